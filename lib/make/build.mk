@@ -1,0 +1,68 @@
+# The program, the libraries that go inside a rank, and the shim that starts one.
+VERSION := 0.1.0
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -Ilib -Ilib/include -Itui -Ibuild $(WARNINGS)
+
+sources = $(sort $(wildcard $(addsuffix /*.c,$1)))
+objects = $(patsubst %.c,build/obj/%.o,$1)
+
+RECORDER_SOURCES := $(addprefix lib/trace/,recorder.c tables.c sites.c notes.c)
+COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/base lib/trace))
+PROBE_SOURCES := $(call sources,lib/probe/core)
+PROBE_MPI_SOURCES := $(call sources,lib/probe/mpi)
+LIBRARY_SOURCES := $(call sources,lib/boot lib/comm lib/comm/mpi lib/stage)
+SHIM_SOURCES := $(call sources,lib/shim)
+ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course)
+CLI_SOURCES := $(call sources,tui/cli)
+SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) \
+    $(LIBRARY_SOURCES) $(SHIM_SOURCES) $(ENGINE_SOURCES) $(CLI_SOURCES)
+
+RANKLAB := build/bin/ranklab
+CORE_LIBRARY := build/lib/libranklab-core.so
+PRODUCTS := $(RANKLAB) build/libexec/ranklab-rank $(CORE_LIBRARY) build/lib/libranklab.so \
+    build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so
+
+$(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
+# A tail call would hide the caller's line from the probe.
+$(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES)): LAYER_CFLAGS := $(MPI_CFLAGS) \
+    -fno-optimize-sibling-calls
+
+build/obj/%.o: %.c build/config.mk lib/make/build.mk
+	@mkdir -p $(@D)
+	@$(CC) $(OWN_CFLAGS) $(LAYER_CFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt \
+	    -MMD -MP -c $< -o $@
+
+# A remembered pass holds for one state of the engine's source, released or not.
+build/obj/lib/course/version.o: build/version.h
+build/version.h: $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h) lib/make/build.mk
+	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
+	    $(VERSION) "$$(cat $^ | cksum)" >$@
+
+define link
+@mkdir -p $(@D)
+@$(CC) $(LDFLAGS) -o $@ $(filter %.o,$^) -pthread $1
+endef
+ON_CORE = -shared -Wl,-z,defs -Lbuild/lib -lranklab-core '-Wl,-rpath,$$ORIGIN' -ldl
+
+# A judge is loaded at run time and calls back into the program, hence -rdynamic.
+$(RANKLAB): $(call objects,$(CLI_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES))
+	$(call link,-rdynamic $(HOST_LIBS) -ldl -lm)
+
+build/libexec/ranklab-rank: $(call objects,$(SHIM_SOURCES) $(COMMON_SOURCES))
+	$(call link)
+
+$(CORE_LIBRARY): $(call objects,$(COMMON_SOURCES) $(RECORDER_SOURCES))
+	$(call link,-shared -ldl)
+
+build/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRARY)
+	$(call link,$(ON_CORE))
+
+build/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(CORE_LIBRARY)
+	$(call link,$(ON_CORE) $(MPI_LIBS))
+
+build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
+	$(call link,$(ON_CORE) $(MPI_LIBS))
+
+-include $(patsubst %.c,build/obj/%.d,$(SOURCES))

@@ -1,0 +1,92 @@
+#!/bin/sh
+# Installs what one group of make targets needs and this machine lacks.
+# Usage: setup.sh GROUP...
+set -eu
+
+missing=
+
+need() {
+    case " $missing " in
+    *" $1 "*) ;;
+    *) missing="${missing:+$missing }$1" ;;
+    esac
+}
+
+program() {
+    command -v "$1" >/dev/null 2>&1 || need "$2"
+}
+
+library() {
+    pkg-config --exists "$1" 2>/dev/null || need "$2"
+}
+
+survey() {
+    missing=
+    for group in "$@"; do
+        case $group in
+        core)
+            program "${CC:-gcc}" gcc
+            echo '#include <stdio.h>' | "${CC:-gcc}" -E - >/dev/null 2>&1 || need libc6-dev
+            program pkg-config pkg-config
+            library glib-2.0 libglib2.0-dev
+            library jansson libjansson-dev
+            library libdw libdw-dev
+            library ompi-c libopenmpi-dev
+            [ -x "$(pkg-config --variable=prefix ompi-c 2>/dev/null)/bin/mpirun" ] ||
+                program mpirun openmpi-bin
+            ;;
+        test)
+            library cmocka libcmocka-dev
+            program bats bats
+            program jq jq
+            program gdb gdb
+            program pgrep procps
+            ;;
+        lint)
+            program clang-format clang-format
+            program clang-tidy clang-tidy
+            program shellcheck shellcheck
+            ;;
+        fresh)
+            program mmdebstrap mmdebstrap
+            ;;
+        *)
+            echo "setup.sh: no group is called $group" >&2
+            exit 2
+            ;;
+        esac
+    done
+}
+
+give_up() {
+    printf '%s\n\n    %s\n\nThen run make again.\n' "$1" "$2" >&2
+    exit 3
+}
+
+survey "$@"
+[ -n "$missing" ] || exit 0
+
+install="apt-get install -y --no-install-recommends $missing"
+by_hand="sudo apt-get update && sudo $install"
+if ! command -v apt-get >/dev/null 2>&1; then
+    give_up "ranklab needs packages that are missing. On Debian or Ubuntu the command is below;
+here, install their equivalents where pkg-config finds them." "$by_hand"
+elif [ "$(id -u)" = 0 ]; then
+    as_root=
+    echo "Installing: $missing"
+elif command -v sudo >/dev/null 2>&1; then
+    as_root=sudo
+    printf 'ranklab needs packages that are missing, and will now run:\n\n    %s\n\n' "$by_hand"
+else
+    give_up "ranklab needs packages that are missing. Ask an administrator to run:" "$by_hand"
+fi
+
+# One unreachable third-party source fails the update, yet need not stop the installation.
+$as_root apt-get update -qq || true
+# shellcheck disable=SC2086 # the words of a command
+$as_root env DEBIAN_FRONTEND=noninteractive $install -qq ||
+    give_up "The installation failed. Run this, or ask an administrator to:" "$by_hand"
+
+survey "$@"
+[ -z "$missing" ] ||
+    give_up "Still not found: $missing. Check PATH, CC and PKG_CONFIG_PATH, or run:" "$by_hand"

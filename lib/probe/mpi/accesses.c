@@ -1,0 +1,195 @@
+/*
+ * Puts, gets and atomics. MPI lets a put or a get happen at any time up to the call that
+ * completes it. Shared memory does it at once, which hides a missing fence; --strict does it last.
+ */
+#include "probe/mpi/windows.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+struct transfer {
+    void *buffer;
+    int count;
+    MPI_Datatype type;
+    int target;
+    MPI_Aint offset;
+    int target_count;
+    MPI_Datatype target_type;
+};
+
+struct rl_held_access {
+    enum rl_op_kind kind;
+    uint32_t site;
+    struct transfer transfer;
+    struct rl_held_access *next;
+};
+
+static pthread_mutex_t held_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* An access, from its call's entry to its return. */
+struct access {
+    struct rl_call call;
+    struct rl_pending pending;
+    struct rl_window *window;
+};
+
+static void enter(struct access *access, enum rl_op_kind kind, uint32_t site, MPI_Win handle,
+                  int target, MPI_Aint offset, uint64_t bytes)
+{
+    struct rl_window *window = access->window = rl_window_of(handle);
+    if (window != NULL && target != MPI_PROC_NULL && !window->fence_open &&
+        window->other_epochs == 0)
+        rl_refuse(site, "call-order",
+                  "Puts and gets belong between two calls of MPI_Win_fence, or inside a lock.",
+                  "the window is accessed before any fence or lock has opened it");
+    access->pending = (struct rl_pending){
+        .op = {.api = RL_API_MPI,
+               .kind = kind,
+               .channel = window != NULL ? window->channel : RL_CHANNEL_UNKNOWN,
+               .peer = window != NULL ? rl_world_rank(window->group, target) : RL_PEER_NONE,
+               .tag = (uint64_t)offset,
+               .bytes = bytes}};
+    rl_enter(&access->call, site, RL_WAIT_NONE, &access->pending, 1);
+}
+
+static int leave(struct access *access, int result)
+{
+    if (result != MPI_SUCCESS)
+        access->pending.op.flags |= RL_OP_WITHDRAWN;
+    rl_leave(&access->call, &access->pending, 1);
+    return result;
+}
+
+static int issue(enum rl_op_kind kind, const struct transfer *t, MPI_Win handle)
+{
+    if (kind == RL_OP_PUT)
+        return PMPI_Put(t->buffer, t->count, t->type, t->target, t->offset, t->target_count,
+                        t->target_type, handle);
+    return PMPI_Get(t->buffer, t->count, t->type, t->target, t->offset, t->target_count,
+                    t->target_type, handle);
+}
+
+static bool is_derived(MPI_Datatype type)
+{
+    int integers, addresses, types, combiner;
+    PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
+    return combiner != MPI_COMBINER_NAMED;
+}
+
+/* The program may free its datatype as soon as the call returns. */
+static MPI_Datatype keep_type(MPI_Datatype type)
+{
+    if (is_derived(type))
+        PMPI_Type_dup(type, &type);
+    return type;
+}
+
+static void release_type(MPI_Datatype type)
+{
+    if (is_derived(type))
+        PMPI_Type_free(&type);
+}
+
+static void hold(struct rl_window *window, struct rl_held_access access)
+{
+    struct rl_held_access *held = malloc(sizeof *held);
+    if (held == NULL)
+        abort();
+    *held = access;
+    held->transfer.type = keep_type(access.transfer.type);
+    held->transfer.target_type = keep_type(access.transfer.target_type);
+    pthread_mutex_lock(&held_lock);
+    *(window->first_held != NULL ? &window->last_held->next : &window->first_held) = held;
+    window->last_held = held;
+    pthread_mutex_unlock(&held_lock);
+}
+
+void rl_issue_held(struct rl_window *window, int target)
+{
+    pthread_mutex_lock(&held_lock);
+    struct rl_held_access **link = &window->first_held;
+    for (struct rl_held_access *held; (held = *link) != NULL;) {
+        if (target != RL_EVERY_TARGET && held->transfer.target != target) {
+            window->last_held = held;
+            link = &held->next;
+            continue;
+        }
+        *link = held->next;
+        rl_blamed_site = held->site;
+        issue(held->kind, &held->transfer, window->handle);
+        rl_blamed_site = 0;
+        release_type(held->transfer.type);
+        release_type(held->transfer.target_type);
+        free(held);
+    }
+    pthread_mutex_unlock(&held_lock);
+}
+
+uint32_t rl_held_site(const struct rl_window *window)
+{
+    return window->first_held != NULL ? window->first_held->site : 0;
+}
+
+static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, MPI_Win handle)
+{
+    struct access access;
+    const uint64_t bytes = rl_payload(transfer.count, transfer.type);
+    enter(&access, kind, site, handle, transfer.target, transfer.offset, bytes);
+    const bool plausible = access.pending.op.peer >= 0 && bytes > 0 &&
+                           rl_payload(transfer.target_count, transfer.target_type) > 0;
+    if (!rl_strict() || !plausible)
+        return leave(&access, issue(kind, &transfer, handle));
+    hold(access.window, (struct rl_held_access){kind, site, transfer, NULL});
+    return leave(&access, MPI_SUCCESS);
+}
+
+#define ORIGIN int count, MPI_Datatype type
+#define TARGET int target, MPI_Aint offset, int target_count, MPI_Datatype target_type
+#define TRANSFER count, type, target, offset, target_count, target_type
+
+int MPI_Put(const void *buffer, ORIGIN, TARGET, MPI_Win handle)
+{
+    return move(RL_OP_PUT, SITE(), (struct transfer){(void *)buffer, TRANSFER}, handle);
+}
+
+int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
+{
+    return move(RL_OP_GET, SITE(), (struct transfer){buffer, TRANSFER}, handle);
+}
+
+/* These are ordered among themselves or have a request, so they are counted but never held. */
+#define COUNTED(name, kind, parameters, arguments, bytes)              \
+    int MPI_##name parameters                                          \
+    {                                                                  \
+        struct access access;                                          \
+        enter(&access, kind, SITE(), handle, target, offset, (bytes)); \
+        return leave(&access, PMPI_##name arguments);                  \
+    }
+
+#define RESULT void *result, int result_count, MPI_Datatype result_type
+#define FETCHING count, type, result, result_count, result_type, target, offset, target_count
+
+COUNTED(Rput, RL_OP_PUT, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
+        (buffer, TRANSFER, handle, request), rl_payload(count, type))
+COUNTED(Rget, RL_OP_GET, (void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
+        (buffer, TRANSFER, handle, request), rl_payload(count, type))
+COUNTED(Accumulate, RL_OP_ATOMIC, (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle),
+        (buffer, TRANSFER, op, handle), rl_payload(count, type))
+COUNTED(Raccumulate, RL_OP_ATOMIC,
+        (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle, MPI_Request *request),
+        (buffer, TRANSFER, op, handle, request), rl_payload(count, type))
+COUNTED(Get_accumulate, RL_OP_ATOMIC,
+        (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle),
+        (buffer, FETCHING, target_type, op, handle), rl_payload(target_count, target_type))
+COUNTED(Rget_accumulate, RL_OP_ATOMIC,
+        (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle,
+         MPI_Request *request),
+        (buffer, FETCHING, target_type, op, handle, request), rl_payload(target_count, target_type))
+COUNTED(Fetch_and_op, RL_OP_ATOMIC,
+        (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset,
+         MPI_Op op, MPI_Win handle),
+        (buffer, result, type, target, offset, op, handle), rl_payload(1, type))
+COUNTED(Compare_and_swap, RL_OP_ATOMIC,
+        (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
+         MPI_Aint offset, MPI_Win handle),
+        (buffer, expected, result, type, target, offset, handle), rl_payload(1, type))

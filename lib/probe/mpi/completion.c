@@ -1,0 +1,187 @@
+/* Every form of wait and test. */
+#include "probe/mpi/requests.h"
+
+#include <stdlib.h>
+
+enum {
+    INLINE_REQUESTS = 16
+};
+
+/* One call's requests, out of the table while it runs. */
+struct batch {
+    struct rl_call call;
+    uint32_t site;
+    bool entered;
+    int count;
+    struct rl_request **requests;
+    MPI_Status *statuses;
+    MPI_Status *own_statuses;
+    struct rl_request *inline_requests[INLINE_REQUESTS];
+    MPI_Status inline_statuses[INLINE_REQUESTS];
+};
+
+static void open_batch(struct batch *batch, uint32_t site, int count, const MPI_Request handles[],
+                       MPI_Status statuses[])
+{
+    batch->site = site;
+    batch->entered = false;
+    batch->count = handles != NULL && count > 0 ? count : 0;
+    batch->requests = batch->inline_requests;
+    batch->own_statuses = batch->inline_statuses;
+    if (batch->count > INLINE_REQUESTS) {
+        batch->requests = malloc((size_t)count * sizeof(struct rl_request *));
+        batch->own_statuses = malloc((size_t)count * sizeof(MPI_Status));
+        if (batch->requests == NULL || batch->own_statuses == NULL)
+            abort();
+    }
+    batch->statuses = statuses != MPI_STATUSES_IGNORE ? statuses : batch->own_statuses;
+    for (int i = 0; i < batch->count; i++)
+        batch->requests[i] = rl_request_take(handles[i]);
+}
+
+static void enter(struct batch *batch)
+{
+    if (!batch->entered)
+        rl_enter(&batch->call, batch->site, RL_WAIT_NONE, NULL, 0);
+    batch->entered = true;
+}
+
+static void block(struct batch *batch, const MPI_Request handles[], enum rl_wait wait)
+{
+    enter(batch);
+    for (int i = 0; i < batch->count; i++) {
+        struct rl_request *request = batch->requests[i];
+        if (request != NULL && request->active)
+            rl_reflag(&request->pending, request->pending.op.flags | RL_OP_AWAITED);
+        else if (request == NULL && handles[i] != MPI_REQUEST_NULL && wait == RL_WAIT_ANY)
+            wait = RL_WAIT_NONE; /* a request that the probe never saw could end this wait */
+    }
+    rl_block_on_awaited(wait);
+}
+
+static void complete(struct batch *batch, int index, int result, const MPI_Status *status)
+{
+    struct rl_request *request = index >= 0 && index < batch->count ? batch->requests[index] : NULL;
+    if (result == MPI_ERR_IN_STATUS)
+        result = status->MPI_ERROR;
+    if (request == NULL || !request->active || result == MPI_ERR_PENDING)
+        return;
+    enter(batch);
+    int cancelled = 0;
+    PMPI_Test_cancelled(status, &cancelled);
+    rl_settle(&request->pending, request->group, cancelled ? MPI_ERR_REQUEST : result, status);
+    rl_finish(&request->pending);
+    request->active = false;
+}
+
+static int close_batch(struct batch *batch, int result)
+{
+    for (int i = 0; i < batch->count; i++) {
+        struct rl_request *request = batch->requests[i];
+        if (request == NULL)
+            continue;
+        if (request->active && (request->pending.op.flags & RL_OP_AWAITED))
+            rl_reflag(&request->pending, request->pending.op.flags & ~(uint32_t)RL_OP_AWAITED);
+        if (request->active || request->persistent)
+            rl_request_file(request);
+        else
+            rl_request_free(request);
+    }
+    if (batch->entered)
+        rl_leave(&batch->call, NULL, 0);
+    else
+        rl_polled(batch->site);
+    if (batch->requests != batch->inline_requests) {
+        free(batch->requests);
+        free(batch->own_statuses);
+    }
+    return result;
+}
+
+static int close_all(struct batch *batch, int result, bool done)
+{
+    for (int i = 0; done && i < batch->count; i++)
+        complete(batch, i, result, &batch->statuses[i]);
+    return close_batch(batch, result);
+}
+
+static int close_some(struct batch *batch, int result, int count, const int indices[])
+{
+    for (int i = 0; i < count; i++)
+        complete(batch, indices[i], result, &batch->statuses[i]);
+    return close_batch(batch, result);
+}
+
+/* After any other error MPI has not written the call's results. */
+static bool has_results(int result)
+{
+    return result == MPI_SUCCESS || result == MPI_ERR_IN_STATUS || result == MPI_ERR_TRUNCATE;
+}
+
+int MPI_Wait(MPI_Request *handle, MPI_Status *status)
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), 1, handle, status);
+    block(&batch, handle, RL_WAIT_ALL);
+    const int result = PMPI_Wait(handle, batch.statuses);
+    return close_all(&batch, result, has_results(result));
+}
+
+int MPI_Waitall(int count, MPI_Request handles[], MPI_Status statuses[])
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), count, handles, statuses);
+    block(&batch, handles, RL_WAIT_ALL);
+    const int result = PMPI_Waitall(count, handles, batch.statuses);
+    return close_all(&batch, result, has_results(result));
+}
+
+int MPI_Waitany(int count, MPI_Request handles[], int *index, MPI_Status *status)
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), count, handles, status);
+    block(&batch, handles, RL_WAIT_ANY);
+    const int result = PMPI_Waitany(count, handles, index, batch.statuses);
+    return close_some(&batch, result, has_results(result) ? 1 : 0, index);
+}
+
+int MPI_Waitsome(int count, MPI_Request handles[], int *done, int indices[], MPI_Status statuses[])
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), count, handles, statuses);
+    block(&batch, handles, RL_WAIT_ANY);
+    const int result = PMPI_Waitsome(count, handles, done, indices, batch.statuses);
+    return close_some(&batch, result, has_results(result) ? *done : 0, indices);
+}
+
+int MPI_Test(MPI_Request *handle, int *done, MPI_Status *status)
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), 1, handle, status);
+    const int result = PMPI_Test(handle, done, batch.statuses);
+    return close_all(&batch, result, has_results(result) && *done);
+}
+
+int MPI_Testall(int count, MPI_Request handles[], int *done, MPI_Status statuses[])
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), count, handles, statuses);
+    const int result = PMPI_Testall(count, handles, done, batch.statuses);
+    return close_all(&batch, result, has_results(result) && *done);
+}
+
+int MPI_Testany(int count, MPI_Request handles[], int *index, int *done, MPI_Status *status)
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), count, handles, status);
+    const int result = PMPI_Testany(count, handles, index, done, batch.statuses);
+    return close_some(&batch, result, has_results(result) && *done ? 1 : 0, index);
+}
+
+int MPI_Testsome(int count, MPI_Request handles[], int *done, int indices[], MPI_Status statuses[])
+{
+    struct batch batch;
+    open_batch(&batch, SITE(), count, handles, statuses);
+    const int result = PMPI_Testsome(count, handles, done, indices, batch.statuses);
+    return close_some(&batch, result, has_results(result) ? *done : 0, indices);
+}

@@ -1,0 +1,130 @@
+/* Start-up, shut-down, and the local calls that a stage's rule may ask about. */
+#include "probe/mpi/probe.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char REBUILD[] = "Build it with the mpicc that `ranklab doctor` names.";
+
+/* Another MPI's handles are not ours, so nothing else may be called before this. */
+static void require_our_mpi(uint32_t site)
+{
+    static char version[16384]; /* other libraries' limits exceed Open MPI's */
+    int length;
+    char ours[32];
+    PMPI_Get_library_version(version, &length);
+    snprintf(ours, sizeof ours, "Open MPI v%d.", OMPI_MAJOR_VERSION);
+    if (strncmp(version, ours, strlen(ours)) != 0)
+        rl_refuse(site, "unsupported", REBUILD, "the program uses %.*s, and ranklab uses %sx",
+                  (int)strcspn(version, ",\n"), version, ours);
+}
+
+static struct rl_pending meeting(void)
+{
+    return (struct rl_pending){.op = {.api = RL_API_MPI,
+                                      .kind = RL_OP_COLLECTIVE,
+                                      .channel = RL_CHANNEL_LIFETIME,
+                                      .peer = RL_PEER_NONE,
+                                      .flags = RL_OP_NO_DATA}};
+}
+
+static void begin(uint32_t site)
+{
+    int size, level;
+    PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size != rl_own_block->setup.ranks)
+        rl_refuse(site, "unsupported", REBUILD,
+                  "MPI made a world of %d where %d ranks were started", size,
+                  rl_own_block->setup.ranks);
+    rl_groups_begin();
+    rl_errors_begin();
+    /* Another thread could release a blocked one, and Fortran's bindings bypass the wrappers. */
+    PMPI_Query_thread(&level);
+    if (level == MPI_THREAD_MULTIPLE || dlsym(RTLD_DEFAULT, "mpi_send_") != NULL)
+        rl_raise_flags(RL_STATE_UNMODELLED);
+}
+
+static int initialise(const char *name, const void *caller, int *argc, char ***argv, int required,
+                      int *provided)
+{
+    if (!rl_recording()) {
+        fputs("ranklab's probe is loaded outside a run: unset LD_PRELOAD.\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    const uint32_t site = rl_site(RL_API_MPI, name, caller);
+    require_our_mpi(site);
+    if (rl_own_block->tables.state.flags & RL_STATE_INITIALISED)
+        rl_refuse(site, "call-order",
+                  "In a stage that is a function, ranklab has called it for you.",
+                  "MPI_Init is called a second time");
+    struct rl_rank_set everyone = {0};
+    for (int rank = 0; rank < rl_own_block->setup.ranks; rank++)
+        rl_rank_set_add(&everyone, rank);
+    rl_open_channel(RL_CHANNEL_LIFETIME, &everyone);
+    rl_raise_flags(RL_STATE_INITIALISED);
+
+    struct rl_call call;
+    struct rl_pending pending = meeting();
+    rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    const int result =
+        provided != NULL ? PMPI_Init_thread(argc, argv, required, provided) : PMPI_Init(argc, argv);
+    rl_leave(&call, &pending, 1);
+    if (result == MPI_SUCCESS)
+        begin(site);
+    return result;
+}
+
+int MPI_Init(int *argc, char ***argv)
+{
+    return initialise(__func__, RL_CALLER(), argc, argv, MPI_THREAD_SINGLE, NULL);
+}
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+{
+    return initialise(__func__, RL_CALLER(), argc, argv, required, provided);
+}
+
+int MPI_Finalize(void)
+{
+    const uint32_t site = SITE();
+    rl_group_of(MPI_COMM_WORLD, site);
+    struct rl_call call;
+    struct rl_pending pending = meeting();
+    rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    const int result = PMPI_Finalize();
+    rl_leave(&call, &pending, 1);
+    rl_raise_flags(RL_STATE_FINALISED);
+    return result;
+}
+
+int MPI_Abort(MPI_Comm comm, int code)
+{
+    (void)comm;
+    rl_refuse(SITE(), "exit-status", NULL, "the program calls MPI_Abort with code %d", code);
+}
+
+static int ask(int (*query)(MPI_Comm, int *), uint32_t site, MPI_Comm comm, int *answer)
+{
+    rl_group_of(comm, site);
+    struct rl_call call;
+    rl_enter(&call, site, RL_WAIT_NONE, NULL, 0);
+    const int result = query(comm, answer);
+    rl_leave(&call, NULL, 0);
+    return result;
+}
+
+int MPI_Comm_rank(MPI_Comm comm, int *rank)
+{
+    return ask(PMPI_Comm_rank, SITE(), comm, rank);
+}
+
+int MPI_Comm_size(MPI_Comm comm, int *size)
+{
+    return ask(PMPI_Comm_size, SITE(), comm, size);
+}
+
+NOTED(Type_commit, (MPI_Datatype * type), (type))
+NOTED(Type_free, (MPI_Datatype * type), (type))
+NOTED(Comm_free, (MPI_Comm * comm), (comm))

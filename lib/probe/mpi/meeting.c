@@ -1,0 +1,50 @@
+/* What every blocking collective does before and after the real call. */
+#include "probe/mpi/probe.h"
+
+#include <ranklab/random.h>
+#include <unistd.h>
+
+struct rl_pending rl_collective_op(const struct rl_collective *collective, uint64_t channel)
+{
+    const int root = rl_world_rank(collective->group, collective->root);
+    return (struct rl_pending){.op = {.api = RL_API_MPI,
+                                      .kind = RL_OP_COLLECTIVE,
+                                      .channel = channel,
+                                      .peer = RL_PEER_NONE,
+                                      .tag = root >= 0 ? (uint64_t)root + 1 : 0,
+                                      .bytes = collective->bytes,
+                                      .flags = collective->flags}};
+}
+
+/* The maximum of a value and of its complement shows whether all ranks gave the same one. */
+static bool all_agree(const struct rl_collective *collective, MPI_Comm comm)
+{
+    uint64_t signature = collective->pending.op.tag;
+    for (const char *letter = collective->name; *letter != '\0'; letter++)
+        signature = rl_mix(signature, (uint64_t)*letter);
+    int64_t extremes[] = {(int64_t)signature, ~(int64_t)signature};
+    PMPI_Allreduce(MPI_IN_PLACE, extremes, 2, MPI_INT64_T, MPI_MAX, comm);
+    return extremes[0] == ~extremes[1];
+}
+
+void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel)
+{
+    const bool synchronise = rl_strict() && channel != RL_CHANNEL_UNKNOWN;
+    collective->pending = rl_collective_op(collective, channel);
+    if (!synchronise)
+        collective->pending.op.flags |= RL_OP_MAY_BUFFER;
+    rl_enter(&collective->call, collective->site, RL_WAIT_ALL, &collective->pending, 1);
+    if (!synchronise || all_agree(collective, comm))
+        return;
+    /* Stay in the call, where the collector sees every rank's line and names the difference. */
+    for (;;)
+        pause();
+}
+
+int rl_collective_leave(struct rl_collective *collective, int result)
+{
+    if (result != MPI_SUCCESS)
+        collective->pending.op.flags |= RL_OP_WITHDRAWN;
+    rl_leave(&collective->call, &collective->pending, 1);
+    return result;
+}

@@ -1,0 +1,152 @@
+/* Blocking point-to-point calls. */
+#include "probe/mpi/probe.h"
+
+uint64_t rl_payload(int count, MPI_Datatype type)
+{
+    MPI_Count size = 0;
+    if (count <= 0 || type == MPI_DATATYPE_NULL || type == NULL)
+        return 0;
+    PMPI_Type_size_x(type, &size);
+    return (uint64_t)size * (uint64_t)count;
+}
+
+static bool has_gaps(int count, MPI_Datatype type, uint64_t bytes)
+{
+    MPI_Count lower, extent, true_extent;
+    PMPI_Type_get_extent_x(type, &lower, &extent);
+    PMPI_Type_get_true_extent_x(type, &lower, &true_extent);
+    return (uint64_t)((count - 1) * extent + true_extent) != bytes;
+}
+
+struct rl_pending rl_message(enum rl_op_kind kind, const struct rl_group *group, int peer, int tag,
+                             int count, MPI_Datatype type)
+{
+    struct rl_pending pending = {.op = {.api = RL_API_MPI,
+                                        .kind = kind,
+                                        .channel = group->channel,
+                                        .peer = rl_world_rank(group, peer),
+                                        .tag = (uint64_t)tag,
+                                        .bytes = rl_payload(count, type)}};
+    if (tag == MPI_ANY_TAG)
+        pending.op.flags |= RL_OP_ANY_TAG;
+    if (pending.op.bytes > 0 && has_gaps(count, type, pending.op.bytes))
+        pending.op.flags |= RL_OP_STRIDED;
+    return pending;
+}
+
+void rl_settle(struct rl_pending *pending, const struct rl_group *group, int result,
+               const MPI_Status *status)
+{
+    struct rl_op *op = &pending->op;
+    const bool truncated = result == MPI_ERR_TRUNCATE; /* the message did cross */
+    if (result != MPI_SUCCESS && !truncated) {
+        op->flags |= RL_OP_WITHDRAWN;
+    } else if ((op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE) && op->peer != RL_PEER_NONE) {
+        MPI_Count bytes = 0;
+        PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+        op->peer = rl_world_rank(group, status->MPI_SOURCE);
+        op->tag = (uint64_t)status->MPI_TAG;
+        op->bytes = (uint64_t)bytes;
+    }
+}
+
+typedef int send_function(const void *, int, MPI_Datatype, int, int, MPI_Comm);
+
+static int blocking_send(send_function *send, uint32_t flags, uint32_t site, const void *buffer,
+                         int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
+{
+    const struct rl_group *group = rl_group_of(comm, site);
+    struct rl_pending pending = rl_message(RL_OP_SEND, group, to, tag, count, type);
+    pending.op.flags |= flags;
+    struct rl_call call;
+    rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    const int result = send(buffer, count, type, to, tag, comm);
+    rl_settle(&pending, group, result, NULL);
+    rl_leave(&call, &pending, 1);
+    return result;
+}
+
+#define SEND(name, function, flags)                                                        \
+    int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,      \
+                   MPI_Comm comm)                                                          \
+    {                                                                                      \
+        return blocking_send(function, flags, SITE(), buffer, count, type, to, tag, comm); \
+    }
+
+SEND(Send, rl_strict() ? PMPI_Ssend : PMPI_Send, rl_strict() ? 0 : RL_OP_MAY_BUFFER)
+SEND(Ssend, PMPI_Ssend, 0)
+SEND(Rsend, PMPI_Rsend, RL_OP_MAY_BUFFER)
+SEND(Bsend, PMPI_Bsend, RL_OP_OPAQUE)
+
+/* A receive or a probe, from its entry to its return. It needs a status, wanted or not. */
+struct receipt {
+    struct rl_call call;
+    struct rl_pending pending;
+    const struct rl_group *group;
+    MPI_Status spare;
+    MPI_Status *status;
+};
+
+static int received(struct receipt *receipt, int result)
+{
+    rl_settle(&receipt->pending, receipt->group, result, receipt->status);
+    rl_leave(&receipt->call, &receipt->pending, 1);
+    return result;
+}
+
+#define RECEIVE(kind, count, type)                                          \
+    const uint32_t site = SITE();                                           \
+    struct receipt receipt;                                                 \
+    receipt.group = rl_group_of(comm, site);                                \
+    receipt.status = status != MPI_STATUS_IGNORE ? status : &receipt.spare; \
+    receipt.pending = rl_message(kind, receipt.group, from, tag, count, type)
+
+int MPI_Recv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+             MPI_Status *status)
+{
+    RECEIVE(RL_OP_RECV, count, type);
+    rl_enter(&receipt.call, site, RL_WAIT_ALL, &receipt.pending, 1);
+    return received(&receipt, PMPI_Recv(buffer, count, type, from, tag, comm, receipt.status));
+}
+
+int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status)
+{
+    RECEIVE(RL_OP_PROBE, 0, MPI_BYTE);
+    rl_enter(&receipt.call, site, RL_WAIT_ALL, &receipt.pending, 1);
+    return received(&receipt, PMPI_Probe(from, tag, comm, receipt.status));
+}
+
+/* A matched probe takes the message out of the queue, so it counts as the receive. */
+int MPI_Mprobe(int from, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
+{
+    RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
+    rl_enter(&receipt.call, site, RL_WAIT_ALL, &receipt.pending, 1);
+    return received(&receipt, PMPI_Mprobe(from, tag, comm, message, receipt.status));
+}
+
+static int polled(struct receipt *receipt, uint32_t site, int result, const int *found)
+{
+    if (result != MPI_SUCCESS || !*found) {
+        rl_polled(site);
+        return result;
+    }
+    rl_enter(&receipt->call, site, RL_WAIT_NONE, &receipt->pending, 1);
+    return received(receipt, result);
+}
+
+int MPI_Iprobe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status)
+{
+    RECEIVE(RL_OP_PROBE, 0, MPI_BYTE);
+    return polled(&receipt, site, PMPI_Iprobe(from, tag, comm, found, receipt.status), found);
+}
+
+int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *message,
+                MPI_Status *status)
+{
+    RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
+    const int result = PMPI_Improbe(from, tag, comm, found, message, receipt.status);
+    return polled(&receipt, site, result, found);
+}
+
+NOTED(Mrecv, (void *buffer, int count, MPI_Datatype type, MPI_Message *message, MPI_Status *status),
+      (buffer, count, type, message, status))

@@ -1,0 +1,104 @@
+/* What the MPI wrappers share. Each one records its call and hands it on through PMPI. */
+#ifndef RL_PROBE_MPI_PROBE_H
+#define RL_PROBE_MPI_PROBE_H
+
+#include "trace/recorder.h"
+
+#include <mpi.h>
+
+#pragma GCC visibility push(hidden)
+
+/* The wrapper's caller. */
+#define SITE() rl_site(RL_API_MPI, __func__, RL_CALLER())
+
+/* Strips the brackets that keep a parameter list in one macro argument. */
+#define UNWRAP(...) __VA_ARGS__
+
+/* Defines a wrapper that only notes that the call was made. */
+#define NOTED(name, parameters, arguments)              \
+    int MPI_##name parameters                           \
+    {                                                   \
+        struct rl_call call;                            \
+        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0); \
+        const int result = PMPI_##name arguments;       \
+        rl_leave(&call, NULL, 0);                       \
+        return result;                                  \
+    }
+
+/* A communicator's processes in world terms. Requests and windows may outlive its handle. */
+struct rl_group {
+    uint64_t channel;
+    uint64_t children; /* communicators and windows made from it so far */
+    _Atomic int references;
+    int rank;
+    int size;
+    struct rl_rank_set members;
+    int world[]; /* by rank in the communicator */
+};
+
+void rl_groups_begin(void);
+
+/* Never NULL: an invalid handle gives an empty group, and MPI then rejects the call itself. */
+struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site);
+
+/* A channel for something that all of `parent` has just made together. */
+uint64_t rl_child_channel(struct rl_group *parent);
+void rl_adopt_comm(MPI_Comm comm, uint64_t channel);
+
+struct rl_group *rl_group_keep(struct rl_group *group);
+void rl_group_release(struct rl_group *group);
+
+static inline int rl_world_rank(const struct rl_group *group, int rank)
+{
+    if (rank >= 0 && rank < group->size)
+        return group->world[rank];
+    return rank == MPI_ANY_SOURCE ? RL_PEER_ANY : RL_PEER_NONE;
+}
+
+uint64_t rl_payload(int count, MPI_Datatype type);
+
+/* A send, a receive or a probe. */
+struct rl_pending rl_message(enum rl_op_kind kind, const struct rl_group *group, int peer, int tag,
+                             int count, MPI_Datatype type);
+
+/* Corrects an operation to what its call returned. */
+void rl_settle(struct rl_pending *pending, const struct rl_group *group, int result,
+               const MPI_Status *status);
+
+/* A blocking collective call, from its entry to its return. */
+struct rl_collective {
+    struct rl_call call;
+    struct rl_pending pending;
+    struct rl_group *group;
+    const char *name;
+    uint32_t site;
+    uint32_t flags;
+    int root; /* in the communicator, or MPI_PROC_NULL */
+    uint64_t bytes;
+};
+
+/* Declares `collective` for a call that manages objects and moves none of the program's data. */
+#define MANAGING(group_of_call)                                                           \
+    struct rl_collective collective = {                                                   \
+        .name = __func__, .site = SITE(), .flags = RL_OP_NO_DATA, .root = MPI_PROC_NULL}; \
+    collective.group = (group_of_call)
+
+struct rl_pending rl_collective_op(const struct rl_collective *collective, uint64_t channel);
+
+/* Under --strict, returns only when all of `comm` has made the same call. */
+void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel);
+int rl_collective_leave(struct rl_collective *collective, int result);
+
+/* Reports an error at `site` and stops this rank. */
+__attribute__((noreturn, format(printf, 4, 5))) void
+rl_refuse(uint32_t site, const char *kind, const char *advice, const char *format, ...);
+
+/* While held operations are issued, an error from MPI belongs to the line that made them. */
+extern __thread uint32_t rl_blamed_site;
+
+void rl_errors_begin(void);
+void rl_errors_watch_window(MPI_Win window);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,76 @@
+#include "probe/mpi/requests.h"
+
+#include <pthread.h>
+#include <ranklab/random.h>
+#include <stdlib.h>
+
+enum {
+    BUCKETS = 4096
+};
+
+static struct rl_request *buckets[BUCKETS];
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct rl_request **bucket_of(MPI_Request handle)
+{
+    return &buckets[rl_mix((uintptr_t)handle, 0) % BUCKETS];
+}
+
+struct rl_request *rl_request_new(struct rl_group *group, struct rl_pending pending)
+{
+    struct rl_request *request = malloc(sizeof *request);
+    if (request == NULL)
+        abort();
+    *request = (struct rl_request){
+        .pending = pending, .recipe = pending.op, .group = rl_group_keep(group)};
+    return request;
+}
+
+void rl_request_free(struct rl_request *request)
+{
+    rl_group_release(request->group);
+    free(request);
+}
+
+void rl_request_file(struct rl_request *request)
+{
+    pthread_mutex_lock(&table_lock);
+    struct rl_request **bucket = bucket_of(request->handle);
+    request->next = *bucket;
+    *bucket = request;
+    pthread_mutex_unlock(&table_lock);
+}
+
+struct rl_request *rl_request_take(MPI_Request handle)
+{
+    pthread_mutex_lock(&table_lock);
+    struct rl_request **link = bucket_of(handle);
+    while (*link != NULL && (*link)->handle != handle)
+        link = &(*link)->next;
+    struct rl_request *request = *link;
+    if (request != NULL)
+        *link = request->next;
+    pthread_mutex_unlock(&table_lock);
+    return request;
+}
+
+void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *request)
+{
+    request->active = !request->persistent;
+    rl_enter(call, site, RL_WAIT_NONE, &request->pending, request->active ? 1 : 0);
+}
+
+int rl_request_leave(struct rl_call *call, struct rl_request *request, int result,
+                     const MPI_Request *handle)
+{
+    if (result == MPI_SUCCESS) {
+        rl_leave(call, NULL, 0);
+        request->handle = *handle;
+        rl_request_file(request);
+    } else {
+        request->pending.op.flags |= RL_OP_WITHDRAWN;
+        rl_leave(call, &request->pending, request->active ? 1 : 0);
+        rl_request_free(request);
+    }
+    return result;
+}

@@ -1,0 +1,131 @@
+/* Making, synchronising and freeing windows. */
+#include "probe/mpi/windows.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static int keyval = MPI_KEYVAL_INVALID;
+
+static void create_keyval(void)
+{
+    PMPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, MPI_WIN_NULL_DELETE_FN, &keyval, NULL);
+}
+
+struct rl_window *rl_window_of(MPI_Win handle)
+{
+    struct rl_window *window = NULL;
+    int found = 0;
+    if (handle != MPI_WIN_NULL && handle != NULL && keyval != MPI_KEYVAL_INVALID)
+        PMPI_Win_get_attr(handle, keyval, &window, &found);
+    return found ? window : NULL;
+}
+
+static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_t channel)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_keyval);
+    struct rl_window *window = malloc(sizeof *window);
+    if (window == NULL)
+        abort();
+    *window = (struct rl_window){
+        .handle = handle, .group = rl_group_keep(group), .channel = channel, .comm = MPI_COMM_NULL};
+    if (rl_strict())
+        PMPI_Comm_split(comm, 0, 0, &window->comm); /* a dup would run the program's callbacks */
+    if (channel != RL_CHANNEL_UNKNOWN)
+        rl_open_channel(channel, &group->members);
+    PMPI_Win_set_attr(handle, keyval, window);
+    rl_errors_watch_window(handle);
+}
+
+#define CONSTRUCTOR(name, parameters, arguments)                           \
+    int MPI_##name parameters                                              \
+    {                                                                      \
+        MANAGING(rl_group_of(comm, collective.site));                      \
+        rl_collective_enter(&collective, comm, collective.group->channel); \
+        const int result = PMPI_##name arguments;                          \
+        const uint64_t channel = rl_child_channel(collective.group);       \
+        if (result == MPI_SUCCESS)                                         \
+            adopt(*made, comm, collective.group, channel);                 \
+        return rl_collective_leave(&collective, result);                   \
+    }
+
+CONSTRUCTOR(Win_create,
+            (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *made),
+            (base, size, unit, info, comm, made))
+CONSTRUCTOR(Win_allocate,
+            (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
+            (size, unit, info, comm, base, made))
+CONSTRUCTOR(Win_allocate_shared,
+            (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
+            (size, unit, info, comm, base, made))
+CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made))
+
+int MPI_Win_fence(int promises, MPI_Win handle)
+{
+    struct rl_window *window = rl_window_of(handle);
+    if (window == NULL)
+        return PMPI_Win_fence(promises, handle);
+    MANAGING(window->group);
+    /* Everyone meets first, so no rank can see a put before its own closing fence. */
+    rl_collective_enter(&collective, window->comm, window->channel);
+    rl_issue_held(window, RL_EVERY_TARGET);
+    window->fence_open = !(promises & MPI_MODE_NOSUCCEED);
+    return rl_collective_leave(&collective, PMPI_Win_fence(promises, handle));
+}
+
+int MPI_Win_free(MPI_Win *handle)
+{
+    struct rl_window *window = handle != NULL ? rl_window_of(*handle) : NULL;
+    if (window == NULL)
+        return PMPI_Win_free(handle);
+    if (rl_held_site(window) != 0)
+        rl_refuse(rl_held_site(window), "call-order",
+                  "A put or a get is only a request until the next MPI_Win_fence, unlock or "
+                  "flush. Add one before MPI_Win_free.",
+                  "the window is freed before this access has been completed");
+    MANAGING(window->group);
+    rl_collective_enter(&collective, window->comm, window->channel);
+    const int result = rl_collective_leave(&collective, PMPI_Win_free(handle));
+    if (result == MPI_SUCCESS) {
+        if (window->comm != MPI_COMM_NULL)
+            PMPI_Comm_free(&window->comm);
+        rl_close_channel(window->channel);
+        rl_group_release(window->group);
+        free(window);
+    }
+    return result;
+}
+
+enum {
+    NO_TARGET = -2
+};
+
+/* These may wait for a lock or a target, which the probe does not model: they count as live. */
+#define SYNCHRONISER(name, parameters, arguments, completed_target, epochs_opened) \
+    int MPI_##name parameters                                                      \
+    {                                                                              \
+        struct rl_window *window = rl_window_of(handle);                           \
+        struct rl_call call;                                                       \
+        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                            \
+        if (window != NULL)                                                        \
+            rl_issue_held(window, completed_target);                               \
+        const int result = PMPI_##name arguments;                                  \
+        if (window != NULL && result == MPI_SUCCESS)                               \
+            window->other_epochs += (epochs_opened);                               \
+        rl_leave(&call, NULL, 0);                                                  \
+        return result;                                                             \
+    }
+
+SYNCHRONISER(Win_lock, (int type, int target, int promises, MPI_Win handle),
+             (type, target, promises, handle), NO_TARGET, 1)
+SYNCHRONISER(Win_lock_all, (int promises, MPI_Win handle), (promises, handle), NO_TARGET, 1)
+SYNCHRONISER(Win_start, (MPI_Group targets, int promises, MPI_Win handle),
+             (targets, promises, handle), NO_TARGET, 1)
+SYNCHRONISER(Win_unlock, (int target, MPI_Win handle), (target, handle), target, -1)
+SYNCHRONISER(Win_unlock_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1)
+SYNCHRONISER(Win_complete, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1)
+SYNCHRONISER(Win_flush, (int target, MPI_Win handle), (target, handle), target, 0)
+SYNCHRONISER(Win_flush_local, (int target, MPI_Win handle), (target, handle), target, 0)
+SYNCHRONISER(Win_flush_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0)
+SYNCHRONISER(Win_flush_local_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0)
+SYNCHRONISER(Win_wait, (MPI_Win handle), (handle), NO_TARGET, 0)

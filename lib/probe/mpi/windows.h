@@ -1,0 +1,37 @@
+/* What the probe knows about a window. */
+#ifndef RL_PROBE_MPI_WINDOWS_H
+#define RL_PROBE_MPI_WINDOWS_H
+
+#include "probe/mpi/probe.h"
+
+#pragma GCC visibility push(hidden)
+
+struct rl_held_access;
+
+struct rl_window {
+    MPI_Win handle;
+    struct rl_group *group;
+    uint64_t channel;
+    MPI_Comm comm; /* a private copy to synchronise on, under --strict */
+    bool fence_open;
+    _Atomic int other_epochs; /* locks held, and starts not completed */
+    struct rl_held_access *first_held;
+    struct rl_held_access *last_held;
+};
+
+/* NULL for a handle that MPI itself will reject. */
+struct rl_window *rl_window_of(MPI_Win handle);
+
+enum {
+    RL_EVERY_TARGET = -1
+};
+
+/* Hands MPI the puts and gets that --strict has held back. */
+void rl_issue_held(struct rl_window *window, int target);
+
+/* Where the oldest held access was made, or 0. */
+uint32_t rl_held_site(const struct rl_window *window);
+
+#pragma GCC visibility pop
+
+#endif

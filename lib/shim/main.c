@@ -1,0 +1,82 @@
+/*
+ * ranklab-rank PROGRAM [ARG]...: what mpirun starts in place of each rank. It runs the program
+ * under the probe, with its output going to the collector, and writes down how it ended.
+ */
+#include "trace/block.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    EXIT_CANNOT_START = 127
+};
+
+__attribute__((noreturn)) static void fail(const char *what)
+{
+    fprintf(stderr, "ranklab: %s: %s\n", what, strerror(errno));
+    _exit(EXIT_CANNOT_START);
+}
+
+static void redirect(const char *directory, int rank, enum rl_stream stream, int descriptor)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, RL_PIPE_PATH, directory, (int)stream, rank);
+    const int pipe = open(path, O_WRONLY);
+    if (pipe < 0 || dup2(pipe, descriptor) < 0)
+        fail(path);
+    close(pipe);
+}
+
+__attribute__((noreturn)) static void become(char **command, const char *directory, int rank)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    redirect(directory, rank, RL_STDOUT, STDOUT_FILENO);
+    redirect(directory, rank, RL_STDERR, STDERR_FILENO);
+    const char *preload = getenv(RL_ENV_PRELOAD);
+    if (preload != NULL)
+        setenv("LD_PRELOAD", preload, 1);
+    execvp(command[0], command);
+    fail(command[0]);
+}
+
+int main(int argc, char **argv)
+{
+    const char *directory = getenv(RL_ENV_SHARED);
+    const char *rank_text = getenv("PMIX_RANK");
+    if (argc < 2 || directory == NULL || rank_text == NULL) {
+        fputs("ranklab-rank is a part of `ranklab run` and cannot be used alone.\n", stderr);
+        return 2;
+    }
+    const int rank = (int)strtol(rank_text, NULL, 10);
+    setenv(RL_ENV_RANK, rank_text, 1);
+    struct rl_block *block = rl_block_map(directory, rank, false);
+    if (block == NULL)
+        fail(directory);
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const pid_t child = fork();
+    if (child < 0)
+        fail("fork");
+    if (child == 0)
+        become(argv + 1, directory, rank);
+    block->pid = child;
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    block->wait_status = status;
+    block->exited = true;
+
+    /* If mpirun saw this rank go, it would kill the others and blur who failed first. */
+    for (;;)
+        pause();
+}

@@ -1,0 +1,73 @@
+/*
+ * The memory that one rank shares with the collector. All that decides a verdict lives in the
+ * tables, which cannot lose anything; only history goes through the ring. The layout is private
+ * to one build of ranklab.
+ */
+#ifndef RL_TRACE_BLOCK_H
+#define RL_TRACE_BLOCK_H
+
+#include "trace/ring.h"
+
+#define RL_ENV_RANK "RANKLAB_RANK"
+#define RL_ENV_SHARED "RANKLAB_SHARED_DIR" /* holds the blocks and the output pipes */
+#define RL_ENV_PRELOAD "RANKLAB_PRELOAD"   /* LD_PRELOAD for the ranks alone */
+#define RL_BLOCK_PATH "%s/block.%d"
+#define RL_PIPE_PATH "%s/stream%d.%d"
+
+enum {
+    RL_BLOCK_THREADS = 64,
+    RL_BLOCK_PENDING = 2048,
+    RL_BLOCK_TOTALS = 16384,
+    RL_BLOCK_ENVELOPES = 8192,
+    RL_BLOCK_CHANNELS = 256,
+};
+
+/* Written by the collector before the rank starts. */
+struct rl_block_setup {
+    int32_t rank;
+    int32_t ranks;
+    bool strict;
+    bool await_debugger;
+};
+
+struct rl_thread_call {
+    uint32_t site; /* 0 outside a call */
+    uint32_t wait;
+};
+
+/* Each count says how much of its array has ever been used. */
+struct rl_block_tables {
+    struct rl_state state;
+    uint32_t thread_count;
+    uint32_t pending_count;
+    uint32_t total_count;
+    uint32_t envelope_count;
+    uint32_t channel_count;
+    struct rl_thread_call threads[RL_BLOCK_THREADS];
+    struct rl_channel channels[RL_BLOCK_CHANNELS];
+    struct rl_op pending[RL_BLOCK_PENDING]; /* id 0 marks a free slot */
+    struct rl_total totals[RL_BLOCK_TOTALS];
+    struct rl_envelope envelopes[RL_BLOCK_ENVELOPES];
+};
+
+struct rl_block {
+    struct rl_block_setup setup;
+    _Atomic int32_t pid;
+    _Atomic bool debuggable; /* it is standing still, ready for a debugger */
+    _Atomic bool exited;
+    int32_t wait_status; /* valid once `exited` is set */
+    _Atomic uint64_t next_fork_time;
+    _Atomic uint32_t site_count;
+
+    /* The writers' lock, odd while held. A reader that sees it unchanged has a true copy. */
+    alignas(64) _Atomic uint64_t version;
+    uint64_t last_id;
+    struct rl_block_tables tables;
+    struct rl_ring ring;
+};
+
+/* Maps a rank's block, making it if `create` is set. NULL, with errno, on failure. */
+struct rl_block *rl_block_map(const char *directory, int rank, bool create);
+void rl_block_unmap(struct rl_block *block);
+
+#endif

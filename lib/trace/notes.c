@@ -1,0 +1,49 @@
+/* What a rank tells the collector in words: marks and reports. */
+#include "trace/recorder.h"
+
+#include <execinfo.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void rl_mark(const char *name, int64_t value, const void *address)
+{
+    if (!rl_recording())
+        return;
+    union rl_any_record record;
+    record.mark = (struct rl_mark_record){RL_HEAD(RL_REC_MARK, record.mark), value};
+    record.head.site = address != NULL ? rl_site(RL_API_RANKLAB, name, address) : 0;
+    rl_record_set_texts(&record, &name, 1);
+    rl_deliver(&record.head);
+}
+
+static void cite_stack(struct rl_report_record *record)
+{
+    void *addresses[RL_REPORT_FRAMES];
+    const int count = backtrace(addresses, RL_REPORT_FRAMES);
+    for (int i = 0; i < count; i++)
+        record->frames[record->frame_count++] = rl_site(RL_API_RANKLAB, "", addresses[i]);
+}
+
+void rl_report(const struct rl_report *report)
+{
+    union rl_any_record record;
+    record.report = (struct rl_report_record){.head = RL_HEAD(RL_REC_REPORT, record.report),
+                                              .severity = report->severity};
+    const struct rl_call *call = rl_current_call();
+    while (call != NULL && call->parent != NULL)
+        call = call->parent;
+    record.head.site = report->site != 0 ? report->site : call != NULL ? call->site : 0;
+    if (report->site == 0)
+        cite_stack(&record.report);
+    const char *advice = report->advice != NULL ? report->advice : "";
+    rl_record_set_texts(&record, (const char *const[]){report->kind, report->message, advice}, 3);
+    rl_deliver(&record.head);
+}
+
+void rl_halt(void)
+{
+    fflush(stdout);
+    rl_raise_flags(RL_STATE_HALTED);
+    for (;;)
+        pause();
+}

@@ -1,0 +1,347 @@
+/*
+ * The records of a trace: one format for every API, in the ring and on disk.
+ *
+ * This is a released format (docs/trace-format.md). Add kinds, enum values, flags and fields at
+ * the end of a struct; never renumber, reorder or reuse. Readers skip kinds that they do not
+ * know and read the missing end of a short record as zeros.
+ */
+#ifndef RL_TRACE_RECORD_H
+#define RL_TRACE_RECORD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    RL_MAX_RANKS = 256,
+    RL_RECORD_MAX = 8192, /* bytes, with the header and the text */
+    RL_REPORT_FRAMES = 24,
+};
+
+enum rl_record_kind {
+    RL_REC_RUN = 1,
+    RL_REC_PROCESS = 2,
+    RL_REC_SITE = 3,
+    RL_REC_ENTER = 4,
+    RL_REC_LEAVE = 5,
+    RL_REC_START = 6,
+    RL_REC_FINISH = 7,
+    RL_REC_MARK = 8,
+    RL_REC_OUTPUT = 9,
+    RL_REC_REPORT = 10,
+    RL_REC_KERNEL = 11,
+    RL_REC_EXIT = 12,
+    /* A snapshot of one process is a STATE followed by its tables. */
+    RL_REC_STATE = 13,
+    RL_REC_PENDING = 14,
+    RL_REC_TOTAL = 15,
+    RL_REC_ENVELOPE = 16,
+    RL_REC_CHANNEL = 17,
+    RL_REC_CHECKPOINT = 18,
+    RL_REC_END = 19,
+};
+
+enum rl_api {
+    RL_API_RANKLAB = 0, /* ranklab's own start-up and synchronisation */
+    RL_API_MPI = 1,
+    RL_API_UCP = 2,
+    RL_API_OFI = 3,
+    RL_API_CUDA = 4,
+};
+
+enum rl_op_kind {
+    RL_OP_NONE = 0,
+    RL_OP_SEND = 1,
+    RL_OP_RECV = 2,
+    RL_OP_PUT = 3,
+    RL_OP_GET = 4,
+    RL_OP_ATOMIC = 5,
+    RL_OP_COLLECTIVE = 6, /* named after its call */
+    RL_OP_PROBE = 7,
+    RL_OP_FLUSH = 8,
+    RL_OP_FENCE = 9,
+    RL_OP_KERNEL = 10,
+    RL_OP_COPY = 11, /* between host and device memory */
+};
+
+enum rl_op_flag {
+    RL_OP_AWAITED = 1 << 0,    /* the current call is waiting for it */
+    RL_OP_MAY_BUFFER = 1 << 1, /* the library is free to finish it without the peer */
+    RL_OP_OPAQUE = 1 << 2,     /* the probe cannot tell what it needs in order to finish */
+    RL_OP_ANY_TAG = 1 << 3,
+    RL_OP_NO_DATA = 1 << 4,   /* a collective that manages objects, so it is not traffic */
+    RL_OP_NESTED = 1 << 5,    /* made by a library beneath another call, so it is not traffic */
+    RL_OP_WITHDRAWN = 1 << 6, /* on FINISH: it was refused or cancelled */
+    RL_OP_STRIDED = 1 << 7,   /* its datatype has gaps */
+};
+
+enum rl_peer {
+    RL_PEER_NONE = -1, /* a collective, or a peer outside this run */
+    RL_PEER_ANY = -2,
+};
+
+/* Channels are communicators, windows or workers. Ids agree between processes. */
+enum rl_channel_id {
+    RL_CHANNEL_UNKNOWN = 0,
+    RL_CHANNEL_LIFETIME = 1, /* everyone, meeting at start-up and shut-down */
+    RL_CHANNEL_WORLD = 2,
+    RL_CHANNEL_BOOT = 3,
+};
+
+enum rl_wait {
+    RL_WAIT_NONE = 0, /* the call returns by itself, or the probe does not know */
+    RL_WAIT_ALL = 1,
+    RL_WAIT_ANY = 2,
+};
+
+enum rl_role {
+    RL_ROLE_RANK = 0,
+    RL_ROLE_SWITCH = 1,
+};
+
+enum rl_stream {
+    RL_STDOUT = 0,
+    RL_STDERR = 1,
+};
+
+enum rl_severity {
+    RL_ERROR = 0,
+    RL_WARNING = 1,
+};
+
+enum rl_state_flag {
+    RL_STATE_INITIALISED = 1 << 0,
+    RL_STATE_FINALISED = 1 << 1,
+    RL_STATE_UNMODELLED = 1 << 2, /* it may communicate in ways that its tables do not show */
+    RL_STATE_ENVELOPES_FULL = 1 << 3,
+    RL_STATE_HALTED = 1 << 4, /* it has reported an error and will not go on */
+};
+
+enum rl_run_flag {
+    RL_RUN_STRICT = 1 << 0,
+};
+
+struct rl_record {
+    uint16_t size; /* of the whole record, a multiple of 8 */
+    uint16_t kind;
+    uint16_t text; /* where its NUL-ended strings start, or 0 */
+    uint16_t thread;
+    uint32_t process;
+    uint32_t site; /* numbered from 1 in each process; 0 is none */
+    uint64_t time; /* on the process's clock */
+};
+
+/* Text: ranklab's version, the command. */
+struct rl_run_record {
+    struct rl_record head;
+    uint32_t processes;
+    uint32_t flags;
+    uint64_t seed;
+};
+
+/* Nanoseconds into the run = (time - clock_origin) * clock_rate. Text: the host. */
+struct rl_process_record {
+    struct rl_record head;
+    uint32_t role;
+    uint32_t node; /* processes that share memory have the same number */
+    uint64_t clock_origin;
+    double clock_rate;
+};
+
+/* Text: the call's name, the module, the source file, the function. */
+struct rl_site_record {
+    struct rl_record head;
+    uint64_t offset; /* in the module */
+    uint32_t line;
+    uint32_t api;
+};
+
+/* ENTER and LEAVE. */
+struct rl_call_record {
+    struct rl_record head;
+    uint64_t id;
+    uint64_t parent; /* the call that this one was made beneath, or 0 */
+};
+
+struct rl_op {
+    uint64_t id;
+    uint64_t call; /* the call that started it */
+    uint64_t channel;
+    uint64_t tag;      /* a collective's root, in the world, plus 1; a one-sided call's offset */
+    uint64_t ignore;   /* tag bits that need not match */
+    uint64_t sequence; /* from 1, among its envelope's sends or its channel's collectives */
+    uint64_t bytes;
+    int32_t peer;
+    uint32_t site;
+    uint16_t api;
+    uint16_t kind;
+    uint32_t flags;
+};
+
+/* START, FINISH and PENDING. A receive's FINISH holds what really arrived. */
+struct rl_op_record {
+    struct rl_record head;
+    struct rl_op op;
+};
+
+/* A step of a stage's driver. Text: its name. */
+struct rl_mark_record {
+    struct rl_record head;
+    int64_t value;
+};
+
+/* `length` bytes, of any value, stand where the text starts. */
+struct rl_output_record {
+    struct rl_record head;
+    uint32_t stream;
+    uint32_t length;
+};
+
+/* A fault seen inside a process. Text: the finding's kind, message and advice. */
+struct rl_report_record {
+    struct rl_record head;
+    uint32_t severity;
+    uint32_t frame_count;
+    uint32_t frames[RL_REPORT_FRAMES]; /* sites, innermost first */
+};
+
+/* One launch (site 0), or one source line's share of it. Text: the kernel's name. */
+struct rl_kernel_record {
+    struct rl_record head;
+    uint64_t launch;
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint64_t global_requests;
+    uint64_t global_sectors;
+    uint64_t bank_conflicts;
+    uint64_t divergent_branches;
+    uint64_t barriers;
+};
+
+struct rl_exit_record {
+    struct rl_record head;
+    int32_t code;
+    int32_t signal; /* 0 if it exited by itself */
+};
+
+struct rl_state {
+    uint64_t dropped;  /* records that found the ring full */
+    uint64_t progress; /* operations started or finished */
+    uint64_t polls;    /* polls that found nothing */
+    uint32_t last_site;
+    uint32_t flags;
+};
+
+/* The header's site is the call that the process is in, or 0. */
+struct rl_state_record {
+    struct rl_record head;
+    struct rl_state state;
+    uint64_t still_for; /* nanoseconds for which nothing in the snapshot has changed */
+    uint32_t wait;
+    uint32_t reserved;
+};
+
+struct rl_total {
+    uint64_t count;
+    uint64_t bytes;
+    uint32_t site;
+    int32_t peer;
+    uint16_t api;
+    uint16_t kind;
+    uint32_t reserved;
+};
+
+struct rl_total_record {
+    struct rl_record head;
+    struct rl_total total;
+};
+
+/* The messages that one process has exchanged with one peer under one channel and tag. */
+struct rl_envelope {
+    uint64_t channel;
+    uint64_t tag;
+    uint64_t sent;
+    uint64_t received;
+    int32_t peer;
+    uint32_t send_site;
+};
+
+struct rl_envelope_record {
+    struct rl_record head;
+    struct rl_envelope envelope;
+};
+
+struct rl_rank_set {
+    uint64_t words[RL_MAX_RANKS / 64];
+};
+
+struct rl_channel {
+    uint64_t id;
+    uint64_t collectives;       /* how many this process has entered */
+    struct rl_rank_set members; /* last, so that the format can outgrow RL_MAX_RANKS */
+};
+
+struct rl_channel_record {
+    struct rl_record head;
+    struct rl_channel channel;
+};
+
+/* CHECKPOINT (a snapshot of every process follows) and END. */
+struct rl_checkpoint_record {
+    struct rl_record head;
+    uint64_t previous; /* the file offset of the checkpoint before this, or 0 */
+    uint64_t omitted;  /* records left out so far because the file reached its cap */
+};
+
+/* Room for any record, which can then be read as its own kind. */
+union rl_any_record {
+    struct rl_record head;
+    struct rl_run_record run;
+    struct rl_process_record process;
+    struct rl_site_record site;
+    struct rl_call_record call;
+    struct rl_op_record op;
+    struct rl_mark_record mark;
+    struct rl_output_record output;
+    struct rl_report_record report;
+    struct rl_kernel_record kernel;
+    struct rl_exit_record exit;
+    struct rl_state_record state;
+    struct rl_total_record total;
+    struct rl_envelope_record envelope;
+    struct rl_channel_record channel;
+    struct rl_checkpoint_record checkpoint;
+    char bytes[RL_RECORD_MAX];
+};
+
+#define RL_HEAD(record_kind, type) ((struct rl_record){.size = sizeof(type), .kind = (record_kind)})
+
+/* The size of a kind's struct, or 0 for a kind that this version does not know. */
+size_t rl_record_fixed_size(uint16_t kind);
+
+/* Puts `count` strings after the struct, shortening those that would not fit. */
+void rl_record_set_texts(union rl_any_record *record, const char *const texts[], size_t count);
+
+/* A record's string by position; empty if it has none there. */
+const char *rl_record_text(const union rl_any_record *record, size_t index);
+
+/*
+ * Makes untrusted bytes, `record->head.size` of them, safe to read as their kind: a short
+ * struct is filled with zeros and the text is ended. False if they make no sense.
+ */
+bool rl_record_normalise(union rl_any_record *record);
+
+const char *rl_api_name(enum rl_api api);
+const char *rl_op_name(enum rl_op_kind kind);
+
+static inline bool rl_rank_set_has(const struct rl_rank_set *set, int rank)
+{
+    return (set->words[rank / 64] >> (rank % 64)) & 1;
+}
+
+static inline void rl_rank_set_add(struct rl_rank_set *set, int rank)
+{
+    set->words[rank / 64] |= UINT64_C(1) << (rank % 64);
+}
+
+#endif

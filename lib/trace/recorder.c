@@ -1,0 +1,228 @@
+#include "trace/recorder.h"
+
+#include "base/clock.h"
+#include "trace/tables.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+struct rl_block *rl_own_block;
+
+static __thread struct {
+    struct rl_call *call;
+    uint32_t number; /* from 1; 0 until the thread first records */
+    bool holds_lock;
+} self __attribute__((tls_model("initial-exec")));
+
+/* History leaves this much of the ring to records that cannot be dropped. */
+enum {
+    RESERVED_BYTES = 4 * RL_RECORD_MAX
+};
+
+__attribute__((constructor)) static void attach(void)
+{
+    const char *directory = getenv(RL_ENV_SHARED);
+    const char *rank = getenv(RL_ENV_RANK);
+    if (directory != NULL && rank != NULL)
+        rl_own_block = rl_block_map(directory, (int)strtol(rank, NULL, 10), false);
+}
+
+static inline struct rl_block *lock(void)
+{
+    struct rl_block *block = rl_own_block;
+    while (atomic_fetch_or_explicit(&block->version, 1, memory_order_acquire) & 1)
+        sched_yield();
+    atomic_thread_fence(memory_order_release);
+    self.holds_lock = true;
+    if (self.number == 0)
+        self.number = ++block->tables.thread_count;
+    return block;
+}
+
+static inline void unlock(struct rl_block *block)
+{
+    self.holds_lock = false;
+    const uint64_t version = atomic_load_explicit(&block->version, memory_order_relaxed);
+    atomic_store_explicit(&block->version, version + 1, memory_order_release);
+}
+
+static void await_room(const struct rl_ring *ring, size_t bytes)
+{
+    while (rl_ring_room(ring) < bytes)
+        rl_sleep(200 * RL_MICROSECOND);
+}
+
+static void put(struct rl_block *block, struct rl_record *record, uint64_t time)
+{
+    record->thread = (uint16_t)(self.number - 1);
+    record->process = (uint32_t)block->setup.rank;
+    record->time = time;
+    rl_ring_put(&block->ring, record);
+}
+
+/* The time to stamp on a batch of history, or 0 if the batch has to be dropped. */
+static inline uint64_t admit(struct rl_block *block, size_t records)
+{
+    const size_t bytes = RESERVED_BYTES + records * sizeof(struct rl_op_record);
+    if (rl_ring_room(&block->ring) < bytes) {
+        if (!block->setup.strict) {
+            block->tables.state.dropped += records;
+            return 0;
+        }
+        await_room(&block->ring, bytes);
+    }
+    return rl_now();
+}
+
+static void put_call(struct rl_block *block, enum rl_record_kind kind, const struct rl_call *call,
+                     uint64_t time)
+{
+    struct rl_call_record record = {RL_HEAD(kind, record), call->id,
+                                    call->parent != NULL ? call->parent->id : 0};
+    record.head.site = call->site;
+    put(block, &record.head, time);
+}
+
+static void put_op(struct rl_block *block, enum rl_record_kind kind, const struct rl_op *op,
+                   uint64_t time)
+{
+    struct rl_op_record record = {RL_HEAD(kind, record), *op};
+    record.head.site = self.call->site;
+    put(block, &record.head, time);
+}
+
+/* The collector sees a thread's outermost call, which is the one that the program made. */
+static inline void publish_call(struct rl_block *block)
+{
+    const struct rl_call *call = self.call;
+    if (self.number > RL_BLOCK_THREADS || (call != NULL && call->parent != NULL))
+        return;
+    block->tables.threads[self.number - 1] =
+        call != NULL ? (struct rl_thread_call){call->site, call->wait} : (struct rl_thread_call){0};
+}
+
+static inline void start(struct rl_block *block, struct rl_pending *pending, uint64_t time)
+{
+    pending->op.id = ++block->last_id;
+    pending->op.call = self.call->id;
+    pending->op.site = self.call->site;
+    if (self.call->wait != RL_WAIT_NONE)
+        pending->op.flags |= RL_OP_AWAITED;
+    rl_tables_start(&block->tables, pending);
+    if (time != 0)
+        put_op(block, RL_REC_START, &pending->op, time);
+}
+
+static inline void finish(struct rl_block *block, struct rl_pending *pending, uint64_t time)
+{
+    rl_tables_finish(&block->tables, pending);
+    if (time != 0)
+        put_op(block, RL_REC_FINISH, &pending->op, time);
+}
+
+void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait, struct rl_pending *ops,
+              size_t count)
+{
+    struct rl_block *block = lock();
+    *call = (struct rl_call){++block->last_id, site, wait, self.call};
+    self.call = call;
+    publish_call(block);
+    if (call->parent == NULL)
+        block->tables.state.last_site = site;
+    const uint64_t time = admit(block, 1 + count);
+    if (time != 0)
+        put_call(block, RL_REC_ENTER, call, time);
+    for (size_t i = 0; i < count; i++)
+        start(block, &ops[i], time);
+    unlock(block);
+}
+
+void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count)
+{
+    struct rl_block *block = lock();
+    const uint64_t time = admit(block, 1 + count);
+    for (size_t i = 0; i < count; i++)
+        finish(block, &ops[i], time);
+    if (time != 0)
+        put_call(block, RL_REC_LEAVE, call, time);
+    self.call = call->parent;
+    publish_call(block);
+    unlock(block);
+}
+
+const struct rl_call *rl_current_call(void)
+{
+    return self.call;
+}
+
+void rl_start(struct rl_pending *pending)
+{
+    struct rl_block *block = lock();
+    start(block, pending, admit(block, 1));
+    unlock(block);
+}
+
+void rl_finish(struct rl_pending *pending)
+{
+    struct rl_block *block = lock();
+    self.call->wait = RL_WAIT_NONE; /* something has finished, so the call is on its way out */
+    publish_call(block);
+    finish(block, pending, admit(block, 1));
+    unlock(block);
+}
+
+void rl_reflag(struct rl_pending *pending, uint32_t flags)
+{
+    struct rl_block *block = lock();
+    pending->op.flags = flags;
+    if (pending->slot != NULL)
+        pending->slot->flags = flags;
+    unlock(block);
+}
+
+void rl_block_on_awaited(enum rl_wait wait)
+{
+    struct rl_block *block = lock();
+    self.call->wait = wait;
+    publish_call(block);
+    unlock(block);
+}
+
+void rl_polled(uint32_t site)
+{
+    struct rl_state *state = &rl_own_block->tables.state;
+    /* Only whether the count moves matters, so threads may lose each other's increments. */
+    __atomic_store_n(&state->polls, __atomic_load_n(&state->polls, __ATOMIC_RELAXED) + 1,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&state->last_site, site, __ATOMIC_RELAXED);
+}
+
+void rl_raise_flags(uint32_t state_flags)
+{
+    __atomic_fetch_or(&rl_own_block->tables.state.flags, state_flags, __ATOMIC_SEQ_CST);
+}
+
+void rl_open_channel(uint64_t id, const struct rl_rank_set *members)
+{
+    struct rl_block *block = lock();
+    rl_tables_open_channel(&block->tables, &(struct rl_channel){.id = id, .members = *members});
+    unlock(block);
+}
+
+void rl_close_channel(uint64_t id)
+{
+    struct rl_block *block = lock();
+    rl_tables_close_channel(&block->tables, id);
+    unlock(block);
+}
+
+void rl_deliver(struct rl_record *record)
+{
+    /* A stack can overflow inside the recorder, and the crash report must still get out. */
+    const bool interrupted = self.holds_lock;
+    struct rl_block *block = interrupted ? rl_own_block : lock();
+    await_room(&block->ring, record->size);
+    put(block, record, rl_now());
+    if (!interrupted)
+        unlock(block);
+}

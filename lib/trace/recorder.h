@@ -1,0 +1,98 @@
+/*
+ * Recording from inside a rank. Probes, drivers and simulators all write through this, and it
+ * is a shared library of its own so that a process holds one copy. Outside a ranklab run there
+ * is no block: check rl_recording() before anything but a mark.
+ */
+#ifndef RL_TRACE_RECORDER_H
+#define RL_TRACE_RECORDER_H
+
+#include "trace/block.h"
+
+extern struct rl_block *rl_own_block;
+
+static inline bool rl_recording(void)
+{
+    return rl_own_block != NULL;
+}
+
+static inline bool rl_strict(void)
+{
+    return rl_own_block->setup.strict;
+}
+
+/* Where the current function was called from. */
+#define RL_CALLER() __builtin_return_address(0)
+
+/* Numbers a call of `name` that returns to `address`. Names are told apart by their pointers. */
+uint32_t rl_site(enum rl_api api, const char *name, const void *address);
+
+/* Numbers a place whose source is already known, such as a line of a GPU kernel. */
+uint32_t rl_site_at_line(enum rl_api api, const char *file, uint32_t line, const char *function);
+
+/* Lives on the wrapper's stack from rl_enter to rl_leave. */
+struct rl_call {
+    uint64_t id;
+    uint32_t site;
+    enum rl_wait wait;
+    struct rl_call *parent;
+};
+
+/* An operation between its start and its finish. */
+struct rl_pending {
+    struct rl_op op;
+    struct rl_op *slot; /* its copy in the block, if there was room */
+    uint32_t total;     /* the entry that counted it */
+};
+
+/*
+ * A blocking call and its operations change together, so that the collector never sees a call
+ * that waits for only some of them. The caller fills in each operation's api, kind, channel,
+ * peer, tag, bytes and flags, and on leaving corrects a receive to what arrived.
+ */
+void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait, struct rl_pending *ops,
+              size_t count);
+void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count);
+
+/* The call that this thread is in, or NULL. */
+const struct rl_call *rl_current_call(void);
+
+/* For operations that outlive their call. Both happen inside some call. */
+void rl_start(struct rl_pending *pending);
+void rl_finish(struct rl_pending *pending);
+
+/* Replaces the flags of an operation in progress. */
+void rl_reflag(struct rl_pending *pending, uint32_t flags);
+
+/* Makes the current call block, once all that it waits for is flagged RL_OP_AWAITED. */
+void rl_block_on_awaited(enum rl_wait wait);
+
+/* A poll that found nothing. It leaves no record and is not a change of state. */
+void rl_polled(uint32_t site);
+
+void rl_raise_flags(uint32_t state_flags);
+
+/* Opening a channel gives its collectives sequence numbers. */
+void rl_open_channel(uint64_t id, const struct rl_rank_set *members);
+void rl_close_channel(uint64_t id);
+
+/* Writes a record that must not be dropped, setting its time, thread and process. */
+void rl_deliver(struct rl_record *record);
+
+/* Notes a step of a stage's driver, made on behalf of the code at `address`. */
+void rl_mark(const char *name, int64_t value, const void *address);
+
+struct rl_report {
+    const char *kind; /* one of the kinds in docs/findings.md */
+    enum rl_severity severity;
+    const char *message;
+    const char *advice;
+    uint32_t site; /* 0 to cite this thread's stack */
+};
+
+/* May be called from the handler of a fatal signal. */
+void rl_report(const struct rl_report *report);
+
+/* Stops this thread for good after an error report; the collector ends the run. */
+__attribute__((noreturn)) void rl_halt(void);
+
+#endif

@@ -1,0 +1,36 @@
+/* A queue of records in shared memory, with one writer and one reader at a time. */
+#ifndef RL_TRACE_RING_H
+#define RL_TRACE_RING_H
+
+#include "trace/record.h"
+
+#include <ranklab/status.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+/* Small enough that 64 ranks fit the 64 MB /dev/shm of a container. */
+enum {
+    RL_RING_BYTES = 256 * 1024
+};
+
+struct rl_ring {
+    alignas(64) _Atomic uint64_t written;
+    alignas(64) _Atomic uint64_t read;
+    alignas(64) char bytes[RL_RING_BYTES];
+};
+
+static inline size_t rl_ring_room(const struct rl_ring *ring)
+{
+    return RL_RING_BYTES - (size_t)(atomic_load_explicit(&ring->written, memory_order_relaxed) -
+                                    atomic_load_explicit(&ring->read, memory_order_acquire));
+}
+
+/* The caller has checked that there is room. */
+void rl_ring_put(struct rl_ring *ring, const struct rl_record *record);
+
+typedef void rl_record_sink(void *context, union rl_any_record *record);
+
+/* Hands over what was in the ring when called. RL_ERR_FORMAT if the writer damaged it. */
+rl_status rl_ring_drain(struct rl_ring *ring, rl_record_sink *sink, void *context);
+
+#endif
