@@ -35,7 +35,7 @@ build/obj/%.o: %.c build/config.mk lib/make/build.mk
 	    -MMD -MP -c $< -o $@
 
 # A remembered pass holds for one state of the engine's source, released or not.
-build/obj/lib/course/version.o: build/version.h
+build/obj/lib/launch/version.o: build/version.h
 build/version.h: $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h) lib/make/build.mk
 	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
 	    $(VERSION) "$$(cat $^ | cksum)" >$@
@@ -65,4 +65,5 @@ build/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(CORE_L
 build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE) $(MPI_LIBS))
 
+-include lib/make/gpusim.mk
 -include $(patsubst %.c,build/obj/%.d,$(SOURCES))

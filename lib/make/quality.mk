@@ -1,0 +1,38 @@
+# Tests and lint. Each target installs only the tools that it needs.
+TEST_PARTS := unit cli course grade
+.PHONY: test lint format starters test-fresh test-soak
+
+# Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
+C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -name '*.cu' \
+    -o -name '*.cuh') $(wildcard labs/*/lab.h)
+
+test: all
+	@sh lib/make/setup.sh test
+	@$(MAKE) build/tests/unit
+	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
+
+UNIT_SOURCES := $(call sources,tests/unit)
+$(call objects,$(UNIT_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
+build/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES) tui/cli/text.c)
+	$(call link,$(HOST_LIBS) $(shell pkg-config --libs cmocka) -ldl -lm)
+-include $(patsubst %.c,build/obj/%.d,$(UNIT_SOURCES))
+
+test-soak: all
+	@bash tests/soak.sh
+
+test-fresh:
+	@sh lib/make/setup.sh fresh
+	@bash tests/fresh.sh
+
+lint: build/version.h
+	@sh lib/make/setup.sh test lint
+	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(MPI_CFLAGS)) \
+	    bash tests/lint/run.sh $(C_FILES)
+
+format:
+	@sh lib/make/setup.sh lint
+	@clang-format -i $(C_FILES)
+	@sh lib/make/starters.sh write
+
+starters:
+	@sh lib/make/starters.sh write

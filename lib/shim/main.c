@@ -1,5 +1,5 @@
 /*
- * ranklab-rank PROGRAM [ARG]...: what mpirun starts in place of each rank. It runs the program
+ * ranklab-rank: what mpirun starts in place of each rank. It runs the program
  * under the probe, with its output going to the collector, and writes down how it ended.
  */
 #include "trace/block.h"
@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -39,6 +40,8 @@ static void redirect(const char *directory, int rank, enum rl_stream stream, int
 __attribute__((noreturn)) static void become(char **command, const char *directory, int rank)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Older AddressSanitizers crash at random under newer kernels' wider address randomisation. */
+    personality(ADDR_NO_RANDOMIZE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     redirect(directory, rank, RL_STDOUT, STDOUT_FILENO);
     redirect(directory, rank, RL_STDERR, STDERR_FILENO);
@@ -49,11 +52,31 @@ __attribute__((noreturn)) static void become(char **command, const char *directo
     fail(command[0]);
 }
 
-int main(int argc, char **argv)
+static const char *word(int index)
+{
+    char name[32];
+    snprintf(name, sizeof name, RL_ENV_WORD, index);
+    return getenv(name);
+}
+
+static char **read_command(void)
+{
+    int count = 0;
+    while (word(count) != NULL)
+        count++;
+    char **command = calloc((size_t)count + 1, sizeof *command);
+    if (command == NULL)
+        fail("calloc");
+    for (int i = 0; i < count; i++)
+        command[i] = (char *)word(i);
+    return command;
+}
+
+int main(void)
 {
     const char *directory = getenv(RL_ENV_SHARED);
     const char *rank_text = getenv("PMIX_RANK");
-    if (argc < 2 || directory == NULL || rank_text == NULL) {
+    if (word(0) == NULL || directory == NULL || rank_text == NULL) {
         fputs("ranklab-rank is a part of `ranklab run` and cannot be used alone.\n", stderr);
         return 2;
     }
@@ -68,7 +91,7 @@ int main(int argc, char **argv)
     if (child < 0)
         fail("fork");
     if (child == 0)
-        become(argv + 1, directory, rank);
+        become(read_command(), directory, rank);
     block->pid = child;
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)

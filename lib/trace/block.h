@@ -11,6 +11,7 @@
 #define RL_ENV_RANK "RANKLAB_RANK"
 #define RL_ENV_SHARED "RANKLAB_SHARED_DIR" /* holds the blocks and the output pipes */
 #define RL_ENV_PRELOAD "RANKLAB_PRELOAD"   /* LD_PRELOAD for the ranks alone */
+#define RL_ENV_WORD "RANKLAB_WORD_%d"      /* the program and its arguments */
 #define RL_BLOCK_PATH "%s/block.%d"
 #define RL_PIPE_PATH "%s/stream%d.%d"
 

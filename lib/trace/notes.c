@@ -16,12 +16,16 @@ void rl_mark(const char *name, int64_t value, const void *address)
     rl_deliver(&record.head);
 }
 
-static void cite_stack(struct rl_report_record *record)
+static void cite_stack(struct rl_report_record *record, const void *signal_return)
 {
     void *addresses[RL_REPORT_FRAMES];
     const int count = backtrace(addresses, RL_REPORT_FRAMES);
-    for (int i = 0; i < count; i++)
-        record->frames[record->frame_count++] = rl_site(RL_API_RANKLAB, "", addresses[i]);
+    for (int i = 0; i < count; i++) {
+        /* A signal leaves the address of an instruction, where a call leaves the one after. */
+        const bool interrupted = i > 0 && addresses[i - 1] == signal_return;
+        record->frames[record->frame_count++] =
+            rl_site(RL_API_RANKLAB, "", (char *)addresses[i] + interrupted);
+    }
 }
 
 void rl_report(const struct rl_report *report)
@@ -34,7 +38,7 @@ void rl_report(const struct rl_report *report)
         call = call->parent;
     record.head.site = report->site != 0 ? report->site : call != NULL ? call->site : 0;
     if (report->site == 0)
-        cite_stack(&record.report);
+        cite_stack(&record.report, report->signal_return);
     const char *advice = report->advice != NULL ? report->advice : "";
     rl_record_set_texts(&record, (const char *const[]){report->kind, report->message, advice}, 3);
     rl_deliver(&record.head);

@@ -121,6 +121,9 @@ enum rl_run_flag {
     RL_RUN_STRICT = 1 << 0,
 };
 
+/* The process of a record about the whole run, such as the report that time is up. */
+#define RL_NO_PROCESS UINT32_MAX
+
 struct rl_record {
     uint16_t size; /* of the whole record, a multiple of 8 */
     uint16_t kind;

@@ -86,7 +86,8 @@ struct rl_report {
     enum rl_severity severity;
     const char *message;
     const char *advice;
-    uint32_t site; /* 0 to cite this thread's stack */
+    uint32_t site;             /* 0 to cite this thread's stack */
+    const void *signal_return; /* in a signal handler, its RL_CALLER() */
 };
 
 /* May be called from the handler of a fatal signal. */

@@ -42,7 +42,7 @@ static void explain_fault(struct rl_report *report, const siginfo_t *info)
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    struct rl_report report = {.kind = "crash", .severity = RL_ERROR};
+    struct rl_report report = {.kind = "crash", .severity = RL_ERROR, .signal_return = RL_CALLER()};
     if (number == SIGSEGV)
         explain_fault(&report, info);
     else if (number == SIGABRT)
@@ -57,6 +57,16 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     /* Not safe in a handler in general, but the process is lost and its last words matter. */
     fflush_unlocked(stdout);
     raise(number);
+}
+
+/* The collector sends this when time is up, to learn which line a busy rank is at. */
+static void on_time_up(int number)
+{
+    (void)number;
+    rl_report(&(struct rl_report){
+        .kind = "timeout", .severity = RL_ERROR, .message = "", .signal_return = RL_CALLER()});
+    for (;;)
+        pause();
 }
 
 __attribute__((constructor)) static void watch_for_crashes(void)
@@ -79,4 +89,5 @@ __attribute__((constructor)) static void watch_for_crashes(void)
     static const int fatal[] = {SIGSEGV, SIGABRT, SIGFPE, SIGBUS, SIGILL};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &action, NULL);
+    sigaction(SIGXCPU, &(struct sigaction){.sa_handler = on_time_up}, NULL);
 }

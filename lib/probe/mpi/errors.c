@@ -14,7 +14,7 @@ void rl_refuse(uint32_t site, const char *kind, const char *advice, const char *
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    rl_report(&(struct rl_report){kind, RL_ERROR, message, advice, site});
+    rl_report(&(struct rl_report){kind, RL_ERROR, message, advice, site, NULL});
     rl_halt();
 }
 

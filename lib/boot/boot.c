@@ -1,0 +1,114 @@
+#include <ranklab/boot.h>
+
+#include "trace/recorder.h"
+
+#include <limits.h>
+#include <mpi.h>
+
+static struct {
+    int users;
+    bool owns_mpi;
+    MPI_Comm comm;
+    int rank;
+    int size;
+    rl_progress_function *progress;
+    void *context;
+} boot;
+
+static void open_channel(void)
+{
+    struct rl_rank_set everyone = {0};
+    for (int rank = 0; rank < boot.size; rank++)
+        rl_rank_set_add(&everyone, rank);
+    rl_open_channel(RL_CHANNEL_BOOT, &everyone);
+}
+
+rl_status rl_boot_start(void)
+{
+    if (boot.users++ > 0)
+        return RL_OK;
+    int initialised;
+    PMPI_Initialized(&initialised);
+    boot.owns_mpi = !initialised;
+    /* Not through PMPI: the probe has to see MPI start and stop. */
+    if ((boot.owns_mpi && MPI_Init(NULL, NULL) != MPI_SUCCESS) ||
+        PMPI_Comm_dup(MPI_COMM_WORLD, &boot.comm) != MPI_SUCCESS) {
+        boot.users = 0;
+        return RL_ERR_TRANSPORT;
+    }
+    PMPI_Comm_rank(boot.comm, &boot.rank);
+    PMPI_Comm_size(boot.comm, &boot.size);
+    static bool channel_open;
+    if (rl_recording() && !channel_open)
+        open_channel();
+    channel_open = true;
+    return RL_OK;
+}
+
+void rl_boot_stop(void)
+{
+    if (boot.users == 0 || --boot.users > 0)
+        return;
+    PMPI_Comm_free(&boot.comm);
+    if (boot.owns_mpi)
+        MPI_Finalize();
+}
+
+int rl_boot_rank(void)
+{
+    return boot.rank;
+}
+
+int rl_boot_size(void)
+{
+    return boot.size;
+}
+
+void rl_boot_set_progress(rl_progress_function *progress, void *context)
+{
+    boot.progress = progress;
+    boot.context = context;
+}
+
+static int finish(MPI_Request *request)
+{
+    if (boot.progress == NULL)
+        return PMPI_Wait(request, MPI_STATUS_IGNORE);
+    int done = 0, result;
+    while ((result = PMPI_Test(request, &done, MPI_STATUS_IGNORE)) == MPI_SUCCESS && !done)
+        boot.progress(boot.context);
+    return result;
+}
+
+static rl_status meet(const char *name, const void *caller, const void *own, int bytes, void *all)
+{
+    struct rl_call call;
+    struct rl_pending pending = {.op = {.api = RL_API_RANKLAB,
+                                        .kind = RL_OP_COLLECTIVE,
+                                        .channel = RL_CHANNEL_BOOT,
+                                        .peer = RL_PEER_NONE,
+                                        .flags = RL_OP_NO_DATA}};
+    if (rl_recording())
+        rl_enter(&call, rl_site(RL_API_RANKLAB, name, caller), RL_WAIT_ALL, &pending, 1);
+    MPI_Request request;
+    int result = bytes == 0 ? PMPI_Ibarrier(boot.comm, &request)
+                            : PMPI_Iallgather(own, bytes, MPI_BYTE, all, bytes, MPI_BYTE, boot.comm,
+                                              &request);
+    if (result == MPI_SUCCESS)
+        result = finish(&request);
+    if (rl_recording())
+        rl_leave(&call, &pending, 1);
+    return result == MPI_SUCCESS ? RL_OK : RL_ERR_TRANSPORT;
+}
+
+rl_status rl_boot_barrier(void)
+{
+    return boot.users > 0 ? meet(__func__, RL_CALLER(), NULL, 0, NULL) : RL_ERR_ARGUMENT;
+}
+
+rl_status rl_boot_exchange(const void *own, size_t bytes, void *all)
+{
+    if (boot.users == 0 || bytes > INT_MAX)
+        return RL_ERR_ARGUMENT;
+    return meet(__func__, RL_CALLER(), own, (int)bytes, all);
+}

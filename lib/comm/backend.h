@@ -1,0 +1,46 @@
+/* What a back end implements. The front end has checked every argument by then. */
+#ifndef RL_COMM_BACKEND_H
+#define RL_COMM_BACKEND_H
+
+#include <ranklab/comm.h>
+
+struct rl_comm {
+    const rl_backend *backend;
+    int rank;
+    int size;
+    void *state; /* the back end's own */
+};
+
+struct rl_region {
+    rl_comm *comm;
+    void *base;
+    void *state;
+    size_t sizes[]; /* by rank */
+};
+
+/* A transfer may set its request to NULL if it is already complete. */
+struct rl_backend {
+    rl_status (*open)(rl_comm *comm);
+    void (*close)(rl_comm *comm);
+    rl_status (*send)(rl_comm *comm, int peer, int tag, const void *data, size_t bytes,
+                      rl_request **request);
+    rl_status (*recv)(rl_comm *comm, int peer, int tag, void *data, size_t bytes,
+                      rl_request **request);
+    rl_status (*wait)(rl_comm *comm, rl_request *request);
+
+    rl_status (*map)(rl_region *region, size_t bytes);
+    void (*unmap)(rl_region *region);
+    rl_status (*put)(rl_region *region, int peer, size_t offset, const void *data, size_t bytes,
+                     rl_request **request);
+    rl_status (*get)(rl_region *region, int peer, size_t offset, void *data, size_t bytes,
+                     rl_request **request);
+    rl_status (*flush)(rl_region *region, int peer);
+    /* Orders this rank's own loads and stores against remote accesses. */
+    rl_status (*sync)(rl_region *region);
+    rl_status (*atomic)(rl_region *region, int peer, size_t offset, rl_atomic_op op,
+                        uint64_t operand, uint64_t *old);
+    rl_status (*compare_swap)(rl_region *region, int peer, size_t offset, uint64_t expected,
+                              uint64_t desired, uint64_t *old);
+};
+
+#endif

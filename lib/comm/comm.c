@@ -1,0 +1,188 @@
+/* The part of the interface that is the same for every back end. */
+#include "comm/backend.h"
+
+#include <ranklab/boot.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+rl_status rl_comm_open(const rl_backend *backend, rl_comm **comm)
+{
+    rl_comm *made = malloc(sizeof *made);
+    rl_status status = made != NULL ? rl_boot_start() : RL_ERR_MEMORY;
+    if (status == RL_OK) {
+        *made = (rl_comm){backend, rl_boot_rank(), rl_boot_size(), NULL};
+        status = backend->open(made);
+        if (status != RL_OK)
+            rl_boot_stop();
+    }
+    if (status != RL_OK)
+        free(made);
+    *comm = status == RL_OK ? made : NULL;
+    return status;
+}
+
+void rl_comm_close(rl_comm *comm)
+{
+    comm->backend->close(comm);
+    free(comm);
+    rl_boot_stop();
+}
+
+int rl_comm_rank(const rl_comm *comm)
+{
+    return comm->rank;
+}
+
+int rl_comm_size(const rl_comm *comm)
+{
+    return comm->size;
+}
+
+rl_status rl_comm_barrier(rl_comm *comm)
+{
+    (void)comm;
+    return rl_boot_barrier();
+}
+
+rl_status rl_wait(rl_comm *comm, rl_request *request)
+{
+    return request != NULL ? comm->backend->wait(comm, request) : RL_OK;
+}
+
+static rl_status hand_over(rl_comm *comm, rl_status status, rl_request *started,
+                           rl_request **wanted)
+{
+    if (wanted == NULL)
+        return status == RL_OK ? rl_wait(comm, started) : status;
+    *wanted = status == RL_OK ? started : NULL;
+    return status;
+}
+
+static bool is_peer(const rl_comm *comm, int peer)
+{
+    return peer >= 0 && peer < comm->size;
+}
+
+static bool is_message(const rl_comm *comm, int peer, int tag, size_t bytes)
+{
+    return is_peer(comm, peer) && tag >= 0 && tag <= RL_MAX_TAG && bytes <= RL_MAX_TRANSFER;
+}
+
+rl_status rl_send(rl_comm *comm, int peer, int tag, const void *data, size_t bytes,
+                  rl_request **request)
+{
+    rl_request *started = NULL;
+    const rl_status status = is_message(comm, peer, tag, bytes)
+                                 ? comm->backend->send(comm, peer, tag, data, bytes, &started)
+                                 : RL_ERR_ARGUMENT;
+    return hand_over(comm, status, started, request);
+}
+
+rl_status rl_recv(rl_comm *comm, int peer, int tag, void *data, size_t bytes, rl_request **request)
+{
+    rl_request *started = NULL;
+    const rl_status status = is_message(comm, peer, tag, bytes)
+                                 ? comm->backend->recv(comm, peer, tag, data, bytes, &started)
+                                 : RL_ERR_ARGUMENT;
+    return hand_over(comm, status, started, request);
+}
+
+rl_status rl_region_create(rl_comm *comm, size_t bytes, rl_region **region)
+{
+    *region = NULL;
+    rl_region *made = calloc(1, sizeof *made + (size_t)comm->size * sizeof *made->sizes);
+    if (made == NULL)
+        return RL_ERR_MEMORY;
+    made->comm = comm;
+    rl_status status = rl_boot_exchange(&bytes, sizeof bytes, made->sizes);
+    if (status == RL_OK)
+        status = comm->backend->map(made, bytes);
+    if (status != RL_OK) {
+        free(made);
+        return status;
+    }
+    if (bytes > 0)
+        memset(made->base, 0, bytes);
+    *region = made;
+    return rl_region_sync(made);
+}
+
+void rl_region_destroy(rl_region *region)
+{
+    rl_region_sync(region);
+    region->comm->backend->unmap(region);
+    free(region);
+}
+
+void *rl_region_base(const rl_region *region)
+{
+    return region->base;
+}
+
+static bool is_inside(const rl_region *region, int peer, size_t offset, size_t bytes)
+{
+    return is_peer(region->comm, peer) && bytes <= RL_MAX_TRANSFER &&
+           offset <= region->sizes[peer] && bytes <= region->sizes[peer] - offset;
+}
+
+rl_status rl_put(rl_region *region, int peer, size_t offset, const void *data, size_t bytes,
+                 rl_request **request)
+{
+    rl_request *started = NULL;
+    rl_status status = is_inside(region, peer, offset, bytes) ? RL_OK : RL_ERR_ARGUMENT;
+    if (status == RL_OK && bytes > 0)
+        status = region->comm->backend->put(region, peer, offset, data, bytes, &started);
+    return hand_over(region->comm, status, started, request);
+}
+
+rl_status rl_get(rl_region *region, int peer, size_t offset, void *data, size_t bytes,
+                 rl_request **request)
+{
+    rl_request *started = NULL;
+    rl_status status = is_inside(region, peer, offset, bytes) ? RL_OK : RL_ERR_ARGUMENT;
+    if (status == RL_OK && bytes > 0)
+        status = region->comm->backend->get(region, peer, offset, data, bytes, &started);
+    return hand_over(region->comm, status, started, request);
+}
+
+rl_status rl_flush(rl_region *region, int peer)
+{
+    return is_peer(region->comm, peer) ? region->comm->backend->flush(region, peer)
+                                       : RL_ERR_ARGUMENT;
+}
+
+rl_status rl_region_sync(rl_region *region)
+{
+    const rl_backend *backend = region->comm->backend;
+    rl_status status = backend->sync(region);
+    for (int peer = 0; status == RL_OK && peer < region->comm->size; peer++)
+        status = backend->flush(region, peer);
+    if (status == RL_OK)
+        status = rl_boot_barrier();
+    return status == RL_OK ? backend->sync(region) : status;
+}
+
+static bool is_word(const rl_region *region, int peer, size_t offset)
+{
+    return offset % sizeof(uint64_t) == 0 && is_inside(region, peer, offset, sizeof(uint64_t));
+}
+
+rl_status rl_atomic(rl_region *region, int peer, size_t offset, rl_atomic_op op, uint64_t operand,
+                    uint64_t *old)
+{
+    uint64_t unwanted;
+    if (!is_word(region, peer, offset) || op > RL_ATOMIC_SWAP)
+        return RL_ERR_ARGUMENT;
+    return region->comm->backend->atomic(region, peer, offset, op, operand, old ? old : &unwanted);
+}
+
+rl_status rl_compare_swap(rl_region *region, int peer, size_t offset, uint64_t expected,
+                          uint64_t desired, uint64_t *old)
+{
+    uint64_t unwanted;
+    if (!is_word(region, peer, offset))
+        return RL_ERR_ARGUMENT;
+    return region->comm->backend->compare_swap(region, peer, offset, expected, desired,
+                                               old ? old : &unwanted);
+}

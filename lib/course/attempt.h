@@ -1,0 +1,46 @@
+/* One stage file, built and then run on one rank count after another. */
+#ifndef RL_COURSE_ATTEMPT_H
+#define RL_COURSE_ATTEMPT_H
+
+#include "course/verdict.h"
+#include "judge/case.h"
+
+typedef struct rl_attempt {
+    const struct rl_stage *stage;
+    rl_scratch *scratch;
+    char *program; /* NULL if the file did not build */
+    bool has_driver;
+    void *judge;
+    void (*prepare)(rl_case *);
+    void (*assess)(rl_case *);
+} rl_attempt;
+
+/* A file that does not build is no error: it leaves a finding in the verdict. */
+rl_attempt *rl_attempt_build(rl_verdict *verdict, const char *text, GError **error);
+void rl_attempt_free(rl_attempt *attempt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_attempt, rl_attempt_free)
+
+/* Changes when anything that the stage's check is made of does, ranklab and the stack included. */
+char *rl_check_digest(const struct rl_stage *stage);
+
+/* One launch. A stage with no driver is a whole program, and has one case. */
+struct rl_trial {
+    int ranks;
+    const int *sizes;
+    size_t size_count;
+    const char *trace;                  /* may be NULL */
+    const struct rl_observer *debugger; /* may be NULL */
+    int debug_rank;
+};
+
+/* Adds the findings of the smallest failing case, if there is one, to the verdict. */
+bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,
+                    GError **error);
+
+/* Gives a case one rank's steps and output. `number` is -1 for a whole program. */
+void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int number);
+
+/* What all ranks printed in a case, each line labelled, and cut short if long. May be NULL. */
+char *rl_labelled_output(const struct rl_model *model, int number);
+
+#endif

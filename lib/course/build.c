@@ -1,0 +1,126 @@
+/* Builds a stage file with its driver, and loads its judge. */
+#include "course/attempt.h"
+#include "diagnose/diagnose.h"
+#include "launch/compile.h"
+#include "launch/paths.h"
+#include "launch/source.h"
+
+#include <dlfcn.h>
+
+static void digest_file(GChecksum *sum, const char *path)
+{
+    g_autofree char *text = rl_read_text(path, NULL);
+    const char *bytes = text != NULL ? text : "";
+    g_checksum_update(sum, (const guchar *)bytes, (gssize)strlen(bytes) + 1);
+}
+
+char *rl_check_digest(const struct rl_stage *stage)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *fatal =
+        stage->fatal_warnings ? g_strjoinv(" ", stage->fatal_warnings) : g_strdup("");
+    g_autofree char *settings = g_strdup_printf("%s/%zu/%d/%s", rl_build_identity(),
+                                                stage->rank_count, stage->cpu_seconds, fatal);
+    g_checksum_update(sum, (const guchar *)settings, -1);
+    g_checksum_update(sum, (const guchar *)stage->ranks, (gssize)(stage->rank_count * sizeof(int)));
+    g_checksum_update(sum, (const guchar *)stage->sizes, (gssize)(stage->size_count * sizeof(int)));
+    char *paths[] = {rl_check_path(stage, "driver"), rl_check_path(stage, "judge"),
+                     rl_workspace_path("labs", stage->lab->folder, "lab.h", NULL),
+                     rl_workspace_path("labs", stage->lab->folder, "check", "common.h", NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        digest_file(sum, paths[i]);
+        g_free(paths[i]);
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static bool install(const char *built, const char *cached, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(cached);
+    g_autofree char *bytes = NULL;
+    size_t length;
+    g_mkdir_with_parents(folder, 0777);
+    return g_file_get_contents(built, &bytes, &length, error) &&
+           g_file_set_contents(cached, bytes, (gssize)length, error);
+}
+
+/* A driver or a judge, compiled once for each state of its source. */
+static char *build_part(const rl_attempt *attempt, const char *part, enum rl_product product,
+                        GError **error)
+{
+    g_autofree char *relative = rl_check_path(attempt->stage, part);
+    g_autofree char *source = g_canonicalize_filename(relative, NULL);
+    g_autofree char *digest = rl_check_digest(attempt->stage);
+    g_autofree char *name = g_strdup_printf("cache/%.24s-%08x.%s.%s", digest, g_str_hash(source),
+                                            part, product == RL_PLUGIN ? "so" : "o");
+    g_autofree char *cached = rl_build_path(name);
+    g_autofree char *built = g_build_filename(attempt->scratch->files, part, NULL);
+    const struct rl_compile compile = {.product = product, .path = source, .output = built};
+    if (g_file_test(cached, G_FILE_TEST_EXISTS) ||
+        (rl_compile_own(compile, attempt->scratch, error) && install(built, cached, error)))
+        return g_steal_pointer(&cached);
+    return NULL;
+}
+
+static bool load_judge(rl_attempt *attempt, GError **error)
+{
+    g_autofree char *plugin = build_part(attempt, "judge", RL_PLUGIN, error);
+    if (plugin == NULL)
+        return false;
+    attempt->judge = dlopen(plugin, RTLD_NOW);
+    if (attempt->judge == NULL)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot load the judge of stage %s: %s",
+                       attempt->stage->id, dlerror());
+    attempt->prepare = (void (*)(rl_case *))dlsym(attempt->judge, "rl_judge_prepare");
+    attempt->assess = (void (*)(rl_case *))dlsym(attempt->judge, "rl_judge_assess");
+    return attempt->prepare != NULL || attempt->assess != NULL ||
+           rl_fail(error, RL_EXIT_BAD_INPUT, "the judge of stage %s judges nothing",
+                   attempt->stage->id);
+}
+
+static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *text,
+                          GError **error)
+{
+    g_autofree char *driver_source = rl_check_path(attempt->stage, "driver");
+    attempt->has_driver = g_file_test(driver_source, G_FILE_TEST_EXISTS);
+    g_autofree char *driver = NULL;
+    if (attempt->has_driver &&
+        (driver = build_part(attempt, "driver", RL_CHECKED_OBJECT, error)) == NULL)
+        return false;
+    g_autofree char *lab = rl_workspace_path("labs", attempt->stage->lab->folder, NULL);
+    g_autofree char *program = g_build_filename(attempt->scratch->files, "stage", NULL);
+    const struct rl_compile compile = {
+        RL_CHECKED_PROGRAM, verdict->path, text, program, (const char *const[]){driver, NULL}, lab};
+    struct rl_compiled compiled;
+    if (!rl_compile(&compile, attempt->scratch, &compiled, error))
+        return false;
+    g_autofree char *log = compiled.log;
+    if (!compiled.succeeded) {
+        g_ptr_array_add(verdict->findings, rl_build_failure(verdict->path, log));
+        return true;
+    }
+    attempt->program = g_steal_pointer(&program);
+    verdict->warnings = *log != '\0' ? rl_abridge_log(log) : NULL;
+    return true;
+}
+
+rl_attempt *rl_attempt_build(rl_verdict *verdict, const char *text, GError **error)
+{
+    g_autoptr(rl_attempt) attempt = g_new0(rl_attempt, 1);
+    attempt->stage = verdict->stage;
+    attempt->scratch = rl_scratch_new(error);
+    if (attempt->scratch == NULL || !load_judge(attempt, error) ||
+        !build_program(attempt, verdict, text, error))
+        return NULL;
+    return g_steal_pointer(&attempt);
+}
+
+void rl_attempt_free(rl_attempt *attempt)
+{
+    if (attempt->judge != NULL)
+        dlclose(attempt->judge);
+    if (attempt->scratch != NULL)
+        rl_scratch_free(attempt->scratch);
+    g_free(attempt->program);
+    g_free(attempt);
+}

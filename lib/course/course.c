@@ -1,0 +1,141 @@
+#include "course/course.h"
+
+#include "launch/paths.h"
+
+enum {
+    MAX_LAB = 99
+};
+
+char *rl_workspace_path(const char *first, ...)
+{
+    va_list parts;
+    va_start(parts, first);
+    g_autofree char *relative = g_build_filename_valist(first, &parts);
+    va_end(parts);
+    const char *chosen = g_getenv("RANKLAB_WORKSPACE");
+    g_autofree char *root =
+        chosen != NULL && *chosen != '\0' ? g_strdup(chosen) : rl_checkout_path(".");
+    g_autofree char *path = g_build_filename(root, relative, NULL);
+    return rl_short_path(path);
+}
+
+char *rl_stage_path(const struct rl_stage *stage)
+{
+    return rl_workspace_path("labs", stage->lab->folder, stage->file, NULL);
+}
+
+char *rl_starter_path(const struct rl_stage *stage)
+{
+    return rl_workspace_path("labs", stage->lab->folder, ".starters", stage->file, NULL);
+}
+
+char *rl_solution_path(const struct rl_stage *stage)
+{
+    return rl_workspace_path("solutions", stage->lab->folder, stage->file, NULL);
+}
+
+char *rl_check_path(const struct rl_stage *stage, const char *part)
+{
+    const int stem = (int)(strrchr(stage->file, '.') - stage->file);
+    g_autofree char *name = g_strdup_printf("%.*s.%s.c", stem, stage->file, part);
+    return rl_workspace_path("labs", stage->lab->folder, "check", name, NULL);
+}
+
+/* By lab number. Of "01-mpi-hello" and a student's "01-mpi-hello copy", the shorter is the lab. */
+static const char *const *folders(void)
+{
+    static const char *found[MAX_LAB + 1];
+    static bool listed;
+    if (listed)
+        return found;
+    listed = true;
+    g_autofree char *path = rl_workspace_path("labs", NULL);
+    g_autoptr(GDir) labs = g_dir_open(path, 0, NULL);
+    for (const char *name; labs != NULL && (name = g_dir_read_name(labs)) != NULL;) {
+        if (!g_ascii_isdigit(name[0]) || !g_ascii_isdigit(name[1]) || name[2] != '-')
+            continue;
+        const char **slot = &found[10 * (name[0] - '0') + (name[1] - '0')];
+        if (*slot == NULL || strlen(name) < strlen(*slot))
+            *slot = g_intern_string(name);
+    }
+    return found;
+}
+
+GArray *rl_lab_numbers(void)
+{
+    GArray *numbers = g_array_new(false, false, sizeof(int));
+    for (int number = 0; number <= MAX_LAB; number++)
+        if (folders()[number] != NULL)
+            g_array_append_val(numbers, number);
+    return numbers;
+}
+
+static bool no_such_lab(const char *name, GError **error)
+{
+    g_autoptr(GArray) numbers = rl_lab_numbers();
+    g_autofree char *path = rl_workspace_path("labs", NULL);
+    if (numbers->len == 0)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "there are no labs in %s", path);
+    g_autoptr(GString) list = g_string_new("");
+    for (guint i = 0; i < numbers->len; i++)
+        g_string_append_printf(list, i > 0 ? ", %d" : "%d", g_array_index(numbers, int, i));
+    return rl_fail(error, RL_EXIT_BAD_INPUT, "there is no lab \"%s\"; the labs are %s", name,
+                   list->str);
+}
+
+const struct rl_lab *rl_lab_get(int number, GError **error)
+{
+    static const struct rl_lab *labs[MAX_LAB + 1];
+    if (labs[number] == NULL)
+        labs[number] = rl_manifest_read(number, folders()[number], error);
+    return labs[number];
+}
+
+static bool add_lab(int number, GPtrArray *stages, GError **error)
+{
+    const struct rl_lab *lab = rl_lab_get(number, error);
+    if (lab != NULL)
+        g_ptr_array_extend(stages, lab->stages, NULL, NULL);
+    return lab != NULL;
+}
+
+bool rl_select_stages(const char *name, GPtrArray *stages, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(name, ".", 2);
+    guint64 number, stage;
+    if (parts[0] == NULL || !g_ascii_string_to_unsigned(parts[0], 10, 0, MAX_LAB, &number, NULL) ||
+        folders()[number] == NULL)
+        return no_such_lab(parts[0] != NULL ? parts[0] : "", error);
+    if (parts[1] == NULL)
+        return add_lab((int)number, stages, error);
+    const struct rl_lab *lab = rl_lab_get((int)number, error);
+    if (lab == NULL)
+        return false;
+    if (!g_ascii_string_to_unsigned(parts[1], 10, 1, lab->stages->len, &stage, NULL))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "there is no stage \"%s\"; lab %d has %d.1 to %d.%u", name, lab->number,
+                       lab->number, lab->number, lab->stages->len);
+    g_ptr_array_add(stages, lab->stages->pdata[stage - 1]);
+    return true;
+}
+
+bool rl_select_all_stages(GPtrArray *stages, GError **error)
+{
+    g_autoptr(GArray) numbers = rl_lab_numbers();
+    for (guint i = 0; i < numbers->len; i++)
+        if (!add_lab(g_array_index(numbers, int, i), stages, error))
+            return false;
+    return numbers->len > 0 || no_such_lab("", error);
+}
+
+const struct rl_stage *rl_stage_named(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) stages = g_ptr_array_new();
+    if (!rl_select_stages(name, stages, error))
+        return NULL;
+    if (strchr(name, '.') != NULL)
+        return stages->pdata[0];
+    (void)rl_fail(error, RL_EXIT_BAD_INPUT, "%s is a whole lab; name one stage, such as %s.2", name,
+                  name);
+    return NULL;
+}

@@ -1,0 +1,76 @@
+/* The labs and their stages, as each lab.ini describes them (docs/writing-a-stage.md). */
+#ifndef RL_COURSE_COURSE_H
+#define RL_COURSE_COURSE_H
+
+#include "launch/error.h"
+
+enum {
+    RL_HINTS = 3
+};
+
+enum rl_stage_kind {
+    RL_STAGE_TASK,
+    RL_STAGE_BUG,   /* the starter is a whole answer with a fault to find */
+    RL_STAGE_GIVEN, /* the starter is the solution */
+};
+
+struct rl_stage {
+    const struct rl_lab *lab;
+    int number;
+    char *id; /* "1.4" */
+    char *title;
+    char *file; /* a name inside the lab's folder */
+    enum rl_stage_kind kind;
+    int points;
+    int *ranks; /* the most telling count first */
+    size_t rank_count;
+    int *sizes; /* ascending */
+    size_t size_count;
+    int cpu_seconds;
+    char **fatal_warnings; /* kinds; may be NULL */
+    char *hints[RL_HINTS];
+};
+
+struct rl_lab {
+    int number;
+    char *title;
+    char *folder; /* "01-mpi-hello" */
+    GPtrArray *stages;
+};
+
+/*
+ * A path in the workspace, which holds labs/, solutions/ and .ranklab/. That is the checkout,
+ * unless RANKLAB_WORKSPACE names another folder. The parts end with NULL.
+ */
+G_GNUC_NULL_TERMINATED char *rl_workspace_path(const char *first, ...);
+
+/* The student's file, and the untouched starter beside it. */
+char *rl_stage_path(const struct rl_stage *stage);
+char *rl_starter_path(const struct rl_stage *stage);
+char *rl_solution_path(const struct rl_stage *stage);
+
+/* `part` is "driver" or "judge". */
+char *rl_check_path(const struct rl_stage *stage, const char *part);
+
+/* The numbers of the labs that exist, ascending, as ints. */
+GArray *rl_lab_numbers(void);
+
+/* Labs are read once and kept, so a broken one gets in the way of no other. */
+const struct rl_lab *rl_lab_get(int number, GError **error);
+
+/* Adds the stages that "N" or "N.K" names to a list that does not own them. */
+bool rl_select_stages(const char *name, GPtrArray *stages, GError **error);
+bool rl_select_all_stages(GPtrArray *stages, GError **error);
+
+/* Only "N.K". */
+const struct rl_stage *rl_stage_named(const char *name, GError **error);
+
+/* Reads the lab.ini in labs/`folder`. */
+struct rl_lab *rl_manifest_read(int number, const char *folder, GError **error);
+
+/* The lesson's text: all of it, or for a stage its section, or that section's task. */
+char *rl_lesson_text(const struct rl_lab *lab, GError **error);
+char *rl_lesson_section(const struct rl_stage *stage, GError **error);
+char *rl_lesson_task(const struct rl_stage *stage, GError **error);
+
+#endif

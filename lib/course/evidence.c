@@ -1,0 +1,133 @@
+/* Cuts one case's part out of a run: its steps for the judge, and its output for the student. */
+#include "course/attempt.h"
+
+enum {
+    SHOWN_LINES = 12,
+    SHOWN_LINE_BYTES = 200
+};
+
+static bool is_mark(const struct rl_event *event, const char *name, int number)
+{
+    return event->kind == RL_REC_MARK && event->value == number && strcmp(event->mark, name) == 0;
+}
+
+static rl_step_kind step_kind(const struct rl_event *event)
+{
+    if (event->kind == RL_REC_ENTER || event->kind == RL_REC_MARK)
+        return event->kind == RL_REC_ENTER ? RL_STEP_CALL : RL_STEP_MARK;
+    const bool starts = event->kind == RL_REC_START;
+    if (event->op.flags & (RL_OP_WITHDRAWN | RL_OP_NESTED))
+        return RL_STEP_END;
+    if (event->op.kind == RL_OP_COLLECTIVE)
+        return starts ? RL_STEP_COLLECTIVE : RL_STEP_END;
+    if (event->op.peer == RL_PEER_NONE)
+        return RL_STEP_END;
+    switch (event->op.kind) {
+    case RL_OP_SEND:
+        return starts ? RL_STEP_SEND : RL_STEP_SEND_DONE;
+    case RL_OP_RECV:
+        return starts ? RL_STEP_RECV : RL_STEP_RECV_DONE;
+    case RL_OP_PUT:
+        return starts ? RL_STEP_PUT : RL_STEP_END;
+    case RL_OP_GET:
+        return starts ? RL_STEP_GET : RL_STEP_END;
+    default:
+        return starts && event->op.kind == RL_OP_ATOMIC ? RL_STEP_ATOMIC : RL_STEP_END;
+    }
+}
+
+static rl_step step_of(const struct rl_model *model, int rank, const struct rl_event *event)
+{
+    const struct rl_site *site = rl_model_site(model, rank, event->site);
+    return (rl_step){.kind = step_kind(event),
+                     .rank = rank,
+                     .name = event->kind == RL_REC_MARK ? event->mark : site->name,
+                     .file = site->file,
+                     .line = (int)site->line,
+                     .peer = event->op.id != 0 ? event->op.peer : RL_PEER_NONE,
+                     .bytes = event->op.bytes,
+                     .strided = event->op.flags & RL_OP_STRIDED,
+                     .manages = event->op.flags & RL_OP_NO_DATA,
+                     .unfinished = event->kind == RL_REC_START,
+                     .order = event->op.id,
+                     .channel = event->op.channel,
+                     .tag = event->op.tag};
+}
+
+static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int number)
+{
+    const GArray *events = model->processes[rank].events;
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(rl_step));
+    g_autoptr(GHashTable) open = g_hash_table_new(g_int64_hash, g_int64_equal);
+    bool inside = number < 0;
+    RL_EACH (const struct rl_event, event, events) {
+        if (is_mark(event, RL_MARK_END, number))
+            break;
+        const rl_step step = step_of(model, rank, event);
+        void *position;
+        if (event->kind == RL_REC_FINISH &&
+            g_hash_table_lookup_extended(open, &event->op.id, NULL, &position)) {
+            rl_step *start = &g_array_index(steps, rl_step, GPOINTER_TO_UINT(position));
+            start->unfinished = false;
+            if (event->op.flags & RL_OP_WITHDRAWN)
+                start->kind = RL_STEP_END;
+        }
+        if (inside && step.kind != RL_STEP_END) {
+            if (event->kind == RL_REC_START)
+                g_hash_table_insert(open, (void *)&event->op.id, GUINT_TO_POINTER(steps->len));
+            g_array_append_vals(steps, &step, 1);
+        }
+        inside |= is_mark(event, RL_MARK_BEGIN, number);
+    }
+
+    rl_step *kept = rl_room(c, steps->len + 1, sizeof *kept), *next = kept;
+    RL_EACH (const rl_step, step, steps)
+        if (step->kind != RL_STEP_END)
+            *next++ = *step;
+    next->kind = RL_STEP_END;
+    return kept;
+}
+
+/* A zero byte would hide all that follows it, so it is shown as a replacement character. */
+static char *output_of(const struct rl_model *model, int rank, enum rl_stream stream, int number)
+{
+    const GString *all = model->processes[rank].output[stream];
+    g_autofree char *text = g_utf8_make_valid(all->str, (gssize)all->len);
+    if (number < 0)
+        return g_steal_pointer(&text);
+    g_auto(GStrv) cases = g_strsplit(text, RL_CASE_SEPARATOR, number + 2);
+    return g_strdup(number < (int)g_strv_length(cases) ? cases[number] : "");
+}
+
+void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int number)
+{
+    g_autofree char *output = output_of(model, rank, RL_STDOUT, number);
+    const size_t size = strlen(output) + 1;
+    c->file->ranks[rank].output = memcpy(rl_room(c, size, 1), output, size);
+    c->file->ranks[rank].steps = steps_of(c, model, rank, number);
+}
+
+static void label_lines(GString *labelled, int rank, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    guint count = g_strv_length(lines);
+    if (count > 0 && *lines[count - 1] == '\0')
+        count--;
+    for (guint i = 0; i < MIN(count, SHOWN_LINES); i++)
+        g_string_append_printf(labelled, "[%d] %.*s%s\n", rank, SHOWN_LINE_BYTES, lines[i],
+                               strlen(lines[i]) > SHOWN_LINE_BYTES ? "..." : "");
+    if (count > SHOWN_LINES)
+        g_string_append_printf(labelled, "[%d] (and %u more lines)\n", rank, count - SHOWN_LINES);
+}
+
+char *rl_labelled_output(const struct rl_model *model, int number)
+{
+    GString *labelled = g_string_new("");
+    for (int rank = 0; rank < model->ranks; rank++) {
+        for (int stream = RL_STDOUT; stream <= RL_STDERR; stream++) {
+            g_autofree char *text = output_of(model, rank, stream, number);
+            label_lines(labelled, rank, text);
+        }
+    }
+    return g_string_free(labelled, labelled->len == 0);
+}

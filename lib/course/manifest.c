@@ -1,0 +1,172 @@
+/* Reads and checks a lab.ini. */
+#include "course/course.h"
+#include "launch/source.h"
+#include "trace/record.h"
+
+enum {
+    FORMAT = 1,
+    DEFAULT_CPU_SECONDS = 5,
+    MAX_POINTS = 1000,
+    MAX_CPU_SECONDS = 600
+};
+
+/* After the first error every further read gives a harmless value, so only the end need check. */
+struct reader {
+    GKeyFile *file;
+    const char *group;
+    GError *error;
+};
+
+static bool has(const struct reader *reader, const char *key)
+{
+    return g_key_file_has_key(reader->file, reader->group, key, NULL);
+}
+
+static void complain(struct reader *reader, const char *key, const char *problem)
+{
+    if (reader->error == NULL)
+        (void)rl_fail(&reader->error, RL_EXIT_BAD_INPUT, "in [%s], `%s` %s", reader->group, key,
+                      problem);
+}
+
+static char *text(struct reader *reader, const char *key)
+{
+    char *value = g_key_file_get_value(reader->file, reader->group, key, NULL);
+    if (value == NULL || *g_strstrip(value) == '\0')
+        complain(reader, key, "is missing");
+    return value != NULL ? value : g_strdup("");
+}
+
+static int parse_number(struct reader *reader, const char *key, const char *word, int low, int high)
+{
+    gint64 value = low;
+    if (!g_ascii_string_to_signed(word, 10, low, high, &value, NULL)) {
+        g_autofree char *problem =
+            g_strdup_printf("needs whole numbers from %d to %d, not \"%s\"", low, high, word);
+        complain(reader, key, problem);
+        return low;
+    }
+    return (int)value;
+}
+
+static int number(struct reader *reader, const char *key, int low, int high)
+{
+    g_autofree char *word = text(reader, key);
+    return parse_number(reader, key, word, low, high);
+}
+
+static char **words(struct reader *reader, const char *key)
+{
+    g_autofree char *list = text(reader, key);
+    return g_regex_split_simple("[,;\\s]+", g_strstrip(g_strdelimit(list, ",;", ' ')), G_REGEX_RAW,
+                                0);
+}
+
+static int *numbers(struct reader *reader, const char *key, int low, int high, size_t *count)
+{
+    g_auto(GStrv) list = words(reader, key);
+    *count = g_strv_length(list);
+    if (*count == 0)
+        complain(reader, key, "is empty");
+    int *values = g_new(int, *count);
+    for (size_t i = 0; i < *count; i++)
+        values[i] = parse_number(reader, key, list[i], low, high);
+    return values;
+}
+
+static enum rl_stage_kind kind(struct reader *reader)
+{
+    static const char *const names[] = {
+        [RL_STAGE_TASK] = "task", [RL_STAGE_BUG] = "bug", [RL_STAGE_GIVEN] = "given"};
+    g_autofree char *name = has(reader, "kind") ? text(reader, "kind") : g_strdup("task");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return (enum rl_stage_kind)i;
+    complain(reader, "kind", "must be task, bug or given");
+    return RL_STAGE_TASK;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+static void refuse_unknown_keys(struct reader *reader)
+{
+    static const char *const known[] = {"title", "file",  "kind",        "points",
+                                        "ranks", "sizes", "cpu_seconds", "fatal_warnings",
+                                        "hint1", "hint2", "hint3",       NULL};
+    g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
+    for (char **key = keys; *key != NULL; key++)
+        if (!g_strv_contains(known, *key))
+            complain(reader, *key, "is not a setting of a stage");
+}
+
+static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *lab)
+{
+    struct rl_stage *stage = g_new0(struct rl_stage, 1);
+    refuse_unknown_keys(reader);
+    stage->lab = lab;
+    stage->number = (int)lab->stages->len + 1;
+    stage->id = g_strdup_printf("%d.%d", lab->number, stage->number);
+    stage->title = text(reader, "title");
+    stage->file = text(reader, "file");
+    if (!g_regex_match_simple("^\\w[\\w.-]*\\.\\w+$", stage->file, G_REGEX_RAW, 0))
+        complain(reader, "file", "must be a plain file name, such as 4-ring.c");
+    stage->kind = kind(reader);
+    stage->points = number(reader, "points", 0, MAX_POINTS);
+    stage->ranks = numbers(reader, "ranks", 1, RL_MAX_RANKS, &stage->rank_count);
+    stage->size_count = 1;
+    stage->sizes = has(reader, "sizes") ? numbers(reader, "sizes", 0, G_MAXINT, &stage->size_count)
+                                        : g_new0(int, 1);
+    if (stage->size_count > 0)
+        qsort(stage->sizes, stage->size_count, sizeof *stage->sizes, ascending);
+    stage->cpu_seconds = has(reader, "cpu_seconds")
+                             ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
+                             : DEFAULT_CPU_SECONDS;
+    stage->fatal_warnings = has(reader, "fatal_warnings") ? words(reader, "fatal_warnings") : NULL;
+    for (int i = 0; i < RL_HINTS; i++) {
+        g_autofree char *key = g_strdup_printf("hint%d", i + 1);
+        stage->hints[i] = text(reader, key);
+    }
+    return stage;
+}
+
+static void read_lab(struct reader *reader, struct rl_lab *lab)
+{
+    reader->group = "lab";
+    if (number(reader, "format", 1, G_MAXINT) > FORMAT)
+        complain(reader, "format", "is newer than this ranklab understands");
+    lab->title = text(reader, "title");
+    size_t group_count;
+    g_strfreev(g_key_file_get_groups(reader->file, &group_count));
+    for (size_t i = 1; reader->error == NULL && (i < group_count || i == 1); i++) {
+        g_autofree char *group = g_strdup_printf("stage %zu", i);
+        reader->group = group;
+        if (g_key_file_has_group(reader->file, group))
+            g_ptr_array_add(lab->stages, read_stage(reader, lab));
+        else
+            (void)rl_fail(&reader->error, RL_EXIT_BAD_INPUT, "[%s] is missing", group);
+    }
+}
+
+struct rl_lab *rl_manifest_read(int number, const char *folder, GError **error)
+{
+    g_autofree char *path = rl_workspace_path("labs", folder, "lab.ini", NULL);
+    g_autofree char *contents = rl_read_text(path, error);
+    if (contents == NULL)
+        return NULL;
+    /* Kept for the life of the program, like every lab. */
+    struct rl_lab *lab = g_new(struct rl_lab, 1);
+    *lab =
+        (struct rl_lab){.number = number, .folder = g_strdup(folder), .stages = g_ptr_array_new()};
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    struct reader reader = {.file = file};
+    if (g_key_file_load_from_data(file, contents, strlen(contents), G_KEY_FILE_NONE, &reader.error))
+        read_lab(&reader, lab);
+    if (reader.error == NULL)
+        return lab;
+    (void)rl_fail(error, RL_EXIT_BAD_INPUT, "%s is broken: %s", path, reader.error->message);
+    g_error_free(reader.error);
+    return NULL;
+}

@@ -1,0 +1,198 @@
+/* One launch of a stage: hand out the inputs, run, and judge case by case. */
+#include "course/attempt.h"
+#include "diagnose/diagnose.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+    MEMORY_MEBIBYTES = 2048,
+    OUTPUT_MEBIBYTES = 1,
+    TRACE_MEBIBYTES = 64
+};
+
+/* Time on the clock is only a backstop, for a rank that sleeps for ever. */
+enum {
+    CLOCK_SECONDS_PER_CPU_SECOND = 12
+};
+
+enum rl_urge rl_stop_when_failed(void *context, const struct rl_model *model)
+{
+    (void)context;
+    static const enum rl_urge urges[] = {
+        [RL_HOPEFUL] = RL_GO_ON, [RL_DOOMED] = RL_STOP_SOON, [RL_SETTLED] = RL_STOP_NOW};
+    return urges[rl_outlook_of(model)];
+}
+
+static void free_case(void *c)
+{
+    rl_case_free(c);
+}
+
+static GPtrArray *prepare_cases(const rl_attempt *attempt, const struct rl_trial *trial,
+                                uint64_t seed)
+{
+    GPtrArray *cases = g_ptr_array_new_with_free_func(free_case);
+    for (size_t i = 0; i < (attempt->has_driver ? trial->size_count : 1); i++) {
+        rl_case *c = rl_case_new(rl_mix(seed, g_str_hash(attempt->stage->id)), trial->ranks,
+                                 trial->sizes[i]);
+        if (attempt->prepare != NULL)
+            attempt->prepare(c);
+        g_ptr_array_add(cases, c);
+    }
+    return cases;
+}
+
+static bool hand_out(const GPtrArray *cases, int ranks, const char *folder, GError **error)
+{
+    rl_remove_tree(folder);
+    g_mkdir_with_parents(folder, 0700);
+    for (int rank = 0; rank < ranks; rank++) {
+        g_autofree char *path = g_strdup_printf(RL_INPUT_PATH, folder, rank);
+        FILE *file = fopen(path, "we");
+        bool written = file != NULL;
+        for (guint i = 0; written && i < cases->len; i++)
+            written = rl_case_write_inputs(cases->pdata[i], rank, file) == RL_OK;
+        if ((file != NULL && fclose(file) != 0) || !written)
+            return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write %s: %s", path,
+                           g_strerror(errno));
+    }
+    return true;
+}
+
+/* Returns how many cases every rank finished. */
+static guint collect_answers(const GPtrArray *cases, int ranks, const char *folder)
+{
+    guint finished = cases->len;
+    for (int rank = 0; rank < ranks; rank++) {
+        g_autofree char *path = g_strdup_printf(RL_ANSWER_PATH, folder, rank);
+        FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+        guint count = 0;
+        while (file != NULL && count < finished &&
+               rl_bundle_read(&((rl_case *)cases->pdata[count])->file->ranks[rank].answers, file) ==
+                   RL_OK)
+            count++;
+        if (file != NULL)
+            fclose(file);
+        finished = count;
+    }
+    return finished;
+}
+
+static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, const char *folder,
+                   uint64_t seed, struct rl_model *model, GError **error)
+{
+    const int cpu_seconds = trial->debugger != NULL ? 0 : attempt->stage->cpu_seconds;
+    const struct rl_launch plan = {
+        .command = (char *[]){attempt->program, NULL},
+        .ranks = trial->ranks,
+        .strict = true,
+        .seed = seed,
+        .limits = {.seconds = cpu_seconds * CLOCK_SECONDS_PER_CPU_SECOND,
+                   .cpu_seconds = cpu_seconds,
+                   .memory = MEMORY_MEBIBYTES * RL_MEBIBYTE,
+                   .output = OUTPUT_MEBIBYTES * RL_MEBIBYTE,
+                   .trace = TRACE_MEBIBYTES * RL_MEBIBYTE,
+                   .time_advice = "A right answer needs a small part of this time.",
+                   .memory_advice =
+                       "Look for a malloc inside a loop, or a size that is far too big."},
+        .debugs = trial->debugger != NULL,
+        .debug_rank = trial->debug_rank,
+        .settings = (const char *const[]){RL_ENV_CASES, folder, NULL},
+        .trace = trial->trace != NULL ? fopen(trial->trace, "we") : NULL,
+        .observer = trial->debugger != NULL ? *trial->debugger
+                                            : (struct rl_observer){.sampled = rl_stop_when_failed}};
+    return rl_launch(&plan, attempt->scratch, model, error);
+}
+
+static struct rl_finding *finding_of(const rl_case *c, const char *path)
+{
+    const struct rl_rejection *rejection = &c->file->rejection;
+    struct rl_finding *finding =
+        rl_finding_new(rl_flaw_name(rejection->flaw), "%s", rejection->message);
+    const rl_step *step = rejection->step;
+    if (step != NULL)
+        rl_finding_cite(
+            finding, step->rank,
+            &(struct rl_site){.name = step->name, .file = step->file, .line = (uint32_t)step->line},
+            NULL);
+    else if (rejection->rank >= 0)
+        rl_finding_cite(finding, rejection->rank, &(struct rl_site){.file = path}, NULL);
+    finding->advice = g_strdup(rejection->advice);
+    g_autofree char *inputs = rl_case_show_inputs(c);
+    if (rejection->detail != NULL)
+        finding->detail = g_strjoin("\n", rejection->detail, inputs, NULL);
+    return finding;
+}
+
+static void settle_on(rl_verdict *verdict, const rl_case *c, const struct rl_model *model,
+                      int number)
+{
+    verdict->ranks = c->ranks;
+    verdict->size = c->size;
+    g_free(verdict->description);
+    verdict->description = g_strdup(c->file->description);
+    g_free(verdict->output);
+    verdict->output = rl_labelled_output(model, number);
+    g_clear_pointer(&verdict->traffic, g_array_unref);
+    verdict->traffic = rl_model_traffic(model);
+}
+
+static GPtrArray *diagnose_for(const struct rl_stage *stage, const struct rl_model *model)
+{
+    GPtrArray *findings = rl_diagnose(model);
+    for (guint i = 0; stage->fatal_warnings != NULL && i < findings->len; i++) {
+        struct rl_finding *finding = findings->pdata[i];
+        if (g_strv_contains((const char *const *)stage->fatal_warnings, finding->kind))
+            finding->severity = RL_ERROR;
+    }
+    return findings;
+}
+
+/* Returns the first finished case that the judge rejects, or `finished` if there is none. */
+static guint judge_cases(const rl_attempt *attempt, const GPtrArray *cases, guint finished,
+                         const struct rl_model *model)
+{
+    for (guint i = 0; i < finished; i++) {
+        rl_case *c = cases->pdata[i];
+        for (int rank = 0; rank < c->ranks; rank++)
+            rl_gather_evidence(c, model, rank, attempt->has_driver ? (int)i : -1);
+        rl_case_judge(c, attempt->assess);
+        if (c->file->rejection.message != NULL)
+            return i;
+    }
+    return finished;
+}
+
+bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,
+                    GError **error)
+{
+    g_autoptr(GPtrArray) cases = prepare_cases(attempt, trial, verdict->seed);
+    g_autofree char *folder = g_build_filename(attempt->scratch->files, "cases", NULL);
+    g_autoptr(rl_model) model = rl_model_new(true);
+    if (!hand_out(cases, trial->ranks, folder, error) ||
+        !launch(attempt, trial, folder, verdict->seed, model, error))
+        return false;
+
+    g_autoptr(GPtrArray) findings = diagnose_for(attempt->stage, model);
+    const guint finished = attempt->has_driver ? collect_answers(cases, trial->ranks, folder)
+                                               : !rl_findings_have_error(findings);
+    const guint reached = judge_cases(attempt, cases, finished, model);
+    if (reached < finished) {
+        /* What went wrong later in the run may be no more than an effect of this. */
+        g_ptr_array_set_size(findings, 0);
+        g_ptr_array_add(findings, finding_of(cases->pdata[reached], verdict->path));
+    } else if (finished < cases->len && !rl_findings_have_error(findings)) {
+        g_ptr_array_add(findings,
+                        rl_finding_new("exit-status", "the program ends before the work is done"));
+    }
+
+    const bool failed = rl_findings_have_error(findings);
+    if (failed || verdict->ranks == 0) {
+        const guint shown = failed ? MIN(reached, cases->len - 1) : 0;
+        settle_on(verdict, cases->pdata[shown], model, attempt->has_driver ? (int)shown : -1);
+        g_ptr_array_unref(verdict->findings);
+        verdict->findings = g_steal_pointer(&findings);
+    }
+    return true;
+}

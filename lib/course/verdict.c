@@ -1,0 +1,225 @@
+#include "course/verdict.h"
+
+#include "course/attempt.h"
+#include "course/progress.h"
+#include "launch/paths.h"
+#include "launch/source.h"
+
+void rl_verdict_free(rl_verdict *verdict)
+{
+    g_ptr_array_unref(verdict->findings);
+    g_clear_pointer(&verdict->traffic, g_array_unref);
+    char *texts[] = {verdict->path, verdict->reason, verdict->warnings, verdict->description,
+                     verdict->output};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_free(verdict);
+}
+
+const char *rl_result_name(enum rl_result result)
+{
+    static const char *const names[] = {[RL_TODO] = "todo",
+                                        [RL_PASSED] = "passed",
+                                        [RL_FAILED] = "failed",
+                                        [RL_SKIPPED] = "skipped"};
+    return names[result];
+}
+
+/* Short enough to type. */
+uint64_t rl_fresh_seed(void)
+{
+    return (uint64_t)g_random_int_range(1, 1000000);
+}
+
+static void conclude(rl_verdict *verdict, enum rl_result result, const char *reason)
+{
+    verdict->result = result;
+    g_free(verdict->reason);
+    verdict->reason = g_strdup(reason);
+}
+
+static void conclude_from_findings(rl_verdict *verdict)
+{
+    conclude(verdict, RL_PASSED, "");
+    for (guint i = 0; i < verdict->findings->len && verdict->result == RL_PASSED; i++) {
+        const struct rl_finding *finding = verdict->findings->pdata[i];
+        g_autofree char *reason = g_strdup_printf("%s: %s", finding->kind, finding->message);
+        if (finding->severity == RL_ERROR)
+            conclude(verdict, RL_FAILED, reason);
+    }
+}
+
+static bool is_students(const struct rl_check_options *options)
+{
+    return !options->solution && options->from == NULL;
+}
+
+/* A stage file as it stands, and what can be said of it without running it. */
+typedef struct {
+    rl_verdict *verdict;
+    char *text; /* NULL if it cannot be read */
+    char *fingerprint;
+    bool untouched;
+} submission;
+
+static void clear_submission(submission *work)
+{
+    g_clear_pointer(&work->verdict, rl_verdict_free);
+    g_free(work->text);
+    g_free(work->fingerprint);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(submission, clear_submission)
+
+static char *path_for(const struct rl_stage *stage, const struct rl_check_options *options)
+{
+    if (options->from == NULL)
+        return options->solution ? rl_solution_path(stage) : rl_stage_path(stage);
+    g_autofree char *path = g_build_filename(options->from, stage->lab->folder, stage->file, NULL);
+    return rl_short_path(path);
+}
+
+static void report_unreadable(rl_verdict *verdict, const GError *why, bool can_reset)
+{
+    struct rl_finding *finding = rl_finding_new("build", "%s", why->message);
+    if (can_reset && !g_file_test(verdict->path, G_FILE_TEST_EXISTS))
+        finding->advice =
+            g_strdup_printf("`ranklab reset %s` brings back the starter.", verdict->stage->id);
+    g_ptr_array_add(verdict->findings, finding);
+    conclude_from_findings(verdict);
+}
+
+static submission take_in(const struct rl_stage *stage, const struct rl_check_options *options)
+{
+    submission work = {.verdict = g_new0(rl_verdict, 1)};
+    work.verdict->stage = stage;
+    work.verdict->path = path_for(stage, options);
+    work.verdict->findings = rl_findings_new();
+    g_autoptr(GError) why = NULL;
+    work.text = rl_read_text(work.verdict->path, &why);
+    if (work.text == NULL) {
+        report_unreadable(work.verdict, why, is_students(options));
+        return work;
+    }
+    g_autofree char *starter_path = rl_starter_path(stage);
+    g_autofree char *starter = rl_read_text(starter_path, NULL);
+    g_strchomp(work.text); /* editors add and drop a last line end */
+    work.untouched = stage->kind != RL_STAGE_GIVEN && starter != NULL &&
+                     strcmp(g_strchomp(starter), work.text) == 0;
+    conclude(work.verdict, RL_TODO,
+             work.untouched ? "not started" : "not checked since it changed");
+
+    g_autofree char *digest = rl_check_digest(stage);
+    g_autofree char *whole = g_strconcat(digest, work.text, NULL);
+    work.fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, whole, -1);
+    return work;
+}
+
+static bool recall(const submission *work, GError **error)
+{
+    struct rl_progress progress;
+    if (!rl_progress_read(work->verdict->stage, &progress, error))
+        return false;
+    if (work->text == NULL || work->untouched)
+        return true;
+    if (strcmp(progress.failed, work->fingerprint) == 0) {
+        conclude(work->verdict, RL_FAILED, "failed its last check");
+        work->verdict->seed = progress.failed_seed;
+    } else if (strcmp(progress.passed, work->fingerprint) == 0) {
+        conclude(work->verdict, RL_PASSED, "");
+    } else if (*progress.passed == '\0' && *progress.failed == '\0') {
+        conclude(work->verdict, RL_TODO, "not checked yet");
+    }
+    return true;
+}
+
+rl_verdict *rl_recall_stage(const struct rl_stage *stage, GError **error)
+{
+    g_auto(submission) work = take_in(stage, &(struct rl_check_options){0});
+    return recall(&work, error) ? g_steal_pointer(&work.verdict) : NULL;
+}
+
+static void note_result(struct rl_progress *progress, void *context)
+{
+    const submission *work = context;
+    if (work->verdict->result == RL_PASSED) {
+        g_strlcpy(progress->passed, work->fingerprint, sizeof progress->passed);
+        *progress->failed = '\0';
+    } else {
+        g_strlcpy(progress->failed, work->fingerprint, sizeof progress->failed);
+        progress->failed_seed = work->verdict->seed;
+    }
+}
+
+static bool keep_trace(const char *trace, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(trace, false, NULL);
+    if (file == NULL)
+        return true; /* nothing ran */
+    g_autofree char *path = rl_state_path("last.rltrace", error);
+    return path != NULL && g_file_set_contents_full(path, g_mapped_file_get_contents(file),
+                                                    (gssize)g_mapped_file_get_length(file),
+                                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+}
+
+static bool run_all(const submission *work, bool keeps_trace, GError **error)
+{
+    rl_verdict *verdict = work->verdict;
+    const struct rl_stage *stage = verdict->stage;
+    g_autoptr(rl_attempt) attempt = rl_attempt_build(verdict, work->text, error);
+    if (attempt == NULL)
+        return false;
+    g_autofree char *trace = g_build_filename(attempt->scratch->files, "trace", NULL);
+    for (size_t i = 0; i < stage->rank_count && !rl_findings_have_error(verdict->findings); i++) {
+        const struct rl_trial trial = {.ranks = stage->ranks[i],
+                                       .sizes = stage->sizes,
+                                       .size_count = stage->size_count,
+                                       .trace = keeps_trace ? trace : NULL};
+        if (!rl_attempt_run(attempt, &trial, verdict, error))
+            return false;
+    }
+    conclude_from_findings(verdict);
+    return keep_trace(trace, error);
+}
+
+rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_options *options,
+                           GError **error)
+{
+    g_auto(submission) work = take_in(stage, options);
+    const bool remembers = is_students(options);
+    if (remembers && !recall(&work, error))
+        return NULL;
+    if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG) ||
+        (work.verdict->result == RL_PASSED && !options->has_seed))
+        return g_steal_pointer(&work.verdict);
+
+    /* An unchanged file that failed gets the same inputs again, so that it cannot pass by luck. */
+    if (options->has_seed)
+        work.verdict->seed = options->seed;
+    else if (work.verdict->result != RL_FAILED)
+        work.verdict->seed = rl_fresh_seed();
+    if (!run_all(&work, remembers, error))
+        return NULL;
+    if (work.untouched)
+        conclude(work.verdict, RL_TODO, "not started");
+    else if (remembers && !rl_progress_update(stage, note_result, &work, error))
+        return NULL;
+    return g_steal_pointer(&work.verdict);
+}
+
+bool rl_debug_case(const rl_verdict *verdict, int rank, struct rl_observer observer, GError **error)
+{
+    g_auto(submission) work = take_in(verdict->stage, &(struct rl_check_options){0});
+    work.verdict->seed = verdict->seed;
+    g_autoptr(rl_attempt) attempt =
+        rl_attempt_build(work.verdict, work.text ? work.text : "", error);
+    if (attempt == NULL)
+        return false;
+    if (attempt->program == NULL)
+        return rl_fail(error, RL_EXIT_FAILED, "%s no longer builds", verdict->path);
+    const struct rl_trial trial = {.ranks = verdict->ranks,
+                                   .sizes = &verdict->size,
+                                   .size_count = 1,
+                                   .debugger = &observer,
+                                   .debug_rank = rank};
+    return rl_attempt_run(attempt, &trial, work.verdict, error);
+}

@@ -1,0 +1,64 @@
+/* Checking a stage. The lab loop, the autograders and `list` all get their verdicts here. */
+#ifndef RL_COURSE_VERDICT_H
+#define RL_COURSE_VERDICT_H
+
+#include "course/course.h"
+#include "diagnose/finding.h"
+#include "launch/launch.h"
+
+enum rl_result {
+    RL_TODO,
+    RL_PASSED,
+    RL_FAILED,
+    RL_SKIPPED,
+};
+
+/* Text fields other than `path` and `reason` may be NULL. */
+typedef struct rl_verdict {
+    const struct rl_stage *stage;
+    char *path;
+    enum rl_result result;
+    char *reason;
+    GPtrArray *findings;
+    char *warnings; /* the compiler's */
+
+    /* The case that failed, or for a pass the first one. `ranks` is 0 if none ran. */
+    uint64_t seed;
+    int ranks;
+    int size;
+    char *description;
+    char *output;    /* each line labelled with its rank */
+    GArray *traffic; /* of that case's launch; may be NULL */
+} rl_verdict;
+
+void rl_verdict_free(rl_verdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_verdict, rl_verdict_free)
+
+const char *rl_result_name(enum rl_result result);
+
+/* The largest seed that every JSON reader holds exactly. */
+#define RL_MAX_SEED ((UINT64_C(1) << 53) - 1)
+uint64_t rl_fresh_seed(void);
+
+struct rl_check_options {
+    bool solution;
+    const char *from; /* a folder laid out as labs/, or NULL */
+    bool has_seed;
+    uint64_t seed;
+};
+
+/* Checks a stage, unless a remembered pass still holds. NULL only if ranklab cannot do its part. */
+rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_options *options,
+                           GError **error);
+
+/* What is known of the student's stage without running anything. */
+rl_verdict *rl_recall_stage(const struct rl_stage *stage, GError **error);
+
+/* Runs a verdict's case again, with no time limit and with one rank waiting for a debugger. */
+bool rl_debug_case(const rl_verdict *verdict, int rank, struct rl_observer observer,
+                   GError **error);
+
+/* An observer's `sampled` that ends a run once it has failed. */
+enum rl_urge rl_stop_when_failed(void *context, const struct rl_model *model);
+
+#endif

@@ -1,0 +1,192 @@
+/* Puts a deadlock into words: who waits for whom, at which line. */
+#include "diagnose/diagnose.h"
+#include "diagnose/waits.h"
+
+/* The ranks at the heart of it: a cycle, or one rank and the finished rank that it waits for. */
+struct knot {
+    const struct rl_model *model;
+    struct rl_obstacle obstacles[RL_MAX_RANKS];
+    int ranks[RL_MAX_RANKS];
+    int length;
+    bool is_cycle;
+};
+
+static bool has_finished(const struct knot *knot, int rank)
+{
+    return knot->obstacles[rank].op == NULL || rl_is_last_meeting(knot->obstacles[rank].op);
+}
+
+static int first_suspect(const struct knot *knot)
+{
+    int suspect = -1;
+    for (int rank = knot->model->ranks - 1; rank >= 0; rank--)
+        if (knot->obstacles[rank].op != NULL &&
+            (suspect < 0 || !has_finished(knot, rank) || has_finished(knot, suspect)))
+            suspect = rank;
+    return suspect;
+}
+
+static void trace_knot(struct knot *knot)
+{
+    bool visited[RL_MAX_RANKS] = {false};
+    int rank = first_suspect(knot);
+    while (!visited[rank]) {
+        visited[rank] = true;
+        const int next = knot->obstacles[rank].rank;
+        if (has_finished(knot, next)) {
+            knot->ranks[knot->length++] = rank;
+            return;
+        }
+        rank = next;
+    }
+    knot->is_cycle = true;
+    do {
+        knot->ranks[knot->length++] = rank;
+        rank = knot->obstacles[rank].rank;
+    } while (rank != knot->ranks[0]);
+}
+
+/* The kind of operation that the whole knot waits in, or RL_OP_NONE for a mixture. */
+static enum rl_op_kind common_kind(const struct knot *knot)
+{
+    const struct rl_op *first = knot->obstacles[knot->ranks[0]].op;
+    for (int i = 0; i < knot->length; i++) {
+        const struct rl_op *op = knot->obstacles[knot->ranks[i]].op;
+        if (op->kind != first->kind || op->peer < 0)
+            return RL_OP_NONE;
+    }
+    return first->kind;
+}
+
+static char *describe(const struct knot *knot, int rank)
+{
+    return rl_describe_wait(knot->model, rank, knot->obstacles[rank].op,
+                            knot->obstacles[rank].rank);
+}
+
+static bool is_uniform(const struct knot *knot)
+{
+    return knot->is_cycle && knot->length > 1 && common_kind(knot) != RL_OP_NONE;
+}
+
+static struct rl_finding *headline(const struct knot *knot)
+{
+    const int rank = knot->ranks[0], other = knot->obstacles[rank].rank;
+    g_autofree char *wait = describe(knot, rank);
+    if (is_uniform(knot))
+        return rl_finding_new("deadlock", "each rank waits for the %s to %s",
+                              knot->length == 2 ? "other" : "next one",
+                              common_kind(knot) == RL_OP_SEND ? "receive" : "send");
+    if (!knot->is_cycle && knot->obstacles[rank].op->peer == RL_PEER_ANY)
+        return rl_finding_new("deadlock", "rank %d %s, and none is left to", rank, wait);
+    if (!knot->is_cycle)
+        return rl_finding_new("deadlock", "rank %d %s, but rank %d has %s", rank, wait, other,
+                              knot->model->processes[other].exited ? "exited" : "finished");
+    if (knot->length == 1)
+        return rl_finding_new("deadlock", "rank %d %s", rank, wait);
+    g_autofree char *reply = describe(knot, other);
+    return rl_finding_new("deadlock", "rank %d %s, while rank %d %s", rank, wait, other, reply);
+}
+
+static char *draw(const struct knot *knot)
+{
+    GString *diagram = g_string_new("");
+    for (int i = 0; i < knot->length; i++)
+        g_string_append_printf(diagram, "%d → ", knot->ranks[i]);
+    g_string_append_printf(diagram, "%d", knot->ranks[0]);
+    return g_string_free(diagram, false);
+}
+
+/* A message that is there for the taking, had the receive asked for it. */
+static char *near_miss(const struct rl_model *model, int rank, const struct rl_op *op)
+{
+    if (op->kind == RL_OP_SEND || op->peer < 0)
+        return NULL;
+    RL_EACH (const struct rl_envelope, sent, model->processes[op->peer].envelopes) {
+        if (sent->peer != rank || rl_in_flight(model, op->peer, sent) <= 0)
+            continue;
+        if (sent->channel != op->channel)
+            return g_strdup_printf("Rank %d has sent rank %d a message, but on another "
+                                   "communicator. Both ends must use the same one.",
+                                   op->peer, rank);
+        if (sent->tag != op->tag && !(op->flags & RL_OP_ANY_TAG))
+            return g_strdup_printf("Rank %d has sent rank %d a message with tag %" G_GUINT64_FORMAT
+                                   ", but the receive asks for tag %" G_GUINT64_FORMAT
+                                   ". The two must be equal.",
+                                   op->peer, rank, sent->tag, op->tag);
+    }
+    return NULL;
+}
+
+static char *advise(const struct knot *knot)
+{
+    bool collective = false;
+    for (int i = 0; i < knot->length; i++) {
+        const struct rl_op *op = knot->obstacles[knot->ranks[i]].op;
+        char *advice = near_miss(knot->model, knot->ranks[i], op);
+        if (advice != NULL)
+            return advice;
+        collective |= op->kind == RL_OP_COLLECTIVE;
+    }
+    const bool sending = knot->obstacles[knot->ranks[0]].op->kind == RL_OP_SEND;
+    if (collective)
+        return g_strdup("Every rank of a communicator must make the same collective calls, in the "
+                        "same order. Look for one inside an `if` on the rank, or behind a send "
+                        "or a receive that cannot finish first.");
+    if (knot->is_cycle && common_kind(knot) == RL_OP_SEND)
+        return g_strdup("MPI_Send may wait until the receiver calls MPI_Recv. Small messages often "
+                        "get through anyway, so this can pass under plain mpirun and hang once "
+                        "the data grows.");
+    if (knot->is_cycle)
+        return g_strdup("A blocking call returns only after its partner's call has begun, and "
+                        "here no partner gets that far. Check each call's rank and their order.");
+    return g_strdup(sending
+                        ? "Every send needs a receive. Check the destination, the tag, and that "
+                          "both ranks go round their loops the same number of times."
+                        : "Every receive needs a send. Check the source, the tag, and that "
+                          "both ranks go round their loops the same number of times.");
+}
+
+static void cite(const struct knot *knot, struct rl_finding *finding, int rank, bool with_note)
+{
+    const struct rl_op *op = knot->obstacles[rank].op;
+    if (op == NULL || op->channel == RL_CHANNEL_BOOT)
+        return;
+    const uint32_t call = knot->model->processes[rank].call;
+    GString *note = g_string_new("");
+    if (with_note) {
+        g_autofree char *wait = describe(knot, rank);
+        g_string_append(note, wait);
+    }
+    const struct rl_site *origin = rl_model_site(knot->model, rank, op->site);
+    if (op->site != call && origin->line != 0)
+        g_string_append_printf(note, "%sfor the %s of line %u", with_note ? ", " : "waits ",
+                               origin->name, origin->line);
+    rl_finding_cite(finding, rank, rl_model_site(knot->model, rank, call), note->str);
+    g_string_free(note, true);
+}
+
+struct rl_finding *rl_deadlock(const struct rl_model *model)
+{
+    g_autofree struct knot *knot = g_new0(struct knot, 1);
+    knot->model = model;
+    if (rl_find_stuck(model, knot->obstacles) == 0)
+        return NULL;
+    trace_knot(knot);
+    struct rl_finding *finding = headline(knot);
+    finding->advice = advise(knot);
+    if (knot->is_cycle && knot->length > 1)
+        finding->diagram = draw(knot);
+
+    bool cited[RL_MAX_RANKS] = {false};
+    for (int i = 0; i < knot->length; i++) {
+        cite(knot, finding, knot->ranks[i], !is_uniform(knot));
+        cited[knot->ranks[i]] = true;
+    }
+    /* Of the ranks that have finished, only the one being waited for belongs in the story. */
+    const int awaited = knot->obstacles[knot->ranks[0]].rank;
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (!cited[rank] && (rank == awaited || !has_finished(knot, rank)))
+            cite(knot, finding, rank, true);
+    return finding;
+}

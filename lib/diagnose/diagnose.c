@@ -1,0 +1,67 @@
+#include "diagnose/diagnose.h"
+
+#include "diagnose/waits.h"
+
+static struct rl_finding *hang_of(const struct rl_model *model)
+{
+    struct rl_finding *mismatch = rl_collective_mismatch(model);
+    return mismatch != NULL ? mismatch : rl_deadlock(model);
+}
+
+/* What the launcher said when it stopped the run: a limit, or the time. */
+static const struct rl_fault *stop_order(const struct rl_model *model)
+{
+    RL_EACH (const struct rl_fault, fault, model->faults)
+        if (fault->process == RL_NO_PROCESS)
+            return fault;
+    return NULL;
+}
+
+static struct rl_finding *explain_stop(const struct rl_model *model, const struct rl_fault *order)
+{
+    if (strcmp(order->kind, "timeout") == 0)
+        return rl_out_of_time(model, order);
+    struct rl_finding *finding = rl_finding_new(order->kind, "%s", order->message);
+    finding->advice = *order->advice != '\0' ? g_strdup(order->advice) : NULL;
+    return finding;
+}
+
+GPtrArray *rl_diagnose(const struct rl_model *model)
+{
+    GPtrArray *findings = rl_findings_new();
+    const struct rl_fault *order = stop_order(model);
+    /* Whatever else happened to a run that broke a limit is likely to be an effect of it. */
+    if (order != NULL && strcmp(order->kind, "limit") == 0) {
+        g_ptr_array_add(findings, explain_stop(model, order));
+        return findings;
+    }
+    rl_add_faults(model, findings);
+    if (rl_findings_have_error(findings))
+        return findings;
+    struct rl_finding *cause = hang_of(model);
+    if (cause == NULL && order != NULL)
+        cause = explain_stop(model, order);
+    if (cause != NULL)
+        g_ptr_array_insert(findings, 0, cause);
+    return findings;
+}
+
+enum rl_outlook rl_outlook_of(const struct rl_model *model)
+{
+    bool failed = false, running = false;
+    RL_EACH (const struct rl_fault, fault, model->faults)
+        failed |= fault->severity == RL_ERROR;
+    for (int rank = 0; rank < model->ranks; rank++) {
+        const struct rl_process *process = &model->processes[rank];
+        failed |= rl_ended_fatally(process);
+        running |= !process->exited && !(process->state.flags & RL_STATE_HALTED) &&
+                   !(process->wait != RL_WAIT_NONE && process->still_for > 0);
+    }
+    if (!failed) {
+        struct rl_finding *hang = hang_of(model);
+        if (hang == NULL)
+            return RL_HOPEFUL;
+        rl_finding_free(hang);
+    }
+    return running ? RL_DOOMED : RL_SETTLED;
+}

@@ -1,0 +1,42 @@
+/* From the state of a run to its findings. */
+#ifndef RL_DIAGNOSE_DIAGNOSE_H
+#define RL_DIAGNOSE_DIAGNOSE_H
+
+#include "diagnose/finding.h"
+
+/* All findings of a run that has ended, causes ahead of their effects. */
+GPtrArray *rl_diagnose(const struct rl_model *model);
+
+enum rl_outlook {
+    RL_HOPEFUL,
+    RL_DOOMED,  /* it has failed, though some ranks could still add to the picture */
+    RL_SETTLED, /* it has failed, and no rank is left running */
+};
+
+enum rl_outlook rl_outlook_of(const struct rl_model *model);
+
+/* Where each rank is, if all have been waiting or polling in vain for a while. Else NULL. */
+struct rl_finding *rl_stall(const struct rl_model *model);
+
+/* The finding for a source file that did not build, from the compiler's log. */
+struct rl_finding *rl_build_failure(const char *path, const char *log);
+
+/* As much of a compiler's log as fits on a screen. */
+char *rl_abridge_log(const char *log);
+
+/* The rest is shared inside lib/diagnose. */
+
+/* Adds what the ranks reported and how they ended. */
+void rl_add_faults(const struct rl_model *model, GPtrArray *findings);
+
+/* The innermost frame of a fault that is in the program's own source. */
+const struct rl_site *rl_fault_site(const struct rl_model *model, const struct rl_fault *fault);
+
+/* It has ended in a way that leaves the others with no hope of finishing. */
+bool rl_ended_fatally(const struct rl_process *process);
+
+struct rl_finding *rl_deadlock(const struct rl_model *model);
+struct rl_finding *rl_collective_mismatch(const struct rl_model *model);
+struct rl_finding *rl_out_of_time(const struct rl_model *model, const struct rl_fault *time_up);
+
+#endif

@@ -1,0 +1,51 @@
+/* A finding: what went wrong, where, and what to do about it. docs/findings.md lists the kinds. */
+#ifndef RL_DIAGNOSE_FINDING_H
+#define RL_DIAGNOSE_FINDING_H
+
+#include "model/model.h"
+
+enum {
+    RL_NO_RANK = -1
+};
+
+struct rl_place {
+    int rank;
+    char *file; /* NULL where it is not known */
+    int line;
+    char *call; /* the call made there, or the function that it is in; may be NULL */
+    char *note; /* what this rank is doing there; may be NULL */
+};
+
+/* The text fields after `message` may be NULL. */
+struct rl_finding {
+    char *kind;
+    enum rl_severity severity;
+    char *message;
+    GArray *places; /* struct rl_place, the likeliest cause first */
+    char *diagram;
+    char *detail; /* lines to be shown as they are */
+    char *advice;
+};
+
+G_GNUC_PRINTF(2, 3)
+struct rl_finding *rl_finding_new(const char *kind, const char *format, ...);
+void rl_finding_free(struct rl_finding *finding);
+
+/* `site` and `note` may be NULL. */
+void rl_finding_cite(struct rl_finding *finding, int rank, const struct rl_site *site,
+                     const char *note);
+
+/* A list that owns its findings. */
+GPtrArray *rl_findings_new(void);
+bool rl_findings_have_error(const GPtrArray *findings);
+
+/* "rank 2" or "ranks 0-3, 5". */
+char *rl_name_ranks(const struct rl_rank_set *ranks);
+
+/* "s" unless `count` is 1. */
+static inline const char *rl_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

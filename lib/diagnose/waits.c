@@ -1,0 +1,236 @@
+/*
+ * Starts by supposing that every blocked rank is stuck, then frees each one that a message in
+ * flight or a free rank could release, until nothing changes. Any doubt frees a rank.
+ */
+#include "diagnose/waits.h"
+
+#include "base/clock.h"
+
+/* A wait that the library may end by itself, by buffering, is given this long to do so. */
+#define BUFFERING_PATIENCE (500 * RL_MILLISECOND)
+
+enum {
+    NOBODY = -1
+};
+
+struct analysis {
+    const struct rl_model *model;
+    bool live[RL_MAX_RANKS];
+};
+
+const struct rl_op *rl_awaited(const struct rl_process *process)
+{
+    RL_EACH (const struct rl_op, op, process->pending)
+        if (op->flags & RL_OP_AWAITED)
+            return op;
+    return NULL;
+}
+
+bool rl_is_blocked(const struct rl_process *process)
+{
+    if (process->exited || process->wait == RL_WAIT_NONE || process->still_for == 0 ||
+        (process->state.flags & RL_STATE_UNMODELLED))
+        return false;
+    RL_EACH (const struct rl_op, op, process->pending)
+        if ((op->flags & RL_OP_AWAITED) && (op->flags & RL_OP_MAY_BUFFER) &&
+            process->still_for < BUFFERING_PATIENCE)
+            return false;
+    return rl_awaited(process) != NULL;
+}
+
+static const struct rl_channel *channel_of(const struct rl_process *process, uint64_t id)
+{
+    RL_EACH (const struct rl_channel, channel, process->channels)
+        if (channel->id == id)
+            return channel;
+    return NULL;
+}
+
+static struct rl_envelope envelope_of(const struct rl_process *process, int peer, uint64_t channel,
+                                      uint64_t tag)
+{
+    RL_EACH (const struct rl_envelope, envelope, process->envelopes)
+        if (envelope->peer == peer && envelope->channel == channel && envelope->tag == tag)
+            return *envelope;
+    return (struct rl_envelope){0};
+}
+
+int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_envelope *sent)
+{
+    const struct rl_process *receiver = &model->processes[sent->peer];
+    return (int64_t)(sent->sent - envelope_of(receiver, from, sent->channel, sent->tag).received);
+}
+
+static bool accepts(const struct rl_op *receive, int from, uint64_t channel, uint64_t tag)
+{
+    return receive->channel == channel && (receive->peer == from || receive->peer == RL_PEER_ANY) &&
+           ((receive->flags & RL_OP_ANY_TAG) || ((receive->tag ^ tag) & ~receive->ignore) == 0);
+}
+
+/* Receives ahead of `op` that are sure to take a message of this envelope if one comes. */
+static int64_t claimed_earlier(const struct rl_process *process, const struct rl_op *op, int from,
+                               const struct rl_envelope *sent)
+{
+    int64_t count = 0;
+    RL_EACH (const struct rl_op, other, process->pending)
+        count += other->kind == RL_OP_RECV && other->id < op->id && other->peer == from &&
+                 !(other->flags & (RL_OP_ANY_TAG | RL_OP_OPAQUE)) && other->ignore == 0 &&
+                 accepts(other, from, sent->channel, sent->tag);
+    return count;
+}
+
+/* More received than sent means that the sender has a way round the probe. */
+static bool counts_are_sound(const struct rl_model *model, int from, int to)
+{
+    const struct rl_process *sender = &model->processes[from], *receiver = &model->processes[to];
+    if ((sender->state.flags | receiver->state.flags) & RL_STATE_ENVELOPES_FULL)
+        return false;
+    RL_EACH (const struct rl_envelope, got, receiver->envelopes)
+        if (got->peer == from &&
+            got->received > envelope_of(sender, to, got->channel, got->tag).sent)
+            return false;
+    return true;
+}
+
+static bool could_supply(const struct analysis *analysis, int from, int to, const struct rl_op *op)
+{
+    const struct rl_model *model = analysis->model;
+    if (analysis->live[from] || !counts_are_sound(model, from, to))
+        return true;
+    RL_EACH (const struct rl_envelope, sent, model->processes[from].envelopes)
+        if (sent->peer == to && accepts(op, from, sent->channel, sent->tag) &&
+            rl_in_flight(model, from, sent) >
+                claimed_earlier(&model->processes[to], op, from, sent))
+            return true;
+    return false;
+}
+
+static int receive_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
+{
+    if (op->peer >= 0)
+        return could_supply(analysis, op->peer, rank, op) ? NOBODY : op->peer;
+    const struct rl_channel *channel = channel_of(&analysis->model->processes[rank], op->channel);
+    if (op->peer != RL_PEER_ANY || channel == NULL)
+        return NOBODY;
+    int obstacle = rank;
+    for (int from = analysis->model->ranks - 1; from >= 0; from--) {
+        if (!rl_rank_set_has(&channel->members, from))
+            continue;
+        if (could_supply(analysis, from, rank, op))
+            return NOBODY;
+        if (from != rank)
+            obstacle = from;
+    }
+    return obstacle;
+}
+
+static int send_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
+{
+    if (op->peer < 0 || op->sequence == 0 || analysis->live[op->peer] ||
+        !counts_are_sound(analysis->model, rank, op->peer))
+        return NOBODY;
+    const struct rl_process *receiver = &analysis->model->processes[op->peer];
+    uint64_t room = envelope_of(receiver, rank, op->channel, op->tag).received;
+    RL_EACH (const struct rl_op, receive, receiver->pending)
+        room += receive->kind == RL_OP_RECV && accepts(receive, rank, op->channel, op->tag);
+    return room >= op->sequence ? NOBODY : op->peer;
+}
+
+static int collective_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
+{
+    const struct rl_channel *own = channel_of(&analysis->model->processes[rank], op->channel);
+    int obstacle = NOBODY;
+    for (int member = analysis->model->ranks - 1; own != NULL && member >= 0; member--) {
+        const struct rl_process *process = &analysis->model->processes[member];
+        const struct rl_channel *theirs = channel_of(process, op->channel);
+        const bool absent = theirs != NULL ? theirs->collectives < op->sequence : process->exited;
+        if (!rl_rank_set_has(&own->members, member) || !absent)
+            continue;
+        if (!analysis->live[member])
+            obstacle = member;
+        else if (op->flags & RL_OP_MAY_BUFFER)
+            return NOBODY; /* this member may be the only one that the library needs */
+    }
+    return obstacle;
+}
+
+static int obstacle_to(const struct analysis *analysis, int rank, const struct rl_op *op)
+{
+    if ((op->flags & RL_OP_OPAQUE) || op->channel == RL_CHANNEL_UNKNOWN)
+        return NOBODY;
+    switch (op->kind) {
+    case RL_OP_SEND:
+        return send_obstacle(analysis, rank, op);
+    case RL_OP_RECV:
+    case RL_OP_PROBE:
+        return receive_obstacle(analysis, rank, op);
+    case RL_OP_COLLECTIVE:
+        return collective_obstacle(analysis, rank, op);
+    default:
+        return NOBODY;
+    }
+}
+
+static struct rl_obstacle examine(const struct analysis *analysis, int rank)
+{
+    const struct rl_process *process = &analysis->model->processes[rank];
+    struct rl_obstacle found = {0};
+    RL_EACH (const struct rl_op, op, process->pending) {
+        if (!(op->flags & RL_OP_AWAITED))
+            continue;
+        const int other = obstacle_to(analysis, rank, op);
+        if (other == NOBODY && process->wait == RL_WAIT_ANY)
+            return (struct rl_obstacle){0};
+        /* A send that may have been buffered says less than any other operation. */
+        if (other != NOBODY && (found.op == NULL || (found.op->flags & RL_OP_MAY_BUFFER)))
+            found = (struct rl_obstacle){op, other};
+    }
+    return found;
+}
+
+static bool is_gone(const struct rl_process *process)
+{
+    return process->still_for > 0 &&
+           (process->exited || (process->state.flags & RL_STATE_FINALISED));
+}
+
+int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[])
+{
+    struct analysis analysis = {.model = model};
+    for (int rank = 0; rank < model->ranks; rank++) {
+        const struct rl_process *process = &model->processes[rank];
+        analysis.live[rank] = !is_gone(process) && !rl_is_blocked(process);
+        obstacles[rank] = (struct rl_obstacle){0};
+    }
+    int stuck;
+    bool changed;
+    do {
+        stuck = 0;
+        changed = false;
+        for (int rank = 0; rank < model->ranks; rank++) {
+            if (analysis.live[rank] || is_gone(&model->processes[rank]))
+                continue;
+            obstacles[rank] = examine(&analysis, rank);
+            if (obstacles[rank].op != NULL)
+                stuck++;
+            else
+                changed = analysis.live[rank] = true;
+        }
+    } while (changed);
+    return stuck;
+}
+
+char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl_op *op, int rank)
+{
+    g_autofree char *who = op->peer == RL_PEER_ANY ? g_strdup("any rank")
+                           : rank == waiter        ? g_strdup("itself")
+                           : rank < 0              ? g_strdup("the other ranks")
+                                                   : g_strdup_printf("rank %d", rank);
+    if (op->kind == RL_OP_COLLECTIVE)
+        return g_strdup_printf("waits for %s to call %s", who,
+                               rl_model_site(model, waiter, op->site)->name);
+    const char *verb = op->kind == RL_OP_SEND ? "receive" : "send";
+    if (op->flags & RL_OP_ANY_TAG)
+        return g_strdup_printf("waits for %s to %s", who, verb);
+    return g_strdup_printf("waits for %s to %s (tag %" G_GUINT64_FORMAT ")", who, verb, op->tag);
+}

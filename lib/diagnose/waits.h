@@ -1,0 +1,34 @@
+/* Which ranks can never leave the call that they are in. docs/findings.md gives the rules. */
+#ifndef RL_DIAGNOSE_WAITS_H
+#define RL_DIAGNOSE_WAITS_H
+
+#include "model/model.h"
+
+struct rl_obstacle {
+    const struct rl_op *op; /* NULL unless the rank is stuck */
+    int rank;               /* one whose move it needs */
+};
+
+/* Fills in one obstacle for each rank, and returns how many ranks are stuck. */
+int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[]);
+
+/* It has stood in one blocking call for long enough that its snapshot can be relied on. */
+bool rl_is_blocked(const struct rl_process *process);
+
+/* The first operation that its call waits for, or NULL. */
+const struct rl_op *rl_awaited(const struct rl_process *process);
+
+/* Messages under `sent` (an envelope of `from`) that the other end has not yet received. */
+int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_envelope *sent);
+
+/* "waits for rank 2 to send (tag 5)"; `rank` stands in for a collective's missing members. */
+char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl_op *op, int rank);
+
+/* It waits at the end of its work: in MPI_Finalize, or in a stage's driver. */
+static inline bool rl_is_last_meeting(const struct rl_op *op)
+{
+    return op->channel == RL_CHANNEL_BOOT ||
+           (op->channel == RL_CHANNEL_LIFETIME && op->sequence > 1);
+}
+
+#endif

@@ -1,0 +1,144 @@
+/*
+ * For a stage's judge, which runs outside the ranks. It makes each case's inputs, says what the
+ * answers should be, and holds the trace to the stage's rule. docs/writing-a-stage.md has a tour.
+ */
+#ifndef RANKLAB_JUDGE_H
+#define RANKLAB_JUDGE_H
+
+#include <ranklab/random.h>
+#include <ranklab/values.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct rl_case {
+    int ranks; /* from `ranks` in lab.ini */
+    int size;  /* from `sizes` */
+    rl_random random;
+    bool untraced; /* it ran on a real GPU, so there are answers and output but no steps */
+    struct rl_case_file *file; /* ranklab's own */
+} rl_case;
+
+/* A judge defines either or both. Answers that `assess` has not compared are compared after it. */
+void rl_judge_prepare(rl_case *c);
+void rl_judge_assess(rl_case *c);
+
+/* Preparing ------------------------------------------------------------------------------- */
+
+#define RL_PRINTF(at) __attribute__((format(printf, at, at + 1)))
+
+/* Names the case for the student: "n = 7". */
+RL_PRINTF(2) void rl_describe(rl_case *c, const char *format, ...);
+
+/* Each returns an array to fill. A wanted array that was not given reaches the rank unset. */
+void *rl_give(rl_case *c, int rank, const char *name, rl_type type, size_t count);
+void *rl_want(rl_case *c, int rank, const char *name, rl_type type, size_t count);
+
+/* The same, copying from `values`. */
+void rl_give_ints(rl_case *c, int rank, const char *name, const int *values, size_t count);
+void rl_want_ints(rl_case *c, int rank, const char *name, const int *values, size_t count);
+void rl_give_doubles(rl_case *c, int rank, const char *name, const double *values, size_t count);
+void rl_want_doubles(rl_case *c, int rank, const char *name, const double *values, size_t count);
+
+/* Gives every rank the same number. It is not listed among the inputs, so describe it. */
+void rl_tell_all(rl_case *c, const char *name, int value);
+
+/* Zeroed memory that lasts as long as the case. */
+void *rl_room(rl_case *c, size_t count, size_t size);
+int *rl_random_ints(rl_case *c, size_t count, int low, int high);
+
+/* How far a float or double may be off, relative to its size or to 1. The default is 1e-9. */
+void rl_tolerate(rl_case *c, double error);
+
+/* Assessing ------------------------------------------------------------------------------- */
+
+typedef enum rl_step_kind {
+    RL_STEP_CALL, /* any call that the probe records, ahead of what it does */
+    RL_STEP_MARK, /* a function that the driver supplies */
+    RL_STEP_SEND,
+    RL_STEP_SEND_DONE,
+    RL_STEP_RECV,
+    RL_STEP_RECV_DONE, /* with the true source and size */
+    RL_STEP_PUT,
+    RL_STEP_GET,
+    RL_STEP_ATOMIC,
+    RL_STEP_COLLECTIVE,
+    RL_STEP_KERNEL,      /* a launch on the GPU simulator, with its totals */
+    RL_STEP_KERNEL_LINE, /* one source line's share of the launch before it */
+    RL_STEP_END,         /* after a rank's last */
+} rl_step_kind;
+
+typedef struct rl_kernel_counts {
+    unsigned grid[3];
+    unsigned block[3];
+    uint64_t global_requests;
+    uint64_t global_sectors;
+    uint64_t bank_conflicts;
+    uint64_t divergent_branches;
+    uint64_t barriers;
+} rl_kernel_counts;
+
+/* Operations on MPI_PROC_NULL, and those that were cancelled, are left out. */
+typedef struct rl_step {
+    rl_step_kind kind;
+    int rank;
+    const char *name; /* of the call */
+    const char *file;
+    int line;
+    int peer; /* a world rank, or negative */
+    uint64_t bytes;
+    int round;        /* of a send: one more than the latest of its rank's earlier messages */
+    bool strided;     /* its datatype has gaps */
+    bool manages;     /* a collective that makes or synchronises an object */
+    bool unfinished;  /* it was started and never completed */
+    uint64_t order;   /* in which its rank started it */
+    uint64_t channel; /* the communicator or window */
+    uint64_t tag;
+    const rl_kernel_counts
+        *kernel; /* NULL but for the two kernel kinds, whose name is the kernel's */
+} rl_step;
+
+/* One rank's steps in program order. */
+const rl_step *rl_steps(const rl_case *c, int rank);
+
+/* Every step of every rank. */
+#define RL_EACH_STEP(c, step)                                 \
+    for (int rl_rank_ = 0; rl_rank_ < (c)->ranks; rl_rank_++) \
+        for (const rl_step *step = rl_steps(c, rl_rank_); step->kind != RL_STEP_END; step++)
+
+/* A rank's first step of a kind, and with a name unless that is NULL. NULL if there is none. */
+const rl_step *rl_first_step(const rl_case *c, int rank, rl_step_kind kind, const char *name);
+
+/* What a rank printed to standard output in this case. */
+const char *rl_output(const rl_case *c, int rank);
+
+/* A rank's array as it came back, or NULL. For answers with more than one right form. */
+const void *rl_answer(const rl_case *c, int rank, const char *name);
+
+typedef enum rl_flaw {
+    RL_WRONG_RESULT,
+    RL_WRONG_TRAFFIC,
+    RL_FORBIDDEN_CALL,
+    RL_LEAK,
+} rl_flaw;
+
+/* Fails the case. Only the first rejection counts. `step` and `advice` may be NULL. */
+RL_PRINTF(5)
+void rl_reject(rl_case *c, rl_flaw flaw, const rl_step *step, const char *advice,
+               const char *format, ...);
+
+/* Rejects the case unless every wanted array came back right. */
+void rl_compare_answers(rl_case *c);
+
+/* Rules that many stages share. Each rejects the first step that breaks it. */
+void rl_forbid_messages(rl_case *c, const char *advice);
+void rl_forbid_one_sided(rl_case *c, const char *advice);
+void rl_forbid_data_collectives(rl_case *c, const char *advice); /* a barrier moves no data */
+void rl_require_neighbours(rl_case *c, bool ring, const char *advice);
+
+/* Each rank calls `release` at least as often as `acquire`. */
+void rl_require_release(rl_case *c, const char *acquire, const char *release);
+
+/* The payload of one rank's sends, puts or gets that have the given peer. */
+uint64_t rl_bytes_between(const rl_case *c, rl_step_kind kind, int rank, int peer);
+
+#endif

@@ -1,0 +1,50 @@
+/*
+ * For a stage's driver: the `main` that is linked with a student's file.
+ *
+ *     while (rl_next_case())
+ *         *rl_ints("sum") = ring_sum(rl_int("value"));
+ *
+ * The judge decides which arrays a rank has. All of them go back to it when the case ends.
+ */
+#ifndef RANKLAB_STAGE_H
+#define RANKLAB_STAGE_H
+
+#include <ranklab/values.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Collective. Ends the case in progress and begins the next; false when there is none. */
+bool rl_next_case(void);
+
+/* NULL where the judge gave this rank no such array. */
+void *rl_array(const char *name, rl_type type);
+size_t rl_count(const char *name);
+
+static inline int *rl_ints(const char *name)
+{
+    return (int *)rl_array(name, RL_INT);
+}
+
+static inline double *rl_doubles(const char *name)
+{
+    return (double *)rl_array(name, RL_DOUBLE);
+}
+
+static inline int rl_int(const char *name)
+{
+    return *rl_ints(name);
+}
+
+/* Inside a function that the driver supplies: notes in the trace that the student called it. */
+#define RL_STEP() rl_note_step(__func__, __builtin_return_address(0))
+void rl_note_step(const char *name, const void *caller);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,151 @@
+/* Compares answers with what was wanted, and lays the two side by side. */
+#include "judge/case.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    VALUE_BYTES = 32,
+    SHOWN_ROWS = 8,
+    READABLE_INPUTS = 64,
+    READABLE_ROW = 16
+};
+
+static const void *element(const struct rl_array *array, uint64_t index)
+{
+    return (const char *)array->data + index * rl_type_size(array->type);
+}
+
+static double real_at(const struct rl_array *array, uint64_t index)
+{
+    return array->type == RL_FLOAT ? ((const float *)array->data)[index]
+                                   : ((const double *)array->data)[index];
+}
+
+static bool is_real(rl_type type)
+{
+    return type == RL_FLOAT || type == RL_DOUBLE;
+}
+
+static bool is_unset(const struct rl_array *array, uint64_t index)
+{
+    const unsigned char *bytes = element(array, index);
+    for (size_t i = 0; i < rl_type_size(array->type); i++)
+        if (bytes[i] != RL_UNSET_BYTE)
+            return false;
+    return array->type != RL_BYTE;
+}
+
+static const char *show(char text[VALUE_BYTES], const struct rl_array *array, uint64_t index)
+{
+    if (is_unset(array, index))
+        return "never set";
+    if (is_real(array->type))
+        snprintf(text, VALUE_BYTES, array->type == RL_FLOAT ? "%.8g" : "%.12g",
+                 real_at(array, index));
+    else if (array->type == RL_INT64)
+        snprintf(text, VALUE_BYTES, "%" PRId64, ((const int64_t *)array->data)[index]);
+    else
+        snprintf(text, VALUE_BYTES, "%d",
+                 array->type == RL_INT ? ((const int *)array->data)[index]
+                                       : ((const unsigned char *)array->data)[index]);
+    return text;
+}
+
+static bool agree(const struct rl_array *wanted, const struct rl_array *got, uint64_t index,
+                  double tolerance)
+{
+    if (!is_real(wanted->type))
+        return memcmp(element(wanted, index), element(got, index), rl_type_size(wanted->type)) == 0;
+    /* Written so that NaN, which fails every comparison, cannot pass. */
+    const double expected = real_at(wanted, index);
+    return fabs(real_at(got, index) - expected) <= tolerance * fmax(1, fabs(expected));
+}
+
+static char *tabulate(const struct rl_array *wanted, const struct rl_array *got,
+                      uint64_t first_wrong, double tolerance)
+{
+    char *table = NULL;
+    size_t length;
+    FILE *out = open_memstream(&table, &length);
+    const int width = (int)strlen(wanted->name) + 8;
+    fprintf(out, "%-*s %14s %14s\n", width, "", "expected", "actual");
+    const uint64_t start = wanted->count > SHOWN_ROWS && first_wrong > 2 ? first_wrong - 2 : 0;
+    for (uint64_t i = start; i < wanted->count && i < start + SHOWN_ROWS; i++) {
+        char label[2 * VALUE_BYTES], expected[VALUE_BYTES], actual[VALUE_BYTES];
+        snprintf(label, sizeof label, wanted->count > 1 ? "%s[%" PRIu64 "]" : "%s", wanted->name,
+                 i);
+        fprintf(out, "%-*s %14s %14s%s\n", width, label, show(expected, wanted, i),
+                show(actual, got, i), agree(wanted, got, i, tolerance) ? "" : "  <- wrong");
+    }
+    fclose(out);
+    return table;
+}
+
+static void compare_array(rl_case *c, int rank, const struct rl_array *wanted)
+{
+    if (rl_answer(c, rank, wanted->name) == NULL) {
+        rl_reject(c, RL_WRONG_RESULT, NULL, NULL, "rank %d gave back no `%s`", rank, wanted->name);
+        return;
+    }
+    const struct rl_array *got = rl_bundle_find(&c->file->ranks[rank].answers, wanted->name);
+    uint64_t wrong = 0, first = 0;
+    for (uint64_t i = 0; i < wanted->count; i++)
+        if (!agree(wanted, got, i, c->file->tolerance) && wrong++ == 0)
+            first = i;
+    if (wrong == 0)
+        return;
+    if (wanted->count == 1)
+        rl_reject(c, RL_WRONG_RESULT, NULL, NULL, "`%s` is wrong on rank %d", wanted->name, rank);
+    else
+        rl_reject(c, RL_WRONG_RESULT, NULL, NULL,
+                  "`%s` is wrong on rank %d, in %" PRIu64 " of its %" PRIu64 " elements",
+                  wanted->name, rank, wrong, wanted->count);
+    c->file->rejection.rank = rank;
+    c->file->rejection.detail = tabulate(wanted, got, first, c->file->tolerance);
+}
+
+void rl_compare_answers(rl_case *c)
+{
+    for (int rank = 0; rank < c->ranks; rank++) {
+        const struct rl_bundle *wanted = &c->file->ranks[rank].wanted;
+        for (uint32_t i = 0; i < wanted->count && c->file->rejection.message == NULL; i++)
+            compare_array(c, rank, &wanted->arrays[i]);
+    }
+}
+
+static void show_array(FILE *out, int rank, const struct rl_array *array)
+{
+    fprintf(out, "rank %d was given %s =", rank, array->name);
+    for (uint64_t i = 0; i < array->count; i++) {
+        char text[VALUE_BYTES];
+        fprintf(out, "%s %s", i > 0 && i % READABLE_ROW == 0 ? "\n   " : "", show(text, array, i));
+    }
+    fputc('\n', out);
+}
+
+char *rl_case_show_inputs(const rl_case *c)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    uint64_t total = 0;
+    for (int rank = 0; rank < c->ranks; rank++) {
+        const struct rl_bundle *given = &c->file->ranks[rank].given;
+        for (const struct rl_array *array = given->arrays; array < given->arrays + given->count;
+             array++) {
+            if (rl_bundle_find(&c->file->told, array->name) != NULL || array->count == 0)
+                continue;
+            total += array->count;
+            if (total <= READABLE_INPUTS)
+                show_array(out, rank, array);
+        }
+    }
+    fclose(out);
+    if (total > 0 && total <= READABLE_INPUTS)
+        return text;
+    free(text);
+    return NULL;
+}

@@ -1,0 +1,33 @@
+/* Turns all that the ranks leave in shared memory and pipes into one stream of records. */
+#ifndef RL_LAUNCH_COLLECTOR_H
+#define RL_LAUNCH_COLLECTOR_H
+
+#include "launch/error.h"
+#include "trace/block.h"
+
+struct rl_collector;
+
+/* Makes each rank's block and pipes in `directory`. */
+struct rl_collector *rl_collector_new(const char *directory, int ranks, bool strict,
+                                      rl_record_sink *sink, void *context, GError **error);
+void rl_collector_free(struct rl_collector *collector);
+
+struct rl_block *rl_collector_block(const struct rl_collector *collector, int rank);
+
+/* Sleeps until output comes, `other` is readable (then true), or the time passes. */
+bool rl_collector_wait(struct rl_collector *collector, int other, int milliseconds);
+
+struct rl_harvest {
+    uint64_t output_bytes; /* in the whole run so far */
+    bool crowded;          /* a ring was filling up */
+    bool news;             /* a rank has exited or reported a fault */
+    int damaged_rank;      /* one whose ring holds nonsense, or -1 */
+};
+
+/* Passes on history, output and exits. */
+struct rl_harvest rl_collector_drain(struct rl_collector *collector);
+
+/* Passes on a snapshot of every rank. */
+void rl_collector_sample(struct rl_collector *collector);
+
+#endif

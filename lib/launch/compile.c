@@ -1,0 +1,132 @@
+#include "launch/compile.h"
+
+#include "config.h"
+#include "launch/job.h"
+#include "launch/paths.h"
+#include "launch/source.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+
+enum {
+    COMPILE_SECONDS = 60,
+    COMPILE_MEBIBYTES = 1024,
+    LOG_BYTES = 16384
+};
+
+/* A null pointer is left to crash, as students know it. Each error here always means a bug. */
+#define CHECKED                                                                       \
+    "-O0 -g -fsanitize=address,undefined -fno-sanitize=null -fno-omit-frame-pointer " \
+    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare "                          \
+    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "       \
+    "-Werror=int-conversion " POISON_LOCALS
+#if __GNUC__ >= 12
+#define POISON_LOCALS "-ftrivial-auto-var-init=pattern " /* a forgotten value is wrong every time \
+                                                          */
+#else
+#define POISON_LOCALS ""
+#endif
+
+static const struct {
+    const char *flags;
+    bool links_ranks;
+} products[] = {
+    [RL_CHECKED_PROGRAM] = {CHECKED RL_MPI_CFLAGS, true},
+    [RL_CHECKED_OBJECT] = {CHECKED RL_MPI_CFLAGS " -c", false},
+    [RL_FAST_PROGRAM] = {"-O2 -g " RL_MPI_CFLAGS, true},
+    [RL_PLUGIN] = {"-O1 -g -Wall -shared -fPIC", false},
+};
+
+static void add_words(GStrvBuilder *builder, const char *text)
+{
+    g_auto(GStrv) words = NULL;
+    if (g_shell_parse_argv(text, NULL, &words, NULL))
+        g_strv_builder_addv(builder, (const char **)words);
+}
+
+static char **command_for(const struct rl_compile *compile, const char *copy)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *own_folder = g_path_get_dirname(compile->path);
+    const char *folder = compile->includes != NULL ? compile->includes : own_folder;
+    g_autofree char *headers = rl_checkout_path("lib/include");
+    g_autofree char *libraries = rl_build_path("lib");
+    g_strv_builder_add_many(words, RL_CC, "-pipe", "-pthread", "-fdiagnostics-color=never", NULL);
+    add_words(words, products[compile->product].flags);
+    g_strv_builder_add_many(words, "-iquote", folder, "-I", headers, copy, "-o", compile->output,
+                            NULL);
+    if (compile->extra != NULL)
+        g_strv_builder_addv(words, (const char **)compile->extra);
+    if (products[compile->product].links_ranks) {
+        g_strv_builder_add_many(words, "-L", libraries, "-lranklab", "-lranklab-core", NULL);
+        add_words(words, RL_MPI_LIBS " -lm");
+    }
+    return g_strv_builder_end(words);
+}
+
+/* What is compiled is exactly what was read, even if an editor saves again meanwhile. */
+static bool write_copy(const struct rl_compile *compile, const char *copy, GError **error)
+{
+    g_autofree char *name = g_strescape(compile->path, NULL);
+    g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s\n", name, compile->text);
+    /* In Shift-JIS, GBK and Big5 a comment's last character may end in the byte of a backslash. */
+    if (!g_utf8_validate(text, -1, NULL))
+        for (char *at = text; (at = strstr(at, "\\\n")) != NULL; at++)
+            if ((unsigned char)at[-1] >= 0x80)
+                *at = '?';
+    remove(copy); /* replacing a file would wait for the disk */
+    return g_file_set_contents(copy, text, -1, error);
+}
+
+static char *read_log(const char *path)
+{
+    char *text = g_malloc0(LOG_BYTES + 1);
+    FILE *file = fopen(path, "re");
+    if (file != NULL) {
+        text[fread(text, 1, LOG_BYTES, file)] = '\0';
+        fclose(file);
+    }
+    return text;
+}
+
+bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
+                struct rl_compiled *result, GError **error)
+{
+    g_autofree char *copy = g_build_filename(scratch->files, "ranklab-source.c", NULL);
+    g_autofree char *log = g_build_filename(scratch->files, "compiler.log", NULL);
+    g_auto(GStrv) command = command_for(compile, copy);
+    g_auto(GStrv) environment = g_environ_setenv(
+        g_environ_setenv(g_get_environ(), "LC_ALL", "C", true), "TMPDIR", scratch->files, true);
+    const struct rl_job_spec job = {.command = command,
+                                    .environment = environment,
+                                    .log = log,
+                                    .seconds = COMPILE_SECONDS,
+                                    .memory = COMPILE_MEBIBYTES * RL_MEBIBYTE,
+                                    .processes = 32};
+    struct rl_job_outcome outcome;
+    if (!write_copy(compile, copy, error) || !rl_job_run(&job, &outcome, error))
+        return false;
+    if (outcome.end != RL_JOB_EXITED) {
+        *result = (struct rl_compiled){
+            false,
+            g_strdup_printf("error: the compiler went past its limit of %d seconds or %d MiB\n",
+                            COMPILE_SECONDS, COMPILE_MEBIBYTES)};
+        return true;
+    }
+    if (WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) == 127)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler, %s", RL_CC);
+    *result = (struct rl_compiled){outcome.wait_status == 0, read_log(log)};
+    return true;
+}
+
+bool rl_compile_own(struct rl_compile compile, const rl_scratch *scratch, GError **error)
+{
+    g_autofree char *text = rl_read_text(compile.path, error);
+    compile.text = text;
+    struct rl_compiled result;
+    if (text == NULL || !rl_compile(&compile, scratch, &result, error))
+        return false;
+    g_autofree char *log = result.log;
+    return result.succeeded ||
+           rl_fail(error, RL_EXIT_CANNOT_RUN, "%s does not compile:\n%s", compile.path, log);
+}

@@ -1,0 +1,35 @@
+/* Builds C for the ranks, with the checks that a student's code always gets. */
+#ifndef RL_LAUNCH_COMPILE_H
+#define RL_LAUNCH_COMPILE_H
+
+#include "launch/scratch.h"
+
+enum rl_product {
+    RL_CHECKED_PROGRAM, /* with the sanitizers, linked to MPI and libranklab */
+    RL_CHECKED_OBJECT,
+    RL_FAST_PROGRAM,
+    RL_PLUGIN, /* for ranklab itself to load */
+};
+
+struct rl_compile {
+    enum rl_product product;
+    const char *path; /* what messages and debug information call the source */
+    const char *text; /* as rl_read_text gives it */
+    const char *output;
+    const char *const *extra; /* more arguments, ending in NULL; may be NULL */
+    const char *includes;     /* where "headers" are, if not beside the source */
+};
+
+struct rl_compiled {
+    bool succeeded;
+    char *log; /* the compiler's warnings and errors */
+};
+
+/* Fails only if the compiler cannot be run at all. */
+bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
+                struct rl_compiled *result, GError **error);
+
+/* For ranklab's own sources, where a compile error is a failure like any other. */
+bool rl_compile_own(struct rl_compile compile, const rl_scratch *scratch, GError **error);
+
+#endif

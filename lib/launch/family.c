@@ -1,0 +1,92 @@
+#include "launch/family.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *read_entry(pid_t pid, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_steal_pointer(&text) : NULL;
+}
+
+static pid_t parent_of(pid_t pid)
+{
+    g_autofree char *text = read_entry(pid, "stat");
+    /* "PID (NAME) S PARENT ...", where the name may hold brackets of its own. */
+    const char *name_end = text != NULL ? strrchr(text, ')') : NULL;
+    return name_end != NULL && strlen(name_end) > 4 ? (pid_t)strtol(name_end + 4, NULL, 10) : 0;
+}
+
+struct kinship {
+    pid_t pid;
+    pid_t parent;
+};
+
+/* Parents come before their children. */
+static GArray *descendants(void)
+{
+    g_autoptr(GArray) everyone = g_array_new(false, false, sizeof(struct kinship));
+    g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+    for (const char *name; proc != NULL && (name = g_dir_read_name(proc)) != NULL;) {
+        const pid_t pid = (pid_t)strtol(name, NULL, 10);
+        if (pid > 0)
+            g_array_append_vals(everyone, &(struct kinship){pid, parent_of(pid)}, 1);
+    }
+    GArray *family = g_array_new(false, false, sizeof(pid_t));
+    pid_t parent = getpid();
+    for (guint next = 0;; parent = g_array_index(family, pid_t, next++)) {
+        for (guint i = 0; i < everyone->len; i++) {
+            struct kinship *entry = &g_array_index(everyone, struct kinship, i);
+            if (entry->parent == parent) {
+                g_array_append_val(family, entry->pid);
+                entry->parent = 0;
+            }
+        }
+        if (next == family->len)
+            return family;
+    }
+}
+
+static uint64_t kibibytes(const char *status, const char *field)
+{
+    const char *line = status != NULL ? strstr(status, field) : NULL;
+    return line != NULL ? strtoull(line + strlen(field), NULL, 10) : 0;
+}
+
+struct rl_usage rl_family_usage(void)
+{
+    g_autoptr(GArray) family = descendants();
+    struct rl_usage usage = {.processes = family->len};
+    for (guint i = 0; i < family->len; i++) {
+        g_autofree char *status = read_entry(g_array_index(family, pid_t, i), "status");
+        usage.memory += 1024 * (kibibytes(status, "\nRssAnon:") + kibibytes(status, "\nRssShmem:"));
+    }
+    return usage;
+}
+
+void rl_family_kill(void)
+{
+    for (;;) {
+        /* Parents die first, so none lives to react to the death of a child. */
+        g_autoptr(GArray) family = descendants();
+        for (guint i = 0; i < family->len; i++)
+            kill(g_array_index(family, pid_t, i), SIGKILL);
+        for (int patience = 20; patience > 0; patience--) {
+            pid_t reaped;
+            while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
+                continue;
+            if (reaped < 0 && errno == ECHILD)
+                return;
+            rl_sleep(RL_MILLISECOND);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+#include "launch/job.h"
+
+#include "base/clock.h"
+#include "launch/family.h"
+#include "launch/network.h"
+#include "launch/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define CENSUS_INTERVAL (100 * RL_MILLISECOND)
+/* On a machine with thousands of processes, counting takes at most one part in this many. */
+enum {
+    CENSUS_SHARE = 40
+};
+
+volatile sig_atomic_t rl_interrupted;
+
+bool rl_check_interrupt(GError **error)
+{
+    return !rl_interrupted || rl_fail(error, RL_EXIT_INTERRUPTED, "interrupted");
+}
+
+G_GNUC_NORETURN static void become(char **command, char **environment)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    for (int number = 1; number < SIGRTMIN; number++)
+        signal(number, SIG_DFL);
+    execvpe(command[0], command, environment);
+    dprintf(STDERR_FILENO, "cannot start %s: %s\n", command[0], g_strerror(errno));
+    _exit(127);
+}
+
+/* mpirun will not read a terminal from the background, but it will read a pipe. */
+static int relay_terminal(void)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return -1;
+    if (fork() == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        become((char *[]){"cat", NULL}, environ);
+    }
+    close(ends[1]);
+    return ends[0];
+}
+
+static pid_t spawn(const struct rl_job_spec *spec, bool in_foreground)
+{
+    int input = STDIN_FILENO;
+    if (!spec->reads_input || (isatty(input) && !in_foreground))
+        input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    else if (isatty(input))
+        input = relay_terminal();
+    const pid_t child = fork();
+    if (child != 0)
+        return child;
+    const int log = open(spec->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    dup2(input, STDIN_FILENO);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    become(spec->command, spec->environment);
+}
+
+static bool reap(int exits, pid_t command, int *wait_status)
+{
+    struct signalfd_siginfo unused;
+    while (read(exits, &unused, sizeof unused) > 0)
+        continue;
+    for (pid_t pid; (pid = waitpid(-1, wait_status, WNOHANG)) > 0;)
+        if (pid == command)
+            return true;
+    return false;
+}
+
+static struct rl_job_outcome watch(const struct rl_job_spec *spec, pid_t command, int line,
+                                   int exits)
+{
+    const uint64_t start = rl_now();
+    uint64_t next_census = start + CENSUS_INTERVAL;
+    for (;;) {
+        struct pollfd events[] = {{.fd = line, .events = POLLIN}, {.fd = exits, .events = POLLIN}};
+        poll(events, G_N_ELEMENTS(events), (int)(CENSUS_INTERVAL / RL_MILLISECOND));
+        int status = 0;
+        if (reap(exits, command, &status))
+            return (struct rl_job_outcome){RL_JOB_EXITED, status};
+        if (events[0].revents != 0)
+            return (struct rl_job_outcome){RL_JOB_STOPPED, 0};
+        const uint64_t now = rl_now();
+        if (spec->seconds > 0 && (double)(now - start) > spec->seconds * RL_SECOND)
+            return (struct rl_job_outcome){RL_JOB_OUT_OF_TIME, 0};
+        if (now < next_census)
+            continue;
+        const clock_t before = clock();
+        const struct rl_usage usage = rl_family_usage();
+        if (usage.processes > spec->processes)
+            return (struct rl_job_outcome){RL_JOB_TOO_MANY_PROCESSES, 0};
+        if (usage.memory > spec->memory)
+            return (struct rl_job_outcome){RL_JOB_OUT_OF_MEMORY, 0};
+        const uint64_t cost = (uint64_t)(clock() - before) * (RL_SECOND / CLOCKS_PER_SEC);
+        next_census = now + CLAMP(cost * CENSUS_SHARE, CENSUS_INTERVAL, 4 * CENSUS_INTERVAL);
+    }
+}
+
+G_GNUC_NORETURN static void supervise(const struct rl_job_spec *spec, int line, bool isolate)
+{
+    const bool in_foreground = tcgetpgrp(STDIN_FILENO) == getpgrp();
+    rl_detach("rl-supervisor");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (isolate)
+        rl_network_make_private();
+    sigset_t child_exits;
+    sigemptyset(&child_exits);
+    sigaddset(&child_exits, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child_exits, NULL);
+    const int exits = signalfd(-1, &child_exits, SFD_NONBLOCK | SFD_CLOEXEC);
+
+    const pid_t command = spawn(spec, in_foreground);
+    struct rl_job_outcome outcome = {RL_JOB_TOO_MANY_PROCESSES, 0};
+    if (command > 0)
+        outcome = watch(spec, command, line, exits);
+    rl_family_kill();
+    _exit(write(line, &outcome, sizeof outcome) != sizeof outcome);
+}
+
+bool rl_job_start(struct rl_job *job, const struct rl_job_spec *spec, GError **error)
+{
+    const bool isolate = spec->private_network && rl_network_can_be_private();
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0 ||
+        (job->supervisor = fork()) < 0)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot start a process: %s", g_strerror(errno));
+    if (job->supervisor == 0) {
+        close(ends[0]);
+        supervise(spec, ends[1], isolate);
+    }
+    close(ends[1]);
+    job->line = ends[0];
+    return true;
+}
+
+struct rl_job_outcome rl_job_finish(struct rl_job *job)
+{
+    struct rl_job_outcome outcome = {RL_JOB_EXITED, SIGKILL}; /* if the supervisor was killed */
+    shutdown(job->line, SHUT_WR);
+    while (read(job->line, &outcome, sizeof outcome) < 0 && errno == EINTR)
+        continue;
+    close(job->line);
+    while (waitpid(job->supervisor, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return outcome;
+}
+
+bool rl_job_run(const struct rl_job_spec *spec, struct rl_job_outcome *outcome, GError **error)
+{
+    struct rl_job job;
+    if (!rl_job_start(&job, spec, error))
+        return false;
+    while (!rl_interrupted && poll(&(struct pollfd){.fd = job.line, .events = POLLIN}, 1, 200) <= 0)
+        continue;
+    *outcome = rl_job_finish(&job);
+    return rl_check_interrupt(error);
+}

@@ -1,0 +1,56 @@
+/*
+ * A command under a supervisor: a process that outlives ranklab, holds the command's whole family
+ * to its limits, and leaves none of it behind. Everything built from a student's file runs as one.
+ */
+#ifndef RL_LAUNCH_JOB_H
+#define RL_LAUNCH_JOB_H
+
+#include "launch/error.h"
+
+#include <signal.h>
+#include <stdint.h>
+
+#define RL_MEBIBYTE (UINT64_C(1) << 20)
+
+struct rl_job_spec {
+    char **command;
+    char **environment;
+    const char *log; /* gets both output streams */
+    bool reads_input;
+    bool private_network;
+    double seconds; /* 0 for no limit */
+    uint64_t memory;
+    unsigned processes;
+};
+
+enum rl_job_end {
+    RL_JOB_EXITED,
+    RL_JOB_STOPPED,
+    RL_JOB_OUT_OF_TIME,
+    RL_JOB_OUT_OF_MEMORY,
+    RL_JOB_TOO_MANY_PROCESSES,
+};
+
+struct rl_job_outcome {
+    enum rl_job_end end;
+    int wait_status; /* for RL_JOB_EXITED */
+};
+
+struct rl_job {
+    pid_t supervisor;
+    int line; /* readable once the job is over; closing it ends the job */
+};
+
+bool rl_job_start(struct rl_job *job, const struct rl_job_spec *spec, GError **error);
+
+/* Ends the job if it is still going, and returns once all its processes are gone. */
+struct rl_job_outcome rl_job_finish(struct rl_job *job);
+
+/* Starts a job and waits for it. Fails only if it cannot start or ranklab is interrupted. */
+bool rl_job_run(const struct rl_job_spec *spec, struct rl_job_outcome *outcome, GError **error);
+
+/* Set by the program's signal handler; whatever waits for a job watches it. */
+extern volatile sig_atomic_t rl_interrupted;
+bool rl_check_interrupt(GError **error);
+
+#endif

@@ -1,0 +1,284 @@
+#include "launch/launch.h"
+
+#include "base/clock.h"
+#include "launch/collector.h"
+#include "trace/file.h"
+
+#include <errno.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SAMPLE_INTERVAL (20 * RL_MILLISECOND)
+#define CHECKPOINT_INTERVAL RL_SECOND
+#define GRACE (300 * RL_MILLISECOND)
+enum {
+    DRAIN_MILLISECONDS = 10,
+    SAMPLING_SHARE = 10,
+    SUPERVISOR_SLACK_SECONDS = 5
+};
+
+struct run {
+    const struct rl_launch *launch;
+    struct rl_model *model;
+    struct rl_collector *collector;
+    struct rl_job job;
+    struct rl_trace_writer trace;
+    bool checkpointing;
+    bool over;
+    bool debugger_called;
+    uint64_t start;
+    uint64_t next_sample;
+    uint64_t next_checkpoint;
+    uint64_t stop_time; /* 0 until the run is known to have failed */
+};
+
+static bool is_snapshot(const struct rl_record *record)
+{
+    return record->kind >= RL_REC_STATE && record->kind <= RL_REC_CHANNEL;
+}
+
+static void accept_record(void *context, union rl_any_record *record)
+{
+    struct run *run = context;
+    const struct rl_observer *observer = &run->launch->observer;
+    rl_model_apply(run->model, record);
+    if (run->trace.file != NULL && (run->checkpointing || !is_snapshot(&record->head)))
+        rl_trace_write(&run->trace, &record->head);
+    if (record->head.kind == RL_REC_OUTPUT && observer->output != NULL)
+        observer->output(observer->context, (int)record->head.process, record->output.stream,
+                         record->bytes + record->head.text, record->output.length);
+}
+
+static void announce(struct run *run)
+{
+    const struct rl_launch *launch = run->launch;
+    g_autofree char *command = g_strjoinv(" ", launch->command);
+    union rl_any_record record;
+    record.run = (struct rl_run_record){RL_HEAD(RL_REC_RUN, record.run), (uint32_t)launch->ranks,
+                                        launch->strict ? RL_RUN_STRICT : 0, launch->seed};
+    record.head.process = RL_NO_PROCESS;
+    record.head.time = run->start;
+    rl_record_set_texts(&record, (const char *const[]){rl_version(), command}, 2);
+    accept_record(run, &record);
+    for (int rank = 0; rank < launch->ranks; rank++) {
+        record.process = (struct rl_process_record){RL_HEAD(RL_REC_PROCESS, record.process),
+                                                    RL_ROLE_RANK, 0, run->start, 1.0};
+        record.head.process = (uint32_t)rank;
+        record.head.time = run->start;
+        rl_record_set_texts(&record, (const char *const[]){g_get_host_name()}, 1);
+        accept_record(run, &record);
+    }
+}
+
+/* Ends the run, with the reason as a record, so that a replay reaches the same verdict. */
+G_GNUC_PRINTF(4, 5)
+static void stop(struct run *run, const char *kind, const char *advice, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    union rl_any_record record;
+    record.report = (struct rl_report_record){.head = RL_HEAD(RL_REC_REPORT, record.report)};
+    record.head.process = RL_NO_PROCESS;
+    record.head.time = rl_now();
+    rl_record_set_texts(&record, (const char *const[]){kind, message, advice ? advice : ""}, 3);
+    accept_record(run, &record);
+    run->over = true;
+}
+
+static void sample(struct run *run, bool last)
+{
+    run->checkpointing =
+        run->trace.file != NULL &&
+        (last || (rl_now() >= run->next_checkpoint && !rl_trace_is_full(&run->trace)));
+    if (run->checkpointing) {
+        rl_trace_checkpoint(&run->trace, rl_now());
+        run->next_checkpoint = rl_now() + CHECKPOINT_INTERVAL;
+    }
+    rl_collector_sample(run->collector);
+}
+
+static double cpu_seconds_of(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (pid <= 0 || clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + (double)used.tv_nsec / RL_SECOND;
+}
+
+/* Has each rank that is in its own code report its line. A polling rank's line is known. */
+static void ask_positions(struct run *run)
+{
+    guint expected = run->model->faults->len;
+    for (int rank = 0; rank < run->launch->ranks; rank++) {
+        const struct rl_process *process = &run->model->processes[rank];
+        const struct rl_block *block = rl_collector_block(run->collector, rank);
+        if (block->pid > 0 && !block->exited && process->call == 0)
+            expected += kill(block->pid, SIGXCPU) == 0;
+    }
+    for (const uint64_t end = rl_now() + GRACE;
+         run->model->faults->len < expected && rl_now() < end;) {
+        rl_sleep(5 * RL_MILLISECOND);
+        rl_collector_drain(run->collector);
+    }
+}
+
+static void enforce_time(struct run *run)
+{
+    const struct rl_limits *limits = &run->launch->limits;
+    if (limits->seconds > 0 && (double)(rl_now() - run->start) > limits->seconds * RL_SECOND)
+        stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
+             limits->seconds == 1 ? "" : "s");
+    for (int rank = 0; limits->cpu_seconds > 0 && !run->over && rank < run->launch->ranks; rank++)
+        if (cpu_seconds_of(rl_collector_block(run->collector, rank)->pid) > limits->cpu_seconds)
+            stop(run, "timeout", limits->time_advice,
+                 "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
+    if (run->over)
+        ask_positions(run);
+}
+
+static void consult_observer(struct run *run)
+{
+    const struct rl_observer *observer = &run->launch->observer;
+    const struct rl_block *held = rl_collector_block(run->collector, run->launch->debug_rank);
+    if (observer->debuggable != NULL && held->debuggable && held->pid > 0 &&
+        !run->debugger_called) {
+        run->debugger_called = true;
+        observer->debuggable(observer->context, held->pid);
+    }
+    const enum rl_urge urge =
+        observer->sampled != NULL ? observer->sampled(observer->context, run->model) : RL_GO_ON;
+    if (urge == RL_STOP_SOON && run->stop_time == 0)
+        run->stop_time = rl_now() + GRACE;
+    run->over |= urge == RL_STOP_NOW || (run->stop_time != 0 && rl_now() >= run->stop_time);
+}
+
+static bool all_exited(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (!model->processes[rank].exited)
+            return false;
+    return true;
+}
+
+static void enforce_volume(struct run *run, const struct rl_harvest *harvest)
+{
+    if (harvest->output_bytes > run->launch->limits.output)
+        stop(run, "limit", "Look for a print inside a loop that does not end.",
+             "the ranks printed more than %g MiB",
+             (double)run->launch->limits.output / RL_MEBIBYTE);
+    else if (run->model->event_count > RL_MAX_EVENTS)
+        stop(run, "limit", "Look for a loop that communicates and does not end.",
+             "the ranks' calls and messages passed %d events", RL_MAX_EVENTS);
+    else if (harvest->damaged_rank >= 0)
+        stop(run, "memory", "Look for a write through a stray pointer.",
+             "rank %d overwrote memory that belongs to ranklab's probe", harvest->damaged_rank);
+}
+
+static void follow(struct run *run)
+{
+    int pause = DRAIN_MILLISECONDS;
+    while (!run->over && !rl_interrupted &&
+           !rl_collector_wait(run->collector, run->job.line, pause)) {
+        const struct rl_harvest harvest = rl_collector_drain(run->collector);
+        /* Only under --strict does a full ring hold a rank up; otherwise leave it the cores. */
+        pause = harvest.crowded && run->launch->strict ? 0 : DRAIN_MILLISECONDS;
+        enforce_volume(run, &harvest);
+        run->over |= all_exited(run->model) && !run->launch->debugs;
+        const uint64_t now = rl_now();
+        if (run->over || (now < run->next_sample && !harvest.news))
+            continue;
+        sample(run, false);
+        consult_observer(run);
+        if (!run->over)
+            enforce_time(run);
+        run->next_sample = now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL, GRACE);
+    }
+}
+
+static bool anyone_started(const struct run *run)
+{
+    for (int rank = 0; rank < run->launch->ranks; rank++)
+        if (rl_collector_block(run->collector, rank)->pid != 0)
+            return true;
+    return false;
+}
+
+static bool account_for(struct run *run, struct rl_job_outcome outcome,
+                        const struct rl_job_spec *job, GError **error)
+{
+    const struct rl_limits *limits = &run->launch->limits;
+    if (outcome.end == RL_JOB_OUT_OF_MEMORY)
+        stop(run, "limit", limits->memory_advice, "the ranks used more than %.0f MiB of memory",
+             (double)limits->memory / RL_MEBIBYTE);
+    else if (outcome.end == RL_JOB_TOO_MANY_PROCESSES)
+        stop(run, "limit", "Look for a fork() in a loop. mpirun starts the ranks for you.",
+             "the run had more than %u processes", job->processes);
+    else if (outcome.end == RL_JOB_OUT_OF_TIME)
+        stop(run, "timeout", limits->time_advice, "stopped after %g seconds", job->seconds);
+    if (outcome.end != RL_JOB_EXITED || all_exited(run->model))
+        return true;
+
+    g_autofree char *log = NULL;
+    g_file_get_contents(job->log, &log, NULL, NULL);
+    if (!anyone_started(run))
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s",
+                       log != NULL ? log : "");
+    stop(run, "crash", log, "mpirun ended before the ranks did: it or one of them was killed");
+    return true;
+}
+
+static bool conduct(struct run *run, const char *shared, const char *files, GError **error)
+{
+    const struct rl_launch *launch = run->launch;
+    rl_collector_block(run->collector, launch->debug_rank)->setup.await_debugger = launch->debugs;
+    g_auto(GStrv) command = rl_launch_command(launch);
+    g_auto(GStrv) environment = rl_launch_environment(launch, shared, files);
+    g_autofree char *log = g_build_filename(files, "mpirun.log", NULL);
+    const struct rl_job_spec job = {
+        .command = command,
+        .environment = environment,
+        .log = log,
+        .reads_input = launch->reads_input,
+        .private_network = true,
+        /* Only needed if ranklab itself is suspended. */
+        .seconds =
+            launch->limits.seconds > 0 ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS : 0,
+        .memory = launch->limits.memory,
+        .processes = 2 * (unsigned)launch->ranks + RL_SPARE_PROCESSES};
+    announce(run);
+    if (!rl_job_start(&run->job, &job, error))
+        return false;
+    follow(run);
+    const struct rl_job_outcome outcome = rl_job_finish(&run->job);
+    rl_collector_drain(run->collector);
+    const bool accounted = account_for(run, outcome, &job, error);
+    sample(run, true);
+    return accounted && rl_check_interrupt(error);
+}
+
+bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
+               GError **error)
+{
+    struct run run = {.launch = launch, .model = model, .start = rl_now()};
+    if (launch->trace != NULL)
+        rl_trace_begin(&run.trace, launch->trace, launch->limits.trace);
+    g_autofree char *shared = g_build_filename(scratch->memory, "run", NULL);
+    g_autofree char *files = g_build_filename(scratch->files, "run", NULL);
+    g_mkdir_with_parents(shared, 0700);
+    g_mkdir_with_parents(files, 0700);
+
+    run.collector =
+        rl_collector_new(shared, launch->ranks, launch->strict, accept_record, &run, error);
+    bool done = run.collector != NULL && conduct(&run, shared, files, error);
+    if (run.collector != NULL)
+        rl_collector_free(run.collector);
+    rl_remove_tree(shared);
+    rl_remove_tree(files);
+    if (launch->trace != NULL && rl_trace_end(&run.trace, rl_now()) != RL_OK && done)
+        done = rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the trace: %s", g_strerror(errno));
+    return done;
+}

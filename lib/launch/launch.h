@@ -1,0 +1,71 @@
+/* Runs a program on ranks under the probe, and feeds all that happens to a model. */
+#ifndef RL_LAUNCH_LAUNCH_H
+#define RL_LAUNCH_LAUNCH_H
+
+#include "launch/job.h"
+#include "launch/scratch.h"
+#include "model/model.h"
+
+struct rl_limits {
+    double seconds;     /* 0 for no limit */
+    double cpu_seconds; /* for each rank; 0 for no limit */
+    uint64_t memory;    /* resident, for all ranks together */
+    uint64_t output;
+    uint64_t trace;
+    const char *time_advice; /* how to get more, or why there is no more; may be NULL */
+    const char *memory_advice;
+};
+
+/* Beyond the two that each rank needs. */
+enum {
+    RL_SPARE_PROCESSES = 128
+};
+
+/* For a model that keeps history. */
+enum {
+    RL_MAX_EVENTS = 1000000
+};
+
+enum rl_urge {
+    RL_GO_ON,
+    RL_STOP_SOON, /* after a short grace for the other ranks */
+    RL_STOP_NOW,
+};
+
+/* Each function may be NULL. */
+struct rl_observer {
+    void (*output)(void *context, int rank, enum rl_stream stream, const char *bytes,
+                   size_t length);
+    enum rl_urge (*sampled)(void *context, const struct rl_model *model);
+    void (*debuggable)(void *context, pid_t pid);
+    void *context;
+};
+
+struct rl_launch {
+    char **command;
+    int ranks;
+    bool strict;
+    uint64_t seed; /* for the trace's header only: ranks never see it */
+    struct rl_limits limits;
+    bool reads_input;
+    bool without_probe;
+    bool debugs; /* whether `debug_rank` waits for a debugger */
+    int debug_rank;
+    const char *const *settings; /* more variables: name, value, ..., NULL */
+    FILE *trace;                 /* may be NULL; the launch closes it */
+    struct rl_observer observer;
+};
+
+/* Fails only if ranklab cannot do its part. What the program does wrong is in the model. */
+bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
+               GError **error);
+
+/* mpirun's command line and environment. `shared` is a fresh folder in memory. */
+char **rl_launch_command(const struct rl_launch *launch);
+char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files);
+
+/* ranklab's version, and a digest of the source and stack that it was built from. */
+const char *rl_version(void);
+const char *rl_build_identity(void);
+
+#endif

@@ -1,0 +1,117 @@
+/* How Open MPI is asked to start ranks on this machine. docs/running.md gives the reasons. */
+#include "config.h"
+#include "launch/launch.h"
+#include "launch/paths.h"
+#include "trace/block.h"
+
+#include <sched.h>
+
+#if RL_MPI_MAJOR >= 5
+#define SHARED_MEMORY "sm"
+#else
+#define SHARED_MEMORY "vader"
+#endif
+
+/* The user's own environment wins over these. */
+static const char *const defaults[][2] = {
+    {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
+    {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+    {"OMPI_MCA_pml", "ob1"},
+    {"OMPI_MCA_btl", "self," SHARED_MEMORY},
+    {"OMPI_MCA_osc", "^ucx"},
+    {"OMPI_MCA_btl_vader_single_copy_mechanism", RL_MPI_MAJOR >= 5 ? "none" : "emulated"},
+    {"OMPI_MCA_smsc", "^cma"},
+    {"OMPI_MCA_opal_signal", ""},
+    {"OMPI_MCA_plm_rsh_agent", "false"},
+    {"OMPI_MCA_btl_tcp_if_include", "lo"},
+    {"OMPI_MCA_oob_tcp_if_include", "lo"},
+    {"PRTE_MCA_prte_if_include", "lo"},
+    {"UCX_NET_DEVICES", "lo"},
+    {"UCX_MEM_EVENTS", "no"},
+    {"UCX_HANDLE_ERRORS", "none"},
+    {"FI_TCP_IFACE", "lo"},
+    {"FI_SOCKETS_IFACE", "lo"},
+    {"IPATH_NO_BACKTRACE", "1"},
+    {"HFI_NO_BACKTRACE", "1"},
+    {"HWLOC_COMPONENTS", "-gl,-opencl,-cuda,-nvml,-pci,-linuxio"},
+    {"HWLOC_PLUGINS_PATH", "/nonexistent"},
+};
+
+/* Files that Open MPI would otherwise leave in /dev/shm and /tmp when it is killed. */
+static const char *const memory_folders[] = {
+    "OMPI_MCA_btl_" SHARED_MEMORY "_backing_directory", // NOLINT(bugprone-suspicious-missing-comma)
+    "OMPI_MCA_osc_sm_backing_directory",
+    "OMPI_MCA_osc_rdma_backing_directory",
+    RL_ENV_SHARED,
+};
+static const char *const file_folders[] = {"OMPI_MCA_orte_tmpdir_base", "PRTE_MCA_prte_tmpdir_base",
+                                           "PMIX_SERVER_TMPDIR", "PMIX_SYSTEM_TMPDIR"};
+
+char **rl_launch_command(const struct rl_launch *launch)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *ranks = g_strdup_printf("%d", launch->ranks);
+    g_autofree char *shim = rl_build_path("libexec/ranklab-rank");
+    g_strv_builder_add_many(words, RL_MPIRUN, "--oversubscribe", "--bind-to", "none", "-n", ranks,
+                            shim, NULL);
+    return g_strv_builder_end(words);
+}
+
+static char **prepend(char **environment, const char *name, const char *value)
+{
+    const char *old = g_environ_getenv(environment, name);
+    g_autofree char *joined = g_strjoin(":", value, old != NULL && *old ? old : NULL, NULL);
+    return g_environ_setenv(environment, name, joined, true);
+}
+
+static char **add_probe(char **environment, const char *shared)
+{
+    /* By bare name, because LD_PRELOAD cannot hold a path with a space in it. */
+    g_autofree char *preload =
+        g_strjoin(":", "libranklab-probe.so:libranklab-probe-mpi.so", g_getenv("LD_PRELOAD"), NULL);
+    environment = g_environ_setenv(environment, RL_ENV_PRELOAD, preload, true);
+    g_autofree char *common = g_strdup_printf("symbolize=0:log_path='%s/sanitizer'", shared);
+    g_autofree char *address = g_strconcat(
+        common,
+        ":verify_asan_link_order=0:detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0"
+        ":use_sigaltstack=0:detect_stack_use_after_return=1",
+        NULL);
+    return prepend(prepend(environment, "ASAN_OPTIONS", address), "UBSAN_OPTIONS", common);
+}
+
+static int usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/* mpirun would take some arguments, such as a lone ":", for its own, so they go round it. */
+static char **add_program(char **environment, char **command)
+{
+    for (int i = 0;; i++) {
+        g_autofree char *name = g_strdup_printf(RL_ENV_WORD, i);
+        if (command[i] == NULL)
+            return g_environ_unsetenv(environment, name);
+        environment = g_environ_setenv(environment, name, command[i], true);
+    }
+}
+
+char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files)
+{
+    char **environment = add_program(g_get_environ(), launch->command);
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+        environment = g_environ_setenv(environment, defaults[i][0], defaults[i][1], false);
+    for (size_t i = 0; i < G_N_ELEMENTS(memory_folders); i++)
+        environment = g_environ_setenv(environment, memory_folders[i], shared, true);
+    for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
+        environment = g_environ_setenv(environment, file_folders[i], files, true);
+    const bool share_cores = launch->strict || launch->ranks > usable_cores();
+    environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle",
+                                   share_cores ? "1" : "0", false);
+    for (const char *const *pair = launch->settings; pair != NULL && *pair != NULL; pair += 2)
+        environment = g_environ_setenv(environment, pair[0], pair[1], true);
+
+    g_autofree char *libraries = rl_build_path("lib");
+    environment = prepend(environment, "LD_LIBRARY_PATH", libraries);
+    return launch->without_probe ? environment : add_probe(environment, shared);
+}

@@ -1,0 +1,38 @@
+#include "launch/paths.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+static const char *build_directory(void)
+{
+    static char *directory;
+    if (directory == NULL) {
+        g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+        directory = g_canonicalize_filename("../..", program);
+    }
+    return directory;
+}
+
+char *rl_build_path(const char *relative)
+{
+    return g_canonicalize_filename(relative, build_directory());
+}
+
+char *rl_checkout_path(const char *relative)
+{
+    g_autofree char *checkout = rl_build_path("..");
+    return g_canonicalize_filename(relative, checkout);
+}
+
+char *rl_short_path(const char *path)
+{
+    g_autofree char *physical = realpath(".", NULL);
+    g_autofree char *logical = g_get_current_dir();
+    g_autofree char *absolute = g_canonicalize_filename(path, logical);
+    const char *const bases[] = {logical, physical};
+    for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
+        if (bases[i] != NULL && g_str_has_prefix(absolute, bases[i]) &&
+            absolute[strlen(bases[i])] == '/')
+            return g_strdup(absolute + strlen(bases[i]) + 1);
+    return g_steal_pointer(&absolute);
+}

@@ -1,0 +1,93 @@
+#include "launch/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void rl_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+void rl_detach(const char *name)
+{
+    setsid();
+    prctl(PR_SET_NAME, name);
+    static const int polite[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < G_N_ELEMENTS(polite); i++)
+        signal(polite[i], SIG_IGN);
+}
+
+/* Supervisors inherit the pipe's other end, so it closes only after their processes are gone. */
+G_GNUC_NORETURN static void be_janitor(const rl_scratch *scratch, int lifeline)
+{
+    rl_detach("rl-janitor");
+    char byte;
+    while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
+        continue;
+    rl_remove_tree(scratch->files);
+    rl_remove_tree(scratch->memory);
+    _exit(0);
+}
+
+static char *make_folder(const char *parent, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename("ranklab-XXXXXX", parent);
+    if (g_mkdtemp(path) != NULL)
+        return g_steal_pointer(&path);
+    (void)rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot make a temporary folder in %s: %s", parent,
+                  g_strerror(errno));
+    return NULL;
+}
+
+static bool hire_janitor(rl_scratch *scratch, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) < 0 || (scratch->janitor = fork()) < 0)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot start a process: %s", g_strerror(errno));
+    if (scratch->janitor == 0) {
+        close(ends[1]);
+        be_janitor(scratch, ends[0]);
+    }
+    close(ends[0]);
+    scratch->lifeline = ends[1];
+    return true;
+}
+
+rl_scratch *rl_scratch_new(GError **error)
+{
+    g_autofree char *temporary = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    g_autoptr(rl_scratch) scratch = g_new0(rl_scratch, 1);
+    if ((scratch->files = make_folder(temporary, error)) == NULL ||
+        (scratch->memory = make_folder("/dev/shm", error)) == NULL || !hire_janitor(scratch, error))
+        return NULL;
+    return g_steal_pointer(&scratch);
+}
+
+void rl_scratch_free(rl_scratch *scratch)
+{
+    if (scratch->janitor > 0) {
+        close(scratch->lifeline);
+        while (waitpid(scratch->janitor, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    } else if (scratch->files != NULL) {
+        rmdir(scratch->files);
+        if (scratch->memory != NULL)
+            rmdir(scratch->memory);
+    }
+    g_free(scratch->files);
+    g_free(scratch->memory);
+    g_free(scratch);
+}

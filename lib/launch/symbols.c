@@ -1,0 +1,106 @@
+#include "launch/symbols.h"
+
+#include "launch/paths.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <glib.h>
+
+struct module {
+    Dwfl *session;
+    Dwfl_Module *code; /* NULL if the file could not be read */
+};
+
+struct rl_symbols {
+    GHashTable *modules;
+};
+
+static void free_module(void *data)
+{
+    struct module *module = data;
+    dwfl_end(module->session);
+    g_free(module);
+}
+
+struct rl_symbols *rl_symbols_new(void)
+{
+    struct rl_symbols *symbols = g_new(struct rl_symbols, 1);
+    symbols->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_module);
+    return symbols;
+}
+
+void rl_symbols_free(struct rl_symbols *symbols)
+{
+    g_hash_table_unref(symbols->modules);
+    g_free(symbols);
+}
+
+/* libdw's own search may ask a debuginfod server, and a local run stays off the network. */
+static int no_separate_debuginfo(Dwfl_Module *module, void **data, const char *name,
+                                 Dwarf_Addr base, const char *file, const char *link, GElf_Word crc,
+                                 char **found)
+{
+    (void)module, (void)data, (void)name, (void)base, (void)file, (void)link, (void)crc,
+        (void)found;
+    return -1;
+}
+
+static Dwfl_Module *load(struct rl_symbols *symbols, const char *path)
+{
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = no_separate_debuginfo};
+    struct module *module = g_hash_table_lookup(symbols->modules, path);
+    if (module == NULL) {
+        module = g_new0(struct module, 1);
+        module->session = dwfl_begin(&callbacks);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            module->code = dwfl_report_elf(module->session, path, path, -1, 0, true);
+        dwfl_report_end(module->session, NULL, NULL);
+        g_hash_table_insert(symbols->modules, g_strdup(path), module);
+    }
+    return module->code;
+}
+
+/* Nobody's mistake is in these, and some carry megabytes of debug information. */
+static bool is_machinery(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    static const char *const prefixes[] = {"libranklab", "libasan.", "libubsan.", "libc.so",
+                                           "libmpi.",    "libopen-", "mca_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+/* Walks the units, because clang leaves out the index that would find one by address. */
+static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
+{
+    Dwarf_Addr bias;
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias)) != NULL;) {
+        Dwarf_Line *line =
+            dwarf_haspc(unit, address - bias) > 0 ? dwarf_getsrc_die(unit, address - bias) : NULL;
+        const char *file = line != NULL ? dwarf_linesrc(line, NULL, NULL) : NULL;
+        if (file == NULL || dwarf_lineno(line, number) != 0)
+            continue;
+        Dwarf_Attribute attribute;
+        const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+        g_autofree char *path = g_canonicalize_filename(
+            file, folder != NULL && g_path_is_absolute(folder) ? folder : NULL);
+        return rl_short_path(path);
+    }
+    return g_strdup("");
+}
+
+void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
+{
+    g_autofree char *name = g_strdup(rl_record_text(site, 0));
+    g_autofree char *path = g_strdup(rl_record_text(site, 1));
+    Dwfl_Module *module = *path != '\0' && !is_machinery(path) ? load(symbols, path) : NULL;
+    if (module == NULL)
+        return;
+    int line = 0;
+    g_autofree char *file = find_line(module, site->site.offset, &line);
+    const char *function = dwfl_module_addrname(module, site->site.offset);
+    site->site.line = (uint32_t)line;
+    rl_record_set_texts(site, (const char *const[]){name, path, file, function ? function : ""}, 4);
+}

@@ -1,0 +1,216 @@
+#include "model/model.h"
+
+#include "trace/file.h"
+
+/* A damaged record must not be able to ask for gigabytes. */
+enum {
+    MAX_SITES = 1 << 20,
+    MAX_FAULTS = 4096
+};
+
+#define NEW_ARRAY(type) g_array_new(false, true, sizeof(type))
+
+struct rl_model *rl_model_new(bool keep_history)
+{
+    struct rl_model *model = g_new0(struct rl_model, 1);
+    model->faults = NEW_ARRAY(struct rl_fault);
+    model->strings = g_string_chunk_new(4096);
+    model->keeps_history = keep_history;
+    return model;
+}
+
+void rl_model_free(struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++) {
+        struct rl_process *process = &model->processes[rank];
+        GArray *arrays[] = {process->sites,  process->events,    process->pending,
+                            process->totals, process->envelopes, process->channels};
+        for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+            g_array_unref(arrays[i]);
+        g_string_free(process->output[RL_STDOUT], true);
+        g_string_free(process->output[RL_STDERR], true);
+    }
+    g_array_unref(model->faults);
+    g_string_chunk_free(model->strings);
+    g_free(model->processes);
+    g_free(model);
+}
+
+static void begin_run(struct rl_model *model, const struct rl_run_record *run)
+{
+    if (model->ranks != 0 || run->processes > RL_MAX_RANKS)
+        return;
+    model->ranks = (int)run->processes;
+    model->strict = run->flags & RL_RUN_STRICT;
+    model->seed = run->seed;
+    model->start_time = model->time = run->head.time;
+    model->processes = g_new0(struct rl_process, run->processes);
+    for (int rank = 0; rank < model->ranks; rank++)
+        model->processes[rank] = (struct rl_process){.sites = NEW_ARRAY(struct rl_site),
+                                                     .events = NEW_ARRAY(struct rl_event),
+                                                     .output = {g_string_new(""), g_string_new("")},
+                                                     .pending = NEW_ARRAY(struct rl_op),
+                                                     .totals = NEW_ARRAY(struct rl_total),
+                                                     .envelopes = NEW_ARRAY(struct rl_envelope),
+                                                     .channels = NEW_ARRAY(struct rl_channel),
+                                                     .progress_time = run->head.time};
+}
+
+static const char *keep_text(struct rl_model *model, const union rl_any_record *record,
+                             size_t index)
+{
+    return g_string_chunk_insert_const(model->strings, rl_record_text(record, index));
+}
+
+static void add_site(struct rl_model *model, GArray *sites, const union rl_any_record *record)
+{
+    const uint32_t number = record->head.site;
+    if (number >= MAX_SITES)
+        return;
+    if (number >= sites->len)
+        g_array_set_size(sites, number + 1);
+    g_array_index(sites, struct rl_site, number) = (struct rl_site){
+        keep_text(model, record, 0), keep_text(model, record, 1), keep_text(model, record, 2),
+        keep_text(model, record, 3), record->site.line,           record->site.api};
+}
+
+static void add_fault(struct rl_model *model, const union rl_any_record *record)
+{
+    if (model->faults->len >= MAX_FAULTS && record->report.severity != RL_ERROR)
+        return;
+    struct rl_fault fault = {.process = record->head.process,
+                             .severity =
+                                 record->report.severity == RL_ERROR ? RL_ERROR : RL_WARNING,
+                             .kind = keep_text(model, record, 0),
+                             .message = keep_text(model, record, 1),
+                             .advice = keep_text(model, record, 2),
+                             .site = record->head.site,
+                             .frame_count = record->report.frame_count};
+    memcpy(fault.frames, record->report.frames, sizeof fault.frames);
+    g_array_append_val(model->faults, fault);
+}
+
+static bool is_peer(const struct rl_model *model, int32_t peer)
+{
+    return peer >= RL_PEER_ANY && peer < model->ranks;
+}
+
+static void add_history(struct rl_model *model, struct rl_process *process,
+                        const union rl_any_record *record)
+{
+    struct rl_event event = {.kind = record->head.kind, .site = record->head.site};
+    if (event.kind == RL_REC_MARK) {
+        event.mark = keep_text(model, record, 0);
+        event.value = record->mark.value;
+    } else if (event.kind != RL_REC_ENTER) {
+        event.op = record->op.op;
+    }
+    if (!is_peer(model, event.op.peer))
+        return;
+    g_array_append_val(process->events, event);
+    model->event_count++;
+}
+
+static void begin_snapshot(struct rl_model *model, struct rl_process *process,
+                           const struct rl_state_record *record)
+{
+    model->time = record->head.time;
+    if (record->state.progress != process->state.progress)
+        process->progress_time = model->time;
+    if (record->state.polls != process->state.polls)
+        process->poll_time = model->time;
+    process->state = record->state;
+    process->call = record->head.site;
+    process->wait = record->wait;
+    process->still_for = record->still_for;
+    g_array_set_size(process->pending, 0);
+    g_array_set_size(process->totals, 0);
+    g_array_set_size(process->envelopes, 0);
+    g_array_set_size(process->channels, 0);
+}
+
+static void apply_to_process(struct rl_model *model, struct rl_process *process,
+                             const union rl_any_record *record)
+{
+    switch (record->head.kind) {
+    case RL_REC_SITE:
+        add_site(model, process->sites, record);
+        break;
+    case RL_REC_ENTER:
+    case RL_REC_START:
+    case RL_REC_FINISH:
+    case RL_REC_MARK:
+        if (model->keeps_history)
+            add_history(model, process, record);
+        break;
+    case RL_REC_OUTPUT:
+        if (model->keeps_history)
+            g_string_append_len(process->output[record->output.stream != RL_STDOUT],
+                                record->bytes + record->head.text, record->output.length);
+        break;
+    case RL_REC_REPORT:
+        add_fault(model, record);
+        break;
+    case RL_REC_EXIT:
+        process->exited = true;
+        process->exit_code = record->exit.code;
+        process->exit_signal = record->exit.signal;
+        break;
+    case RL_REC_STATE:
+        begin_snapshot(model, process, &record->state);
+        break;
+    case RL_REC_PENDING:
+        if (is_peer(model, record->op.op.peer))
+            g_array_append_vals(process->pending, &record->op.op, 1);
+        break;
+    case RL_REC_TOTAL:
+        if (is_peer(model, record->total.total.peer))
+            g_array_append_vals(process->totals, &record->total.total, 1);
+        break;
+    case RL_REC_ENVELOPE:
+        g_array_append_vals(process->envelopes, &record->envelope.envelope, 1);
+        break;
+    case RL_REC_CHANNEL:
+        g_array_append_vals(process->channels, &record->channel.channel, 1);
+        break;
+    default:
+        break;
+    }
+}
+
+void rl_model_apply(struct rl_model *model, const union rl_any_record *record)
+{
+    if (record->head.kind == RL_REC_RUN)
+        begin_run(model, &record->run);
+    else if (record->head.process < (uint32_t)model->ranks)
+        apply_to_process(model, &model->processes[record->head.process], record);
+    else if (record->head.kind == RL_REC_REPORT && record->head.process == RL_NO_PROCESS)
+        add_fault(model, record);
+}
+
+rl_status rl_model_replay(struct rl_model *model, FILE *trace)
+{
+    union rl_any_record record;
+    rl_status status = rl_trace_read_header(trace);
+    while (status == RL_OK && (status = rl_trace_read(trace, &record)) == RL_OK)
+        rl_model_apply(model, &record);
+    return status == RL_END ? RL_OK : status;
+}
+
+const struct rl_site *rl_model_site(const struct rl_model *model, int rank, uint32_t number)
+{
+    static const struct rl_site nowhere = {"", "", "", "", 0, RL_API_RANKLAB};
+    if (rank < 0 || rank >= model->ranks || number >= model->processes[rank].sites->len)
+        return &nowhere;
+    const struct rl_site *site =
+        &g_array_index(model->processes[rank].sites, struct rl_site, number);
+    return site->name != NULL ? site : &nowhere;
+}
+
+uint64_t rl_model_dropped(const struct rl_model *model)
+{
+    uint64_t dropped = 0;
+    for (int rank = 0; rank < model->ranks; rank++)
+        dropped += model->processes[rank].state.dropped;
+    return dropped;
+}

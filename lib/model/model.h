@@ -1,0 +1,115 @@
+/* The state of a run, built from records alone, so a live run and a replay cannot differ. */
+#ifndef RL_MODEL_MODEL_H
+#define RL_MODEL_MODEL_H
+
+#include "trace/record.h"
+
+#include <glib.h>
+#include <ranklab/status.h>
+#include <stdio.h>
+
+/* Strings are never NULL; `file` is empty where the program has no debug information. */
+struct rl_site {
+    const char *name;
+    const char *module;
+    const char *file;
+    const char *function;
+    uint32_t line;
+    enum rl_api api;
+};
+
+/* One step of a process's history. */
+struct rl_event {
+    enum rl_record_kind kind; /* ENTER, START, FINISH or MARK */
+    uint32_t site;
+    struct rl_op op;
+    const char *mark;
+    int64_t value;
+};
+
+/* A fault reported from inside a process, or by the launcher about the whole run. */
+struct rl_fault {
+    uint32_t process;
+    enum rl_severity severity;
+    const char *kind;
+    const char *message;
+    const char *advice;
+    uint32_t site;
+    uint32_t frame_count;
+    uint32_t frames[RL_REPORT_FRAMES];
+};
+
+struct rl_process {
+    GArray *sites;      /* struct rl_site, by number */
+    GArray *events;     /* struct rl_event, if history is kept */
+    GString *output[2]; /* by enum rl_stream, if history is kept */
+
+    /* The latest snapshot. */
+    struct rl_state state;
+    uint32_t call; /* the site of the call that it is in, or 0 */
+    enum rl_wait wait;
+    uint64_t still_for;
+    GArray *pending;   /* struct rl_op */
+    GArray *totals;    /* struct rl_total */
+    GArray *envelopes; /* struct rl_envelope */
+    GArray *channels;  /* struct rl_channel */
+
+    uint64_t progress_time; /* when it last started or finished an operation */
+    uint64_t poll_time;     /* when it last polled in vain, or 0 */
+    bool exited;
+    int exit_code;
+    int exit_signal;
+};
+
+struct rl_model {
+    int ranks;
+    bool strict;
+    uint64_t seed;
+    uint64_t start_time;
+    uint64_t time; /* of the latest snapshot */
+    struct rl_process *processes;
+    GArray *faults; /* struct rl_fault */
+    bool keeps_history;
+    size_t event_count;
+    GStringChunk *strings;
+};
+
+/* Without history, memory does not grow with the length of the run. */
+struct rl_model *rl_model_new(bool keep_history);
+void rl_model_free(struct rl_model *model);
+
+void rl_model_apply(struct rl_model *model, const union rl_any_record *record);
+
+/* Applies a whole trace file. A cut one gives RL_ERR_TRUNCATED, after all that it does hold. */
+rl_status rl_model_replay(struct rl_model *model, FILE *trace);
+
+/* Never NULL: an unknown number gives a site with no name and no place. */
+const struct rl_site *rl_model_site(const struct rl_model *model, int rank, uint32_t number);
+
+uint64_t rl_model_dropped(const struct rl_model *model);
+
+enum {
+    RL_OP_NAME_BYTES = 32
+};
+
+struct rl_traffic {
+    enum rl_api api;
+    char op[RL_OP_NAME_BYTES];
+    int from;
+    int to; /* RL_PEER_NONE for a collective */
+    uint64_t count;
+    uint64_t bytes;
+};
+
+/* Exact totals, as struct rl_traffic, in a fixed order. */
+GArray *rl_model_traffic(const struct rl_model *model);
+
+typedef struct rl_model rl_model;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_model, rl_model_free)
+
+/* Walks a GArray of `type`. */
+#define RL_EACH(type, item, array)                   \
+    for (type *item = (type *)(void *)(array)->data; \
+         item != NULL && item < (type *)(void *)(array)->data + (array)->len; item++)
+
+#endif

@@ -1,0 +1,32 @@
+/*
+ * Stage 1.3: ping-pong. Ranks 0 and 1 knock a ball, an array of `count` ints, to and fro.
+ *
+ * In one rally, rank 0 calls hit(ball, count) and sends the ball to rank 1, which calls
+ * hit(ball, count) and sends it back. Play `rallies` rallies. At the end, rank 0's `ball` must
+ * hold the ball as it last came back. Any other rank has nothing to do.
+ *
+ * Every rank calls this function, between MPI_Init and MPI_Finalize.
+ */
+#include "lab.h"
+
+void ping_pong(int *ball, int count, int rallies)
+{
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+
+    //> begin
+    for (int rally = 0; rally < rallies; rally++) {
+        if (rank == 0) {
+            hit(ball, count);
+            MPI_Send(ball, count, MPI_INT, 1, 0, MPI_COMM_WORLD);
+            MPI_Recv(ball, count, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        } else if (rank == 1) {
+            /* The mirror image: each call here is the partner of one above. */
+            MPI_Recv(ball, count, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            hit(ball, count);
+            MPI_Send(ball, count, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        }
+    }
+    //| /* Your code goes here. */
+    //> end
+}

@@ -1,0 +1,111 @@
+#include "cli/bench.h"
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/text.h"
+#include "launch/compile.h"
+#include "launch/paths.h"
+
+static int ascending(const void *first, const void *second)
+{
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static double median(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+bool hold_contest(struct bench *bench, const struct contest *contest, GError **error)
+{
+    const int pairs = contest->pairs;
+    g_autofree double *ours = g_new(double, pairs), *theirs = g_new(double, pairs),
+                      *ratios = g_new(double, pairs);
+    for (int i = 0; i < pairs; i++) {
+        show_activity("%s: pair %d of %d", contest->name, i + 1, pairs);
+        if (!contest->theirs(contest->context, &theirs[i], error) ||
+            !contest->ours(contest->context, &ours[i], error))
+            return false;
+        ratios[i] = theirs[i] / ours[i];
+    }
+    clear_activity();
+    const double our = median(ours, pairs), their = median(theirs, pairs),
+                 ratio = median(ratios, pairs);
+    say(PLAIN, "%-20s %9.1f %9.1f %-4s %6.2f   %s\n", contest->name, our, their, contest->unit,
+        ratio, contest->peer);
+    fflush(stdout);
+    json_array_append_new(bench->rows, json_pack("{ss, ss, ss, sf, sf, sf}", "case", contest->name,
+                                                 "peer", contest->peer, "unit", contest->unit,
+                                                 "ours", our, "theirs", their, "ratio", ratio));
+    return true;
+}
+
+char *build_bench_program(const struct bench *bench, const char *name, GError **error)
+{
+    g_autofree char *relative = g_strdup_printf("lib/programs/%s.c", name);
+    g_autofree char *source = rl_checkout_path(relative);
+    g_autofree char *program = g_build_filename(bench->scratch->files, name, NULL);
+    const struct rl_compile compile = {
+        .product = RL_FAST_PROGRAM, .path = source, .output = program};
+    return rl_compile_own(compile, bench->scratch, error) ? g_steal_pointer(&program) : NULL;
+}
+
+static void keep_output(void *output, int rank, enum rl_stream stream, const char *bytes,
+                        size_t length)
+{
+    if (rank == 0 && stream == RL_STDOUT)
+        g_string_append_len(output, bytes, (gssize)length);
+}
+
+bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
+                       double *value, GError **error)
+{
+    g_autoptr(GString) output = g_string_new("");
+    g_autoptr(rl_model) model = rl_model_new(false);
+    g_autofree char *trace = g_build_filename(bench->scratch->files, "trace", NULL);
+    launch.limits = (struct rl_limits){.seconds = 120,
+                                       .memory = 2048 * RL_MEBIBYTE,
+                                       .output = RL_MEBIBYTE,
+                                       .trace = 256 * RL_MEBIBYTE};
+    launch.trace = fopen(trace, "we");
+    launch.observer = (struct rl_observer){
+        .output = keep_output, .sampled = rl_stop_when_failed, .context = output};
+    if (!rl_launch(&launch, bench->scratch, model, error))
+        return false;
+    const char *found = strstr(output->str, label);
+    if (found == NULL)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s printed no result; try `ranklab doctor`",
+                       launch.command[0]);
+    *value = g_ascii_strtod(found + strlen(label), NULL);
+    return true;
+}
+
+enum rl_exit command_bench(struct invocation *call, GError **error)
+{
+    static const struct {
+        const char *name;
+        bool (*run)(struct bench *, GError **);
+    } benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe}};
+    g_autofree char *json_path = NULL;
+    const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
+    if (!parse_options(call, entries, error))
+        return RL_EXIT_BAD_INPUT;
+    size_t chosen = 0;
+    while (chosen < G_N_ELEMENTS(benchmarks) &&
+           strcmp(benchmarks[chosen].name, call->words[0]) != 0)
+        chosen++;
+    if (chosen == G_N_ELEMENTS(benchmarks))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "there is no benchmark \"%s\"; choose from %s",
+                       call->words[0], call->command->arguments);
+    FILE *json;
+    if (!open_json(json_path, &json, error))
+        return RL_EXIT_BAD_INPUT;
+    g_autoptr(rl_scratch) scratch = rl_scratch_new(error);
+    json_auto_t *rows = json_array();
+    say(HEADING, "%-20s %9s %9s %-4s %6s   %s\n", "case", "ours", "theirs", "", "ratio", "peer");
+    if (scratch != NULL && benchmarks[chosen].run(&(struct bench){scratch, rows}, error))
+        write_json(json, json_pack("{sO}", "rows", rows), error);
+    return RL_EXIT_PASSED;
+}

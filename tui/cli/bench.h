@@ -1,0 +1,40 @@
+/* Benchmarks: ranklab and its peer take turns in one run, and the figure is the median ratio. */
+#ifndef RL_CLI_BENCH_H
+#define RL_CLI_BENCH_H
+
+#include "launch/launch.h"
+
+#include <jansson.h>
+
+struct bench {
+    rl_scratch *scratch;
+    json_t *rows;
+};
+
+/* Takes one measurement, in which less is better. */
+typedef bool measurement(void *context, double *value, GError **error);
+
+struct contest {
+    const char *name;
+    const char *peer;
+    const char *unit;
+    int pairs;
+    measurement *ours;
+    measurement *theirs;
+    void *context;
+};
+
+/* Adds and prints a row. */
+bool hold_contest(struct bench *bench, const struct contest *contest, GError **error);
+
+/* Builds lib/programs/`name`.c with optimisation. Returns its path. */
+char *build_bench_program(const struct bench *bench, const char *name, GError **error);
+
+/* Runs a launch as `ranklab run` would, and reads the number that rank 0 prints after `label`. */
+bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
+                       double *value, GError **error);
+
+bool bench_feedback(struct bench *bench, GError **error);
+bool bench_probe(struct bench *bench, GError **error);
+
+#endif

@@ -1,0 +1,132 @@
+/* ranklab check and ranklab list. */
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/report.h"
+
+enum {
+    BADGE_COLUMN = 30
+};
+
+static bool select_named(char **names, GPtrArray *stages, GError **error)
+{
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    for (char **name = names; *name != NULL; name++)
+        if (!rl_select_stages(*name, named, error))
+            return false;
+    for (guint i = 0; i < named->len; i++)
+        if (!g_ptr_array_find(stages, named->pdata[i], NULL))
+            g_ptr_array_add(stages, named->pdata[i]);
+    return *names != NULL || rl_select_all_stages(stages, error);
+}
+
+static void show_row(const rl_verdict *verdict, const char *remark)
+{
+    const int width = show_badge(verdict);
+    say(PLAIN, "%*s%-7s %2d/%d", MAX(1, BADGE_COLUMN - width), "", rl_result_name(verdict->result),
+        verdict->result == RL_PASSED ? verdict->stage->points : 0, verdict->stage->points);
+    say(QUIET, "%s%s\n", *remark != '\0' ? "   " : "", remark);
+}
+
+static enum rl_exit summarise(const GPtrArray *verdicts)
+{
+    int counts[RL_SKIPPED + 1] = {0};
+    for (guint i = 0; i < verdicts->len; i++)
+        counts[((const rl_verdict *)verdicts->pdata[i])->result]++;
+    if (verdicts->len > 1)
+        say(HEADING, "\nStages: %d passed, %d failed, %d to do, %d skipped\n", counts[RL_PASSED],
+            counts[RL_FAILED], counts[RL_TODO], counts[RL_SKIPPED]);
+    if (counts[RL_FAILED] + counts[RL_TODO] > 0)
+        return RL_EXIT_FAILED;
+    return counts[RL_SKIPPED] > 0 ? RL_EXIT_CANNOT_RUN : RL_EXIT_PASSED;
+}
+
+static bool check_source(const struct rl_check_options *options, GError **error)
+{
+    if (options->from == NULL)
+        return true;
+    if (options->solution)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "give --solution or --from, not both");
+    return g_file_test(options->from, G_FILE_TEST_IS_DIR) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "--from needs a folder laid out as labs/, and %s is no folder", options->from);
+}
+
+enum rl_exit command_check(struct invocation *call, GError **error)
+{
+    g_autofree char *from = NULL, *seed = NULL, *json_path = NULL;
+    gboolean solution = false;
+    const GOptionEntry entries[] = {
+        FLAG_OPTION("solution", &solution, "check our solutions instead of your files"),
+        TEXT_OPTION("from", 0, &from, "DIR", "take the stage files from DIR, laid out as labs/"),
+        TEXT_OPTION("seed", 0, &seed, "S",
+                    "make the inputs from this seed, and check even if passed"),
+        JSON_OPTION(&json_path),
+        {0}};
+    if (!parse_options(call, entries, error))
+        return RL_EXIT_BAD_INPUT;
+    struct rl_check_options options = {
+        .solution = solution, .from = from, .has_seed = seed != NULL};
+    g_autoptr(GPtrArray) stages = g_ptr_array_new();
+    FILE *json;
+    if (!parse_number("--seed", seed, 0, RL_MAX_SEED, &options.seed, error) ||
+        !check_source(&options, error) || !select_named(call->words, stages, error) ||
+        !open_json(json_path, &json, error))
+        return RL_EXIT_BAD_INPUT;
+
+    g_autoptr(GPtrArray) verdicts = verdict_list_new();
+    for (guint i = 0; i < stages->len; i++) {
+        show_activity("checking %s", ((const struct rl_stage *)stages->pdata[i])->id);
+        rl_verdict *verdict = rl_check_stage(stages->pdata[i], &options, error);
+        clear_activity();
+        if (verdict == NULL)
+            return RL_EXIT_CANNOT_RUN;
+        g_ptr_array_add(verdicts, verdict);
+        show_row(verdict, verdict->result == RL_FAILED ? "" : verdict->reason);
+        const bool explained = show_evidence(verdict);
+        if (verdict->result == RL_FAILED)
+            show_next_steps(verdict, &options);
+        say(PLAIN, "%s", explained && i + 1 < stages->len ? "\n" : "");
+        fflush(stdout);
+    }
+    const enum rl_exit status = summarise(verdicts);
+    write_json(json, json_of_verdicts(verdicts), error);
+    return status;
+}
+
+static bool list_lab(const struct rl_lab *lab, GPtrArray *all, GError **error)
+{
+    g_autoptr(GPtrArray) verdicts = g_ptr_array_new();
+    for (guint i = 0; i < lab->stages->len; i++) {
+        rl_verdict *verdict = rl_recall_stage(lab->stages->pdata[i], error);
+        if (verdict == NULL)
+            return false;
+        g_ptr_array_add(verdicts, verdict);
+        g_ptr_array_add(all, verdict);
+    }
+    say(PLAIN, "%s", all->len > verdicts->len ? "\n" : "");
+    show_lab_heading(verdicts);
+    for (guint i = 0; i < verdicts->len; i++) {
+        const rl_verdict *verdict = verdicts->pdata[i];
+        say(PLAIN, "  ");
+        show_row(verdict, verdict->reason);
+    }
+    return true;
+}
+
+enum rl_exit command_list(struct invocation *call, GError **error)
+{
+    g_autofree char *json_path = NULL;
+    const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
+    g_autoptr(GPtrArray) stages = g_ptr_array_new();
+    FILE *json;
+    if (!parse_options(call, entries, error) || !rl_select_all_stages(stages, error) ||
+        !open_json(json_path, &json, error))
+        return RL_EXIT_BAD_INPUT;
+    g_autoptr(GPtrArray) verdicts = verdict_list_new();
+    while (verdicts->len < stages->len)
+        if (!list_lab(((const struct rl_stage *)stages->pdata[verdicts->len])->lab, verdicts,
+                      error))
+            return RL_EXIT_BAD_INPUT;
+    write_json(json, json_of_verdicts(verdicts), error);
+    return RL_EXIT_PASSED;
+}

@@ -1,0 +1,64 @@
+/* The subcommands, and what they share for reading their arguments. */
+#ifndef RL_CLI_COMMANDS_H
+#define RL_CLI_COMMANDS_H
+
+#include "course/verdict.h"
+
+struct invocation {
+    const struct command *command;
+    char **words; /* its name first; after parse_options, only what is not an option */
+    int count;    /* of words after the name, once parsed */
+};
+
+/* Returns an exit status. If it sets `error`, that decides the status instead. */
+typedef enum rl_exit command_function(struct invocation *call, GError **error);
+
+struct command {
+    const char *name;
+    command_function *function;
+    const char *arguments;
+    const char *summary;
+    int fewest;
+    int most;           /* or ANY_NUMBER */
+    bool wraps_program; /* options end at the first word that is not one */
+};
+
+enum {
+    ANY_NUMBER = G_MAXINT
+};
+
+/* Values stay as typed, whatever the locale. `options` may be NULL. */
+#define TEXT_OPTION(name, letter, variable, value, help)              \
+    {                                                                 \
+        name, letter, 0, G_OPTION_ARG_FILENAME, variable, help, value \
+    }
+#define FLAG_OPTION(name, variable, help)                   \
+    {                                                       \
+        name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL \
+    }
+#define JSON_OPTION(variable) \
+    TEXT_OPTION("json", 0, variable, "FILE", "also write a JSON report; - for standard output")
+bool parse_options(struct invocation *call, const GOptionEntry options[], GError **error);
+
+/* Leaves `value` alone if `text` is NULL. */
+bool parse_number(const char *option, const char *text, uint64_t low, uint64_t high,
+                  uint64_t *value, GError **error);
+
+command_function command_lab, command_check, command_list, command_watch, command_lesson,
+    command_hint, command_solution, command_reset, command_debug, command_run, command_doctor,
+    command_bench;
+
+/* Goes through a lab up to the first stage that is not passed. `only` may name one stage. */
+enum rl_exit work_through(const struct rl_lab *lab, const struct rl_stage *only,
+                          const struct rl_check_options *options, GError **error);
+
+/* A rank's output, live, a whole line at a time. */
+struct live_output {
+    bool labelled;
+    GString *partial[RL_MAX_RANKS][2];
+};
+void live_output_add(struct live_output *output, int rank, enum rl_stream stream, const char *bytes,
+                     size_t length);
+void live_output_end(struct live_output *output);
+
+#endif

@@ -1,0 +1,122 @@
+/* A finding as a student reads it: the claim, each line of source involved, then the advice. */
+#include "cli/report.h"
+#include "launch/source.h"
+
+enum {
+    SHOWN_NOTES = 6,
+    SHOWN_SOURCE_BYTES = 160
+};
+
+static bool same_line(const struct rl_place *a, const struct rl_place *b)
+{
+    return a->line == b->line && g_strcmp0(a->file, b->file) == 0 &&
+           g_strcmp0(a->call, b->call) == 0;
+}
+
+static bool same_note(const struct rl_place *a, const struct rl_place *b)
+{
+    return same_line(a, b) && g_strcmp0(a->note, b->note) == 0;
+}
+
+typedef bool likeness(const struct rl_place *, const struct rl_place *);
+
+/* Names the ranks whose places are like this one. NULL unless it is the first of them. */
+static char *ranks_like(const struct rl_finding *finding, const struct rl_place *place,
+                        likeness *alike)
+{
+    struct rl_rank_set ranks = {0};
+    RL_EACH (const struct rl_place, other, finding->places) {
+        if (!alike(place, other))
+            continue;
+        if (other < place)
+            return NULL;
+        if (other->rank >= 0)
+            rl_rank_set_add(&ranks, other->rank);
+    }
+    return place->rank >= 0 ? rl_name_ranks(&ranks) : g_strdup("");
+}
+
+/* Returns how far the source's text is indented. */
+static int show_source(const struct rl_place *place)
+{
+    g_autofree char *text =
+        place->line > 0 && place->file != NULL ? rl_read_text(place->file, NULL) : NULL;
+    g_auto(GStrv) lines = text != NULL ? g_strsplit(text, "\n", place->line + 1) : NULL;
+    if (lines == NULL || g_strv_length(lines) < (guint)place->line)
+        return 6;
+    g_autofree char *margin = g_strdup_printf("    %d | ", place->line);
+    say(QUIET, "%s", margin);
+    say(PLAIN, "%.*s\n", SHOWN_SOURCE_BYTES, g_strstrip(lines[place->line - 1]));
+    return (int)strlen(margin);
+}
+
+static void show_notes(const struct rl_finding *finding, const struct rl_place *first, int indent)
+{
+    int shown = 0;
+    RL_EACH (const struct rl_place, place, finding->places) {
+        g_autofree char *ranks = same_line(place, first) && place->note != NULL
+                                     ? ranks_like(finding, place, same_note)
+                                     : NULL;
+        if (ranks != NULL && shown++ < SHOWN_NOTES)
+            say(CAUTION, "%*s%s%s %s\n", indent, "",
+                g_str_has_prefix(ranks, "ranks") ? "each of " : "", ranks, place->note);
+    }
+    if (shown > SHOWN_NOTES)
+        say(CAUTION, "%*s(and %d more)\n", indent, "", shown - SHOWN_NOTES);
+}
+
+static int show_line(const struct rl_finding *finding, const struct rl_place *place,
+                     const char *ranks)
+{
+    say(PLAIN, "\n    ");
+    if (place->file != NULL)
+        say(HEADING, place->line > 0 ? "%s:%d    " : "%s    ", place->file, place->line);
+    else if (place->call != NULL)
+        say(HEADING, "in %s    ", place->call);
+    say(PLAIN, "%s\n", ranks);
+    const int indent = show_source(place);
+    show_notes(finding, place, indent);
+    return indent;
+}
+
+static void show_places(const struct rl_finding *finding)
+{
+    int lines = 0, indent = 4;
+    bool lacks_lines = false;
+    RL_EACH (const struct rl_place, place, finding->places) {
+        g_autofree char *ranks = ranks_like(finding, place, same_line);
+        if (ranks == NULL)
+            continue;
+        indent = show_line(finding, place, ranks);
+        lacks_lines |= place->file == NULL && place->call != NULL;
+        lines++;
+    }
+    if (finding->diagram != NULL) {
+        g_autoptr(GString) diagram = g_string_new(finding->diagram);
+        g_string_replace(diagram, "→", symbol("→", "->"), 0);
+        say(PLAIN, "%s", lines == 1 ? "" : "\n");
+        say_wrapped(CAUTION, lines == 1 ? indent : 4, diagram->str);
+    }
+    if (lacks_lines)
+        say(QUIET, "\n    (Build the program with -g to see source lines.)\n");
+}
+
+void show_finding(const struct rl_finding *finding, const char *context)
+{
+    const bool is_error = finding->severity == RL_ERROR;
+    say(is_error ? BAD : CAUTION, "\n%s%s", is_error ? "" : "warning, ", finding->kind);
+    if (context != NULL)
+        say(PLAIN, " (%s)", context);
+    say(HEADING, ": %s\n", finding->message);
+    /* The compiler's own text already shows the line. */
+    if (strcmp(finding->kind, "build") != 0)
+        show_places(finding);
+    if (finding->detail != NULL) {
+        say(PLAIN, "\n");
+        say_indented(PLAIN, 4, finding->detail);
+    }
+    if (finding->advice != NULL) {
+        say(PLAIN, "\n");
+        say_wrapped(PLAIN, 2, finding->advice);
+    }
+}

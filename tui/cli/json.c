@@ -1,0 +1,141 @@
+#include "cli/json.h"
+
+#include "cli/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    SCHEMA = 1
+};
+
+/* `ranklab run --json prog.c` is an easy slip, and must not cost anyone their program. */
+static bool is_work(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_regex_match_simple(
+               "\\.(c|h|cu|cuh|cc|cpp|f90|sh|md|ini)$|(^|/)(progress\\.json|Makefile)$", path,
+               G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+FILE *open_output(const char *path, GError **error)
+{
+    if (is_work(path)) {
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT, "will not overwrite %s with a report", path);
+        return NULL;
+    }
+    FILE *file = fopen(path, "we");
+    if (file == NULL)
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: %s", path, g_strerror(errno));
+    return file;
+}
+
+bool open_json(const char *path, FILE **file, GError **error)
+{
+    if (g_strcmp0(path, "-") == 0) {
+        *file = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        return true;
+    }
+    *file = path != NULL ? open_output(path, error) : NULL;
+    return path == NULL || *file != NULL;
+}
+
+bool write_json(FILE *file, json_t *document, GError **error)
+{
+    json_auto_t *whole = json_pack("{si}", "schema", SCHEMA);
+    json_object_update_new(whole, document);
+    if (file == NULL)
+        return true;
+    fflush(stdout);
+    const bool written =
+        json_dumpf(whole, file, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6)) == 0 &&
+        fputc('\n', file) != EOF;
+    return (fclose(file) == 0 && written) ||
+           rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the JSON report: %s",
+                   g_strerror(errno));
+}
+
+static json_t *text(const char *bytes)
+{
+    g_autofree char *valid = bytes != NULL ? g_utf8_make_valid(bytes, -1) : NULL;
+    return valid != NULL ? json_string(valid) : json_null();
+}
+
+static json_t *unless_negative(json_int_t value)
+{
+    return value >= 0 ? json_integer(value) : json_null();
+}
+
+static json_t *json_of_finding(const struct rl_finding *finding)
+{
+    json_t *sites = json_array();
+    RL_EACH (const struct rl_place, place, finding->places)
+        json_array_append_new(sites,
+                              json_pack("{so, so, so, so, so}", "rank",
+                                        unless_negative(place->rank), "file", text(place->file),
+                                        "line", unless_negative(place->line > 0 ? place->line : -1),
+                                        "call", text(place->call), "note", text(place->note)));
+    return json_pack("{so, ss, so, so, so, so}", "kind", text(finding->kind), "severity",
+                     finding->severity == RL_ERROR ? "error" : "warning", "message",
+                     text(finding->message), "sites", sites, "detail", text(finding->detail),
+                     "advice", text(finding->advice));
+}
+
+static json_t *json_of_findings(const GPtrArray *findings)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < findings->len; i++)
+        json_array_append_new(list, json_of_finding(findings->pdata[i]));
+    return list;
+}
+
+static json_t *json_of_traffic(const struct rl_model *model)
+{
+    json_t *list = json_array();
+    g_autoptr(GArray) rows = rl_model_traffic(model);
+    RL_EACH (const struct rl_traffic, row, rows)
+        json_array_append_new(
+            list, json_pack("{ss, so, si, so, sI, sI}", "api", rl_api_name(row->api), "op",
+                            text(row->op), "from", row->from, "to", unless_negative(row->to),
+                            "count", (json_int_t)row->count, "bytes", (json_int_t)row->bytes));
+    return list;
+}
+
+json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
+                    uint64_t seed)
+{
+    return json_pack("{ss, si, sI, sI, so, so, s[]}", "status",
+                     rl_findings_have_error(findings) ? "failed" : "passed", "ranks", ranks, "seed",
+                     (json_int_t)seed, "dropped_events", (json_int_t)rl_model_dropped(model),
+                     "findings", json_of_findings(findings), "traffic", json_of_traffic(model),
+                     "kernels");
+}
+
+static json_t *json_of_verdict(const rl_verdict *verdict)
+{
+    const struct rl_stage *stage = verdict->stage;
+    g_autofree char *file = g_build_filename("labs", stage->lab->folder, stage->file, NULL);
+    json_t *entry =
+        json_pack("{ss, so, so, si, si, ss, so, so}", "id", stage->id, "file", text(file), "title",
+                  text(stage->title), "points", verdict->result == RL_PASSED ? stage->points : 0,
+                  "max_points", stage->points, "status", rl_result_name(verdict->result), "reason",
+                  text(verdict->reason), "findings", json_of_findings(verdict->findings));
+    if (verdict->ranks > 0)
+        json_object_set_new(entry, "seed", json_integer((json_int_t)verdict->seed));
+    if (verdict->ranks > 0 && verdict->result != RL_PASSED)
+        json_object_set_new(entry, "case",
+                            json_pack("{si, si, so, so}", "ranks", verdict->ranks, "size",
+                                      verdict->size, "description", text(verdict->description),
+                                      "output", text(verdict->output)));
+    return entry;
+}
+
+json_t *json_of_verdicts(const GPtrArray *verdicts)
+{
+    json_t *stages = json_array();
+    for (guint i = 0; i < verdicts->len; i++)
+        json_array_append_new(stages, json_of_verdict(verdicts->pdata[i]));
+    return json_pack("{so}", "stages", stages);
+}

@@ -1,0 +1,22 @@
+/* The JSON reports (docs/formats.md). Fields may be added, but never changed or removed. */
+#ifndef RL_CLI_JSON_H
+#define RL_CLI_JSON_H
+
+#include "course/verdict.h"
+
+#include <jansson.h>
+
+/* Opens a file for a report or a trace, refusing one that looks like somebody's work. */
+FILE *open_output(const char *path, GError **error);
+
+/* Sets `file`, to NULL if `path` is NULL. For "-", the text moves to standard error. */
+bool open_json(const char *path, FILE **file, GError **error);
+
+/* Adds the schema number, then writes and closes. Takes the document; `file` may be NULL. */
+bool write_json(FILE *file, json_t *document, GError **error);
+
+json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
+                    uint64_t seed);
+json_t *json_of_verdicts(const GPtrArray *verdicts);
+
+#endif

@@ -1,0 +1,146 @@
+/* ranklab lab, which is what `make lab-N` runs: stage by stage, up to the first not passed. */
+#include "cli/commands.h"
+#include "cli/report.h"
+
+enum {
+    BADGE_GAP = 3
+};
+
+static void show_badges(const GPtrArray *verdicts)
+{
+    int used = 0;
+    for (guint i = 0; i < verdicts->len; i++) {
+        const rl_verdict *verdict = verdicts->pdata[i];
+        const int width = (int)(strlen(verdict->stage->id) + strlen(verdict->stage->title)) + 3;
+        if (used > 0 && used + BADGE_GAP + width >= 80) {
+            say(PLAIN, "\n");
+            used = 0;
+        }
+        const int gap = used == 0 ? 2 : BADGE_GAP;
+        say(PLAIN, "%*s", gap, "");
+        used += gap + show_badge(verdict);
+    }
+    say(PLAIN, "\n");
+}
+
+/* A stage that is solved already exists to be looked at. */
+static void show_demonstration(const rl_verdict *verdict)
+{
+    say(HEADING, "Stage %s", verdict->stage->id);
+    say(PLAIN, " is solved for you. %s ran on %d rank%s and printed:\n\n", verdict->path,
+        verdict->ranks, rl_plural((uint64_t)verdict->ranks));
+    say_indented(PLAIN, 4, verdict->output != NULL ? verdict->output : "(nothing)");
+    show_traffic(verdict->traffic, verdict->ranks);
+    say(PLAIN, "\n");
+}
+
+static bool show_task(const rl_verdict *verdict, GError **error)
+{
+    g_autofree char *task = rl_lesson_task(verdict->stage, error);
+    if (task == NULL)
+        return false;
+    say(HEADING, "\nNext: %s %s", verdict->stage->id, verdict->stage->title);
+    say(PLAIN, ", in %s\n\n", verdict->path);
+    say_wrapped(PLAIN, 2, task);
+    return true;
+}
+
+static enum rl_exit show_obstacle(const rl_verdict *verdict, const struct rl_check_options *options,
+                                  GError **error)
+{
+    const struct rl_stage *stage = verdict->stage;
+    if (verdict->result == RL_TODO && !show_task(verdict, error))
+        return RL_EXIT_BAD_INPUT;
+    if (verdict->result == RL_SKIPPED)
+        say(CAUTION, "\nStage %s cannot run here: %s\n", stage->id, verdict->reason);
+    show_evidence(verdict);
+    show_next_steps(verdict, options);
+    if (verdict->result == RL_TODO) {
+        say(QUIET, "  check:      ");
+        say(PLAIN, "make lab-%d, or make watch to check at every save\n", stage->lab->number);
+    }
+    if (stage->number < (int)stage->lab->stages->len) {
+        say(QUIET, "  skip ahead: ");
+        say(PLAIN, "make lab-%d STAGE=%d\n", stage->lab->number, stage->number + 1);
+    }
+    static const enum rl_exit statuses[] = {[RL_TODO] = RL_EXIT_PASSED,
+                                            [RL_FAILED] = RL_EXIT_FAILED,
+                                            [RL_SKIPPED] = RL_EXIT_CANNOT_RUN};
+    return statuses[verdict->result];
+}
+
+static void show_way_on(const struct rl_lab *lab, const GPtrArray *verdicts)
+{
+    for (guint i = 0; i < verdicts->len; i++) {
+        const rl_verdict *verdict = verdicts->pdata[i];
+        if (verdict->result != RL_PASSED) {
+            say(PLAIN, "\nStage %s is still open: make lab-%d\n", verdict->stage->id, lab->number);
+            return;
+        }
+    }
+    say(GOOD, "\nLab %d is complete.", lab->number);
+    g_autoptr(GArray) numbers = rl_lab_numbers();
+    RL_EACH (const int, number, numbers) {
+        if (*number > lab->number) {
+            say(PLAIN, " Next: make lab-%d", *number);
+            break;
+        }
+    }
+    say(PLAIN, "\n");
+}
+
+enum rl_exit work_through(const struct rl_lab *lab, const struct rl_stage *only,
+                          const struct rl_check_options *options, GError **error)
+{
+    g_autoptr(GPtrArray) verdicts = verdict_list_new();
+    const rl_verdict *obstacle = NULL;
+    for (guint i = 0; i < lab->stages->len; i++) {
+        const struct rl_stage *stage = lab->stages->pdata[i];
+        const bool due = only != NULL ? stage == only : obstacle == NULL;
+        if (due)
+            show_activity("checking %s %s", stage->id, stage->title);
+        rl_verdict *verdict =
+            due ? rl_check_stage(stage, options, error) : rl_recall_stage(stage, error);
+        clear_activity();
+        if (verdict == NULL)
+            return RL_EXIT_CANNOT_RUN;
+        g_ptr_array_add(verdicts, verdict);
+        if (due && verdict->result != RL_PASSED)
+            obstacle = verdict;
+        else if (stage->kind == RL_STAGE_GIVEN && verdict->traffic != NULL)
+            show_demonstration(verdict);
+    }
+    show_lab_heading(verdicts);
+    show_badges(verdicts);
+    for (guint i = 0; i < verdicts->len; i++)
+        if (((const rl_verdict *)verdicts->pdata[i])->result == RL_PASSED)
+            show_evidence(verdicts->pdata[i]);
+    if (obstacle != NULL)
+        return show_obstacle(obstacle, options, error);
+    if (!options->solution)
+        show_way_on(lab, verdicts);
+    return RL_EXIT_PASSED;
+}
+
+enum rl_exit command_lab(struct invocation *call, GError **error)
+{
+    g_autofree char *stage = NULL;
+    gboolean solution = false;
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("stage", 0, &stage, "K", "only this stage"),
+        FLAG_OPTION("solution", &solution, "check our solutions instead of your files"),
+        {0}};
+    if (!parse_options(call, entries, error))
+        return RL_EXIT_BAD_INPUT;
+    /* STAGE=1.4 can only mean what STAGE=4 does. */
+    g_autofree char *prefix = g_strconcat(call->words[0], ".", NULL);
+    g_autofree char *name = stage == NULL                     ? g_strdup(call->words[0])
+                            : g_str_has_prefix(stage, prefix) ? g_strdup(stage)
+                                                              : g_strconcat(prefix, stage, NULL);
+    g_autoptr(GPtrArray) stages = g_ptr_array_new();
+    if (!rl_select_stages(name, stages, error))
+        return RL_EXIT_BAD_INPUT;
+    const struct rl_stage *first = stages->pdata[0];
+    return work_through(first->lab, strchr(name, '.') != NULL ? first : NULL,
+                        &(struct rl_check_options){.solution = solution}, error);
+}

@@ -1,0 +1,123 @@
+#include "cli/commands.h"
+#include "cli/text.h"
+
+#include <fcntl.h>
+#include <locale.h>
+#include <unistd.h>
+
+static const struct command commands[] = {
+    {"lab", command_lab, "N", "check lab N up to the first stage not passed (make lab-N)", 1, 1,
+     false},
+    {"check", command_check, "[N|N.K]...", "check the named stages, or all of them", 0, ANY_NUMBER,
+     false},
+    {"list", command_list, "", "show every stage and how far you are", 0, 0, false},
+    {"watch", command_watch, "[N]", "check again whenever you save", 0, 1, false},
+    {"lesson", command_lesson, "N[.K]", "read a lesson, or one stage's part of it", 1, 1, false},
+    {"hint", command_hint, "N.K", "show one more hint", 1, 1, false},
+    {"debug", command_debug, "N.K", "run the failing case with one rank in gdb", 1, 1, false},
+    {"solution", command_solution, "N.K", "show our solution, once you have passed", 1, 1, false},
+    {"reset", command_reset, "N.K", "go back to the starter, keeping a backup", 1, 1, false},
+    {"run", command_run, "PROGRAM|FILE.c [ARG]...", "run any MPI program and explain what it did",
+     1, ANY_NUMBER, true},
+    {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},
+    {"bench", command_bench, "feedback|probe", "measure ranklab against doing without it", 1, 1,
+     false},
+};
+
+bool parse_options(struct invocation *call, const GOptionEntry options[], GError **error)
+{
+    const struct command *command = call->command;
+    g_autofree char *name = g_strconcat("ranklab ", command->name, NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_strict_posix(context, command->wraps_program);
+    if (options != NULL)
+        g_option_context_add_main_entries(context, options, NULL);
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse_strv(context, &call->words, &problem))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "%s; see `%s --help`", problem->message, name);
+    call->words++;
+    if (g_strcmp0(call->words[0], "--") == 0)
+        call->words++;
+    call->count = (int)g_strv_length(call->words);
+    return (call->count >= command->fewest && call->count <= command->most) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT, "usage: %s %s", name, command->arguments);
+}
+
+bool parse_number(const char *option, const char *text, uint64_t low, uint64_t high,
+                  uint64_t *value, GError **error)
+{
+    return text == NULL || g_ascii_string_to_unsigned(text, 10, low, high, value, NULL) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "%s needs a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                   ", not \"%s\"",
+                   option, low, high, text);
+}
+
+static void show_usage(FILE *out)
+{
+    fputs("Usage: ranklab COMMAND [OPTION]... [ARGUMENT]...\n\n", out);
+    for (const struct command *command = commands; command < commands + G_N_ELEMENTS(commands);
+         command++)
+        fprintf(out, "  %s %-*s %s\n", command->name, 28 - (int)strlen(command->name),
+                command->arguments, command->summary);
+    fputs("\n`ranklab COMMAND --help` lists a command's options. To begin, run `make lab-1`.\n",
+          out);
+}
+
+static enum rl_exit dispatch(char **words, GError **error)
+{
+    if (words[0] == NULL) {
+        show_usage(stderr);
+        return RL_EXIT_BAD_INPUT;
+    }
+    if (g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, words[0])) {
+        show_usage(stdout);
+        return RL_EXIT_PASSED;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("ranklab %s\n", rl_version());
+        return RL_EXIT_PASSED;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (strcmp(words[0], commands[i].name) == 0)
+            return commands[i].function(&(struct invocation){&commands[i], g_strdupv(words), 0},
+                                        error);
+    return rl_fail(error, RL_EXIT_BAD_INPUT, "there is no command \"%s\"; see `ranklab --help`",
+                   words[0]);
+}
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    rl_interrupted = true;
+}
+
+static void prepare_process(void)
+{
+    setlocale(LC_CTYPE, "");
+    /* A closed standard stream would lend its number to the first pipe or file that we open. */
+    int descriptor;
+    while ((descriptor = open("/dev/null", O_RDWR)) >= 0 && descriptor <= STDERR_FILENO)
+        continue;
+    close(descriptor);
+    signal(SIGCHLD, SIG_DFL);
+    const struct sigaction action = {.sa_handler = note_interrupt};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+int main(int argc, char **argv)
+{
+    prepare_process();
+    g_autoptr(GError) error = NULL;
+    const enum rl_exit status = dispatch(argv + (argc > 0), &error);
+    if (error == NULL)
+        return (int)status;
+    clear_activity();
+    fflush(stdout);
+    g_autofree char *message = harmless(error->message, -1);
+    fprintf(stderr, "ranklab: %s\n", g_strchomp(message));
+    return error->domain == RL_ERROR_DOMAIN ? error->code : RL_EXIT_CANNOT_RUN;
+}

@@ -1,0 +1,27 @@
+/* Findings, traffic and verdicts as text. */
+#ifndef RL_CLI_REPORT_H
+#define RL_CLI_REPORT_H
+
+#include "cli/text.h"
+#include "course/verdict.h"
+
+/* `context` goes in brackets after the kind, and may be NULL. */
+void show_finding(const struct rl_finding *finding, const char *context);
+
+void show_traffic(const GArray *rows, int ranks);
+
+/* "✓ 1.3 ping-pong", with no line end. Returns its width. */
+int show_badge(const rl_verdict *verdict);
+
+/* A lab's title and score, from one verdict for each of its stages. */
+void show_lab_heading(const GPtrArray *verdicts);
+
+/* Findings, compiler warnings and output. False if the verdict has none of them to show. */
+bool show_evidence(const rl_verdict *verdict);
+
+/* The commands that help with a stage that is not passed. */
+void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *options);
+
+GPtrArray *verdict_list_new(void);
+
+#endif

@@ -1,0 +1,216 @@
+/* ranklab run: any program, then its traffic and its findings. */
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/report.h"
+#include "diagnose/diagnose.h"
+#include "launch/compile.h"
+#include "launch/source.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_RANKS = 4,
+    DEFAULT_SECONDS = 60,
+    OUTPUT_MEBIBYTES = 16,
+    TRACE_MEBIBYTES = 256
+};
+enum {
+    MAX_SECONDS = 1000000,
+    MAX_MEBIBYTES = 1 << 30
+};
+
+struct session {
+    struct rl_launch launch;
+    char *trace_path;
+    char *json_path;
+    struct live_output output;
+    bool stall_shown;
+};
+
+static bool parse_seconds(const char *text, double *seconds, GError **error)
+{
+    if (text == NULL)
+        return true;
+    char *end;
+    *seconds = g_ascii_strtod(text, &end);
+    return (*end == '\0' && *seconds > 0 && *seconds <= MAX_SECONDS) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "--timeout needs seconds, above 0 and up to %d, not \"%s\"", MAX_SECONDS, text);
+}
+
+static bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error)
+{
+    uint64_t mebibytes = *bytes / RL_MEBIBYTE;
+    const bool parsed = parse_number(option, text, 1, MAX_MEBIBYTES, &mebibytes, error);
+    *bytes = mebibytes * RL_MEBIBYTE;
+    return parsed;
+}
+
+static bool read_arguments(struct invocation *call, struct session *session, GError **error)
+{
+    g_autofree char *ranks = NULL, *seconds = NULL, *seed = NULL;
+    g_autofree char *memory = NULL, *output = NULL, *trace = NULL;
+    gboolean strict = false;
+    const GOptionEntry options[] = {
+        TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4)"),
+        FLAG_OPTION("strict", &strict, "take the liberties that MPI allows, so latent bugs show"),
+        TEXT_OPTION("timeout", 0, &seconds, "SECONDS", "stop after this long (60)"),
+        TEXT_OPTION("seed", 0, &seed, "S", "the seed to record for the run"),
+        TEXT_OPTION("trace", 0, &session->trace_path, "FILE", "save the trace"),
+        JSON_OPTION(&session->json_path),
+        TEXT_OPTION("max-memory", 0, &memory, "MIB",
+                    "for all ranks together (half of this machine's)"),
+        TEXT_OPTION("max-output", 0, &output, "MIB", "printed by all ranks together (16)"),
+        TEXT_OPTION("max-trace", 0, &trace, "MIB", "of history in the trace file (256)"),
+        {0}};
+    /* Everyone who has used mpirun types this. */
+    for (char **word = call->words + 1; *word != NULL && **word == '-'; word++)
+        if (strcmp(*word, "-np") == 0)
+            (*word)[2] = '\0';
+    if (!parse_options(call, options, error))
+        return false;
+
+    struct rl_launch *launch = &session->launch;
+    *launch = (struct rl_launch){
+        .command = call->words,
+        .strict = strict,
+        .seed = rl_fresh_seed(),
+        .reads_input = true,
+        .limits = {.seconds = DEFAULT_SECONDS,
+                   .memory =
+                       (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2,
+                   .output = OUTPUT_MEBIBYTES * RL_MEBIBYTE,
+                   .trace = TRACE_MEBIBYTES * RL_MEBIBYTE,
+                   .time_advice = "If the program only needs longer, raise --timeout.",
+                   .memory_advice = "If the program really needs more, raise --max-memory."}};
+    uint64_t count = DEFAULT_RANKS;
+    const bool parsed = parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) &&
+                        parse_number("--seed", seed, 0, RL_MAX_SEED, &launch->seed, error) &&
+                        parse_seconds(seconds, &launch->limits.seconds, error) &&
+                        parse_size("--max-memory", memory, &launch->limits.memory, error) &&
+                        parse_size("--max-output", output, &launch->limits.output, error) &&
+                        parse_size("--max-trace", trace, &launch->limits.trace, error);
+    launch->ranks = (int)count;
+    return parsed;
+}
+
+/* Like mpirun, looks in the current folder as well as on the PATH. */
+static char *find_program(const char *name, GError **error)
+{
+    const bool is_here = g_file_test(name, G_FILE_TEST_IS_REGULAR);
+    if (is_here && g_file_test(name, G_FILE_TEST_IS_EXECUTABLE))
+        return g_canonicalize_filename(name, NULL);
+    char *found = g_find_program_in_path(name);
+    if (found == NULL)
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT,
+                      is_here ? "%s is neither a program nor a .c file"
+                              : "there is no program called %s",
+                      name);
+    return found;
+}
+
+/* Leaves `program` NULL, and adds a finding, if the file does not build. */
+static bool build(const char *path, const char *text, const rl_scratch *scratch, char **program,
+                  GPtrArray *findings, GError **error)
+{
+    g_autofree char *output = g_build_filename(scratch->files, "program", NULL);
+    struct rl_compiled compiled;
+    if (!rl_compile(&(struct rl_compile){RL_CHECKED_PROGRAM, path, text, output, NULL, NULL},
+                    scratch, &compiled, error))
+        return false;
+    g_autofree char *log = compiled.log;
+    if (!compiled.succeeded) {
+        g_ptr_array_add(findings, rl_build_failure(path, log));
+        return true;
+    }
+    g_autofree char *abridged = rl_abridge_log(log);
+    g_autofree char *warnings = harmless(abridged, -1);
+    fputs(warnings, stderr);
+    *program = g_steal_pointer(&output);
+    return true;
+}
+
+static void on_output(void *context, int rank, enum rl_stream stream, const char *bytes,
+                      size_t length)
+{
+    live_output_add(&((struct session *)context)->output, rank, stream, bytes, length);
+}
+
+static enum rl_urge on_sample(void *context, const struct rl_model *model)
+{
+    struct session *session = context;
+    struct rl_finding *stall = session->stall_shown ? NULL : rl_stall(model);
+    if (stall != NULL) {
+        session->stall_shown = true;
+        show_finding(stall, NULL);
+        say(PLAIN, "\n");
+        fflush(stdout);
+        rl_finding_free(stall);
+    }
+    return rl_stop_when_failed(NULL, model);
+}
+
+static bool execute(struct session *session, char *program, const rl_scratch *scratch,
+                    struct rl_model *model, GError **error)
+{
+    struct rl_launch *launch = &session->launch;
+    if (session->trace_path != NULL &&
+        (launch->trace = open_output(session->trace_path, error)) == NULL)
+        return false;
+    launch->command[0] = program;
+    launch->observer =
+        (struct rl_observer){.output = on_output, .sampled = on_sample, .context = session};
+    const bool done = rl_launch(launch, scratch, model, error);
+    live_output_end(&session->output);
+    return done;
+}
+
+static void show_outcome(const struct session *session, const struct rl_model *model,
+                         const GPtrArray *findings)
+{
+    const struct rl_launch *launch = &session->launch;
+    g_autofree char *context =
+        g_strdup_printf("%d rank%s", launch->ranks, rl_plural((uint64_t)launch->ranks));
+    if (model->ranks > 0) {
+        g_autoptr(GArray) traffic = rl_model_traffic(model);
+        show_traffic(traffic, model->ranks);
+    }
+    if (rl_model_dropped(model) > 0)
+        say(QUIET,
+            "  These totals are exact, but %" PRIu64 " detailed events were dropped to keep up.\n",
+            rl_model_dropped(model));
+    for (guint i = 0; i < findings->len; i++)
+        show_finding(findings->pdata[i], model->ranks > 0 ? context : NULL);
+    if (findings->len == 0) {
+        say(GOOD, "\nNo findings");
+        say(PLAIN, " on %s.%s\n", context,
+            launch->strict ? "" : " Add --strict to look for latent bugs too.");
+    }
+}
+
+enum rl_exit command_run(struct invocation *call, GError **error)
+{
+    g_autofree struct session *session = g_new0(struct session, 1);
+    if (!read_arguments(call, session, error))
+        return RL_EXIT_BAD_INPUT;
+    const char *name = call->words[0];
+    const bool is_source = g_str_has_suffix(name, ".c");
+    g_autofree char *text = is_source ? rl_read_text(name, error) : NULL;
+    g_autofree char *program = is_source ? NULL : find_program(name, error);
+    FILE *json;
+    if ((text == NULL && program == NULL) || !open_json(session->json_path, &json, error))
+        return RL_EXIT_BAD_INPUT;
+
+    g_autoptr(rl_scratch) scratch = rl_scratch_new(error);
+    g_autoptr(rl_model) model = rl_model_new(false);
+    g_autoptr(GPtrArray) findings = rl_findings_new();
+    if (scratch == NULL || (is_source && !build(name, text, scratch, &program, findings, error)) ||
+        (program != NULL && !execute(session, program, scratch, model, error)))
+        return RL_EXIT_CANNOT_RUN;
+    g_ptr_array_extend_and_steal(findings, rl_diagnose(model));
+    show_outcome(session, model, findings);
+    write_json(json, json_of_run(model, findings, session->launch.ranks, session->launch.seed),
+               error);
+    return rl_findings_have_error(findings) ? RL_EXIT_FAILED : RL_EXIT_PASSED;
+}

@@ -1,0 +1,137 @@
+/* The commands that run nothing: lesson, hint, solution and reset. */
+#include "cli/commands.h"
+#include "cli/text.h"
+#include "course/progress.h"
+#include "launch/source.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static const struct rl_stage *named_stage(struct invocation *call, GError **error)
+{
+    return parse_options(call, NULL, error) ? rl_stage_named(call->words[0], error) : NULL;
+}
+
+/* Markdown reads well enough as it is, once the fences are gone and the headings stand out. */
+static void show_markdown(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool in_code = false;
+    for (char **line = lines; *line != NULL; line++) {
+        if (g_str_has_prefix(*line, "```"))
+            in_code = !in_code;
+        else if (in_code)
+            say(PLAIN, "    %s\n", *line);
+        else
+            say(**line == '#' ? HEADING : PLAIN, "%s\n", *line);
+    }
+}
+
+enum rl_exit command_lesson(struct invocation *call, GError **error)
+{
+    g_autoptr(GPtrArray) stages = g_ptr_array_new();
+    if (!parse_options(call, NULL, error) || !rl_select_stages(call->words[0], stages, error))
+        return RL_EXIT_BAD_INPUT;
+    const struct rl_stage *stage = stages->pdata[0];
+    const bool whole = strchr(call->words[0], '.') == NULL;
+    g_autofree char *text =
+        whole ? rl_lesson_text(stage->lab, error) : rl_lesson_section(stage, error);
+    if (text == NULL)
+        return RL_EXIT_BAD_INPUT;
+    show_markdown(g_strchomp(text));
+    g_autofree char *path = rl_workspace_path("labs", stage->lab->folder, "README.md", NULL);
+    say(QUIET, "\n%s %s\n",
+        whole ? "This lesson is the file" : "The whole lesson, with its introduction:", path);
+    return RL_EXIT_PASSED;
+}
+
+static void take_hint(struct rl_progress *progress, void *seen)
+{
+    *(int *)seen = progress->hints_seen = MIN(progress->hints_seen + 1, RL_HINTS);
+}
+
+enum rl_exit command_hint(struct invocation *call, GError **error)
+{
+    const struct rl_stage *stage = named_stage(call, error);
+    int seen = 0;
+    if (stage == NULL || !rl_progress_update(stage, take_hint, &seen, error))
+        return RL_EXIT_BAD_INPUT;
+    for (int i = 0; i < seen; i++) {
+        say(HEADING, "Hint %d of %d\n", i + 1, RL_HINTS);
+        say_wrapped(PLAIN, 2, stage->hints[i]);
+        say(PLAIN, "\n");
+    }
+    say(QUIET, seen < RL_HINTS ? "Run this again for the next hint. They cost no points.\n"
+                               : "That was the last hint.\n");
+    return RL_EXIT_PASSED;
+}
+
+enum rl_exit command_solution(struct invocation *call, GError **error)
+{
+    const struct rl_stage *stage = named_stage(call, error);
+    struct rl_progress progress;
+    if (stage == NULL || !rl_progress_read(stage, &progress, error))
+        return RL_EXIT_BAD_INPUT;
+    if (*progress.passed == '\0')
+        return rl_fail(error, RL_EXIT_FAILED,
+                       "the solution of %s opens once you have passed it; try `%s hint %s`",
+                       stage->id, program_name(), stage->id);
+    g_autofree char *path = rl_solution_path(stage);
+    g_autofree char *text = rl_read_text(path, error);
+    if (text == NULL)
+        return RL_EXIT_BAD_INPUT;
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    for (char **line = lines; *line != NULL; line++)
+        if (!g_regex_match_simple("^\\s*//[>|]", *line, G_REGEX_RAW, 0))
+            say(PLAIN, "%s\n", *line);
+    return RL_EXIT_PASSED;
+}
+
+/* Never over an earlier backup. Returns the new one's path. */
+static char *back_up(const struct rl_stage *stage, const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) work = g_mapped_file_new(path, false, error);
+    for (int number = 1; work != NULL; number++) {
+        g_autofree char *name =
+            g_strdup_printf("backups/%s/%s.%d", stage->lab->folder, stage->file, number);
+        g_autofree char *backup = rl_state_path(name, error);
+        if (backup == NULL)
+            break;
+        FILE *claim = fopen(backup, "wx");
+        if (claim == NULL && errno == EEXIST)
+            continue;
+        if (claim != NULL)
+            fclose(claim);
+        const gssize length = (gssize)g_mapped_file_get_length(work);
+        if (g_file_set_contents_full(backup, length > 0 ? g_mapped_file_get_contents(work) : "",
+                                     length, G_FILE_SET_CONTENTS_DURABLE, 0666, error))
+            return g_steal_pointer(&backup);
+        break;
+    }
+    return NULL;
+}
+
+enum rl_exit command_reset(struct invocation *call, GError **error)
+{
+    const struct rl_stage *stage = named_stage(call, error);
+    if (stage == NULL)
+        return RL_EXIT_BAD_INPUT;
+    g_autofree char *path = rl_stage_path(stage);
+    g_autofree char *starter_path = rl_starter_path(stage);
+    g_autofree char *starter = rl_read_text(starter_path, error);
+    if (starter == NULL)
+        return RL_EXIT_BAD_INPUT;
+    g_autofree char *current = rl_read_text(path, NULL);
+    if (g_strcmp0(current, starter) == 0) {
+        say(PLAIN, "%s is the starter already.\n", path);
+        return RL_EXIT_PASSED;
+    }
+    g_autofree char *backup = NULL;
+    if ((g_file_test(path, G_FILE_TEST_EXISTS) && (backup = back_up(stage, path, error)) == NULL) ||
+        !g_file_set_contents(path, starter, -1, error))
+        return RL_EXIT_CANNOT_RUN;
+    say(PLAIN, "%s is the starter again.\n", path);
+    if (backup != NULL)
+        say(PLAIN, "Your version is kept as %s\n", backup);
+    return RL_EXIT_PASSED;
+}

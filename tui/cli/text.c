@@ -1,0 +1,131 @@
+#include "cli/text.h"
+
+#include "launch/paths.h"
+
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static bool is_dangerous(gunichar letter)
+{
+    const bool reorders =
+        (letter >= 0x202a && letter <= 0x202e) || (letter >= 0x2066 && letter <= 0x2069);
+    return reorders || (g_unichar_iscntrl(letter) && letter != '\n' && letter != '\t');
+}
+
+char *harmless(const char *bytes, gssize length)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, length);
+    GString *text = g_string_sized_new(strlen(valid));
+    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        if (letter == '\r' && at[1] == '\n')
+            continue;
+        if (is_dangerous(letter))
+            g_string_append_printf(text, letter < 0x100 ? "\\x%02x" : "\\u%04x", letter);
+        else
+            g_string_append_unichar(text, letter);
+    }
+    return g_string_free(text, false);
+}
+
+static bool is_capable(int descriptor)
+{
+    const char *terminal = g_getenv("TERM");
+    return isatty(descriptor) && terminal != NULL && strcmp(terminal, "dumb") != 0;
+}
+
+void say(enum role role, const char *format, ...)
+{
+    static const char *const styles[] = {
+        [HEADING] = "1", [QUIET] = "2", [GOOD] = "32", [BAD] = "1;31", [CAUTION] = "33"};
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = harmless(raw, -1);
+    const char *no_colour = g_getenv("NO_COLOR");
+    if (role != PLAIN && (no_colour == NULL || *no_colour == '\0') && is_capable(STDOUT_FILENO))
+        printf("\033[%sm%s\033[m", styles[role], text);
+    else
+        fputs(text, stdout);
+}
+
+void say_indented(enum role role, int indent, const char *text)
+{
+    while (*text != '\0') {
+        const int length = (int)strcspn(text, "\n");
+        say(role, "%*s%.*s\n", length > 0 ? indent : 0, "", length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static int line_width(void)
+{
+    struct winsize size;
+    const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? MIN(size.ws_col - 1, TEXT_WIDTH) : TEXT_WIDTH;
+}
+
+void say_wrapped(enum role role, int indent, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_auto(GStrv) words = g_strsplit_set(valid, " \n", -1);
+    g_autoptr(GString) lines = g_string_new("");
+    const long room = line_width() - indent;
+    long used = 0;
+    for (char **word = words; *word != NULL; word++) {
+        const long length = g_utf8_strlen(*word, -1);
+        if (length == 0)
+            continue;
+        if (used > 0) {
+            const bool fits = used + 1 + length <= room;
+            g_string_append_c(lines, fits ? ' ' : '\n');
+            used = fits ? used + 1 : 0;
+        }
+        g_string_append(lines, *word);
+        used += length;
+    }
+    say_indented(role, indent, lines->str);
+}
+
+const char *symbol(const char *fancy, const char *plain)
+{
+    return g_get_charset(NULL) ? fancy : plain;
+}
+
+const char *program_name(void)
+{
+    static char *name;
+    if (name != NULL)
+        return name;
+    g_autofree char *own = rl_build_path("bin/ranklab");
+    g_autofree char *found = g_find_program_in_path("ranklab");
+    g_autofree char *resolved = found != NULL ? realpath(found, NULL) : NULL;
+    g_autofree char *path = rl_short_path(own);
+    if (g_strcmp0(resolved, own) == 0)
+        name = g_strdup("ranklab");
+    else if (strchr(path, '/') == NULL)
+        name = g_strconcat("./", path, NULL);
+    else
+        name = strpbrk(path, " '\"$&;()") != NULL ? g_shell_quote(path) : g_strdup(path);
+    return name;
+}
+
+void show_activity(const char *format, ...)
+{
+    if (!is_capable(STDERR_FILENO))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = harmless(raw, -1);
+    fflush(stdout);
+    fprintf(stderr, "\r\033[K%s", text);
+}
+
+void clear_activity(void)
+{
+    show_activity("%s", "");
+}

@@ -1,0 +1,43 @@
+/* Everything that the commands print goes through here, so no text can drive the terminal. */
+#ifndef RL_CLI_TEXT_H
+#define RL_CLI_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum {
+    TEXT_WIDTH = 88
+};
+
+enum role {
+    PLAIN,
+    HEADING,
+    QUIET,
+    GOOD,
+    BAD,
+    CAUTION,
+};
+
+/* Valid UTF-8 in which every control character but the line end and the tab is spelt out. */
+char *harmless(const char *bytes, gssize length);
+
+G_GNUC_PRINTF(2, 3) void say(enum role role, const char *format, ...);
+
+/* Prints each line of `text` after `indent` spaces. */
+void say_indented(enum role role, int indent, const char *text);
+
+/* The same, filling lines to the width. */
+void say_wrapped(enum role role, int indent, const char *text);
+
+/* `fancy` where the locale can show it, else `plain`. */
+const char *symbol(const char *fancy, const char *plain);
+
+/* How to type this program from here: "ranklab" if it is on the PATH, else its path. */
+const char *program_name(void);
+
+/* A note on standard error that lasts until the next one, shown only on a terminal. */
+G_GNUC_PRINTF(1, 2) void show_activity(const char *format, ...);
+void clear_activity(void);
+
+#endif

@@ -1,0 +1,96 @@
+#include "cli/report.h"
+
+#include <inttypes.h>
+
+static void free_verdict(void *verdict)
+{
+    rl_verdict_free(verdict);
+}
+
+GPtrArray *verdict_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_verdict);
+}
+
+int show_badge(const rl_verdict *verdict)
+{
+    static const struct {
+        enum role role;
+        const char *fancy;
+        const char *plain;
+    } looks[] = {[RL_TODO] = {QUIET, "·", "."},
+                 [RL_PASSED] = {GOOD, "✓", "+"},
+                 [RL_FAILED] = {BAD, "✗", "x"},
+                 [RL_SKIPPED] = {CAUTION, "–", "-"}};
+    say(looks[verdict->result].role, "%s",
+        symbol(looks[verdict->result].fancy, looks[verdict->result].plain));
+    g_autofree char *label = g_strdup_printf(" %s %s", verdict->stage->id, verdict->stage->title);
+    say(PLAIN, "%s", label);
+    return 1 + (int)g_utf8_strlen(label, -1);
+}
+
+void show_lab_heading(const GPtrArray *verdicts)
+{
+    int passed = 0, points = 0, possible = 0;
+    for (guint i = 0; i < verdicts->len; i++) {
+        const rl_verdict *verdict = verdicts->pdata[i];
+        passed += verdict->result == RL_PASSED;
+        points += verdict->result == RL_PASSED ? verdict->stage->points : 0;
+        possible += verdict->stage->points;
+    }
+    const struct rl_lab *lab = ((const rl_verdict *)verdicts->pdata[0])->stage->lab;
+    say(HEADING, "Lab %d  %-46s", lab->number, lab->title);
+    say(PLAIN, " %d/%u stages, %d/%d points\n", passed, verdicts->len, points, possible);
+}
+
+static char *describe_case(const rl_verdict *verdict)
+{
+    if (verdict->ranks == 0)
+        return NULL;
+    return g_strdup_printf("%d rank%s, %s%sseed %" PRIu64, verdict->ranks,
+                           rl_plural((uint64_t)verdict->ranks),
+                           verdict->description != NULL ? verdict->description : "",
+                           verdict->description != NULL ? ", " : "", verdict->seed);
+}
+
+bool show_evidence(const rl_verdict *verdict)
+{
+    if (verdict->warnings != NULL) {
+        say(CAUTION, "\nThe compiler warns:\n");
+        say_indented(PLAIN, 4, verdict->warnings);
+    }
+    g_autofree char *context = describe_case(verdict);
+    for (guint i = 0; i < verdict->findings->len; i++)
+        show_finding(verdict->findings->pdata[i], context);
+    if (verdict->output != NULL && verdict->result != RL_PASSED) {
+        say(PLAIN, "\n  Your output in this case, by rank:\n");
+        say_indented(PLAIN, 4, verdict->output);
+    }
+    return verdict->warnings != NULL || verdict->findings->len > 0;
+}
+
+void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *options)
+{
+    const char *program = program_name(), *id = verdict->stage->id;
+    const bool own = !options->solution && options->from == NULL;
+    say(PLAIN, "\n");
+    if (own) {
+        say(QUIET, "  lesson:     ");
+        say(PLAIN, "%s lesson %s\n", program, id);
+        say(QUIET, "  hint:       ");
+        say(PLAIN, "%s hint %s\n", program, id);
+    }
+    if (verdict->ranks == 0 || verdict->result == RL_TODO)
+        return;
+    if (own) {
+        say(QUIET, "  gdb:        ");
+        say(PLAIN, "%s debug %s\n", program, id);
+    }
+    g_autofree char *from = options->from != NULL ? g_shell_quote(options->from) : NULL;
+    say(QUIET, "  again:      ");
+    say(PLAIN, "%s check %s --seed %" PRIu64 "%s%s\n", program, id, verdict->seed,
+        options->solution ? " --solution"
+        : from != NULL    ? " --from "
+                          : "",
+        from != NULL ? from : "");
+}
