@@ -21,8 +21,9 @@ enum {
     "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "       \
     "-Werror=int-conversion " POISON_LOCALS
 #if __GNUC__ >= 12
-#define POISON_LOCALS "-ftrivial-auto-var-init=pattern " /* a forgotten value is wrong every time \
-                                                          */
+#define POISON_LOCALS                                                           \
+    "-ftrivial-auto-var-init=pattern " /* a forgotten value is wrong every time \
+                                        */
 #else
 #define POISON_LOCALS ""
 #endif

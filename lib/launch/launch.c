@@ -177,14 +177,23 @@ static void enforce_volume(struct run *run, const struct rl_harvest *harvest)
              "rank %d overwrote memory that belongs to ranklab's probe", harvest->damaged_rank);
 }
 
+/* Under --strict a full ring holds its rank up. Otherwise it only loses detail, and once that has
+ * begun, chasing the rest would take a core from the ranks. */
+static int pause_after(const struct run *run, const struct rl_harvest *harvest)
+{
+    if (harvest->crowded && run->launch->strict)
+        return 0;
+    return harvest->crowded && rl_model_dropped(run->model) > 0 ? 5 * DRAIN_MILLISECONDS
+                                                                : DRAIN_MILLISECONDS;
+}
+
 static void follow(struct run *run)
 {
     int pause = DRAIN_MILLISECONDS;
     while (!run->over && !rl_interrupted &&
            !rl_collector_wait(run->collector, run->job.line, pause)) {
         const struct rl_harvest harvest = rl_collector_drain(run->collector);
-        /* Only under --strict does a full ring hold a rank up; otherwise leave it the cores. */
-        pause = harvest.crowded && run->launch->strict ? 0 : DRAIN_MILLISECONDS;
+        pause = pause_after(run, &harvest);
         enforce_volume(run, &harvest);
         run->over |= all_exited(run->model) && !run->launch->debugs;
         const uint64_t now = rl_now();

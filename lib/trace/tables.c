@@ -134,7 +134,7 @@ void rl_tables_start(struct rl_block_tables *tables, struct rl_pending *pending)
     tables->state.progress++;
 }
 
-/* Operations are counted before the library sees them, so that none is ever in flight unseen. */
+/* An operation is counted when it starts, and the library may still refuse or cancel it. */
 static void uncount(struct rl_block_tables *tables, const struct rl_pending *pending)
 {
     if (pending->total != NO_TOTAL) {

@@ -69,24 +69,17 @@ static int issue(enum rl_op_kind kind, const struct transfer *t, MPI_Win handle)
                     t->target_type, handle);
 }
 
-static bool is_derived(MPI_Datatype type)
-{
-    int integers, addresses, types, combiner;
-    PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
-    return combiner != MPI_COMBINER_NAMED;
-}
-
 /* The program may free its datatype as soon as the call returns. */
 static MPI_Datatype keep_type(MPI_Datatype type)
 {
-    if (is_derived(type))
+    if (rl_is_derived(type))
         PMPI_Type_dup(type, &type);
     return type;
 }
 
 static void release_type(MPI_Datatype type)
 {
-    if (is_derived(type))
+    if (rl_is_derived(type))
         PMPI_Type_free(&type);
 }
 

@@ -95,7 +95,7 @@ static void require_mpi_running(uint32_t site)
 
 struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site)
 {
-    if (world == NULL || (rl_own_block->tables.state.flags & RL_STATE_FINALISED)) {
+    if (!rl_mpi_running) {
         if (comm == MPI_COMM_WORLD)
             require_mpi_running(site);
         return &nobody;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool rl_mpi_running;
+
 static const char REBUILD[] = "Build it with the mpicc that `ranklab doctor` names.";
 
 /* Another MPI's handles are not ours, so nothing else may be called before this. */
@@ -40,6 +42,7 @@ static void begin(uint32_t site)
                   rl_own_block->setup.ranks);
     rl_groups_begin();
     rl_errors_begin();
+    rl_mpi_running = true;
     /* Another thread could release a blocked one, and Fortran's bindings bypass the wrappers. */
     PMPI_Query_thread(&level);
     if (level == MPI_THREAD_MULTIPLE || dlsym(RTLD_DEFAULT, "mpi_send_") != NULL)
@@ -95,6 +98,7 @@ int MPI_Finalize(void)
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
     const int result = PMPI_Finalize();
     rl_leave(&call, &pending, 1);
+    rl_mpi_running = false;
     rl_raise_flags(RL_STATE_FINALISED);
     return result;
 }

@@ -1,17 +1,38 @@
 /* Blocking point-to-point calls. */
 #include "probe/mpi/probe.h"
 
+bool rl_is_derived(MPI_Datatype type)
+{
+    int integers, addresses, types, combiner;
+    PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
+    return combiner != MPI_COMBINER_NAMED;
+}
+
+/* The latest predefined type. Such a handle is never freed, so what is known of it stays true. */
+static __thread struct {
+    MPI_Datatype type;
+    uint64_t size;
+} latest __attribute__((tls_model("initial-exec")));
+
 uint64_t rl_payload(int count, MPI_Datatype type)
 {
-    MPI_Count size = 0;
     if (count <= 0 || type == MPI_DATATYPE_NULL || type == NULL)
         return 0;
+    if (type == latest.type)
+        return latest.size * (uint64_t)count;
+    MPI_Count size = 0;
     PMPI_Type_size_x(type, &size);
+    if (!rl_is_derived(type)) {
+        latest.type = type;
+        latest.size = (uint64_t)size;
+    }
     return (uint64_t)size * (uint64_t)count;
 }
 
 static bool has_gaps(int count, MPI_Datatype type, uint64_t bytes)
 {
+    if (type == latest.type)
+        return false;
     MPI_Count lower, extent, true_extent;
     PMPI_Type_get_extent_x(type, &lower, &extent);
     PMPI_Type_get_true_extent_x(type, &lower, &true_extent);
@@ -42,41 +63,46 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
     if (result != MPI_SUCCESS && !truncated) {
         op->flags |= RL_OP_WITHDRAWN;
     } else if ((op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE) && op->peer != RL_PEER_NONE) {
-        MPI_Count bytes = 0;
-        PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
         op->peer = rl_world_rank(group, status->MPI_SOURCE);
         op->tag = (uint64_t)status->MPI_TAG;
-        op->bytes = (uint64_t)bytes;
+        op->bytes = status->_ucount; /* MPI_Get_elements_x would cost as much as the rest */
     }
 }
 
-typedef int send_function(const void *, int, MPI_Datatype, int, int, MPI_Comm);
+/*
+ * The message is on its way before it is recorded, so that the receiver does not wait for the
+ * probe. Until then this rank counts as running, so no deadlock can be claimed in between.
+ */
+#define SEND(name, start, flags)                                                      \
+    int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag, \
+                   MPI_Comm comm)                                                     \
+    {                                                                                 \
+        if (!rl_mpi_running)                                                          \
+            rl_group_of(comm, SITE());                                                \
+        MPI_Request request;                                                          \
+        const int result = (start)(buffer, count, type, to, tag, comm, &request);     \
+        return result == MPI_SUCCESS                                                  \
+                   ? await_send(&request, flags, SITE(), count, type, to, tag, comm)  \
+                   : result;                                                          \
+    }
 
-static int blocking_send(send_function *send, uint32_t flags, uint32_t site, const void *buffer,
-                         int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
+static int await_send(MPI_Request *request, uint32_t flags, uint32_t site, int count,
+                      MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
-    const struct rl_group *group = rl_group_of(comm, site);
-    struct rl_pending pending = rl_message(RL_OP_SEND, group, to, tag, count, type);
+    struct rl_pending pending =
+        rl_message(RL_OP_SEND, rl_group_of(comm, site), to, tag, count, type);
     pending.op.flags |= flags;
     struct rl_call call;
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
-    const int result = send(buffer, count, type, to, tag, comm);
-    rl_settle(&pending, group, result, NULL);
+    const int result = PMPI_Wait(request, MPI_STATUS_IGNORE);
     rl_leave(&call, &pending, 1);
     return result;
 }
 
-#define SEND(name, function, flags)                                                        \
-    int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,      \
-                   MPI_Comm comm)                                                          \
-    {                                                                                      \
-        return blocking_send(function, flags, SITE(), buffer, count, type, to, tag, comm); \
-    }
-
-SEND(Send, rl_strict() ? PMPI_Ssend : PMPI_Send, rl_strict() ? 0 : RL_OP_MAY_BUFFER)
-SEND(Ssend, PMPI_Ssend, 0)
-SEND(Rsend, PMPI_Rsend, RL_OP_MAY_BUFFER)
-SEND(Bsend, PMPI_Bsend, RL_OP_OPAQUE)
+SEND(Send, rl_strict() ? PMPI_Issend : PMPI_Isend, rl_strict() ? 0 : RL_OP_MAY_BUFFER)
+SEND(Ssend, PMPI_Issend, 0)
+SEND(Rsend, PMPI_Irsend, RL_OP_MAY_BUFFER)
+SEND(Bsend, PMPI_Ibsend, RL_OP_OPAQUE)
 
 /* A receive or a probe, from its entry to its return. It needs a status, wanted or not. */
 struct receipt {

@@ -36,6 +36,9 @@ struct rl_group {
     int world[]; /* by rank in the communicator */
 };
 
+/* From the end of MPI_Init to the end of MPI_Finalize. */
+extern bool rl_mpi_running;
+
 void rl_groups_begin(void);
 
 /* Never NULL: an invalid handle gives an empty group, and MPI then rejects the call itself. */
@@ -55,6 +58,7 @@ static inline int rl_world_rank(const struct rl_group *group, int rank)
     return rank == MPI_ANY_SOURCE ? RL_PEER_ANY : RL_PEER_NONE;
 }
 
+bool rl_is_derived(MPI_Datatype type);
 uint64_t rl_payload(int count, MPI_Datatype type);
 
 /* A send, a receive or a probe. */
