@@ -7,13 +7,14 @@ endif
 .DEFAULT_GOAL := all
 
 # These need none of the libraries, so they must not set off their installation.
-STANDALONE_GOALS := help clean starters test-fresh
+STANDALONE_GOALS := help clean starters test-fresh %-gpu
 ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
 include build/config.mk
 endif
 
 include lib/make/build.mk
 include lib/make/quality.mk
+-include lib/make/gpu.mk
 
 quote = '$(subst ','\'',$1)'
 
@@ -22,6 +23,7 @@ all: $(PRODUCTS)
 	@:
 
 lab-%: all FORCE
+	$(if $(wildcard labs/$*-*/*.cu),@sh lib/make/setup.sh cuda)
 	@$(RANKLAB) lab $(if $(STAGE),--stage $(call quote,$(STAGE))) \
 	    $(if $(filter-out 0,$(SOLUTION)),--solution) -- $(call quote,$*)
 

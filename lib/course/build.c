@@ -83,9 +83,9 @@ static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *
 {
     g_autofree char *driver_source = rl_check_path(attempt->stage, "driver");
     attempt->has_driver = g_file_test(driver_source, G_FILE_TEST_EXISTS);
+    const enum rl_product kind = rl_is_cuda(verdict->path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT;
     g_autofree char *driver = NULL;
-    if (attempt->has_driver &&
-        (driver = build_part(attempt, "driver", RL_CHECKED_OBJECT, error)) == NULL)
+    if (attempt->has_driver && (driver = build_part(attempt, "driver", kind, error)) == NULL)
         return false;
     g_autofree char *lab = rl_workspace_path("labs", attempt->stage->lab->folder, NULL);
     g_autofree char *program = g_build_filename(attempt->scratch->files, "stage", NULL);

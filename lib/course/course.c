@@ -38,7 +38,9 @@ char *rl_check_path(const struct rl_stage *stage, const char *part)
 {
     const int stem = (int)(strrchr(stage->file, '.') - stage->file);
     g_autofree char *name = g_strdup_printf("%.*s.%s.c", stem, stage->file, part);
-    return rl_workspace_path("labs", stage->lab->folder, "check", name, NULL);
+    g_autofree char *path = rl_workspace_path("labs", stage->lab->folder, "check", name, NULL);
+    g_autofree char *cuda = g_strconcat(path, "u", NULL);
+    return g_file_test(cuda, G_FILE_TEST_EXISTS) ? g_steal_pointer(&cuda) : g_steal_pointer(&path);
 }
 
 /* By lab number. Of "01-mpi-hello" and a student's "01-mpi-hello copy", the shorter is the lab. */

@@ -49,7 +49,7 @@ char *rl_stage_path(const struct rl_stage *stage);
 char *rl_starter_path(const struct rl_stage *stage);
 char *rl_solution_path(const struct rl_stage *stage);
 
-/* `part` is "driver" or "judge". */
+/* `part` is "driver" or "judge". It is a .cu file if there is one, else a .c file. */
 char *rl_check_path(const struct rl_stage *stage, const char *part);
 
 /* The numbers of the labs that exist, ascending, as ints. */

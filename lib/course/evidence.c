@@ -8,13 +8,15 @@ enum {
 
 static bool is_mark(const struct rl_event *event, const char *name, int number)
 {
-    return event->kind == RL_REC_MARK && event->value == number && strcmp(event->mark, name) == 0;
+    return event->kind == RL_REC_MARK && event->value == number && strcmp(event->name, name) == 0;
 }
 
 static rl_step_kind step_kind(const struct rl_event *event)
 {
     if (event->kind == RL_REC_ENTER || event->kind == RL_REC_MARK)
         return event->kind == RL_REC_ENTER ? RL_STEP_CALL : RL_STEP_MARK;
+    if (event->kind == RL_REC_KERNEL)
+        return event->site == 0 ? RL_STEP_KERNEL : RL_STEP_KERNEL_LINE;
     const bool starts = event->kind == RL_REC_START;
     if (event->op.flags & (RL_OP_WITHDRAWN | RL_OP_NESTED))
         return RL_STEP_END;
@@ -36,12 +38,25 @@ static rl_step_kind step_kind(const struct rl_event *event)
     }
 }
 
+static const rl_kernel_counts *counts_of(rl_case *c, const struct rl_kernel_record *record)
+{
+    rl_kernel_counts *counts = rl_room(c, 1, sizeof *counts);
+    *counts = (rl_kernel_counts){.global_requests = record->global_requests,
+                                 .global_sectors = record->global_sectors,
+                                 .bank_conflicts = record->bank_conflicts,
+                                 .divergent_branches = record->divergent_branches,
+                                 .barriers = record->barriers};
+    memcpy(counts->grid, record->grid, sizeof counts->grid);
+    memcpy(counts->block, record->block, sizeof counts->block);
+    return counts;
+}
+
 static rl_step step_of(const struct rl_model *model, int rank, const struct rl_event *event)
 {
     const struct rl_site *site = rl_model_site(model, rank, event->site);
     return (rl_step){.kind = step_kind(event),
                      .rank = rank,
-                     .name = event->kind == RL_REC_MARK ? event->mark : site->name,
+                     .name = event->name != NULL ? event->name : site->name,
                      .file = site->file,
                      .line = (int)site->line,
                      .peer = event->op.id != 0 ? event->op.peer : RL_PEER_NONE,
@@ -63,7 +78,10 @@ static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int
     RL_EACH (const struct rl_event, event, events) {
         if (is_mark(event, RL_MARK_END, number))
             break;
-        const rl_step step = step_of(model, rank, event);
+        rl_step step = step_of(model, rank, event);
+        if (inside && event->kind == RL_REC_KERNEL)
+            step.kernel = counts_of(
+                c, &g_array_index(model->launches, struct rl_kernel_record, event->value));
         void *position;
         if (event->kind == RL_REC_FINISH &&
             g_hash_table_lookup_extended(open, &event->op.id, NULL, &position)) {

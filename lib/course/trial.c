@@ -1,6 +1,7 @@
 /* One launch of a stage: hand out the inputs, run, and judge case by case. */
 #include "course/attempt.h"
 #include "diagnose/diagnose.h"
+#include "launch/compile.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -86,6 +87,7 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
     const struct rl_launch plan = {
         .command = (char *[]){attempt->program, NULL},
         .ranks = trial->ranks,
+        .alone = trial->ranks == 1 && rl_is_cuda(attempt->stage->file),
         .strict = true,
         .seed = seed,
         .limits = {.seconds = cpu_seconds * CLOCK_SECONDS_PER_CPU_SECOND,

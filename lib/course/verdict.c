@@ -2,6 +2,7 @@
 
 #include "course/attempt.h"
 #include "course/progress.h"
+#include "launch/compile.h"
 #include "launch/paths.h"
 #include "launch/source.h"
 
@@ -191,6 +192,11 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG) ||
         (work.verdict->result == RL_PASSED && !options->has_seed))
         return g_steal_pointer(&work.verdict);
+
+    if (rl_missing_tool(stage->file) != NULL) {
+        conclude(work.verdict, RL_SKIPPED, rl_missing_tool(stage->file));
+        return g_steal_pointer(&work.verdict);
+    }
 
     /* An unchanged file that failed gets the same inputs again, so that it cannot pass by luck. */
     if (options->has_seed)

@@ -26,12 +26,15 @@ static bool is_stalled(const struct rl_model *model, uint64_t span)
     return anyone;
 }
 
-static const struct rl_site *interrupted_at(const struct rl_model *model, int rank)
+static void cite_running(const struct rl_model *model, struct rl_finding *finding, int rank)
 {
+    const struct rl_fault *answer = NULL;
     RL_EACH (const struct rl_fault, fault, model->faults)
         if (fault->process == (uint32_t)rank && strcmp(fault->kind, "timeout") == 0)
-            return rl_fault_site(model, fault);
-    return NULL;
+            answer = fault;
+    g_autofree char *note = g_strjoin(
+        " ", "is still running", answer != NULL && *answer->message ? answer->message : NULL, NULL);
+    rl_finding_cite(finding, rank, answer != NULL ? rl_fault_site(model, answer) : NULL, note);
 }
 
 static void locate(const struct rl_model *model, struct rl_finding *finding, int rank)
@@ -42,7 +45,7 @@ static void locate(const struct rl_model *model, struct rl_finding *finding, int
         rl_finding_cite(finding, rank, rl_model_site(model, rank, process->state.last_site),
                         "keeps polling, and nothing arrives");
     } else if (process->call == 0) {
-        rl_finding_cite(finding, rank, interrupted_at(model, rank), "is still running");
+        cite_running(model, finding, rank);
     } else if (op == NULL || op->channel != RL_CHANNEL_BOOT) {
         g_autofree char *wait = op != NULL ? rl_describe_wait(model, rank, op, op->peer) : NULL;
         rl_finding_cite(finding, rank, rl_model_site(model, rank, process->call), wait);

@@ -34,6 +34,7 @@ static const struct {
 } products[] = {
     [RL_CHECKED_PROGRAM] = {CHECKED RL_MPI_CFLAGS, true},
     [RL_CHECKED_OBJECT] = {CHECKED RL_MPI_CFLAGS " -c", false},
+    [RL_PLAIN_OBJECT] = {"-O1 -g -Wall -fPIC -c", false},
     [RL_FAST_PROGRAM] = {"-O2 -g " RL_MPI_CFLAGS, true},
     [RL_PLUGIN] = {"-O1 -g -Wall -shared -fPIC", false},
 };
@@ -45,6 +46,33 @@ static void add_words(GStrvBuilder *builder, const char *text)
         g_strv_builder_addv(builder, (const char **)words);
 }
 
+bool rl_is_cuda(const char *path)
+{
+    return g_str_has_suffix(path, ".cu");
+}
+
+const char *rl_missing_tool(const char *path)
+{
+    const char *chosen = g_getenv("RANKLAB_CLANG");
+    g_autofree char *clang = g_find_program_in_path(chosen != NULL && *chosen ? chosen : "clang");
+    return rl_is_cuda(path) && clang == NULL
+               ? "the GPU simulator needs clang: sudo apt-get install clang"
+               : NULL;
+}
+
+static void add_compiler(GStrvBuilder *words, const struct rl_compile *compile, const char *copy)
+{
+    if (rl_is_cuda(compile->path)) {
+        g_autofree char *script = rl_checkout_path("lib/gpusim/cucc.sh");
+        g_strv_builder_add_many(words, "sh", script, compile->output, copy,
+                                products[compile->product].links_ranks ? NULL : "-c", NULL);
+        return;
+    }
+    g_strv_builder_add_many(words, RL_CC, "-pipe", "-pthread", "-fdiagnostics-color=never", NULL);
+    add_words(words, products[compile->product].flags);
+    g_strv_builder_add_many(words, copy, "-o", compile->output, NULL);
+}
+
 static char **command_for(const struct rl_compile *compile, const char *copy)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -52,15 +80,15 @@ static char **command_for(const struct rl_compile *compile, const char *copy)
     const char *folder = compile->includes != NULL ? compile->includes : own_folder;
     g_autofree char *headers = rl_checkout_path("lib/include");
     g_autofree char *libraries = rl_build_path("lib");
-    g_strv_builder_add_many(words, RL_CC, "-pipe", "-pthread", "-fdiagnostics-color=never", NULL);
-    add_words(words, products[compile->product].flags);
-    g_strv_builder_add_many(words, "-iquote", folder, "-I", headers, copy, "-o", compile->output,
-                            NULL);
+    add_compiler(words, compile, copy);
+    g_strv_builder_add_many(words, "-iquote", folder, "-I", headers, NULL);
     if (compile->extra != NULL)
         g_strv_builder_addv(words, (const char **)compile->extra);
     if (products[compile->product].links_ranks) {
-        g_strv_builder_add_many(words, "-L", libraries, "-lranklab", "-lranklab-core", NULL);
-        add_words(words, RL_MPI_LIBS " -lm");
+        g_strv_builder_add_many(words, "-L", libraries, NULL);
+        add_words(words, rl_is_cuda(compile->path) ? "-lranklab-solo -lranklab-core"
+                                                   : "-lranklab -lranklab-core " RL_MPI_LIBS
+                                                     " -lm");
     }
     return g_strv_builder_end(words);
 }
@@ -105,6 +133,8 @@ bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
                                     .memory = COMPILE_MEBIBYTES * RL_MEBIBYTE,
                                     .processes = 32};
     struct rl_job_outcome outcome;
+    if (rl_missing_tool(compile->path) != NULL)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", rl_missing_tool(compile->path));
     if (!write_copy(compile, copy, error) || !rl_job_run(&job, &outcome, error))
         return false;
     if (outcome.end != RL_JOB_EXITED) {
@@ -115,7 +145,7 @@ bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
         return true;
     }
     if (WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) == 127)
-        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler, %s", RL_CC);
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler for %s", compile->path);
     *result = (struct rl_compiled){outcome.wait_status == 0, read_log(log)};
     return true;
 }

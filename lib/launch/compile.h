@@ -7,6 +7,7 @@
 enum rl_product {
     RL_CHECKED_PROGRAM, /* with the sanitizers, linked to MPI and libranklab */
     RL_CHECKED_OBJECT,
+    RL_PLAIN_OBJECT, /* C, to be linked with CUDA */
     RL_FAST_PROGRAM,
     RL_PLUGIN, /* for ranklab itself to load */
 };
@@ -24,6 +25,12 @@ struct rl_compiled {
     bool succeeded;
     char *log; /* the compiler's warnings and errors */
 };
+
+/* A .cu file is built for the GPU simulator, whose own checks replace the sanitizers. */
+bool rl_is_cuda(const char *path);
+
+/* Why this machine cannot build such a file, or NULL if it can. */
+const char *rl_missing_tool(const char *path);
 
 /* Fails only if the compiler cannot be run at all. */
 bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,

@@ -49,6 +49,7 @@ struct rl_launch {
     struct rl_limits limits;
     bool reads_input;
     bool without_probe;
+    bool alone;  /* one process that uses no MPI, so mpirun is left out */
     bool debugs; /* whether `debug_rank` waits for a debugger */
     int debug_rank;
     const char *const *settings; /* more variables: name, value, ..., NULL */

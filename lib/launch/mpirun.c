@@ -52,8 +52,11 @@ char **rl_launch_command(const struct rl_launch *launch)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *ranks = g_strdup_printf("%d", launch->ranks);
     g_autofree char *shim = rl_build_path("libexec/ranklab-rank");
-    g_strv_builder_add_many(words, RL_MPIRUN, "--oversubscribe", "--bind-to", "none", "-n", ranks,
-                            shim, NULL);
+    if (launch->alone)
+        g_strv_builder_add_many(words, "env", "PMIX_RANK=0", shim, NULL);
+    else
+        g_strv_builder_add_many(words, RL_MPIRUN, "--oversubscribe", "--bind-to", "none", "-n",
+                                ranks, shim, NULL);
     return g_strv_builder_end(words);
 }
 

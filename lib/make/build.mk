@@ -13,16 +13,17 @@ COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/base lib/t
 PROBE_SOURCES := $(call sources,lib/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/probe/mpi)
 LIBRARY_SOURCES := $(call sources,lib/boot lib/comm lib/comm/mpi lib/stage)
+SOLO_SOURCES := $(call sources,lib/boot/solo)
 SHIM_SOURCES := $(call sources,lib/shim)
 ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) \
-    $(LIBRARY_SOURCES) $(SHIM_SOURCES) $(ENGINE_SOURCES) $(CLI_SOURCES)
+    $(LIBRARY_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) $(ENGINE_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := build/bin/ranklab
 CORE_LIBRARY := build/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) build/libexec/ranklab-rank $(CORE_LIBRARY) build/lib/libranklab.so \
-    build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so
+    build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so build/lib/libranklab-solo.so
 
 $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
@@ -64,6 +65,9 @@ build/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(CORE_L
 
 build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE) $(MPI_LIBS))
+
+build/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.c) $(CORE_LIBRARY)
+	$(call link,$(ON_CORE))
 
 -include lib/make/gpusim.mk
 -include $(patsubst %.c,build/obj/%.d,$(SOURCES))

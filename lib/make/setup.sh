@@ -35,6 +35,9 @@ survey() {
             [ -x "$(pkg-config --variable=prefix ompi-c 2>/dev/null)/bin/mpirun" ] ||
                 program mpirun openmpi-bin
             ;;
+        cuda)
+            program "${RANKLAB_CLANG:-clang}" clang
+            ;;
         test)
             library cmocka libcmocka-dev
             program bats bats

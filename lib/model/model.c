@@ -14,6 +14,8 @@ struct rl_model *rl_model_new(bool keep_history)
 {
     struct rl_model *model = g_new0(struct rl_model, 1);
     model->faults = NEW_ARRAY(struct rl_fault);
+    model->kernels = NEW_ARRAY(struct rl_kernel);
+    model->launches = NEW_ARRAY(struct rl_kernel_record);
     model->strings = g_string_chunk_new(4096);
     model->keeps_history = keep_history;
     return model;
@@ -31,6 +33,8 @@ void rl_model_free(struct rl_model *model)
         g_string_free(process->output[RL_STDERR], true);
     }
     g_array_unref(model->faults);
+    g_array_unref(model->kernels);
+    g_array_unref(model->launches);
     g_string_chunk_free(model->strings);
     g_free(model->processes);
     g_free(model);
@@ -100,8 +104,12 @@ static void add_history(struct rl_model *model, struct rl_process *process,
 {
     struct rl_event event = {.kind = record->head.kind, .site = record->head.site};
     if (event.kind == RL_REC_MARK) {
-        event.mark = keep_text(model, record, 0);
+        event.name = keep_text(model, record, 0);
         event.value = record->mark.value;
+    } else if (event.kind == RL_REC_KERNEL) {
+        event.name = keep_text(model, record, 0);
+        event.value = model->launches->len;
+        g_array_append_vals(model->launches, &record->kernel, 1);
     } else if (event.kind != RL_REC_ENTER) {
         event.op = record->op.op;
     }
@@ -136,6 +144,9 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
     case RL_REC_SITE:
         add_site(model, process->sites, record);
         break;
+    case RL_REC_KERNEL:
+        rl_model_add_kernel(model, keep_text(model, record, 0), &record->kernel);
+        __attribute__((fallthrough));
     case RL_REC_ENTER:
     case RL_REC_START:
     case RL_REC_FINISH:

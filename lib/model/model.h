@@ -20,11 +20,11 @@ struct rl_site {
 
 /* One step of a process's history. */
 struct rl_event {
-    enum rl_record_kind kind; /* ENTER, START, FINISH or MARK */
+    enum rl_record_kind kind; /* ENTER, START, FINISH, MARK or KERNEL */
     uint32_t site;
     struct rl_op op;
-    const char *mark;
-    int64_t value;
+    const char *name; /* of a mark or a kernel */
+    int64_t value;    /* a mark's own, or a kernel record's place in `launches` */
 };
 
 /* A fault reported from inside a process, or by the launcher about the whole run. */
@@ -37,6 +37,19 @@ struct rl_fault {
     uint32_t site;
     uint32_t frame_count;
     uint32_t frames[RL_REPORT_FRAMES];
+};
+
+/* A GPU kernel's counters over all its launches: the whole (line 0), or one source line's. */
+struct rl_kernel {
+    const char *name;
+    const char *file;
+    uint32_t line;
+    uint64_t launches;
+    uint64_t global_requests;
+    uint64_t global_sectors;
+    uint64_t bank_conflicts;
+    uint64_t divergent_branches;
+    uint64_t barriers;
 };
 
 struct rl_process {
@@ -68,7 +81,9 @@ struct rl_model {
     uint64_t start_time;
     uint64_t time; /* of the latest snapshot */
     struct rl_process *processes;
-    GArray *faults; /* struct rl_fault */
+    GArray *faults;   /* struct rl_fault */
+    GArray *kernels;  /* struct rl_kernel */
+    GArray *launches; /* struct rl_kernel_record, if history is kept */
     bool keeps_history;
     size_t event_count;
     GStringChunk *strings;
@@ -79,6 +94,10 @@ struct rl_model *rl_model_new(bool keep_history);
 void rl_model_free(struct rl_model *model);
 
 void rl_model_apply(struct rl_model *model, const union rl_any_record *record);
+
+/* A part of rl_model_apply. */
+void rl_model_add_kernel(struct rl_model *model, const char *name,
+                         const struct rl_kernel_record *record);
 
 /* Applies a whole trace file. A cut one gives RL_ERR_TRUNCATED, after all that it does hold. */
 rl_status rl_model_replay(struct rl_model *model, FILE *trace);

@@ -36,17 +36,24 @@ static char *ranks_like(const struct rl_finding *finding, const struct rl_place 
     return place->rank >= 0 ? rl_name_ranks(&ranks) : g_strdup("");
 }
 
+char *source_line(const char *file, int line)
+{
+    g_autofree char *text = file != NULL && line > 0 ? rl_read_text(file, NULL) : NULL;
+    g_auto(GStrv) lines = text != NULL ? g_strsplit(text, "\n", line + 1) : NULL;
+    return lines != NULL && g_strv_length(lines) >= (guint)line
+               ? g_strdup(g_strstrip(lines[line - 1]))
+               : NULL;
+}
+
 /* Returns how far the source's text is indented. */
 static int show_source(const struct rl_place *place)
 {
-    g_autofree char *text =
-        place->line > 0 && place->file != NULL ? rl_read_text(place->file, NULL) : NULL;
-    g_auto(GStrv) lines = text != NULL ? g_strsplit(text, "\n", place->line + 1) : NULL;
-    if (lines == NULL || g_strv_length(lines) < (guint)place->line)
+    g_autofree char *source = source_line(place->file, place->line);
+    if (source == NULL)
         return 6;
     g_autofree char *margin = g_strdup_printf("    %d | ", place->line);
     say(QUIET, "%s", margin);
-    say(PLAIN, "%.*s\n", SHOWN_SOURCE_BYTES, g_strstrip(lines[place->line - 1]));
+    say(PLAIN, "%.*s\n", SHOWN_SOURCE_BYTES, source);
     return (int)strlen(margin);
 }
 

@@ -103,14 +103,47 @@ static json_t *json_of_traffic(const struct rl_model *model)
     return list;
 }
 
+static json_t *with_counts(json_t *object, const struct rl_kernel *counts)
+{
+    json_object_update_new(object,
+                           json_pack("{sI, sI, sI, sI, sI}", "global_requests",
+                                     (json_int_t)counts->global_requests, "global_sectors",
+                                     (json_int_t)counts->global_sectors, "bank_conflicts",
+                                     (json_int_t)counts->bank_conflicts, "divergent_branches",
+                                     (json_int_t)counts->divergent_branches, "barriers",
+                                     (json_int_t)counts->barriers));
+    return object;
+}
+
+static json_t *json_of_kernels(const struct rl_model *model)
+{
+    json_t *list = json_array();
+    RL_EACH (const struct rl_kernel, kernel, model->kernels) {
+        if (kernel->line != 0)
+            continue;
+        json_t *lines = json_array();
+        RL_EACH (const struct rl_kernel, part, model->kernels)
+            if (part->name == kernel->name && part->line != 0)
+                json_array_append_new(lines,
+                                      with_counts(json_pack("{so, si}", "file", text(part->file),
+                                                            "line", (int)part->line),
+                                                  part));
+        json_array_append_new(
+            list, with_counts(json_pack("{so, sI, so}", "name", text(kernel->name), "launches",
+                                        (json_int_t)kernel->launches, "lines", lines),
+                              kernel));
+    }
+    return list;
+}
+
 json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
                     uint64_t seed)
 {
-    return json_pack("{ss, si, sI, sI, so, so, s[]}", "status",
+    return json_pack("{ss, si, sI, sI, so, so, so}", "status",
                      rl_findings_have_error(findings) ? "failed" : "passed", "ranks", ranks, "seed",
                      (json_int_t)seed, "dropped_events", (json_int_t)rl_model_dropped(model),
                      "findings", json_of_findings(findings), "traffic", json_of_traffic(model),
-                     "kernels");
+                     "kernels", json_of_kernels(model));
 }
 
 static json_t *json_of_verdict(const rl_verdict *verdict)

@@ -30,7 +30,8 @@ static void show_demonstration(const rl_verdict *verdict)
     say(PLAIN, " is solved for you. %s ran on %d rank%s and printed:\n\n", verdict->path,
         verdict->ranks, rl_plural((uint64_t)verdict->ranks));
     say_indented(PLAIN, 4, verdict->output != NULL ? verdict->output : "(nothing)");
-    show_traffic(verdict->traffic, verdict->ranks);
+    if (verdict->traffic->len > 0)
+        show_traffic(verdict->traffic, verdict->ranks);
     say(PLAIN, "\n");
 }
 

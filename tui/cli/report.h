@@ -9,6 +9,10 @@
 void show_finding(const struct rl_finding *finding, const char *context);
 
 void show_traffic(const GArray *rows, int ranks);
+void show_kernels(const GArray *kernels);
+
+/* Without its indentation. NULL if it cannot be read. */
+char *source_line(const char *file, int line);
 
 /* "✓ 1.3 ping-pong", with no line end. Returns its width. */
 int show_badge(const rl_verdict *verdict);

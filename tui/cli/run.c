@@ -53,7 +53,7 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     g_autofree char *memory = NULL, *output = NULL, *trace = NULL;
     gboolean strict = false;
     const GOptionEntry options[] = {
-        TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4)"),
+        TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for a .cu file)"),
         FLAG_OPTION("strict", &strict, "take the liberties that MPI allows, so latent bugs show"),
         TEXT_OPTION("timeout", 0, &seconds, "SECONDS", "stop after this long (60)"),
         TEXT_OPTION("seed", 0, &seed, "S", "the seed to record for the run"),
@@ -84,7 +84,8 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
                    .trace = TRACE_MEBIBYTES * RL_MEBIBYTE,
                    .time_advice = "If the program only needs longer, raise --timeout.",
                    .memory_advice = "If the program really needs more, raise --max-memory."}};
-    uint64_t count = DEFAULT_RANKS;
+    const bool is_cuda = rl_is_cuda(call->words[0]);
+    uint64_t count = is_cuda ? 1 : DEFAULT_RANKS;
     const bool parsed = parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) &&
                         parse_number("--seed", seed, 0, RL_MAX_SEED, &launch->seed, error) &&
                         parse_seconds(seconds, &launch->limits.seconds, error) &&
@@ -92,6 +93,7 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
                         parse_size("--max-output", output, &launch->limits.output, error) &&
                         parse_size("--max-trace", trace, &launch->limits.trace, error);
     launch->ranks = (int)count;
+    launch->alone = is_cuda && count == 1;
     return parsed;
 }
 
@@ -104,7 +106,7 @@ static char *find_program(const char *name, GError **error)
     char *found = g_find_program_in_path(name);
     if (found == NULL)
         (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                      is_here ? "%s is neither a program nor a .c file"
+                      is_here ? "%s is neither a program nor a .c or .cu file"
                               : "there is no program called %s",
                       name);
     return found;
@@ -174,7 +176,9 @@ static void show_outcome(const struct session *session, const struct rl_model *m
         g_strdup_printf("%d rank%s", launch->ranks, rl_plural((uint64_t)launch->ranks));
     if (model->ranks > 0) {
         g_autoptr(GArray) traffic = rl_model_traffic(model);
-        show_traffic(traffic, model->ranks);
+        if (!launch->alone)
+            show_traffic(traffic, model->ranks);
+        show_kernels(model->kernels);
     }
     if (rl_model_dropped(model) > 0)
         say(QUIET,
@@ -185,7 +189,7 @@ static void show_outcome(const struct session *session, const struct rl_model *m
     if (findings->len == 0) {
         say(GOOD, "\nNo findings");
         say(PLAIN, " on %s.%s\n", context,
-            launch->strict ? "" : " Add --strict to look for latent bugs too.");
+            launch->strict || launch->alone ? "" : " Add --strict to look for latent bugs too.");
     }
 }
 
@@ -195,7 +199,7 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     if (!read_arguments(call, session, error))
         return RL_EXIT_BAD_INPUT;
     const char *name = call->words[0];
-    const bool is_source = g_str_has_suffix(name, ".c");
+    const bool is_source = g_str_has_suffix(name, ".c") || rl_is_cuda(name);
     g_autofree char *text = is_source ? rl_read_text(name, error) : NULL;
     g_autofree char *program = is_source ? NULL : find_program(name, error);
     FILE *json;

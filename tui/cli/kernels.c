@@ -1,0 +1,49 @@
+/* The GPU simulator's counters, for each kernel and beside each line of its source. */
+#include "cli/report.h"
+
+#include <inttypes.h>
+
+enum {
+    SHOWN_SOURCE_BYTES = 60
+};
+
+static void show_counts(enum role role, const struct rl_kernel *counts)
+{
+    say(role, "  %9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %8" PRIu64 "  ",
+        counts->global_requests, counts->global_sectors, counts->bank_conflicts,
+        counts->divergent_branches, counts->barriers);
+}
+
+static int by_line(const void *first, const void *second)
+{
+    const struct rl_kernel *a = first, *b = second;
+    const int order = strcmp(a->file, b->file);
+    return order != 0 ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+void show_kernels(const GArray *kernels)
+{
+    if (kernels->len == 0)
+        return;
+    say(HEADING, "\nKernels");
+    say(PLAIN, ", as counted by the GPU simulator\n");
+    say(QUIET, "  %9s %9s %9s %9s\n  %9s %9s %9s %9s %8s\n", "global", "32-byte", "bank",
+        "divergent", "requests", "sectors", "conflicts", "branches", "barriers");
+    g_autoptr(GArray) sorted = g_array_copy((GArray *)kernels);
+    g_array_sort(sorted, by_line);
+    RL_EACH (const struct rl_kernel, kernel, kernels) {
+        if (kernel->line != 0)
+            continue;
+        show_counts(HEADING, kernel);
+        say(HEADING, "%s, %" PRIu64 " launch%s\n", kernel->name, kernel->launches,
+            kernel->launches == 1 ? "" : "es");
+        RL_EACH (const struct rl_kernel, part, sorted) {
+            if (part->name != kernel->name || part->line == 0)
+                continue;
+            g_autofree char *source = source_line(part->file, (int)part->line);
+            show_counts(PLAIN, part);
+            say(QUIET, "%4u | ", part->line);
+            say(PLAIN, "%.*s\n", SHOWN_SOURCE_BYTES, source != NULL ? source : part->file);
+        }
+    }
+}
