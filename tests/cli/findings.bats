@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# Each finding, at its line.
+# shellcheck disable=SC2154
+
+load helpers
+
+# Usage: expect KIND PROGRAM SCENARIO [OPTION]...
+expect() {
+    reported 1 run "${@:4}" "$programs/$2" "$3"
+    found_at "$1" "$2" "$3"
+}
+
+@test "a ring of small sends passes by luck, and deadlocks under --strict" {
+    reported 0 run "$programs/hangs.c" ring_of_sends
+    expect deadlock hangs.c ring_of_sends --strict
+    holds '(.findings | length == 1) and [.findings[0].sites[].rank] == [0, 1, 2, 3]'
+    says "each rank waits for the next one to receive"
+    says "0 → 1 → 2 → 3 → 0"
+    says "MPI_Send(&rank, 1, MPI_INT, right, 0, WORLD);"
+}
+
+@test "a ring of large sends deadlocks without --strict" {
+    expect deadlock hangs.c large_sends
+}
+
+@test "a deadlock over a tag names both tags" {
+    expect deadlock hangs.c wrong_tag
+    says "tag 5"
+    says "tag 7"
+}
+
+@test "deadlocks through waits, wildcards and collectives" {
+    expect deadlock hangs.c one_message_two_receives
+    says "for the MPI_Irecv of line"
+    expect deadlock hangs.c wildcard
+    expect deadlock hangs.c missing_from_barrier
+    says "waits for rank 2 to call MPI_Barrier"
+}
+
+@test "a deadlock among some ranks is reported in world ranks while the others run" {
+    expect deadlock hangs.c half_hangs
+    holds '[.findings[0].sites[].rank] == [1, 3]'
+}
+
+@test "different roots are a collective-mismatch" {
+    expect collective-mismatch hangs.c different_roots --strict
+}
+
+@test "an optimised binary is explained too, and one without -g by its calls" {
+    mpicc -O2 -g -fno-optimize-sibling-calls "$programs/hangs.c" -o hangs
+    reported 1 run --strict ./hangs ring_of_sends
+    found_at deadlock hangs.c ring_of_sends
+    strip hangs
+    reported 1 run --strict ./hangs ring_of_sends
+    holds '.findings[0].sites[0] | .line == null and .call == "MPI_Send"'
+    says "with -g"
+}
+
+@test "a polling hang is shown early, and is no-progress only when time is up" {
+    expect no-progress hangs.c polling -n 2 --timeout 6
+    says "warning, no-progress"
+    says "keeps polling"
+}
+
+@test "a crash cites the program's own frame, and no one else's hang" {
+    expect crash faults.c null
+    holds '(.findings | length == 1) and .findings[0].sites[0].rank == 2'
+    says "null pointer"
+    says "called from null"
+    expect crash faults.c division
+    expect crash faults.c assertion
+}
+
+@test "endless recursion is a stack overflow" {
+    reported 1 run "$programs/faults.c" recursion
+    holds '.findings[0] | .kind == "crash" and (.message | contains("stack")) and .sites[0].call == "descend"'
+}
+
+@test "a memory error is one finding for all the ranks that make it" {
+    expect memory faults.c overrun
+    holds '.findings | length == 1'
+    says "past the end of a buffer of 16 bytes"
+    never_says AddressSanitizer
+    expect memory faults.c overflow
+}
+
+@test "a memory error inside MPI is blamed on the call" {
+    expect memory faults.c count_too_large
+    says "few"
+}
+
+@test "MPI's own errors become findings" {
+    expect truncation faults.c truncation
+    expect invalid-argument faults.c no_such_rank
+    expect exit-status faults.c aborts
+}
+
+@test "a bad exit status after MPI_Finalize lets the others finish" {
+    reported 1 run "$programs/faults.c" status_after_finalize
+    holds '.findings[0] | .kind == "exit-status" and .sites[0].rank == 1 and (.message | contains("5"))'
+    says "rank 3 had its say"
+}
+
+@test "a file that does not compile is a build finding" {
+    printf 'int main(void)\n{\n    return missing;\n}\n' >broken.c
+    reported 1 run broken.c
+    holds '.findings[0] | .kind == "build" and .sites[0].file == "broken.c" and .sites[0].line == 3'
+}

@@ -1,0 +1,81 @@
+# shellcheck disable=SC2154 # bats sets $output and $status
+bats_require_minimum_version 1.5.0
+
+checkout=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
+programs=$checkout/tests/cli/programs
+PATH=$checkout/build/bin:$PATH
+
+# Each test gets a course of its own, with a space in its path and every stage at its starter.
+setup() {
+    export LC_ALL=C.UTF-8 TMPDIR=$BATS_TEST_TMPDIR/tmp RANKLAB_WORKSPACE="$BATS_TEST_TMPDIR/my course"
+    mkdir -p "$TMPDIR" "$RANKLAB_WORKSPACE/labs"
+    cd "$RANKLAB_WORKSPACE" || return
+    cp -R "$checkout"/labs/0[12]-* labs/
+    cp -R "$checkout/solutions" .
+    for lab in labs/*; do
+        cp "$lab"/.starters/* "$lab"
+    done
+    # shellcheck disable=SC2034 # for the tests
+    ring=labs/01-mpi-hello/4-ring.c
+}
+
+solve() {
+    for stage in "$@"; do
+        cp solutions/0"${stage%.*}"-*/"${stage#*.}"-* labs/0"${stage%.*}"-*/
+    done
+}
+
+# Runs ranklab with a JSON report, for `holds` to look at. Usage: reported STATUS COMMAND [ARG]...
+reported() {
+    run "-$1" ranklab "$2" --json report.json "${@:3}" </dev/null
+}
+
+holds() {
+    jq -e "$@" report.json >/dev/null || {
+        cat report.json
+        return 1
+    }
+}
+
+says() {
+    [[ $output == *"$1"* ]] || {
+        echo "missing from the output: $1"
+        return 1
+    }
+}
+
+never_says() {
+    [[ $output != *"$1"* ]]
+}
+
+# The first finding is of kind $1, and its first site is the line of program $2 marked "<$3>".
+found_at() {
+    local line
+    line=$(grep -n "<$3>" "$programs/$2" | cut -d: -f1)
+    holds ".status == \"failed\" and (.findings[0] | .kind == \"$1\" and
+           (.sites[0] | .line == $line and (.file | endswith(\"$2\"))))"
+}
+
+# Waits for a condition rather than for a time. The bound only keeps a failure from hanging.
+eventually() {
+    for _ in $(seq 600); do
+        "$@" && return
+        sleep 0.05
+    done
+    return 1
+}
+
+# Every process of a run inherits this test's own TMPDIR, by which it can be found.
+survivors() {
+    local path
+    for path in $(TMPDIR='' grep -lzxF "TMPDIR=$TMPDIR" /proc/[0-9]*/environ 2>/dev/null); do
+        grep -xE 'ranklab.*|rl-.*|mpirun.*|orte.*|prte.*|program|stage' "${path%/*}/comm" 2>/dev/null
+    done
+    return 0
+}
+
+# The programs in limits.c write down the shared-memory folder that they were given.
+nothing_is_left() {
+    [[ -z $(survivors) && -z $(ls -A "$TMPDIR") && -s shared-folder ]] &&
+        [[ ! -e $(dirname "$(cat shared-folder)") ]]
+}

@@ -1,0 +1,152 @@
+#!/usr/bin/env bats
+# Files as people save them, and input that is wrong.
+# shellcheck disable=SC2154
+
+load helpers
+
+as_windows_saves() {
+    sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' "$@"
+}
+
+@test "a byte-order mark and CRLF change no verdict and no line number" {
+    line=$(grep -n MPI_Send "$ring" | cut -d: -f1)
+    as_windows_saves "$ring" labs/01-*/lab.ini labs/01-*/README.md
+    run -0 ranklab lab 1 --stage 4
+    says "Next: 1.4"
+    says "4-ring.c:$line"
+    solve 1.4
+    as_windows_saves "$ring"
+    reported 0 check 1.4
+}
+
+@test "Chinese and Japanese comments, in UTF-8 or Shift-JIS, change no verdict" {
+    solve 1.4
+    sed -i 's|^ *int token = value;|// 令牌 トークン\n&|' "$ring"
+    LC_ALL=C reported 0 check 1.4
+    solve 1.4
+    LC_ALL=C sed -i 's|^ *int token = value;|// \x95\x5c\n&|' "$ring" # its second byte is a backslash
+    reported 0 check 1.4
+}
+
+@test "LANG=C and no terminal give the same finding, in ASCII" {
+    LC_ALL=C run -1 setsid -w ranklab check 1.1 1.4 <&-
+    says "0 -> 1 -> 2 -> 3 -> 0"
+    run -1 grep -P '[^\x0a\x20-\x7e]' <<<"$output"
+}
+
+@test "a checkout whose path has spaces works" {
+    mkdir -p build lib
+    cp -R "$checkout"/build/{bin,lib,libexec} build/
+    cp -R "$checkout/lib/include" lib/
+    solve 1.4
+    TMPDIR="$PWD/t m p"
+    mkdir "$TMPDIR"
+    RANKLAB_WORKSPACE='' run -0 build/bin/ranklab check 1.4
+}
+
+@test "UTF-16 and oversized files are refused by name" {
+    iconv -t UTF-16 solutions/01-*/4-ring.c >"$ring"
+    run -1 ranklab check 1.4
+    says "save it again as UTF-8"
+    head -c 2000000 /dev/zero | tr '\0' ' ' >"$ring"
+    run -1 ranklab check 1.4
+    says "larger than the limit of 1 MiB"
+}
+
+@test "a mistyped lab or stage names the choices" {
+    run -2 make -C "$checkout" lab-77
+    says 'there is no lab "77"; the labs are 1, 2'
+    run -2 ranklab check one
+    run -2 ranklab check 1.9
+    says "lab 1 has 1.1 to 1.5"
+    run -2 ranklab hint 1
+    says "name one stage"
+    run -2 ranklab check 1.4 --seed -1
+}
+
+@test "a deleted stage file is named, and reset brings it back" {
+    rm "$ring"
+    run -1 ranklab check 1.4
+    says "$ring is missing"
+    says "reset 1.4"
+    ranklab reset 1.4
+    cmp "$ring" labs/01-mpi-hello/.starters/4-ring.c
+}
+
+@test "a broken lab.ini names its fault and spares the other labs" {
+    ini=labs/02-mpi-collectives/lab.ini
+    cp $ini good.ini
+    while IFS='|' read -r edit message; do
+        sed "$edit" good.ini >$ini
+        run -2 ranklab check 2 </dev/null
+        says "$ini is broken"
+        says "$message"
+    done <<'END'
+s/^points = 10/points = ten/|[stage 1], `points` needs whole numbers
+s/^ranks = 6.*/ranks = 0/|[stage 4], `ranks`
+s/^sizes/szies/|`szies` is not a setting
+/^hint2/d|`hint2` is missing
+s/stage 3/stage 9/|[stage 3] is missing
+s,^file = ,file = ../,|plain file name
+s/^format = 1/format = 2/|newer
+1i<<<<<<< HEAD|<<<<<<< HEAD
+END
+    run -0 ranklab check 1.1
+}
+
+@test "a broken progress file is named and left as it is" {
+    mkdir .ranklab
+    for text in '{"format": 1, "sta' '' '[]' '{"format": 1, "stages": {"1.1": 3}}' '{"format": 2}'; do
+        printf %s "$text" >.ranklab/progress.json
+        run -2 ranklab check 1.1
+        says ".ranklab/progress.json"
+        run -2 ranklab hint 1.1
+        [[ $(cat .ranklab/progress.json) == "$text" ]]
+    done
+}
+
+@test "progress in format 1 opens, and keeps what this version does not know" {
+    mkdir .ranklab
+    cp "$checkout/tests/formats/progress-1.json" .ranklab/progress.json
+    run -0 ranklab hint 1.4
+    says "Hint 3 of 3"
+    run -0 ranklab solution 1.1
+    cp .ranklab/progress.json report.json
+    holds '.stages["99.1"].hints_seen == 1 and .stages["1.4"].later == true'
+}
+
+@test "checks and hints at once lose nothing" {
+    solve 1.2 1.3 1.4
+    pids=()
+    for command in "check 1."{1,2,3,4} "hint 2."{1,2,3,4,5,6}{,}; do
+        # shellcheck disable=SC2086 # two words
+        ranklab $command </dev/null >/dev/null 3>&- &
+        pids+=($!)
+    done
+    wait "${pids[@]}"
+    reported 0 list
+    holds '[.stages[:4][].status] | all(. == "passed")'
+    cp .ranklab/progress.json report.json
+    holds '[.stages[].hints_seen] | add == 12'
+}
+
+@test "set-up prints the exact command when it may not install" {
+    mkdir bin
+    ln -s "$(command -v true)" bin/apt-get
+    printf '#!/bin/sh\necho 1000\n' >bin/id
+    chmod +x bin/id
+    run -3 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    says "sudo apt-get install -y --no-install-recommends clang-format clang-tidy shellcheck"
+}
+
+@test "set-up shows the command before it uses sudo, and installs only what is missing" {
+    mkdir bin
+    ln -s "$(command -v true)" bin/apt-get
+    ln -s "$(command -v true)" bin/clang-format
+    ln -s "$(command -v true)" bin/clang-tidy
+    printf '#!/bin/sh\necho 1000\n' >bin/id
+    printf '#!/bin/sh\necho "SUDO $*"\n/bin/ln -sf /bin/true bin/shellcheck\n' >bin/sudo
+    chmod +x bin/id bin/sudo
+    run -0 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    [[ $output == *"will now run"*"recommends shellcheck"*"SUDO env"*"recommends shellcheck -qq" ]]
+}

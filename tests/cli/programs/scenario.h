@@ -1,0 +1,45 @@
+/* A test program is a set of scenarios, one of which its argument names. */
+#ifndef SCENARIO_H
+#define SCENARIO_H
+
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define IGNORE MPI_STATUS_IGNORE
+
+static int rank, size, left, right;
+static const char *wanted;
+static void (*chosen)(void);
+
+/* The C library hands a constructor the program's arguments. */
+#define SCENARIO(name) \
+    static void name(void); \
+    __attribute__((constructor)) static void offer_##name(int argc, char **argv) \
+    { \
+        wanted = argc > 1 ? argv[1] : ""; \
+        if (strcmp(wanted, #name) == 0) \
+            chosen = name; \
+    } \
+    static void name(void)
+
+#define EXPECT(condition) \
+    ((condition) ? (void)0 : (void)(fprintf(stderr, "line %d: %s\n", __LINE__, #condition), abort()))
+
+int main(int argc, char **argv)
+{
+    EXPECT(chosen != NULL);
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &size);
+    left = (rank + size - 1) % size;
+    right = (rank + 1) % size;
+    chosen();
+    MPI_Finalize();
+    return 0;
+}
+
+#endif

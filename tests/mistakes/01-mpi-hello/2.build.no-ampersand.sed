@@ -1,0 +1,2 @@
+# Passes the variable where its address is due.
+s/&rank/rank/

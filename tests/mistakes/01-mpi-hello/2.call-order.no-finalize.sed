@@ -1,0 +1,2 @@
+# Forgets MPI_Finalize.
+/MPI_Finalize/d

@@ -1,0 +1,2 @@
+# Forgets MPI_Init.
+/MPI_Init/d

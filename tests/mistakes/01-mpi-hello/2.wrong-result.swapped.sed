@@ -1,0 +1,2 @@
+# Prints the size before the rank.
+s/rank, size, host\)/size, rank, host)/

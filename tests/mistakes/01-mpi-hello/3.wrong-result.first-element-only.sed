@@ -1,0 +1,2 @@
+# Sends one element.
+s/ball, count, MPI_INT/ball, 1, MPI_INT/

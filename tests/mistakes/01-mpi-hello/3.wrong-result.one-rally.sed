@@ -1,0 +1,2 @@
+# Plays a single rally.
+s/rally < rallies/rally < 1/

@@ -1,0 +1,2 @@
+# Forgets the remainder.
+s/share_of\(n, size, rank\);/n \/ size;/

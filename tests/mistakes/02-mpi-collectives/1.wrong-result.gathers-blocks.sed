@@ -1,0 +1,2 @@
+# Leaves the gathered shares end to end.
+s/by_rank\[offsets.*\];/by_rank[i];/

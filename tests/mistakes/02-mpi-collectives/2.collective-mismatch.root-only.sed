@@ -1,0 +1,2 @@
+# Only the second bug is mended.
+s/^ +MPI_Reduce/if (peak != NULL) &/

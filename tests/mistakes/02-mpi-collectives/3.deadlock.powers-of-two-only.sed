@@ -1,0 +1,2 @@
+# Sends to places that do not exist.
+s/ && place \+ have < size//

@@ -1,0 +1,2 @@
+# Ignores the root.
+s/\(rank - root \+ size\) % size/rank/

@@ -1,0 +1,2 @@
+# Forgets to commit.
+/MPI_Type_commit/d

@@ -1,0 +1,2 @@
+# Forgets to free.
+/MPI_Type_free/d

@@ -1,0 +1,2 @@
+# Gives the window's size in elements.
+s/n \* sizeof\(int\)/n/

@@ -1,0 +1,2 @@
+# Frees the window with the accesses still open.
+/only now/d

@@ -1,0 +1,2 @@
+# Forgets to free the windows.
+/MPI_Win_free/d
