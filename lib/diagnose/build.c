@@ -37,7 +37,10 @@ static struct rl_finding *missing_function(const char *path, const GMatchInfo *m
     g_autofree char *name = g_match_info_fetch(match, 1);
     struct rl_finding *finding = rl_finding_new(
         "build", "the function `%s` is needed, but %s does not define it", name, path);
-    finding->advice = g_strdup("Check its spelling, and that it is not `static`.");
+    finding->advice = g_strdup(strcmp(name, "main") == 0
+                                   ? "A stage that is one function has no main: the lesson's "
+                                     "\"What to look at\" shows how to give it one."
+                                   : "Check its spelling, and that it is not `static`.");
     return finding;
 }
 
@@ -62,5 +65,9 @@ struct rl_finding *rl_build_failure(const char *path, const char *log)
         finding = rl_finding_new("build", "%s does not build", path);
     }
     finding->detail = rl_abridge_log(log);
+    if (strstr(log, "'MPI_COMM_WORLD' undeclared") != NULL ||
+        strstr(log, "declaration of function 'MPI_Init'") != NULL)
+        finding->advice =
+            g_strdup("MPI's names come from its header: begin the file with #include <mpi.h>.");
     return finding;
 }

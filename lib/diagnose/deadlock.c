@@ -118,6 +118,15 @@ static char *near_miss(const struct rl_model *model, int rank, const struct rl_o
     return NULL;
 }
 
+/* A rank that waits in vain to receive suggests that a send has gone to the wrong place. */
+static bool anyone_receives(const struct knot *knot)
+{
+    for (int rank = 0; rank < knot->model->ranks; rank++)
+        if (knot->obstacles[rank].op != NULL && knot->obstacles[rank].op->kind == RL_OP_RECV)
+            return true;
+    return false;
+}
+
 static char *advise(const struct knot *knot)
 {
     bool collective = false;
@@ -133,10 +142,10 @@ static char *advise(const struct knot *knot)
         return g_strdup("Every rank of a communicator must make the same collective calls, in the "
                         "same order. Look for one inside an `if` on the rank, or behind a send "
                         "or a receive that cannot finish first.");
-    if (knot->is_cycle && common_kind(knot) == RL_OP_SEND)
+    if (knot->is_cycle && common_kind(knot) == RL_OP_SEND && !anyone_receives(knot))
         return g_strdup("MPI_Send may wait until the receiver calls MPI_Recv. Small messages often "
                         "get through anyway, so this can pass under plain mpirun and hang once "
-                        "the data grows.");
+                        "the data grows. Check each destination, then the order of the calls.");
     if (knot->is_cycle)
         return g_strdup("A blocking call returns only after its partner's call has begun, and "
                         "here no partner gets that far. Check each call's rank and their order.");

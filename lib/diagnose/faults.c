@@ -7,9 +7,11 @@ enum {
     SHOWN_CALLERS = 4
 };
 
+/* Not a system header, and not the driver of a stage. */
 static bool is_own(const struct rl_site *site)
 {
-    return site->line != 0 && !g_str_has_prefix(site->file, "/usr/");
+    return site->line != 0 && !g_str_has_prefix(site->file, "/usr/") &&
+           strstr(site->file, ".driver.c") == NULL;
 }
 
 const struct rl_site *rl_fault_site(const struct rl_model *model, const struct rl_fault *fault)

@@ -47,7 +47,9 @@ static void locate(const struct rl_model *model, struct rl_finding *finding, int
     } else if (process->call == 0) {
         cite_running(model, finding, rank);
     } else if (op == NULL || op->channel != RL_CHANNEL_BOOT) {
-        g_autofree char *wait = op != NULL ? rl_describe_wait(model, rank, op, op->peer) : NULL;
+        g_autofree char *wait = op != NULL && op->kind != RL_OP_COLLECTIVE
+                                    ? rl_describe_wait(model, rank, op, op->peer)
+                                    : NULL;
         rl_finding_cite(finding, rank, rl_model_site(model, rank, process->call), wait);
     }
 }
@@ -73,14 +75,25 @@ struct rl_finding *rl_stall(const struct rl_model *model)
     return locate_all(model, finding);
 }
 
+static bool anyone_polls(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (is_polling(model, &model->processes[rank]))
+            return true;
+    return false;
+}
+
 struct rl_finding *rl_out_of_time(const struct rl_model *model, const struct rl_fault *time_up)
 {
     const uint64_t span = MIN(STALL_NOTICE, (model->time - model->start_time) / 4);
     struct rl_finding *finding;
     if (is_stalled(model, span)) {
         finding = rl_finding_new("no-progress", "%s, with every rank waiting", time_up->message);
-        finding->advice = g_strdup("A loop that polls is waiting for something that no rank does. "
-                                   "Find the call that should end it, and why it is not reached.");
+        finding->advice = g_strdup(
+            anyone_polls(model) ? "A loop that polls is waiting for something that no rank does. "
+                                  "Find the call that should end it, and why it is not reached."
+                                : "No deadlock could be proved. Check that these calls agree in "
+                                  "their counts and types; --strict looks closer.");
     } else {
         finding = rl_finding_new("timeout", "%s", time_up->message);
         finding->advice = g_strdup_printf("Look for a loop that never ends. %s", time_up->advice);

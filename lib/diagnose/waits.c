@@ -224,7 +224,7 @@ char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl
 {
     g_autofree char *who = op->peer == RL_PEER_ANY ? g_strdup("any rank")
                            : rank == waiter        ? g_strdup("itself")
-                           : rank < 0              ? g_strdup("the other ranks")
+                           : rank < 0              ? g_strdup("another process")
                                                    : g_strdup_printf("rank %d", rank);
     if (op->kind == RL_OP_COLLECTIVE)
         return g_strdup_printf("waits for %s to call %s", who,

@@ -43,7 +43,7 @@ void rl_case_free(rl_case *c)
         rl_bundle_clear(&file->ranks[rank].wanted);
         rl_bundle_clear(&file->ranks[rank].answers);
     }
-    rl_bundle_clear(&file->told);
+    rl_bundle_clear(&file->hidden);
     for (struct rl_allocation *next; file->allocations != NULL; file->allocations = next) {
         next = file->allocations->next;
         free(file->allocations);
@@ -122,9 +122,19 @@ void rl_want_doubles(rl_case *c, int rank, const char *name, const double *value
     memcpy(rl_want(c, rank, name, RL_DOUBLE, count), values, count * sizeof *values);
 }
 
+void rl_hide(rl_case *c, const char *name)
+{
+    rl_bundle_add(&c->file->hidden, name, RL_INT, 0);
+}
+
+void rl_show_as_matrix(rl_case *c, int columns)
+{
+    c->file->columns = columns;
+}
+
 void rl_tell_all(rl_case *c, const char *name, int value)
 {
-    rl_bundle_add(&c->file->told, name, RL_INT, 0);
+    rl_hide(c, name);
     for (int rank = 0; rank < c->ranks; rank++)
         rl_give_ints(c, rank, name, &value, 1);
 }

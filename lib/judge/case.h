@@ -27,7 +27,8 @@ struct rl_case_file {
     char *description;
     double tolerance;
     struct rl_rejection rejection;
-    struct rl_bundle told; /* the names that rl_tell_all gave */
+    struct rl_bundle hidden; /* only the names matter */
+    int columns;             /* 0 unless arrays are shown as matrices */
     struct rl_allocation *allocations;
     struct rl_case_rank ranks[];
 };

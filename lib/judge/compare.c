@@ -65,20 +65,24 @@ static bool agree(const struct rl_array *wanted, const struct rl_array *got, uin
 }
 
 static char *tabulate(const struct rl_array *wanted, const struct rl_array *got,
-                      uint64_t first_wrong, double tolerance)
+                      uint64_t first_wrong, const struct rl_case_file *file)
 {
     char *table = NULL;
     size_t length;
     FILE *out = open_memstream(&table, &length);
-    const int width = (int)strlen(wanted->name) + 8;
+    const int width = (int)strlen(wanted->name) + 10;
     fprintf(out, "%-*s %14s %14s\n", width, "", "expected", "actual");
     const uint64_t start = wanted->count > SHOWN_ROWS && first_wrong > 2 ? first_wrong - 2 : 0;
     for (uint64_t i = start; i < wanted->count && i < start + SHOWN_ROWS; i++) {
         char label[2 * VALUE_BYTES], expected[VALUE_BYTES], actual[VALUE_BYTES];
-        snprintf(label, sizeof label, wanted->count > 1 ? "%s[%" PRIu64 "]" : "%s", wanted->name,
-                 i);
+        if (file->columns > 0)
+            snprintf(label, sizeof label, "%s[%d][%d]", wanted->name, (int)i / file->columns,
+                     (int)i % file->columns);
+        else
+            snprintf(label, sizeof label, wanted->count > 1 ? "%s[%" PRIu64 "]" : "%s",
+                     wanted->name, i);
         fprintf(out, "%-*s %14s %14s%s\n", width, label, show(expected, wanted, i),
-                show(actual, got, i), agree(wanted, got, i, tolerance) ? "" : "  <- wrong");
+                show(actual, got, i), agree(wanted, got, i, file->tolerance) ? "" : "  <- wrong");
     }
     fclose(out);
     return table;
@@ -104,7 +108,7 @@ static void compare_array(rl_case *c, int rank, const struct rl_array *wanted)
                   "`%s` is wrong on rank %d, in %" PRIu64 " of its %" PRIu64 " elements",
                   wanted->name, rank, wrong, wanted->count);
     c->file->rejection.rank = rank;
-    c->file->rejection.detail = tabulate(wanted, got, first, c->file->tolerance);
+    c->file->rejection.detail = tabulate(wanted, got, first, c->file);
 }
 
 void rl_compare_answers(rl_case *c)
@@ -136,7 +140,7 @@ char *rl_case_show_inputs(const rl_case *c)
         const struct rl_bundle *given = &c->file->ranks[rank].given;
         for (const struct rl_array *array = given->arrays; array < given->arrays + given->count;
              array++) {
-            if (rl_bundle_find(&c->file->told, array->name) != NULL || array->count == 0)
+            if (rl_bundle_find(&c->file->hidden, array->name) != NULL || array->count == 0)
                 continue;
             total += array->count;
             if (total <= READABLE_INPUTS)

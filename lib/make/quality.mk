@@ -25,7 +25,7 @@ test-fresh:
 	@bash tests/fresh.sh
 
 lint: build/version.h
-	@sh lib/make/setup.sh test lint
+	@sh lib/make/setup.sh test lint apis
 	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(MPI_CFLAGS)) \
 	    bash tests/lint/run.sh $(C_FILES)
 

@@ -45,6 +45,10 @@ survey() {
             program gdb gdb
             program pgrep procps
             ;;
+        apis)
+            library ucx libucx-dev
+            library libfabric libfabric-dev
+            ;;
         lint)
             program clang-format clang-format
             program clang-tidy clang-tidy

@@ -37,7 +37,8 @@ static void redirect(const char *directory, int rank, enum rl_stream stream, int
     close(pipe);
 }
 
-__attribute__((noreturn)) static void become(char **command, const char *directory, int rank)
+__attribute__((noreturn)) static void become(const char *program, char **command,
+                                             const char *directory, int rank)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* Older AddressSanitizers crash at random under newer kernels' wider address randomisation. */
@@ -48,8 +49,8 @@ __attribute__((noreturn)) static void become(char **command, const char *directo
     const char *preload = getenv(RL_ENV_PRELOAD);
     if (preload != NULL)
         setenv("LD_PRELOAD", preload, 1);
-    execvp(command[0], command);
-    fail(command[0]);
+    execvp(program, command);
+    fail(program);
 }
 
 static const char *word(int index)
@@ -76,7 +77,8 @@ int main(void)
 {
     const char *directory = getenv(RL_ENV_SHARED);
     const char *rank_text = getenv("PMIX_RANK");
-    if (word(0) == NULL || directory == NULL || rank_text == NULL) {
+    const char *program = word(0);
+    if (program == NULL || directory == NULL || rank_text == NULL) {
         fputs("ranklab-rank is a part of `ranklab run` and cannot be used alone.\n", stderr);
         return 2;
     }
@@ -91,7 +93,7 @@ int main(void)
     if (child < 0)
         fail("fork");
     if (child == 0)
-        become(read_command(), directory, rank);
+        become(program, read_command(), directory, rank);
     block->pid = child;
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)

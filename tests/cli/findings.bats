@@ -92,6 +92,7 @@ expect() {
 @test "MPI's own errors become findings" {
     expect truncation faults.c truncation
     expect invalid-argument faults.c no_such_rank
+    says "there is no rank 4"
     expect exit-status faults.c aborts
 }
 

@@ -132,18 +132,19 @@ END
 
 @test "set-up prints the exact command when it may not install" {
     mkdir bin
-    ln -s "$(command -v true)" bin/apt-get
+    ln -s /bin/true bin/apt-get
     printf '#!/bin/sh\necho 1000\n' >bin/id
     chmod +x bin/id
     run -3 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    says "Ask an administrator"
     says "sudo apt-get install -y --no-install-recommends clang-format clang-tidy shellcheck"
 }
 
 @test "set-up shows the command before it uses sudo, and installs only what is missing" {
     mkdir bin
-    ln -s "$(command -v true)" bin/apt-get
-    ln -s "$(command -v true)" bin/clang-format
-    ln -s "$(command -v true)" bin/clang-tidy
+    ln -s /bin/true bin/apt-get
+    ln -s /bin/true bin/clang-format
+    ln -s /bin/true bin/clang-tidy
     printf '#!/bin/sh\necho 1000\n' >bin/id
     printf '#!/bin/sh\necho "SUDO $*"\n/bin/ln -sf /bin/true bin/shellcheck\n' >bin/sudo
     chmod +x bin/id bin/sudo

@@ -4,7 +4,7 @@
 
 static int rallies_of(const rl_case *c)
 {
-    return c->size == 1 ? 1 : 2 + c->size % 4;
+    return c->size <= 3 ? 1 : 2 + c->size % 4;
 }
 
 void rl_judge_prepare(rl_case *c)
@@ -13,6 +13,7 @@ void rl_judge_prepare(rl_case *c)
     int *ball = rl_random_ints(c, count, 1, 99);
     const int *spins = rl_random_ints(c, c->ranks, 100, 9000);
     rl_describe(c, "count = %d, rallies = %d", count, rallies);
+    rl_hide(c, "spin");
     rl_tell_all(c, "count", count);
     rl_tell_all(c, "rallies", rallies);
     for (int rank = 0; rank < c->ranks; rank++) {

@@ -39,6 +39,11 @@ static void expect_members(rl_case *c, int rank, const char *name, int first, in
         append(expected, first + i * stride);
     for (int i = 0; members != NULL && i < c->ranks && members[i] >= 0; i++)
         append(actual, members[i]);
+    if (*actual == '\0')
+        rl_reject(c, RL_WRONG_RESULT, NULL,
+                  "`row` and `column` are pointers already: hand them to MPI_Comm_split as they "
+                  "are, and leave the freeing to the caller.",
+                  "on rank %d, *%s was never set, or was freed", rank, name);
     if (strcmp(expected, actual) != 0)
         rl_reject(c, RL_WRONG_RESULT, NULL,
                   "These are world ranks, in the new communicator's order. The colour chooses who "

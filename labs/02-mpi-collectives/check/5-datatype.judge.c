@@ -39,6 +39,7 @@ void rl_judge_prepare(rl_case *c)
     const struct end from = give_matrix(c, sender_of(c), 1 + c->size / 4, 2);
     const struct end to = give_matrix(c, receiver_of(c), 2, 1 + c->size / 2 * 2);
     rl_describe(c, "a block of %d by %d", rows_of(c), c->size);
+    rl_show_as_matrix(c, to.width);
     rl_give_ints(c, from.rank, "destination", &to.rank, 1);
     rl_give_ints(c, to.rank, "source", &from.rank, 1);
 

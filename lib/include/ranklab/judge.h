@@ -42,6 +42,12 @@ void rl_want_doubles(rl_case *c, int rank, const char *name, const double *value
 /* Gives every rank the same number. It is not listed among the inputs, so describe it. */
 void rl_tell_all(rl_case *c, const char *name, int value);
 
+/* Keeps an array that only the driver uses out of the inputs that a student is shown. */
+void rl_hide(rl_case *c, const char *name);
+
+/* Has a wrong element of this case's arrays named [row][column]. */
+void rl_show_as_matrix(rl_case *c, int columns);
+
 /* Zeroed memory that lasts as long as the case. */
 void *rl_room(rl_case *c, size_t count, size_t size);
 int *rl_random_ints(rl_case *c, size_t count, int low, int high);

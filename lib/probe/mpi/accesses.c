@@ -39,9 +39,10 @@ static void enter(struct access *access, enum rl_op_kind kind, uint32_t site, MP
     struct rl_window *window = access->window = rl_window_of(handle);
     if (window != NULL && target != MPI_PROC_NULL && !window->fence_open &&
         window->other_epochs == 0)
-        rl_refuse(site, "call-order",
-                  "Puts and gets belong between two calls of MPI_Win_fence, or inside a lock.",
-                  "the window is accessed before any fence or lock has opened it");
+        rl_refuse(
+            site, "call-order",
+            "Puts and gets belong between two calls of MPI_Win_fence (or a lock and its unlock).",
+            "the window is accessed before a fence has opened it");
     access->pending = (struct rl_pending){
         .op = {.api = RL_API_MPI,
                .kind = kind,
@@ -123,6 +124,24 @@ uint32_t rl_held_site(const struct rl_window *window)
     return window->first_held != NULL ? window->first_held->site : 0;
 }
 
+static void check_bounds(uint32_t site, const struct transfer *t, const struct rl_window *window)
+{
+    const struct rl_extent *extent = &window->extents[t->target];
+    MPI_Count lower, stride, span;
+    PMPI_Type_get_extent_x(t->target_type, &lower, &stride);
+    PMPI_Type_get_true_extent_x(t->target_type, &lower, &span);
+    const long long first = t->offset * extent->unit + lower;
+    const long long end = first + (t->target_count - 1) * stride + span;
+    if (extent->unit != 0 && stride > 0 && (first < 0 || end > extent->bytes))
+        rl_refuse(site, "bad-remote-access",
+                  "Check the count, the displacement, and the size in bytes that the window was "
+                  "made with.",
+                  "this reaches bytes %lld to %lld of rank %d's window, which has %lld (count %d, "
+                  "displacement %lld, unit %lld)",
+                  first, end - 1, window->group->world[t->target], (long long)extent->bytes,
+                  t->target_count, (long long)t->offset, (long long)extent->unit);
+}
+
 static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, MPI_Win handle)
 {
     struct access access;
@@ -130,6 +149,8 @@ static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, M
     enter(&access, kind, site, handle, transfer.target, transfer.offset, bytes);
     const bool plausible = access.pending.op.peer >= 0 && bytes > 0 &&
                            rl_payload(transfer.target_count, transfer.target_type) > 0;
+    if (plausible)
+        check_bounds(site, &transfer, access.window);
     if (!rl_strict() || !plausible)
         return leave(&access, issue(kind, &transfer, handle));
     hold(access.window, (struct rl_held_access){kind, site, transfer, NULL});

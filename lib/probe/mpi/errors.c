@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 __thread uint32_t rl_blamed_site;
+__thread int rl_named_peer = MPI_PROC_NULL;
 static MPI_Errhandler window_handler;
 
 void rl_refuse(uint32_t site, const char *kind, const char *advice, const char *format, ...)
@@ -26,8 +27,7 @@ static const struct explanation {
 } explanations[] = {
     {MPI_ERR_TRUNCATE, "truncation", "the message is longer than the receive has room for",
      "A receive's count must be at least the count that was sent."},
-    {MPI_ERR_RANK, "invalid-argument", "no rank in this communicator has that number",
-     "Ranks run from 0 to size - 1. For no partner at all, use MPI_PROC_NULL."},
+
     {MPI_ERR_ROOT, "invalid-argument", "the root is not a rank of this communicator", NULL},
     {MPI_ERR_TAG, "invalid-argument", "the tag is not valid",
      "A tag cannot be negative, and only a receive may use MPI_ANY_TAG."},
@@ -49,6 +49,12 @@ __attribute__((noreturn)) static void explain(int code)
 {
     int error_class = code;
     PMPI_Error_class(code, &error_class);
+    if (error_class == MPI_ERR_RANK)
+        rl_refuse(rl_blamed_site, "invalid-argument",
+                  "Ranks run from 0 to size - 1. For no partner at all, use MPI_PROC_NULL.",
+                  rl_named_peer != MPI_PROC_NULL ? "there is no rank %d in this communicator"
+                                                 : "no rank in this communicator has that number",
+                  rl_named_peer);
     for (size_t i = 0; i < sizeof explanations / sizeof *explanations; i++) {
         const struct explanation *known = &explanations[i];
         if (known->error_class == error_class)

@@ -61,6 +61,16 @@ static int perform(const struct half halves[2], bool in_place, MPI_Comm comm, MP
                          in->count, in->type, in->peer, in->tag, comm, status);
 }
 
+/* Two derived types may interleave without touching, so only plain arrays are judged. */
+static bool overlap(const struct half halves[2], const struct rl_pending ops[2])
+{
+    for (int i = OUT; i <= IN; i++)
+        if (ops[i].op.peer == RL_PEER_NONE || ops[i].op.bytes == 0 ||
+            (uintptr_t)halves[i].buffer >= (uintptr_t)halves[1 - i].buffer + ops[1 - i].op.bytes)
+            return false;
+    return !rl_is_derived(halves[OUT].type) && !rl_is_derived(halves[IN].type);
+}
+
 static int exchange(uint32_t site, const struct half halves[2], bool in_place, MPI_Comm comm,
                     MPI_Status *status)
 {
@@ -69,6 +79,11 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
     for (int i = OUT; i <= IN; i++)
         ops[i] = rl_message(i == OUT ? RL_OP_SEND : RL_OP_RECV, group, halves[i].peer,
                             halves[i].tag, halves[i].count, halves[i].type);
+    if (rl_strict() && !in_place && overlap(halves, ops))
+        rl_refuse(site, "invalid-argument",
+                  "The incoming message could overwrite the outgoing one. Use two buffers, or "
+                  "MPI_Sendrecv_replace.",
+                  "MPI_Sendrecv is given the same memory to send from and to receive into");
     if (!rl_strict())
         ops[OUT].op.flags |= RL_OP_MAY_BUFFER;
     MPI_Status spare;

@@ -68,6 +68,11 @@ static int initialise(const char *name, const void *caller, int *argc, char ***a
     rl_open_channel(RL_CHANNEL_LIFETIME, &everyone);
     rl_raise_flags(RL_STATE_INITIALISED);
 
+    /* Open MPI 4's default for windows crashes on a compare-and-swap, but is its only one for
+     * threads. */
+    if (OMPI_MAJOR_VERSION == 4 && required != MPI_THREAD_MULTIPLE)
+        setenv("OMPI_MCA_osc_rdma_priority", "1", false);
+
     struct rl_call call;
     struct rl_pending pending = meeting();
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);

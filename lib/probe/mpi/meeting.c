@@ -1,6 +1,7 @@
 /* What every blocking collective does before and after the real call. */
 #include "probe/mpi/probe.h"
 
+#include <inttypes.h>
 #include <ranklab/random.h>
 #include <unistd.h>
 
@@ -39,6 +40,27 @@ void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64
     /* Stay in the call, where the collector sees every rank's line and names the difference. */
     for (;;)
         pause();
+}
+
+void rl_check_shares(const struct rl_collective *collective, MPI_Comm comm,
+                     const struct rl_shares *shares)
+{
+    const struct rl_group *group = collective->group;
+    if (shares == NULL || group->channel == RL_CHANNEL_UNKNOWN)
+        return;
+    const int root = collective->root != MPI_PROC_NULL ? collective->root : 0;
+    uint64_t all[RL_MAX_RANKS] = {0}, due = shares->own;
+    for (int rank = 0; group->rank == root && rank < group->size; rank++)
+        all[rank] =
+            rl_payload(shares->counts != NULL ? shares->counts[rank] : shares->count, shares->type);
+    PMPI_Scatter(all, 1, MPI_UINT64_T, &due, 1, MPI_UINT64_T, root, comm);
+    if (shares->own != RL_ANY_SHARE && shares->own != due)
+        rl_refuse(
+            collective->site, "collective-mismatch",
+            "In a collective, unlike MPI_Recv, a count is not an upper limit: both ends must name "
+            "exactly the same amount.",
+            "rank %d gives %s %" PRIu64 " bytes as its share, where rank %d reckons on %" PRIu64,
+            group->world[group->rank], collective->name, shares->own, group->world[root], due);
 }
 
 int rl_collective_leave(struct rl_collective *collective, int result)

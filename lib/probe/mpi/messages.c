@@ -79,6 +79,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
     {                                                                                 \
         if (!rl_mpi_running)                                                          \
             rl_group_of(comm, SITE());                                                \
+        rl_named_peer = to;                                                           \
         MPI_Request request;                                                          \
         const int result = (start)(buffer, count, type, to, tag, comm, &request);     \
         return result == MPI_SUCCESS                                                  \
@@ -89,6 +90,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
 static int await_send(MPI_Request *request, uint32_t flags, uint32_t site, int count,
                       MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
+    rl_named_peer = MPI_PROC_NULL;
     struct rl_pending pending =
         rl_message(RL_OP_SEND, rl_group_of(comm, site), to, tag, count, type);
     pending.op.flags |= flags;

@@ -51,11 +51,18 @@ void rl_adopt_comm(MPI_Comm comm, uint64_t channel);
 struct rl_group *rl_group_keep(struct rl_group *group);
 void rl_group_release(struct rl_group *group);
 
+/* The latest peer that this thread named and that may not exist, for the error handler to quote. */
+extern __thread int rl_named_peer __attribute__((tls_model("initial-exec")));
+
 static inline int rl_world_rank(const struct rl_group *group, int rank)
 {
     if (rank >= 0 && rank < group->size)
         return group->world[rank];
-    return rank == MPI_ANY_SOURCE ? RL_PEER_ANY : RL_PEER_NONE;
+    if (rank == MPI_ANY_SOURCE)
+        return RL_PEER_ANY;
+    if (rank != MPI_PROC_NULL)
+        rl_named_peer = rank;
+    return RL_PEER_NONE;
 }
 
 bool rl_is_derived(MPI_Datatype type);
@@ -92,6 +99,20 @@ struct rl_pending rl_collective_op(const struct rl_collective *collective, uint6
 /* Under --strict, returns only when all of `comm` has made the same call. */
 void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel);
 int rl_collective_leave(struct rl_collective *collective, int result);
+
+#define RL_ANY_SHARE UINT64_MAX
+
+/* A rank's share of a collective by its own count, and everyone's by the root's (or rank 0's). */
+struct rl_shares {
+    uint64_t own;
+    const int *counts; /* by rank, or NULL if each has `count` */
+    int count;
+    MPI_Datatype type;
+};
+
+/* Collective. Stops a rank whose two figures differ. `shares` may be NULL on all ranks. */
+void rl_check_shares(const struct rl_collective *collective, MPI_Comm comm,
+                     const struct rl_shares *shares);
 
 /* Reports an error at `site` and stops this rank. */
 __attribute__((noreturn, format(printf, 4, 5))) void

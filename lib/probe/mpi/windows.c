@@ -20,15 +20,17 @@ struct rl_window *rl_window_of(MPI_Win handle)
     return found ? window : NULL;
 }
 
-static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_t channel)
+static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_t channel,
+                  struct rl_extent own)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_keyval);
-    struct rl_window *window = malloc(sizeof *window);
+    struct rl_window *window = malloc(sizeof *window + (size_t)group->size * sizeof own);
     if (window == NULL)
         abort();
     *window = (struct rl_window){
         .handle = handle, .group = rl_group_keep(group), .channel = channel, .comm = MPI_COMM_NULL};
+    PMPI_Allgather(&own, 2, MPI_INT64_T, window->extents, 2, MPI_INT64_T, comm);
     if (rl_strict())
         PMPI_Comm_split(comm, 0, 0, &window->comm); /* a dup would run the program's callbacks */
     if (channel != RL_CHANNEL_UNKNOWN)
@@ -37,28 +39,29 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
     rl_errors_watch_window(handle);
 }
 
-#define CONSTRUCTOR(name, parameters, arguments)                           \
-    int MPI_##name parameters                                              \
-    {                                                                      \
-        MANAGING(rl_group_of(comm, collective.site));                      \
-        rl_collective_enter(&collective, comm, collective.group->channel); \
-        const int result = PMPI_##name arguments;                          \
-        const uint64_t channel = rl_child_channel(collective.group);       \
-        if (result == MPI_SUCCESS)                                         \
-            adopt(*made, comm, collective.group, channel);                 \
-        return rl_collective_leave(&collective, result);                   \
+#define CONSTRUCTOR(name, parameters, arguments, bytes, unit)                               \
+    int MPI_##name parameters                                                               \
+    {                                                                                       \
+        MANAGING(rl_group_of(comm, collective.site));                                       \
+        rl_collective_enter(&collective, comm, collective.group->channel);                  \
+        const int result = PMPI_##name arguments;                                           \
+        const uint64_t channel = rl_child_channel(collective.group);                        \
+        if (result == MPI_SUCCESS)                                                          \
+            adopt(*made, comm, collective.group, channel, (struct rl_extent){bytes, unit}); \
+        return rl_collective_leave(&collective, result);                                    \
     }
 
 CONSTRUCTOR(Win_create,
             (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *made),
-            (base, size, unit, info, comm, made))
+            (base, size, unit, info, comm, made), size, unit)
 CONSTRUCTOR(Win_allocate,
             (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
-            (size, unit, info, comm, base, made))
+            (size, unit, info, comm, base, made), size, unit)
 CONSTRUCTOR(Win_allocate_shared,
             (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
-            (size, unit, info, comm, base, made))
-CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made))
+            (size, unit, info, comm, base, made), size, unit)
+CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made),
+            0, 0)
 
 int MPI_Win_fence(int promises, MPI_Win handle)
 {
@@ -80,8 +83,8 @@ int MPI_Win_free(MPI_Win *handle)
         return PMPI_Win_free(handle);
     if (rl_held_site(window) != 0)
         rl_refuse(rl_held_site(window), "call-order",
-                  "A put or a get is only a request until the next MPI_Win_fence, unlock or "
-                  "flush. Add one before MPI_Win_free.",
+                  "A put or a get is only a request until the next MPI_Win_fence. Add one before "
+                  "MPI_Win_free.",
                   "the window is freed before this access has been completed");
     MANAGING(window->group);
     rl_collective_enter(&collective, window->comm, window->channel);

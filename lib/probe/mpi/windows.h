@@ -8,6 +8,11 @@
 
 struct rl_held_access;
 
+struct rl_extent {
+    int64_t bytes;
+    int64_t unit;
+};
+
 struct rl_window {
     MPI_Win handle;
     struct rl_group *group;
@@ -17,6 +22,7 @@ struct rl_window {
     _Atomic int other_epochs; /* locks held, and starts not completed */
     struct rl_held_access *first_held;
     struct rl_held_access *last_held;
+    struct rl_extent extents[]; /* by rank; a unit of 0 marks a dynamic window */
 };
 
 /* NULL for a handle that MPI itself will reject. */

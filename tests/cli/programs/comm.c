@@ -7,7 +7,9 @@
 
 static void test_messages(rl_comm *comm)
 {
-    enum { LARGE = 100000 };
+    enum {
+        LARGE = 100000
+    };
     static int out[LARGE], in[LARGE];
     for (int i = 0; i < LARGE; i++)
         out[i] = i * size + rank;
@@ -52,7 +54,14 @@ static void test_transfers(rl_comm *comm)
 
 static void test_atomics(rl_comm *comm)
 {
-    enum { COUNTER = 0, BITS = 8, OWNER = 16, WINNERS = 24, BYTES = 32, ADDS = 50 };
+    enum {
+        COUNTER = 0,
+        BITS = 8,
+        OWNER = 16,
+        WINNERS = 24,
+        BYTES = 32,
+        ADDS = 50
+    };
     rl_region *region;
     uint64_t old, bit = UINT64_C(1) << (40 + rank);
     OK(rl_region_create(comm, rank == 0 ? BYTES : 0, &region));

@@ -16,7 +16,9 @@ SCENARIO(slow_rank)
 
 SCENARIO(huge_transfer)
 {
-    enum { BYTES = 300 << 20 };
+    enum {
+        BYTES = 300 << 20
+    };
     char *block = calloc(BYTES, 1);
     if (rank == 0)
         MPI_Send(block, BYTES, MPI_CHAR, 1, 0, WORLD);

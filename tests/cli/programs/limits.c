@@ -4,7 +4,9 @@
 #include <signal.h>
 #include <time.h>
 
-enum { LAST_RESORT_SECONDS = 50 };
+enum {
+    LAST_RESORT_SECONDS = 50
+};
 
 static void begin(void)
 {

@@ -16,18 +16,19 @@ static const char *wanted;
 static void (*chosen)(void);
 
 /* The C library hands a constructor the program's arguments. */
-#define SCENARIO(name) \
-    static void name(void); \
+#define SCENARIO(name)                                                           \
+    static void name(void);                                                      \
     __attribute__((constructor)) static void offer_##name(int argc, char **argv) \
-    { \
-        wanted = argc > 1 ? argv[1] : ""; \
-        if (strcmp(wanted, #name) == 0) \
-            chosen = name; \
-    } \
+    {                                                                            \
+        wanted = argc > 1 ? argv[1] : "";                                        \
+        if (strcmp(wanted, #name) == 0)                                          \
+            chosen = name;                                                       \
+    }                                                                            \
     static void name(void)
 
-#define EXPECT(condition) \
-    ((condition) ? (void)0 : (void)(fprintf(stderr, "line %d: %s\n", __LINE__, #condition), abort()))
+#define EXPECT(condition)  \
+    ((condition) ? (void)0 \
+                 : (void)(fprintf(stderr, "line %d: %s\n", __LINE__, #condition), abort()))
 
 int main(int argc, char **argv)
 {

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Each folder may include only the layers beneath it (docs/architecture.md).
+set -euo pipefail
+shopt -s nullglob
+
+host='glib|jansson|dwarf|elfutils|config|version'
+declare -A allowed=(
+    [lib/base]='base'
+    [lib/trace]='base|trace'
+    [lib/shim]='base|trace'
+    [lib/boot]='base|trace|mpi'
+    [lib/comm]='base|comm|mpi'
+    [lib/probe]='base|trace|probe|mpi'
+    [lib/gpusim]='base|trace|gpusim|cuda'
+    [lib/cuda]='cuda'
+    [lib/stage]='base|trace'
+    [lib/judge]='base|judge'
+    [lib/include]='cuda'
+    [lib/programs]='mpi|ucp|rdma'
+    [lib/make]='nothing'
+    [lib/model]="base|trace|model|$host"
+    [lib/diagnose]="base|trace|model|diagnose|$host"
+    [lib/launch]="base|trace|model|launch|$host"
+    [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
+    [tui]="base|trace|model|diagnose|launch|course|cli|$host"
+    [labs]='mpi|cuda'
+    [solutions]='mpi|cuda'
+)
+layers=$(printf '%s|' lib/*/ tui/*/ | sed -E 's#(lib|tui)/##g; s#/##g')mpi\|ucp\|rdma\|cuda\|$host
+
+status=0
+for folder in lib/*/ tui/ labs/ solutions/; do
+    folder=${folder%/}
+    if [[ -z ${allowed[$folder]:-} ]]; then
+        echo "$folder has no place in $0"
+        status=1
+    elif grep -rnE "^#include [<\"]($layers)(/|\.h|_runtime\.h)" "$folder" |
+        grep -vE "#include [<\"](${allowed[$folder]})[/._]"; then
+        echo "  $folder may include only: ${allowed[$folder]}"
+        status=1
+    fi
+done
+exit $status

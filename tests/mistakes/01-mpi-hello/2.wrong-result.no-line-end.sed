@@ -1,0 +1,2 @@
+# Leaves the line open.
+s/%s\\n/%s/

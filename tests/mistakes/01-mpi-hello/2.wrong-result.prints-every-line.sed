@@ -1,0 +1,2 @@
+# Each rank prints the lines of all.
+s/printf/for (rank = 0; rank < size; rank++) &/

@@ -1,0 +1,2 @@
+# Moves `count` elements in each put.
+/MPI_Put/s/ 1, / count, /g

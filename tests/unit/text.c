@@ -1,0 +1,39 @@
+/* Text on its way to a terminal. */
+#include "cli/text.h"
+#include "diagnose/finding.h"
+#include "suite.h"
+
+#include <ranklab/random.h>
+
+TEST(random_bytes_become_text_with_no_controls)
+{
+    rl_random random = {4};
+    for (int round = 0; round < 5000; round++) {
+        char bytes[24];
+        for (size_t i = 0; i < sizeof bytes; i++)
+            bytes[i] = (char)rl_random_next(&random);
+        g_autofree char *text = harmless(bytes, sizeof bytes);
+        assert_true(g_utf8_validate(text, -1, NULL));
+        for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at))
+            assert_true(*at == '\n' || *at == '\t' || !g_unichar_iscntrl(g_utf8_get_char(at)));
+    }
+}
+
+TEST(ordinary_text_is_left_alone)
+{
+    g_autofree char *text = harmless("a\tb 漢字 ✓\r\n", -1);
+    assert_string_equal(text, "a\tb 漢字 ✓\n");
+}
+
+TEST(ranks_are_named_in_runs)
+{
+    struct rl_rank_set ranks = {0};
+    rl_rank_set_add(&ranks, 255);
+    g_autofree char *one = rl_name_ranks(&ranks);
+    assert_string_equal(one, "rank 255");
+    static const int more[] = {0, 1, 5, 62, 63, 64};
+    for (size_t i = 0; i < G_N_ELEMENTS(more); i++)
+        rl_rank_set_add(&ranks, more[i]);
+    g_autofree char *many = rl_name_ranks(&ranks);
+    assert_string_equal(many, "ranks 0, 1, 5, 62-64, 255");
+}

@@ -1,0 +1,133 @@
+/* The deadlock analysis, on states built by hand. */
+#include "diagnose/waits.h"
+#include "base/clock.h"
+#include "suite.h"
+
+#include <ranklab/random.h>
+
+static struct rl_model *world_of(int ranks)
+{
+    struct rl_model *model = rl_model_new(false);
+    union rl_any_record record = {.run = {RL_HEAD(RL_REC_RUN, record.run), (uint32_t)ranks, 0, 0}};
+    rl_model_apply(model, &record);
+    struct rl_channel world = {.id = RL_CHANNEL_WORLD};
+    for (int rank = 0; rank < ranks; rank++)
+        rl_rank_set_add(&world.members, rank);
+    for (int rank = 0; rank < ranks; rank++) {
+        g_array_append_val(model->processes[rank].channels, world);
+        model->processes[rank].still_for = RL_MILLISECOND;
+    }
+    return model;
+}
+
+static struct rl_op *wait_in(struct rl_model *model, int rank, enum rl_op_kind kind, int peer)
+{
+    struct rl_process *process = &model->processes[rank];
+    const struct rl_op op = {.id = process->pending->len + 1,
+                             .channel = RL_CHANNEL_WORLD,
+                             .sequence = 1,
+                             .peer = peer,
+                             .kind = kind,
+                             .flags = RL_OP_AWAITED};
+    process->wait = RL_WAIT_ALL;
+    g_array_append_vals(process->pending, &op, 1);
+    if (kind == RL_OP_SEND)
+        g_array_append_vals(process->envelopes,
+                            &(struct rl_envelope){RL_CHANNEL_WORLD, 0, 1, 0, peer, 0}, 1);
+    if (kind == RL_OP_COLLECTIVE)
+        g_array_index(process->channels, struct rl_channel, 0).collectives = 1;
+    return &g_array_index(process->pending, struct rl_op, process->pending->len - 1);
+}
+
+static int stuck_in(const struct rl_model *model)
+{
+    struct rl_obstacle obstacles[RL_MAX_RANKS];
+    return rl_find_stuck(model, obstacles);
+}
+
+TEST(a_matched_pair_is_never_stuck_however_slow)
+{
+    g_autoptr(rl_model) model = world_of(2);
+    wait_in(model, 0, RL_OP_SEND, 1);
+    struct rl_op *receive = wait_in(model, 1, RL_OP_RECV, 0);
+    model->processes[0].still_for = model->processes[1].still_for = 1000 * RL_SECOND;
+    assert_int_equal(stuck_in(model), 0);
+    receive->tag = 1;
+    assert_int_equal(stuck_in(model), 2);
+}
+
+TEST(any_doubt_about_one_rank_frees_the_cycle)
+{
+    g_autoptr(rl_model) model = world_of(2);
+    struct rl_op *op = wait_in(model, 0, RL_OP_RECV, 1);
+    wait_in(model, 1, RL_OP_RECV, 0);
+    struct rl_process *process = &model->processes[0];
+    assert_int_equal(stuck_in(model), 2);
+
+    static const uint32_t doubts[] = {RL_STATE_UNMODELLED, RL_STATE_ENVELOPES_FULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(doubts); i++) {
+        process->state.flags = doubts[i];
+        assert_int_equal(stuck_in(model), 0);
+    }
+    process->state.flags = 0;
+    op->flags |= RL_OP_OPAQUE;
+    assert_int_equal(stuck_in(model), 0);
+    op->flags = RL_OP_AWAITED;
+    process->still_for = 0;
+    assert_int_equal(stuck_in(model), 0);
+}
+
+TEST(a_send_that_may_be_buffered_is_given_time)
+{
+    g_autoptr(rl_model) model = world_of(2);
+    wait_in(model, 0, RL_OP_SEND, 1)->flags |= RL_OP_MAY_BUFFER;
+    wait_in(model, 1, RL_OP_SEND, 0);
+    assert_int_equal(stuck_in(model), 0);
+    model->processes[0].still_for = RL_SECOND;
+    assert_int_equal(stuck_in(model), 2);
+}
+
+TEST(waiting_for_any_needs_only_one_hope)
+{
+    g_autoptr(rl_model) model = world_of(3);
+    wait_in(model, 0, RL_OP_RECV, 1);
+    wait_in(model, 0, RL_OP_RECV, 2);
+    wait_in(model, 1, RL_OP_RECV, 0);
+    assert_int_equal(stuck_in(model), 2);
+    model->processes[0].wait = RL_WAIT_ANY;
+    assert_int_equal(stuck_in(model), 0);
+}
+
+TEST(a_wildcard_hopes_while_any_rank_runs)
+{
+    g_autoptr(rl_model) model = world_of(3);
+    wait_in(model, 0, RL_OP_RECV, RL_PEER_ANY);
+    wait_in(model, 1, RL_OP_RECV, 0);
+    assert_int_equal(stuck_in(model), 0);
+    wait_in(model, 2, RL_OP_COLLECTIVE, RL_PEER_NONE);
+    assert_int_equal(stuck_in(model), 3);
+}
+
+/* With plain receives and nothing in flight, a rank is stuck just if its chain meets no runner. */
+TEST(random_chains_of_receives_agree_with_following_them)
+{
+    enum {
+        RANKS = 12,
+        RUNS = -1
+    };
+    rl_random random = {3};
+    for (int round = 0; round < 2000; round++) {
+        g_autoptr(rl_model) model = world_of(RANKS);
+        int awaits[RANKS], expected = 0;
+        for (int rank = 0; rank < RANKS; rank++)
+            if ((awaits[rank] = rl_random_int(&random, RUNS, RANKS - 1)) != RUNS)
+                wait_in(model, rank, RL_OP_RECV, awaits[rank]);
+        for (int rank = 0; rank < RANKS; rank++) {
+            int at = rank;
+            for (int step = 0; step <= RANKS && at != RUNS; step++)
+                at = awaits[at];
+            expected += at != RUNS;
+        }
+        assert_int_equal(stuck_in(model), expected);
+    }
+}
