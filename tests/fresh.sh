@@ -10,8 +10,8 @@ git bundle create --quiet "$work/ranklab.bundle" HEAD
 
 cat >"$work/inside.sh" <<END
 set -eu
-! command -v gcc
-git clone --quiet /ranklab.bundle "/root/my course"
+if command -v gcc; then exit 1; fi
+git -c advice.detachedHead=false clone --quiet /ranklab.bundle "/root/my course"
 cd "/root/my course"
 make lab-1 >/lab-1.log 2>&1 || { cat /lab-1.log; exit 1; }
 sed -n '/^Building ranklab/,\$p' /lab-1.log

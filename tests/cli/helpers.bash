@@ -67,11 +67,9 @@ eventually() {
 
 # Every process of a run inherits this test's own TMPDIR, by which it can be found.
 survivors() {
-    local path
-    for path in $(TMPDIR='' grep -lzxF "TMPDIR=$TMPDIR" /proc/[0-9]*/environ 2>/dev/null); do
+    grep -lzxF "TMPDIR=$TMPDIR" /proc/[0-9]*/environ 2>/dev/null | while read -r path; do
         grep -xE 'ranklab.*|rl-.*|mpirun.*|orte.*|prte.*|program|stage' "${path%/*}/comm" 2>/dev/null
-    done
-    return 0
+    done || true
 }
 
 # The programs in limits.c write down the shared-memory folder that they were given.
