@@ -1,6 +1,7 @@
 # `make help` lists the targets. Every path is relative, so a checkout may live anywhere.
 MAKEFLAGS += --no-builtin-rules --no-builtin-variables --no-print-directory
-ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+# Several goals are meant to run one after another.
+ifeq ($(MAKELEVEL)$(word 2,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 .DELETE_ON_ERROR:

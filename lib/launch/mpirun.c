@@ -108,6 +108,8 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
         environment = g_environ_setenv(environment, memory_folders[i], shared, true);
     for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
         environment = g_environ_setenv(environment, file_folders[i], files, true);
+    /* Open MPI 5 will not start without one, and a grading service may have none. */
+    environment = g_environ_setenv(environment, "HOME", files, false);
     const bool share_cores = launch->strict || launch->ranks > usable_cores();
     environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle",
                                    share_cores ? "1" : "0", false);

@@ -17,17 +17,20 @@ static void start_gdb(void *context, pid_t rank)
     struct debugging *debugging = context;
     g_autofree char *pid = g_strdup_printf("%d", rank);
     g_autofree char *breakpoints = g_strdup_printf("rbreak %s:.", debugging->verdict->stage->file);
-    char *command[] = {"gdb",  "-q",
-                       "-iex", "set debuginfod enabled off",
-                       "-iex", "set pagination off",
-                       "-iex", "set confirm off",
-                       "-iex", "set print thread-events off",
-                       "-p",   pid,
-                       "-ex",  breakpoints,
-                       "-ex",  "break rl_report",
-                       "-ex",  "set var *(int *)&rl_debugger_ready = 1",
-                       "-ex",  "continue",
-                       NULL};
+    // clang-format off
+    char *command[] = {
+        "gdb", "-q", "-p", pid,
+        "-iex", "set debuginfod enabled off",
+        "-iex", "set pagination off",
+        "-iex", "set confirm off",
+        "-iex", "set print symbol-loading off",
+        "-iex", "set print thread-events off",
+        "-ex", breakpoints,
+        "-ex", "break rl_report",
+        "-ex", "set var *(int *)&rl_debugger_ready = 1",
+        "-ex", "continue",
+        NULL};
+    // clang-format on
     fflush(stdout);
     /* From here Ctrl-C is for gdb, which stops the rank with it. */
     if (g_spawn_async(NULL, command, NULL,

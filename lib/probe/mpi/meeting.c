@@ -59,8 +59,9 @@ void rl_check_shares(const struct rl_collective *collective, MPI_Comm comm,
             collective->site, "collective-mismatch",
             "In a collective, unlike MPI_Recv, a count is not an upper limit: both ends must name "
             "exactly the same amount.",
-            "rank %d gives %s %" PRIu64 " bytes as its share, where rank %d reckons on %" PRIu64,
-            group->world[group->rank], collective->name, shares->own, group->world[root], due);
+            "in %s, rank %d's own count makes its share %" PRIu64
+            " bytes, but the count that rank %d gives for it makes %" PRIu64,
+            collective->name, group->world[group->rank], shares->own, group->world[root], due);
 }
 
 int rl_collective_leave(struct rl_collective *collective, int result)
