@@ -9,7 +9,7 @@ run_part() {
     unit) CMOCKA_MESSAGE_OUTPUT=TAP build/tests/unit ;;
     course) bash tests/course.sh ;;
     grade) SUBMISSION=solutions bats --tap tests/grade ;;
-    *) bats --tap --print-output-on-failure "tests/$1" ;;
+    *) bats --tap "tests/$1" ;;
     esac
 }
 

@@ -1,5 +1,5 @@
 # shellcheck disable=SC2154 # bats sets $output and $status
-bats_require_minimum_version 1.5.0
+# Only what bats 1.2 has is used, because that is the version in Ubuntu 22.04.
 
 checkout=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 programs=$checkout/tests/cli/programs
@@ -7,7 +7,8 @@ PATH=$checkout/build/bin:$PATH
 
 # Each test gets a course of its own, with a space in its path and every stage at its starter.
 setup() {
-    export LC_ALL=C.UTF-8 TMPDIR=$BATS_TEST_TMPDIR/tmp RANKLAB_WORKSPACE="$BATS_TEST_TMPDIR/my course"
+    sandbox=$(mktemp -d)
+    export LC_ALL=C.UTF-8 TMPDIR=$sandbox/tmp RANKLAB_WORKSPACE="$sandbox/my course"
     mkdir -p "$TMPDIR" "$RANKLAB_WORKSPACE/labs"
     cd "$RANKLAB_WORKSPACE" || return
     cp -R "$checkout"/labs/0[12]-* labs/
@@ -19,6 +20,17 @@ setup() {
     ring=labs/01-mpi-hello/4-ring.c
 }
 
+teardown() {
+    rm -rf "$sandbox"
+}
+
+# Runs a command, which must end with status $1. Its output is shown if the test fails.
+exits() {
+    run "${@:2}"
+    echo "$output"
+    ((status == $1))
+}
+
 solve() {
     for stage in "$@"; do
         cp solutions/0"${stage%.*}"-*/"${stage#*.}"-* labs/0"${stage%.*}"-*/
@@ -27,7 +39,7 @@ solve() {
 
 # Runs ranklab with a JSON report, for `holds` to look at. Usage: reported STATUS COMMAND [ARG]...
 reported() {
-    run "-$1" ranklab "$2" --json report.json "${@:3}" </dev/null
+    exits "$1" ranklab "$2" --json report.json "${@:3}" </dev/null
 }
 
 holds() {

@@ -11,7 +11,7 @@ as_windows_saves() {
 @test "a byte-order mark and CRLF change no verdict and no line number" {
     line=$(grep -n MPI_Send "$ring" | cut -d: -f1)
     as_windows_saves "$ring" labs/01-*/lab.ini labs/01-*/README.md
-    run -0 ranklab lab 1 --stage 4
+    exits 0 ranklab lab 1 --stage 4
     says "Next: 1.4"
     says "4-ring.c:$line"
     solve 1.4
@@ -29,9 +29,9 @@ as_windows_saves() {
 }
 
 @test "LANG=C and no terminal give the same finding, in ASCII" {
-    LC_ALL=C run -1 setsid -w ranklab check 1.1 1.4 <&-
+    LC_ALL=C exits 1 setsid -w ranklab check 1.1 1.4 <&-
     says "0 -> 1 -> 2 -> 3 -> 0"
-    run -1 grep -P '[^\x0a\x20-\x7e]' <<<"$output"
+    exits 1 grep -P '[^\x0a\x20-\x7e]' <<<"$output"
 }
 
 @test "a checkout whose path has spaces works" {
@@ -41,32 +41,32 @@ as_windows_saves() {
     solve 1.4
     TMPDIR="$PWD/t m p"
     mkdir "$TMPDIR"
-    RANKLAB_WORKSPACE='' run -0 build/bin/ranklab check 1.4
+    RANKLAB_WORKSPACE='' exits 0 build/bin/ranklab check 1.4
 }
 
 @test "UTF-16 and oversized files are refused by name" {
     iconv -t UTF-16 solutions/01-*/4-ring.c >"$ring"
-    run -1 ranklab check 1.4
+    exits 1 ranklab check 1.4
     says "save it again as UTF-8"
     head -c 2000000 /dev/zero | tr '\0' ' ' >"$ring"
-    run -1 ranklab check 1.4
+    exits 1 ranklab check 1.4
     says "larger than the limit of 1 MiB"
 }
 
 @test "a mistyped lab or stage names the choices" {
-    run -2 make -C "$checkout" lab-77
+    exits 2 make -C "$checkout" lab-77
     says 'there is no lab "77"; the labs are 1, 2'
-    run -2 ranklab check one
-    run -2 ranklab check 1.9
+    exits 2 ranklab check one
+    exits 2 ranklab check 1.9
     says "lab 1 has 1.1 to 1.5"
-    run -2 ranklab hint 1
+    exits 2 ranklab hint 1
     says "name one stage"
-    run -2 ranklab check 1.4 --seed -1
+    exits 2 ranklab check 1.4 --seed -1
 }
 
 @test "a deleted stage file is named, and reset brings it back" {
     rm "$ring"
-    run -1 ranklab check 1.4
+    exits 1 ranklab check 1.4
     says "$ring is missing"
     says "reset 1.4"
     ranklab reset 1.4
@@ -78,7 +78,7 @@ as_windows_saves() {
     cp $ini good.ini
     while IFS='|' read -r edit message; do
         sed "$edit" good.ini >$ini
-        run -2 ranklab check 2 </dev/null
+        exits 2 ranklab check 2 </dev/null
         says "$ini is broken"
         says "$message"
     done <<'END'
@@ -91,16 +91,16 @@ s,^file = ,file = ../,|plain file name
 s/^format = 1/format = 2/|newer
 1i<<<<<<< HEAD|<<<<<<< HEAD
 END
-    run -0 ranklab check 1.1
+    exits 0 ranklab check 1.1
 }
 
 @test "a broken progress file is named and left as it is" {
     mkdir .ranklab
     for text in '{"format": 1, "sta' '' '[]' '{"format": 1, "stages": {"1.1": 3}}' '{"format": 2}'; do
         printf %s "$text" >.ranklab/progress.json
-        run -2 ranklab check 1.1
+        exits 2 ranklab check 1.1
         says ".ranklab/progress.json"
-        run -2 ranklab hint 1.1
+        exits 2 ranklab hint 1.1
         [[ $(cat .ranklab/progress.json) == "$text" ]]
     done
 }
@@ -108,9 +108,9 @@ END
 @test "progress in format 1 opens, and keeps what this version does not know" {
     mkdir .ranklab
     cp "$checkout/tests/formats/progress-1.json" .ranklab/progress.json
-    run -0 ranklab hint 1.4
+    exits 0 ranklab hint 1.4
     says "Hint 3 of 3"
-    run -0 ranklab solution 1.1
+    exits 0 ranklab solution 1.1
     cp .ranklab/progress.json report.json
     holds '.stages["99.1"].hints_seen == 1 and .stages["1.4"].later == true'
 }
@@ -135,7 +135,7 @@ END
     ln -s /bin/true bin/apt-get
     printf '#!/bin/sh\necho 1000\n' >bin/id
     chmod +x bin/id
-    run -3 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    exits 3 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
     says "Ask an administrator"
     says "sudo apt-get install -y --no-install-recommends clang-format clang-tidy shellcheck"
 }
@@ -148,6 +148,6 @@ END
     printf '#!/bin/sh\necho 1000\n' >bin/id
     printf '#!/bin/sh\necho "SUDO $*"\n/bin/ln -sf /bin/true bin/shellcheck\n' >bin/sudo
     chmod +x bin/id bin/sudo
-    run -0 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    exits 0 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
     [[ $output == *"will now run"*"recommends shellcheck"*"SUDO env"*"recommends shellcheck -qq" ]]
 }

@@ -5,7 +5,7 @@
 load helpers
 
 lab() {
-    run "-$1" make -C "$checkout" "${@:2}" </dev/null
+    exits "$1" make -C "$checkout" "${@:2}" </dev/null
 }
 
 # Only a check that really ran reports a seed.
@@ -67,7 +67,7 @@ was_run() {
     solve 1.3 1.4
     was_run 1.3
     was_run 1.4
-    run ! was_run 1.4
+    exits 1 was_run 1.4
     was_run 1.4 --seed 3
     echo '/* edited */' >>"$ring"
     was_run 1.4
@@ -75,7 +75,7 @@ was_run() {
     was_run 1.4
     sed -i 's/^ranks = 4 5 2 1/ranks = 3/' labs/01-mpi-hello/lab.ini
     was_run 1.4
-    run ! was_run 1.3
+    exits 1 was_run 1.3
 }
 
 @test "--solution and --from never change progress, and --from takes only stage files" {
@@ -89,34 +89,34 @@ was_run() {
     echo '/* begun */' >>handed-in/01-mpi-hello/3-ping-pong.c
     reported 1 check 1.3 --from handed-in
     holds '.stages[0].findings[0].kind == "wrong-result"'
-    run -2 ranklab check 1.3 --from nowhere
+    exits 2 ranklab check 1.3 --from nowhere
 }
 
 @test "each hint shows one more" {
-    run -0 ranklab hint 1.4
+    exits 0 ranklab hint 1.4
     says "Hint 1 of 3"
     never_says "Hint 2"
     ranklab hint 1.4
     ranklab hint 1.4
-    run -0 ranklab hint 1.4
+    exits 0 ranklab hint 1.4
     says "Hint 3 of 3"
     says "last hint"
 }
 
 @test "lesson shows a lab, or one stage" {
-    run -0 ranklab lesson 1
+    exits 0 ranklab lesson 1
     says "Flynn"
-    run -0 ranklab lesson 1.4
+    exits 0 ranklab lesson 1.4
     says "Stage 1.4: ring"
     never_says "Stage 1.5"
 }
 
 @test "the solution opens once the stage is passed" {
-    run -1 ranklab solution 1.4
+    exits 1 ranklab solution 1.4
     never_says MPI_Sendrecv
     solve 1.4
     ranklab check 1.4
-    run -0 ranklab solution 1.4
+    exits 0 ranklab solution 1.4
     says MPI_Sendrecv
     never_says '//>'
 }
@@ -125,7 +125,7 @@ was_run() {
     printf 'first\r\n' >"$ring"
     ranklab reset 1.4
     echo second >"$ring"
-    run -0 ranklab reset 1.4
+    exits 0 ranklab reset 1.4
     says ".ranklab/backups/01-mpi-hello/4-ring.c.2"
     cmp "$ring" labs/01-mpi-hello/.starters/4-ring.c
     [[ $(cat .ranklab/backups/*/*) == $'first\r\nsecond' ]]
@@ -150,11 +150,11 @@ was_run() {
     says "= 2"
     says "= 4"
     [[ -z $(survivors) && -z $(ls -A "$TMPDIR") ]]
-    run -2 ranklab debug 1.4 --rank 4
+    exits 2 ranklab debug 1.4 --rank 4
 }
 
 @test "an autograder fails the stages that are not done, and only those" {
     solve 1.3
-    run -1 env -i PATH="${PATH//$BATS_LIBEXEC:/}" SUBMISSION=labs bats --tap "$checkout/tests/grade/lab-01.bats" 3>&-
+    exits 1 env -i PATH="${PATH//${BATS_LIBEXEC:-none}:/}" SUBMISSION=labs bats --tap "$checkout/tests/grade/lab-01.bats" 3>&-
     [[ $(grep -E '^(not )?ok' <<<"$output" | cut -d' ' -f1 | xargs) == "ok not ok not not" ]]
 }

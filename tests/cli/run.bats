@@ -57,13 +57,13 @@ load helpers
 }
 
 @test "arguments reach the program as typed, and each rank knows its number" {
-    run -0 ranklab run -np 2 sh -c 'echo "$RANKLAB_RANK: [$1] [$2] [$3] [$4]"' sh 'a b' : -n '' </dev/null
+    exits 0 ranklab run -np 2 sh -c 'echo "$RANKLAB_RANK: [$1] [$2] [$3] [$4]"' sh 'a b' : -n '' </dev/null
     says '0: [a b] [:] [-n] []'
     says '1: [a b] [:] [-n] []'
 }
 
 @test "rank 0 reads standard input" {
-    run -0 ranklab run -n 2 "$programs/correct.c" echo <<<"a line"
+    exits 0 ranklab run -n 2 "$programs/correct.c" echo <<<"a line"
     says "read a line"
 }
 
@@ -84,24 +84,24 @@ load helpers
 
 @test "ranks see no network but loopback, where the system allows it" {
     ranklab doctor | grep -q 'gets a private one' || skip "no network namespaces here"
-    run -0 ranklab run -n 1 sh -c 'echo up: $(cut -c1-6 /proc/net/route | tail -n +2) $(grep -c lo: /proc/net/dev)' </dev/null
+    exits 0 ranklab run -n 1 sh -c 'echo up: $(cut -c1-6 /proc/net/route | tail -n +2) $(grep -c lo: /proc/net/dev)' </dev/null
     says "up: 1"
 }
 
 @test "bad usage is refused with status 2, and no source file is overwritten" {
     cp "$programs/correct.c" mine.c
-    run -2 ranklab run -n 0 true
+    exits 2 ranklab run -n 0 true
     says "-n needs a whole number from 1 to 256"
-    run -2 ranklab run --timeout soon true
-    run -2 ranklab run --nonsense true
-    run -2 ranklab run
-    run -2 ranklab run missing.c
+    exits 2 ranklab run --timeout soon true
+    exits 2 ranklab run --nonsense true
+    exits 2 ranklab run
+    exits 2 ranklab run missing.c
     says "missing.c is missing"
-    run -2 ranklab run no-such-program
-    run -2 ranklab run --json mine.c true
-    run -2 ranklab run --trace mine.c true
+    exits 2 ranklab run no-such-program
+    exits 2 ranklab run --json mine.c true
+    exits 2 ranklab run --trace mine.c true
     cmp mine.c "$programs/correct.c"
-    run -2 ranklab frobnicate
+    exits 2 ranklab frobnicate
 }
 
 @test "lib/comm's MPI back end conforms" {
@@ -113,8 +113,8 @@ load helpers
 }
 
 @test "doctor moves data, and fails with a cure when MPI cannot" {
-    run -0 ranklab doctor
+    exits 0 ranklab doctor
     says "moved 1 MiB between two ranks under the probe"
-    OMPI_MCA_btl=self run -3 ranklab doctor
+    OMPI_MCA_btl=self exits 3 ranklab doctor
     says "Unset any OMPI_MCA_"
 }
