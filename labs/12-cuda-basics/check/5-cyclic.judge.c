@@ -1,0 +1,30 @@
+#include <ranklab/judge_gpu.h>
+
+enum {
+    COUNTED_FROM = 4000 /* where every thread has several elements */
+};
+
+void rl_judge_prepare(rl_case *c)
+{
+    /* The grid varies with the size, so that no fixed stride fits every case. */
+    const int blocks = 2 + c->size % 3, threads = 64 + 32 * (c->size % 2);
+    const int a = rl_random_int(&c->random, 2, 9);
+    rl_describe(c, "n = %d, a = %d, %d blocks of %d threads", c->size, a, blocks, threads);
+    rl_tell_all(c, "a", a);
+    rl_tell_all(c, "blocks", blocks);
+    rl_tell_all(c, "threads", threads);
+    const float *x = rl_give_whole_floats(c, "x", c->size, 1, 999);
+    const float *y = rl_give_whole_floats(c, "y", c->size, 1, 999);
+    float *after = rl_want(c, 0, "y", RL_FLOAT, c->size);
+    for (int i = 0; i < c->size; i++)
+        after[i] = (float)a * x[i] + y[i];
+}
+
+void rl_judge_assess(rl_case *c)
+{
+    rl_compare_answers(c);
+    if (c->size >= COUNTED_FROM)
+        rl_limit_counter(c, RL_SECTORS, 3 * rl_sectors_for(c->size) * 3 / 2,
+                         "A request for 32 neighbouring floats takes 4 sectors. At each step of "
+                         "the loop, thread t + 1 should have the element next to thread t's.");
+}

@@ -1,0 +1,23 @@
+/*
+ * Stage 13.1: shared memory. For each i below n, add up a window of 2 * RADIUS + 1 inputs:
+ *
+ *     out[i] = in[i] + in[i + 1] + ... + in[i + 2 * RADIUS]
+ *
+ * `in` has n + 2 * RADIUS elements and `out` has n. The launch has blocks of THREADS threads,
+ * and enough of them to give each output a thread.
+ *
+ * The rule: at most twice the fewest global sectors, so a block must read its inputs just once.
+ */
+#include "lab.h"
+
+__global__ void window_sums(const int *in, int *out, int n)
+{
+    /* Right, but it reads every input nine times from global memory. */
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    if (i < n) {
+        int sum = 0;
+        for (int j = 0; j <= 2 * RADIUS; j++)
+            sum += in[i + j];
+        out[i] = sum;
+    }
+}

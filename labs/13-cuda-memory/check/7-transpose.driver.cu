@@ -1,0 +1,16 @@
+#include "../lab.h"
+
+#include <ranklab/stage_gpu.h>
+
+int main(void)
+{
+    while (rl_next_case()) {
+        const rl_device_floats in("in"), out("out");
+        const int rows = rl_int("rows"), columns = rl_int("columns");
+        const dim3 block(TRANSPOSE_TILE, TRANSPOSE_TILE);
+        const dim3 grid(rl_blocks_for(columns, block.x), rl_blocks_for(rows, block.y));
+        transpose<<<grid, block>>>(in.device, out.device, rows, columns);
+        out.hand_back();
+    }
+    return 0;
+}

@@ -1,0 +1,79 @@
+# Labs 12 and 13 and lib/cuda on a real GPU, with nothing but nvcc, gcc and make.
+# This file also stands alone: make -f lib/make/gpu.mk test-gpu. See docs/real-gpus.md.
+GPU_MAKEFILE := $(lastword $(MAKEFILE_LIST))
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc) nvcc)
+GPU_CC ?= gcc
+GPU_ARCH ?= $(if $(filter GPU,$(shell nvidia-smi -L 2>/dev/null)),native,sm_75)
+# `labs` runs your own answers.
+GPU_FROM ?= solutions
+GPU_LABS := 12-cuda-basics 13-cuda-memory
+
+GPU_OUT := build/gpu
+GPU_CFLAGS := -std=c11 -D_GNU_SOURCE -O2 -Ilib -Ilib/include -Wall -Wextra -Wshadow
+GPU_NVCC = $(NVCC) -arch=$(GPU_ARCH) -O2 -lineinfo -Ilib/include -Xcompiler -Wall
+GPU_HEADERS := $(wildcard lib/include/ranklab/*.h lib/base/*.h lib/judge/*.h lib/cuda/*.h \
+    tests/gpu/*.h $(GPU_LABS:%=labs/%/lab.h) $(GPU_LABS:%=labs/%/check/*.h)) $(GPU_MAKEFILE)
+
+gpu_objects = $(patsubst %,$(GPU_OUT)/obj/%.o,$1)
+GPU_STAGES := $(patsubst solutions/%.cu,%,$(wildcard $(GPU_LABS:%=solutions/%/*.cu)))
+GPU_BASE := $(call gpu_objects,$(wildcard lib/base/*.c))
+GPU_RUNNER := $(call gpu_objects,tests/gpu/runner.c $(wildcard lib/judge/*.c)) $(GPU_BASE)
+GPU_STAND_IN := $(call gpu_objects,tests/gpu/stage.c) $(GPU_BASE)
+GPU_REFERENCE := $(call gpu_objects,$(wildcard lib/cuda/*.cu))
+GPU_TEST_PROGRAMS := $(GPU_OUT)/reference $(GPU_STAGES:%=$(GPU_OUT)/judges/%) \
+    $(GPU_STAGES:%=$(GPU_OUT)/$(GPU_FROM)/%)
+GPU_BENCH_PROGRAMS := $(GPU_OUT)/bench_sum $(GPU_OUT)/bench_steps
+GPU_SETTINGS = MAKE='$(MAKE) -s -f $(GPU_MAKEFILE)' NVCC='$(NVCC)' GPU_OUT=$(GPU_OUT) \
+    GPU_FROM='$(GPU_FROM)'
+
+.PHONY: test-gpu bench-gpu build-gpu gpu-test-programs
+test-gpu:
+	+@$(GPU_SETTINGS) sh tests/gpu/test.sh $(GPU_STAGES)
+
+bench-gpu:
+	+@$(GPU_SETTINGS) sh tests/gpu/bench.sh $(GPU_BENCH_PROGRAMS)
+
+# Needs nvcc but no GPU.
+build-gpu: $(GPU_OUT)/card $(GPU_TEST_PROGRAMS) $(GPU_BENCH_PROGRAMS)
+	@echo 'Built with nvcc into $(GPU_OUT). Nothing was run.'
+
+gpu-test-programs: $(GPU_TEST_PROGRAMS)
+
+$(GPU_OUT)/obj/%.c.o: %.c $(GPU_HEADERS)
+	@mkdir -p $(@D)
+	@$(GPU_CC) $(GPU_CFLAGS) -c $< -o $@
+
+# A solution finds lab.h in the lab of the same name.
+$(GPU_OUT)/obj/%.cu.o: %.cu $(GPU_HEADERS)
+	@mkdir -p $(@D)
+	@$(GPU_NVCC) -Ilabs/$(notdir $(<D)) -c $< -o $@
+
+define gpu_link
+@mkdir -p $(@D)
+@$(NVCC) -arch=$(GPU_ARCH) $^ -o $@
+endef
+
+# Each stage makes two programs: itself, with its driver if it has one, and its judge.
+gpu_check_part = $(wildcard labs/$(dir $1)check/$(notdir $1).$2)
+define gpu_stage_rules
+$(GPU_OUT)/$(GPU_FROM)/$1: $(call gpu_objects,$(GPU_FROM)/$1.cu \
+    $(call gpu_check_part,$1,driver.c*)) $(GPU_STAND_IN)
+	$$(gpu_link)
+$(GPU_OUT)/judges/$1: $(call gpu_objects,$(call gpu_check_part,$1,judge.c)) $(GPU_RUNNER)
+	@mkdir -p $$(@D)
+	@$(GPU_CC) $$^ -lm -o $$@
+endef
+$(foreach stage,$(GPU_STAGES),$(eval $(call gpu_stage_rules,$(stage))))
+
+$(GPU_OUT)/card: $(call gpu_objects,tests/gpu/card.cu)
+	$(gpu_link)
+
+$(GPU_OUT)/reference: $(call gpu_objects,tests/gpu/reference.cu) $(GPU_REFERENCE)
+	$(gpu_link)
+
+$(GPU_OUT)/bench_sum: $(call gpu_objects,tests/gpu/bench_sum.cu) $(GPU_REFERENCE)
+	$(gpu_link)
+
+$(GPU_OUT)/bench_steps: $(call gpu_objects,tests/gpu/bench_steps.cu \
+    solutions/12-cuda-basics/5-cyclic.cu $(wildcard solutions/13-cuda-memory/*.cu))
+	$(gpu_link)

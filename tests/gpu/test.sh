@@ -1,0 +1,66 @@
+#!/bin/sh
+# Runs the named stages and lib/cuda on the GPU. Started by `make test-gpu`.
+# Exit status: 0 all passed, 1 something failed, 3 there is no GPU to run on.
+set -eu
+# shellcheck source=tests/gpu/card.sh
+. tests/gpu/card.sh
+
+passed=0 failed=0 skipped=0
+seed=${GPU_SEED:-$$}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# The `sizes` of the section of lab.ini that names this stage's file.
+sizes_of() {
+    awk -v file="${1#*/}.cu" '
+        /^\[/ { if (found) exit; sizes = 0 }
+        $1 == "file" && $3 == file { found = 1 }
+        $1 == "sizes" { sub(/^[^=]*=/, ""); sizes = $0 }
+        END { print sizes }
+    ' "labs/${1%/*}/lab.ini"
+}
+
+# GPU_WRAP is a command with its options, so it is split into words on purpose.
+# shellcheck disable=SC2086
+run_stage() {
+    program=$GPU_OUT/$GPU_FROM/$1 judge=$GPU_OUT/judges/$1
+    $MAKE "$program" "$judge" &&
+        "$judge" "$scratch" "$seed" "$(sizes_of "$1")" ${GPU_WRAP:-} "$program"
+}
+
+# shellcheck disable=SC2086
+run_reference() {
+    $MAKE "$GPU_OUT/reference" && ${GPU_WRAP:-} "$GPU_OUT/reference" "$1" "$seed"
+}
+
+try() {
+    name=$1
+    shift
+    if [ -n "$missing" ]; then
+        skipped=$((skipped + 1))
+        echo "skipped  $name ($missing)"
+    elif "$@" >"$scratch/log" 2>&1; then
+        passed=$((passed + 1))
+        echo "passed   $name"
+    else
+        failed=$((failed + 1))
+        echo "FAILED   $name"
+        sed -e 's/^/    /' -e 40q "$scratch/log"
+    fi
+}
+
+if [ -z "$missing" ]; then
+    echo "$card; GPU_SEED=$seed"
+    # All at once for speed. What fails to build fails again below, under its own name.
+    $MAKE -k gpu-test-programs >/dev/null 2>&1 || true
+fi
+for stage in "$@"; do
+    try "$GPU_FROM/$stage.cu" run_stage "$stage"
+done
+for source in lib/cuda/*.cu; do
+    try "$source" run_reference "$(basename "$source" .cu)"
+done
+
+echo "$passed passed, $failed failed, $skipped skipped"
+[ "$failed" -eq 0 ] || exit 1
+[ "$skipped" -eq 0 ] || exit 3
