@@ -44,4 +44,6 @@ double pass_seconds(struct processor processor, struct job job);
 double offload_seconds(struct processor gpu, struct link link, struct job job, int passes);
 int break_even_passes(struct processor cpu, struct processor gpu, struct link link, struct job job);
 
+void add_through_driver(const char *ptx, const float *a, const float *b, float *sum, int n);
+
 #endif

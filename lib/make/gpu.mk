@@ -50,7 +50,7 @@ $(GPU_OUT)/obj/%.cu.o: %.cu $(GPU_HEADERS)
 
 define gpu_link
 @mkdir -p $(@D)
-@$(NVCC) -arch=$(GPU_ARCH) $^ -o $@
+@$(NVCC) -arch=$(GPU_ARCH) $^ $1 -o $@
 endef
 
 # Each stage makes two programs: itself, with its driver if it has one, and its judge.
@@ -58,7 +58,7 @@ gpu_check_part = $(wildcard labs/$(dir $1)check/$(notdir $1).$2)
 define gpu_stage_rules
 $(GPU_OUT)/$(GPU_FROM)/$1: $(call gpu_objects,$(GPU_FROM)/$1.cu \
     $(call gpu_check_part,$1,driver.c*)) $(GPU_STAND_IN)
-	$$(gpu_link)
+	$$(call gpu_link,-lcuda)
 $(GPU_OUT)/judges/$1: $(call gpu_objects,$(call gpu_check_part,$1,judge.c)) $(GPU_RUNNER)
 	@mkdir -p $$(@D)
 	@$(GPU_CC) $$^ -lm -o $$@
@@ -66,14 +66,14 @@ endef
 $(foreach stage,$(GPU_STAGES),$(eval $(call gpu_stage_rules,$(stage))))
 
 $(GPU_OUT)/card: $(call gpu_objects,tests/gpu/card.cu)
-	$(gpu_link)
+	$(call gpu_link)
 
 $(GPU_OUT)/reference: $(call gpu_objects,tests/gpu/reference.cu) $(GPU_REFERENCE)
-	$(gpu_link)
+	$(call gpu_link)
 
 $(GPU_OUT)/bench_sum: $(call gpu_objects,tests/gpu/bench_sum.cu) $(GPU_REFERENCE)
-	$(gpu_link)
+	$(call gpu_link)
 
 $(GPU_OUT)/bench_steps: $(call gpu_objects,tests/gpu/bench_steps.cu \
     solutions/12-cuda-basics/5-cyclic.cu $(wildcard solutions/13-cuda-memory/*.cu))
-	$(gpu_link)
+	$(call gpu_link)
