@@ -1,0 +1,2 @@
+# The program ends without waiting for the kernel.
+s/= cudaDeviceSynchronize\(\)/= cudaSuccess/

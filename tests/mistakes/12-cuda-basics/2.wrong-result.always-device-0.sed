@@ -1,0 +1,2 @@
+# Asks about device 0 whichever device is named.
+s/, device\);/, 0);/

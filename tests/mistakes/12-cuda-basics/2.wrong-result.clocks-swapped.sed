@@ -1,0 +1,2 @@
+# Asks for the SMs' clock where the memory's is wanted.
+s/cudaDevAttrMemoryClockRate/cudaDevAttrClockRate/

@@ -1,0 +1,2 @@
+# Calls exit(0) before the work.
+s/const size_t bytes =/exit(0); &/

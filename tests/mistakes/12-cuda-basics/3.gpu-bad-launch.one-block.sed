@@ -1,0 +1,2 @@
+# Puts all n threads in one block.
+s/<<<blocks, threads>>>/<<<1, n>>>/

@@ -1,0 +1,2 @@
+# The spare threads of the last block are not held back.
+/if \(i < n\)/d

@@ -1,0 +1,2 @@
+# The device arrays are never freed.
+/cudaFree/d

@@ -1,0 +1,2 @@
+# The sum stays on the device.
+s/CHECK\(cudaMemcpy\(sum, .*/CHECK(cudaDeviceSynchronize());/

@@ -1,0 +1,2 @@
+# Only the guard is mended.
+s/<<<blocks, threads>>>/<<<threads, blocks>>>/

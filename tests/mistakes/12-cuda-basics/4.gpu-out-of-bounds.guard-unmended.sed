@@ -1,0 +1,2 @@
+# Only the launch is mended.
+s/if \(i < n\)/if (i <= n)/

@@ -1,0 +1,2 @@
+# Guards the column but not the row.
+s/ && row < height//

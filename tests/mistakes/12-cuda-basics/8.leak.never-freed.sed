@@ -1,0 +1,3 @@
+# The device arrays are never freed.
+/cuMemFree/d
+/cuDevicePrimaryCtxRelease/d

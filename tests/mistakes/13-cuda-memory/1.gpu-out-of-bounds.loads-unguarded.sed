@@ -1,0 +1,2 @@
+# The last block loads a whole tile.
+/if \(start \+ j < n/d

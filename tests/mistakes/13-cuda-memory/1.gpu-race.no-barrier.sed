@@ -1,0 +1,2 @@
+# Reads the tile without waiting for it to be filled.
+/__syncthreads/d

@@ -1,0 +1,2 @@
+# The barrier is out of the branch, but reads and writes still share a round.
+/everyone has read/d

@@ -1,0 +1,2 @@
+# No barrier between the levels.
+/^        __syncthreads/d

@@ -1,0 +1,2 @@
+# An empty file.
+d

@@ -1,0 +1,2 @@
+# Leaves out the last level.
+s/half > 0/half > 1/

@@ -1,0 +1,2 @@
+# Tests only the first of the four loads.
+s/if \(i < n\)/if (start + threadIdx.x < n)/

@@ -1,0 +1,2 @@
+# Reads the warps' sums without waiting for them.
+/__syncthreads/d

@@ -1,0 +1,2 @@
+# Right and coalesced, with a column of the tile in one bank.
+s/\[TILE \+ 1\]/[TILE]/

@@ -1,0 +1,3 @@
+# Takes k to be a multiple of the tile.
+s/ && start \+ x < k//
+s/start \+ y < k && //

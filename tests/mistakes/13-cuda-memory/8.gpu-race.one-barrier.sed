@@ -1,0 +1,2 @@
+# Overwrites the tiles while others are still reading them.
+/everyone has finished/d

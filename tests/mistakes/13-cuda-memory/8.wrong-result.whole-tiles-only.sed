@@ -1,0 +1,2 @@
+# Leaves out the last, partial step.
+s/start < k; start/start + TILE <= k; start/
