@@ -1,0 +1,170 @@
+/* Allocating and freeing device, managed and pinned memory. */
+#include "gpusim/api/api.h"
+#include "gpusim/device/signals.h"
+
+static cudaError_t allocate(void **pointer, enum gs_space space, size_t size)
+{
+    if (pointer == NULL)
+        return gs_error(cudaErrorInvalidValue);
+    gs_watch_host_accesses();
+    const struct gs_region *region = size != 0 ? gs_allocate(space, size) : NULL;
+    *pointer = region != NULL ? (void *)region->address : NULL;
+    return gs_error(region != NULL || size == 0 ? cudaSuccess : cudaErrorMemoryAllocation);
+}
+
+static struct gs_region *region_holding(const void *pointer)
+{
+    struct gs_region *region = gs_region_near((uintptr_t)pointer);
+    return region != NULL && gs_holds(region, (uintptr_t)pointer, 1) ? region : NULL;
+}
+
+/* As on a GPU, freeing waits for all work. */
+static cudaError_t release(void *pointer, bool is_pinned, bool is_adopted)
+{
+    gs_host_wait_for_all();
+    if (pointer == NULL)
+        return cudaSuccess;
+    struct gs_region *region = region_holding(pointer);
+    if (region == NULL || region->address != (uintptr_t)pointer || region->name != NULL ||
+        (region->space == GS_PINNED) != is_pinned || region->is_adopted != is_adopted)
+        return gs_error(cudaErrorInvalidValue);
+    gs_release(region);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void **pointer, size_t size)
+{
+    GS_CALL();
+    return allocate(pointer, GS_DEVICE, size);
+}
+
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
+{
+    GS_CALL();
+    if (pitch == NULL || width > gs_properties.memPitch || height > gs_properties.memPitch)
+        return gs_error(cudaErrorInvalidValue);
+    *pitch = gs_round_up(width, gs_properties.textureAlignment);
+    return allocate(pointer, GS_DEVICE, *pitch * height);
+}
+
+cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags)
+{
+    GS_CALL();
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        return gs_error(cudaErrorInvalidValue);
+    return allocate(pointer, GS_MANAGED, size);
+}
+
+cudaError_t cudaMallocHost(void **pointer, size_t size)
+{
+    GS_CALL();
+    return allocate(pointer, GS_PINNED, size);
+}
+
+cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags)
+{
+    GS_CALL();
+    if (flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
+        return gs_error(cudaErrorInvalidValue);
+    return allocate(pointer, GS_PINNED, size);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags)
+{
+    GS_CALL();
+    const struct gs_region *region = region_holding(host);
+    if (device == NULL || flags != 0 || region == NULL || !gs_host_may_use(region))
+        return gs_error(cudaErrorInvalidValue);
+    *device = host;
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags)
+{
+    GS_CALL();
+    (void)flags; /* with one device and one address space, none of them changes anything */
+    if (pointer == NULL || size == 0 || gs_region_near((uintptr_t)pointer) != NULL ||
+        gs_region_near((uintptr_t)pointer + size - 1) != NULL)
+        return gs_error(cudaErrorInvalidValue);
+    gs_adopt(GS_PINNED, pointer, size);
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void *pointer)
+{
+    GS_CALL();
+    return release(pointer, true, true);
+}
+
+cudaError_t cudaFree(void *pointer)
+{
+    GS_CALL();
+    return release(pointer, false, false);
+}
+
+cudaError_t cudaFreeHost(void *pointer)
+{
+    GS_CALL();
+    return release(pointer, true, false);
+}
+
+cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
+{
+    GS_CALL();
+    if (available != NULL)
+        *available = GS_DEVICE_BYTES - gs_device_bytes_used();
+    if (total != NULL)
+        *total = GS_DEVICE_BYTES;
+    return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)
+{
+    GS_CALL();
+    static const enum cudaMemoryType types[] = {[GS_DEVICE] = cudaMemoryTypeDevice,
+                                                [GS_CONSTANT] = cudaMemoryTypeDevice,
+                                                [GS_MANAGED] = cudaMemoryTypeManaged,
+                                                [GS_PINNED] = cudaMemoryTypeHost};
+    if (attributes == NULL)
+        return gs_error(cudaErrorInvalidValue);
+    const struct gs_region *region = region_holding(pointer);
+    *attributes = (struct cudaPointerAttributes){
+        .type = region != NULL ? types[region->space] : cudaMemoryTypeUnregistered,
+        .devicePointer = region != NULL ? (void *)pointer : NULL,
+        .hostPointer = region == NULL || gs_host_may_use(region) ? (void *)pointer : NULL};
+    return cudaSuccess;
+}
+
+/* Prefetching changes only speed. */
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device, cudaStream_t stream)
+{
+    GS_CALL();
+    const struct gs_region *region = region_holding(pointer);
+    if (region == NULL || region->space != GS_MANAGED ||
+        !gs_holds(region, (uintptr_t)pointer, size))
+        return gs_error(cudaErrorInvalidValue);
+    if (device != 0 && device != cudaCpuDeviceId)
+        return gs_error(cudaErrorInvalidDevice);
+    return gs_error(gs_is_stream(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)
+{
+    GS_CALL();
+    const struct gs_region *region = gs_variable_at(symbol);
+    if (region == NULL || pointer == NULL)
+        return gs_error(region == NULL ? cudaErrorInvalidSymbol : cudaErrorInvalidValue);
+    gs_watch_host_accesses();
+    *pointer = (void *)region->address;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+{
+    GS_CALL();
+    const struct gs_region *region = gs_variable_at(symbol);
+    if (region == NULL || size == NULL)
+        return gs_error(region == NULL ? cudaErrorInvalidSymbol : cudaErrorInvalidValue);
+    *size = region->size;
+    return cudaSuccess;
+}

@@ -1,0 +1,39 @@
+/* What the files that implement CUDA's calls share. */
+#ifndef RL_GPUSIM_API_API_H
+#define RL_GPUSIM_API_API_H
+
+#include "gpusim/device/findings.h"
+#include "gpusim/include/cuda_runtime_api.h"
+#include "gpusim/machine/launch.h"
+
+#define GS_EXPORT __attribute__((visibility("default")))
+
+/*
+ * Opens every call. It takes the simulator's one lock until the function returns and, unless one
+ * call is making another, notes the caller in gs_caller.
+ */
+#define GS_CALL()                                                        \
+    __attribute__((cleanup(gs_end_call), unused)) const int call_depth = \
+        gs_begin_call(__func__, __builtin_return_address(0))
+
+int gs_begin_call(const char *name, const void *address);
+void gs_end_call(const int *depth);
+extern struct gs_caller gs_caller;
+extern bool gs_runtime_started; /* the program has made a call of the runtime, not the driver */
+
+/* Returns `error`, having made it the thread's last error. The driver's calls have none. */
+cudaError_t gs_error(cudaError_t error);
+__attribute__((noreturn)) void gs_fail_call(const char *kind, const char *deed, const char *advice);
+
+extern const cudaDeviceProp gs_properties;
+
+bool gs_is_stream(cudaStream_t stream);
+
+/* NULL unless the host address stands for a kernel, or for a device variable. */
+struct gs_function *gs_kernel_at(const void *stub);
+struct gs_region *gs_variable_at(const void *symbol);
+
+cudaError_t gs_launch(const struct gs_function *kernel, dim3 grid, dim3 block, void **arguments,
+                      size_t shared_bytes, cudaStream_t stream);
+
+#endif

@@ -1,0 +1,127 @@
+#include "gpusim/device/findings.h"
+
+#include "trace/recorder.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    OUTPUT_BYTES = 1 << 20,
+    FEATURE_BYTES = 256
+};
+
+static struct gs_finding refusal;
+
+static struct {
+    char text[OUTPUT_BYTES];
+    size_t length;
+    uint32_t line;
+} output;
+
+void gs_flush_output(void)
+{
+    if (output.length == 0)
+        return;
+    fwrite(output.text, 1, output.length, stdout);
+    fflush(stdout);
+    output.length = 0;
+}
+
+void gs_print(uint32_t line, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (output.length == sizeof output.text)
+            gs_flush_output();
+        output.text[output.length++] = text[i];
+    }
+    output.line = line;
+}
+
+static void print_finding(const struct gs_finding *finding, enum rl_severity severity)
+{
+    if (finding->line != GS_NO_LINE)
+        fprintf(stderr, "%s:%u: ", gs_lines[finding->line].file, gs_lines[finding->line].number);
+    fprintf(stderr, "%s: %s: %s\n  %s\n", severity == RL_ERROR ? "error" : "warning", finding->kind,
+            finding->message, finding->advice);
+}
+
+static void report(const struct gs_finding *finding, enum rl_severity severity)
+{
+    if (!rl_recording()) {
+        print_finding(finding, severity);
+        return;
+    }
+    uint32_t site = gs_site_of(finding->line);
+    if (site == 0 && finding->caller.name != NULL)
+        site = rl_site(RL_API_CUDA, finding->caller.name, finding->caller.address);
+    rl_report(&(struct rl_report){finding->kind, severity, finding->message, finding->advice, site,
+                                  finding->signal_return});
+}
+
+void gs_warn(const struct gs_finding *finding)
+{
+    report(finding, RL_WARNING);
+}
+
+void gs_fail(const struct gs_finding *finding)
+{
+    gs_flush_output();
+    fflush(stdout);
+    if (refusal.kind != NULL && finding != &refusal)
+        report(&refusal, RL_ERROR);
+    report(finding, RL_ERROR);
+    if (rl_recording())
+        rl_halt();
+    _exit(EXIT_FAILURE);
+}
+
+void gs_unsupported(uint32_t line, const char *format, ...)
+{
+    char feature[FEATURE_BYTES];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(feature, sizeof feature, format, values);
+    va_end(values);
+    gs_fail(&(struct gs_finding){
+        .kind = "unsupported",
+        .message = gs_format("the GPU simulator does not support %s", feature),
+        .advice = "The program may well be right. docs/gpu-simulator.md lists what is covered.",
+        .line = line});
+}
+
+void gs_out_of_memory(void)
+{
+    gs_fail(&(struct gs_finding){.kind = "limit",
+                                 .message = "the GPU simulator ran out of memory",
+                                 .advice = "Try a smaller problem."});
+}
+
+void gs_hold_refusal(const struct gs_finding *finding)
+{
+    if (refusal.kind == NULL) {
+        refusal = *finding;
+        refusal.message = gs_format("%s", finding->message);
+    }
+}
+
+void gs_drop_refusal(void)
+{
+    free((char *)refusal.message);
+    refusal = (struct gs_finding){0};
+}
+
+__attribute__((destructor)) static void check_ending(void)
+{
+    if (refusal.kind != NULL)
+        gs_fail(&refusal);
+    if (output.length == 0)
+        return;
+    output.length = 0;
+    gs_fail(&(struct gs_finding){
+        .kind = "gpu-missing-sync",
+        .message = "the program ends without waiting for its kernel, so what this prints is lost",
+        .advice = "A launch returns at once, and a kernel's output appears only when the host "
+                  "waits for it. Call cudaDeviceSynchronize() after the launch.",
+        .line = output.line});
+}

@@ -1,0 +1,123 @@
+/*
+ * Memory that kernels can reach. A device pointer is a real address that the host may not touch,
+ * with nothing near it, so both a host's access and a kernel's overrun are told from their address.
+ */
+#ifndef RL_GPUSIM_DEVICE_MEMORY_H
+#define RL_GPUSIM_DEVICE_MEMORY_H
+
+#include "gpusim/device/lines.h"
+
+#define GS_DEVICE_BYTES (UINT64_C(4) << 30)
+
+enum gs_space {
+    GS_DEVICE,
+    GS_CONSTANT,
+    GS_MANAGED,
+    GS_PINNED,
+    GS_SHARED
+};
+
+/* Memory private to a launch has addresses that no host has: a window, a slot and an offset. */
+enum gs_window {
+    GS_SHARED_WINDOW = 0x5a,
+    GS_LOCAL_WINDOW,
+    GS_ARGUMENT_WINDOW
+};
+
+enum {
+    GS_WINDOW_SHIFT = 56,
+    GS_SLOT_SHIFT = 40,
+    GS_WORD_BYTES = 4
+};
+
+/* A variable starts in the middle of its slot, so that a stray index still names it. */
+static inline uint64_t gs_window(enum gs_window window, uint64_t slot)
+{
+    return (uint64_t)window << GS_WINDOW_SHIFT | (2 * slot + 1) << (GS_SLOT_SHIFT - 1);
+}
+
+static inline unsigned gs_window_of(uint64_t address)
+{
+    return (unsigned)(address >> GS_WINDOW_SHIFT);
+}
+
+static inline uint32_t gs_slot_of(uint64_t address)
+{
+    return (uint16_t)(address >> GS_SLOT_SHIFT);
+}
+
+enum gs_manner {
+    GS_ORDINARY,
+    GS_ATOMIC,
+    GS_RETRIED, /* an atomic that programs rightly precede with an ordinary read of a guess */
+};
+
+/* One access to a word by a kernel. See machine/races.c for `time`. */
+struct gs_stamp {
+    uint32_t time;
+    uint32_t line : GS_LINE_BITS;
+    uint32_t thread : 10;
+    uint32_t bytes : GS_WORD_BYTES; /* a mask; 0 if there was no access */
+    uint32_t manner : 2;
+};
+
+enum gs_history {
+    GS_LAST_WRITE,
+    GS_LAST_READ,
+    GS_OTHER_READ,
+    GS_HISTORIES
+};
+
+struct gs_region {
+    uint64_t address;
+    uint64_t size;
+    enum gs_space space;
+    const char *name; /* of a variable; NULL for an allocation */
+    bool is_adopted;  /* its bytes are the program's own */
+    bool is_freed;
+    uint8_t *bytes;
+    uint8_t *written; /* nonzero for each byte that has a value; NULL once all have */
+    /* Separate arrays, because only the pages that are used take up memory. */
+    struct gs_stamp *stamps[GS_HISTORIES];
+};
+
+static inline bool gs_holds(const struct gs_region *region, uint64_t address, uint64_t size)
+{
+    return size <= region->size && address - region->address <= region->size - size &&
+           !region->is_freed;
+}
+
+static inline bool gs_host_may_use(const struct gs_region *region)
+{
+    return region->space == GS_MANAGED || region->space == GS_PINNED;
+}
+
+static inline uint8_t gs_bytes_in_word(uint64_t word, uint64_t offset, uint64_t size)
+{
+    const uint64_t start = word * GS_WORD_BYTES;
+    const uint64_t from = offset > start ? offset - start : 0;
+    const uint64_t to =
+        offset + size - start < GS_WORD_BYTES ? offset + size - start : GS_WORD_BYTES;
+    return (uint8_t)((1u << to) - (1u << from));
+}
+
+/* NULL if the device is full. */
+struct gs_region *gs_allocate(enum gs_space space, uint64_t size);
+struct gs_region *gs_adopt(enum gs_space space, void *bytes, uint64_t size);
+void gs_release(struct gs_region *region);
+void gs_release_allocations(void);
+uint64_t gs_device_bytes_used(void);
+
+/* The region that an address is in or near, even if it was freed; NULL if there is none. */
+struct gs_region *gs_region_near(uint64_t address);
+
+void gs_open_shared(struct gs_region *region, uint64_t address, uint64_t size);
+void gs_close_shared(struct gs_region *region);
+
+void gs_mark_written(struct gs_region *region, uint64_t offset, uint64_t size);
+
+/* For messages: "`tile` (shared memory, 1024 bytes)", and where an access that misses it lies. */
+char *gs_describe_region(const struct gs_region *region);
+char *gs_describe_miss(const struct gs_region *region, uint64_t address);
+
+#endif

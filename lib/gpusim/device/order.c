@@ -1,0 +1,195 @@
+#include "gpusim/device/order.h"
+
+#include "gpusim/device/findings.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Older works count as finished, which can hide a finding but never makes one. */
+enum {
+    REMEMBERED = 64
+};
+
+#define EACH_AGE(age, set)                                                             \
+    for (uint64_t rest = (set), age; rest != 0 && (age = __builtin_ctzll(rest), true); \
+         rest &= rest - 1)
+
+static struct gs_work works[REMEMBERED];
+static uint64_t newest;
+static uint64_t in_flight;
+static struct CUstream_st default_stream;
+static struct gs_past dependent_streams; /* all that the default stream waits for */
+
+static struct gs_work *work_aged(uint64_t age)
+{
+    return &works[(newest - age) % REMEMBERED];
+}
+
+static uint64_t as_of_now(struct gs_past past)
+{
+    return newest - past.newest < REMEMBERED ? past.works << (newest - past.newest) : 0;
+}
+
+static void merge(struct gs_past *into, struct gs_past other)
+{
+    *into = (struct gs_past){newest, as_of_now(*into) | as_of_now(other)};
+}
+
+/* The whole pages of a span. A page shared with other data stays open, for system calls' sake. */
+static struct gs_span pages_of(struct gs_span span)
+{
+    const uint64_t page = (uint64_t)getpagesize();
+    span.begin = gs_round_up(span.begin, page);
+    span.end = span.end == span.region->size ? gs_round_up(span.end, page) : span.end / page * page;
+    if (!gs_host_may_use(span.region) || span.region->is_adopted)
+        span.end = 0;
+    return span;
+}
+
+static void protect(uint64_t set, bool written, int protection)
+{
+    EACH_AGE (age, set) {
+        for (size_t i = 0; i < work_aged(age)->span_count; i++) {
+            const struct gs_span span = pages_of(work_aged(age)->spans[i]);
+            if (span.writes == written && span.begin < span.end)
+                mprotect((void *)(span.region->address + span.begin), span.end - span.begin,
+                         protection);
+        }
+    }
+}
+
+static void shut_host_views(void)
+{
+    protect(in_flight, false, PROT_READ);
+    protect(in_flight, true, PROT_NONE);
+}
+
+static void finish(uint64_t set)
+{
+    if ((set &= in_flight) == 0)
+        return;
+    protect(set, false, PROT_READ | PROT_WRITE);
+    protect(set, true, PROT_READ | PROT_WRITE);
+    in_flight &= ~set;
+    shut_host_views();
+}
+
+bool gs_is_shut_to_reads(const struct gs_region *region, uint64_t offset)
+{
+    EACH_AGE (age, in_flight) {
+        for (size_t i = 0; i < work_aged(age)->span_count; i++) {
+            const struct gs_span span = pages_of(work_aged(age)->spans[i]);
+            if (span.region == region && span.writes && span.begin <= offset && offset < span.end)
+                return true;
+        }
+    }
+    return false;
+}
+
+struct gs_past gs_past_of(struct CUstream_st *stream)
+{
+    struct gs_past past = stream != NULL ? stream->past : dependent_streams;
+    if (stream == NULL || !stream->is_independent)
+        merge(&past, default_stream.past);
+    return past;
+}
+
+void gs_stream_wait(struct CUstream_st *stream, struct gs_past past)
+{
+    merge(stream != NULL ? &stream->past : &default_stream.past, past);
+    if (stream != NULL && !stream->is_independent)
+        merge(&dependent_streams, past);
+}
+
+void gs_host_wait(struct gs_past past)
+{
+    finish(as_of_now(past));
+    gs_flush_output();
+}
+
+void gs_host_wait_for_all(void)
+{
+    gs_host_wait((struct gs_past){newest, in_flight});
+}
+
+struct gs_work *gs_begin_work(struct CUstream_st *stream, const char *name)
+{
+    finish(UINT64_C(1) << (REMEMBERED - 1));
+    newest++;
+    in_flight <<= 1;
+    const uint64_t before = as_of_now(gs_past_of(stream));
+    *work_aged(0) = (struct gs_work){.name = name, .rivals = in_flight & ~before};
+    in_flight |= 1;
+    gs_stream_wait(stream, (struct gs_past){newest, before | 1});
+    return work_aged(0);
+}
+
+void gs_add_span(struct gs_work *work, struct gs_span span)
+{
+    for (size_t i = 0; work->is_kernel && i < work->span_count; i++) {
+        struct gs_span *known = &work->spans[i];
+        if (known->region == span.region && known->writes == span.writes) {
+            known->begin = span.begin < known->begin ? span.begin : known->begin;
+            known->end = span.end > known->end ? span.end : known->end;
+            return;
+        }
+    }
+    if (work->span_count < GS_WORK_SPANS)
+        work->spans[work->span_count++] = span;
+}
+
+void gs_end_work(const struct gs_work *work)
+{
+    for (size_t i = 0; i < work->span_count; i++) {
+        if (gs_host_may_use(work->spans[i].region)) {
+            shut_host_views();
+            return;
+        }
+    }
+}
+
+static bool kernel_touched(const struct gs_work *kernel, struct gs_span span, bool is_atomic)
+{
+    for (uint64_t word = span.begin / GS_WORD_BYTES; word * GS_WORD_BYTES < span.end; word++) {
+        for (int history = GS_LAST_WRITE; history < (span.writes ? GS_HISTORIES : GS_LAST_READ);
+             history++) {
+            const struct gs_stamp stamp = span.region->stamps[history][word];
+            if (stamp.time >= kernel->first_time && stamp.time <= kernel->last_time &&
+                (stamp.bytes & gs_bytes_in_word(word, span.begin, span.end - span.begin)) &&
+                !(is_atomic && stamp.manner != GS_ORDINARY) && stamp.manner != GS_RETRIED)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool copy_touched(const struct gs_work *copy, struct gs_span span)
+{
+    for (size_t i = 0; i < copy->span_count; i++) {
+        const struct gs_span *other = &copy->spans[i];
+        if (other->region == span.region && (other->writes || span.writes) &&
+            other->begin < span.end && span.begin < other->end)
+            return true;
+    }
+    return false;
+}
+
+const struct gs_work *gs_find_rival(uint64_t rivals, struct gs_span span, bool is_atomic)
+{
+    EACH_AGE (age, rivals) {
+        const struct gs_work *work = work_aged(age);
+        if (work->is_kernel ? kernel_touched(work, span, is_atomic) : copy_touched(work, span))
+            return work;
+    }
+    return NULL;
+}
+
+const struct gs_work *gs_find_host_rival(struct gs_span span)
+{
+    return gs_find_rival(in_flight, span, false);
+}
+
+char *gs_describe_work(const struct gs_work *work)
+{
+    return gs_format("%s %s", work->is_kernel ? "kernel" : "a call of", work->name);
+}

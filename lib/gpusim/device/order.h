@@ -1,0 +1,60 @@
+/*
+ * What a program has ordered. Every launch and copy is finished before its call returns, but stays
+ * "in flight" until the host waits for it, and touching its memory too early is a finding.
+ */
+#ifndef RL_GPUSIM_DEVICE_ORDER_H
+#define RL_GPUSIM_DEVICE_ORDER_H
+
+#include "gpusim/device/memory.h"
+
+enum {
+    GS_WORK_SPANS = 16
+};
+
+/* A set of recent works: bit i stands for the work numbered `newest` - i. */
+struct gs_past {
+    uint64_t newest;
+    uint64_t works;
+};
+
+struct CUstream_st {
+    struct gs_past past;
+    bool is_independent; /* of the default stream */
+};
+
+struct gs_span {
+    const struct gs_region *region;
+    uint64_t begin, end; /* offsets */
+    bool writes;
+};
+
+/* A copy touches all of its spans. A kernel touches what it stamped between its two times. */
+struct gs_work {
+    const char *name;
+    bool is_kernel;
+    uint32_t first_time, last_time;
+    struct gs_span spans[GS_WORK_SPANS];
+    size_t span_count;
+    uint64_t rivals; /* the works in flight that nothing puts before this one */
+};
+
+/* A null stream is the default stream. */
+struct gs_work *gs_begin_work(struct CUstream_st *stream, const char *name);
+void gs_add_span(struct gs_work *work, struct gs_span span);
+void gs_end_work(const struct gs_work *work);
+
+/* The one of `rivals` that makes it a race to touch a span, or NULL. */
+const struct gs_work *gs_find_rival(uint64_t rivals, struct gs_span span, bool is_atomic);
+const struct gs_work *gs_find_host_rival(struct gs_span span);
+char *gs_describe_work(const struct gs_work *work);
+
+/* All that comes before the next work in a stream. */
+struct gs_past gs_past_of(struct CUstream_st *stream);
+void gs_stream_wait(struct CUstream_st *stream, struct gs_past past);
+void gs_host_wait(struct gs_past past);
+void gs_host_wait_for_all(void);
+
+/* Whether the host's view of an address was shut to reads too, and not only to writes. */
+bool gs_is_shut_to_reads(const struct gs_region *region, uint64_t offset);
+
+#endif

@@ -1,0 +1,102 @@
+/* CUDA on ranklab's GPU simulator. cucc.sh puts this before the first line of every .cu file. */
+#ifndef GPUSIM_CUDA_RUNTIME_H
+#define GPUSIM_CUDA_RUNTIME_H
+
+#include "cuda_runtime_api.h"
+
+#ifdef __CUDA__
+/* First, so that the C++ library's `using` declarations take in the device's overloads. */
+#include "math_functions.h"
+
+#include "device_atomic_functions.h"
+#include "device_functions.h"
+#include "device_launch_parameters.h"
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/*
+ * A keyword from clang 15. The C++ library writes __attribute__((__noinline__)), which an empty
+ * definition leaves valid, and inlining changes no result.
+ */
+#if __clang_major__ < 15
+#define __noinline__
+#endif
+#define __CUDACC__ 1
+#endif
+
+#ifdef __cplusplus
+#define GPUSIM_FOR_ANY template <class T> static GPUSIM_INLINE cudaError_t
+
+GPUSIM_FOR_ANY cudaMalloc(T **pointer, size_t size)
+{
+    return cudaMalloc((void **)pointer, size);
+}
+
+GPUSIM_FOR_ANY cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height)
+{
+    return cudaMallocPitch((void **)pointer, pitch, width, height);
+}
+
+GPUSIM_FOR_ANY cudaMallocManaged(T **pointer, size_t size, unsigned flags = cudaMemAttachGlobal)
+{
+    return cudaMallocManaged((void **)pointer, size, flags);
+}
+
+GPUSIM_FOR_ANY cudaMallocHost(T **pointer, size_t size, unsigned flags = 0)
+{
+    return cudaHostAlloc((void **)pointer, size, flags);
+}
+
+GPUSIM_FOR_ANY cudaHostAlloc(T **pointer, size_t size, unsigned flags)
+{
+    return cudaHostAlloc((void **)pointer, size, flags);
+}
+
+GPUSIM_FOR_ANY cudaHostGetDevicePointer(T **device, void *host, unsigned flags)
+{
+    return cudaHostGetDevicePointer((void **)device, host, flags);
+}
+
+GPUSIM_FOR_ANY cudaGetSymbolAddress(void **pointer, const T &symbol)
+{
+    return cudaGetSymbolAddress(pointer, (const void *)&symbol);
+}
+
+GPUSIM_FOR_ANY cudaGetSymbolSize(size_t *size, const T &symbol)
+{
+    return cudaGetSymbolSize(size, (const void *)&symbol);
+}
+
+GPUSIM_FOR_ANY cudaMemcpyToSymbol(const T &symbol, const void *from, size_t size, size_t offset = 0,
+                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice)
+{
+    return cudaMemcpyToSymbol((const void *)&symbol, from, size, offset, kind);
+}
+
+GPUSIM_FOR_ANY cudaMemcpyFromSymbol(void *to, const T &symbol, size_t size, size_t offset = 0,
+                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost)
+{
+    return cudaMemcpyFromSymbol(to, (const void *)&symbol, size, offset, kind);
+}
+
+GPUSIM_FOR_ANY cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                                size_t shared_bytes = 0, cudaStream_t stream = 0)
+{
+    return cudaLaunchKernel((const void *)kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+GPUSIM_FOR_ANY cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T *kernel, int threads,
+                                                             size_t shared_bytes)
+{
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, threads,
+                                                         shared_bytes);
+}
+#endif
+
+#endif

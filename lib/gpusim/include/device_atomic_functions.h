@@ -1,0 +1,58 @@
+/* Atomic operations in kernels, for ranklab's GPU simulator. */
+#ifndef GPUSIM_DEVICE_ATOMIC_FUNCTIONS_H
+#define GPUSIM_DEVICE_ATOMIC_FUNCTIONS_H
+
+#include "vector_types.h"
+
+/* Written as PTX, since newer compilers turn some atomic builtins into loops. */
+#define GPUSIM_ATOMIC(name, T, operation, constraint)   \
+    GPUSIM_DEVICE T name(T *address, T value)           \
+    {                                                   \
+        T old;                                          \
+        asm volatile("atom." operation " %0, [%1], %2;" \
+                     : "=" constraint(old)              \
+                     : "l"(address), constraint(value)  \
+                     : "memory");                       \
+        return old;                                     \
+    }
+
+#define GPUSIM_INTEGER_ATOMICS(T, sign, bits, constraint)                    \
+    GPUSIM_ATOMIC(atomicAdd, T, "add.u" bits, constraint)                    \
+    GPUSIM_ATOMIC(atomicMin, T, "min." sign bits, constraint)                \
+    GPUSIM_ATOMIC(atomicMax, T, "max." sign bits, constraint)                \
+    GPUSIM_ATOMIC(atomicAnd, T, "and.b" bits, constraint)                    \
+    GPUSIM_ATOMIC(atomicOr, T, "or.b" bits, constraint)                      \
+    GPUSIM_ATOMIC(atomicXor, T, "xor.b" bits, constraint)                    \
+    GPUSIM_ATOMIC(atomicExch, T, "exch.b" bits, constraint)                  \
+    GPUSIM_DEVICE T atomicCAS(T *address, T expected, T value)               \
+    {                                                                        \
+        T old;                                                               \
+        asm volatile("atom.cas.b" bits " %0, [%1], %2, %3;"                  \
+                     : "=" constraint(old)                                   \
+                     : "l"(address), constraint(expected), constraint(value) \
+                     : "memory");                                            \
+        return old;                                                          \
+    }
+
+GPUSIM_INTEGER_ATOMICS(int, "s", "32", "r")
+GPUSIM_INTEGER_ATOMICS(unsigned, "u", "32", "r")
+GPUSIM_INTEGER_ATOMICS(unsigned long long, "u", "64", "l")
+GPUSIM_ATOMIC(atomicMin, long long, "min.s64", "l")
+GPUSIM_ATOMIC(atomicMax, long long, "max.s64", "l")
+GPUSIM_ATOMIC(atomicInc, unsigned, "inc.u32", "r")
+GPUSIM_ATOMIC(atomicDec, unsigned, "dec.u32", "r")
+GPUSIM_ATOMIC(atomicAdd, float, "add.f32", "f")
+GPUSIM_ATOMIC(atomicAdd, double, "add.f64", "d")
+GPUSIM_ATOMIC(atomicExch, float, "exch.b32", "f")
+
+GPUSIM_DEVICE int atomicSub(int *address, int value)
+{
+    return atomicAdd(address, (int)-(unsigned)value);
+}
+
+GPUSIM_DEVICE unsigned atomicSub(unsigned *address, unsigned value)
+{
+    return atomicAdd(address, -value);
+}
+
+#endif

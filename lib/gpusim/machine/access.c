@@ -1,0 +1,225 @@
+/* Loads, stores and atomics, with their checks. */
+#include "gpusim/machine/machine.h"
+
+/*
+ * The first read of bytes with no value. It is held for as long as another thread could still
+ * turn out to write them without a barrier between, for then the real fault is that race.
+ */
+static struct gs_finding unset_shared_read, unset_device_read;
+
+void gs_report_unset_read(enum gs_space space)
+{
+    if (unset_device_read.kind != NULL && (space != GS_SHARED || unset_shared_read.kind != NULL))
+        gs_fail(&unset_device_read);
+    if (unset_shared_read.kind != NULL)
+        gs_fail(&unset_shared_read);
+}
+
+static void hold_unset_read(const struct gs_access *access)
+{
+    const bool is_shared = access->region->space == GS_SHARED;
+    struct gs_finding *held = is_shared ? &unset_shared_read : &unset_device_read;
+    if (held->kind != NULL)
+        return;
+    const char *deed =
+        gs_format("%s that nothing has written, at offset %td of %s", gs_describe_access(access),
+                  access->bytes - access->region->bytes, gs_describe_region(access->region));
+    *held = (struct gs_finding){
+        .kind = "gpu-uninitialised",
+        .message = gs_blame(access->step->warp->first_thread + access->lane, deed),
+        .advice = is_shared
+                      ? "Shared memory starts with whatever was left in it. Give every element "
+                        "that is read a value, also in threads past the end of the data."
+                      : "cudaMalloc does not clear memory. Fill it first with cudaMemcpy or "
+                        "cudaMemset, and check that their sizes count bytes.",
+        .line = access->step->instruction->line};
+}
+
+/* Nearly every access is of 4 or 8 bytes, and a copy of a fixed size needs no call. */
+static uint64_t fetch(const uint8_t *bytes, uint32_t size)
+{
+    uint64_t value = 0;
+    if (size == 4)
+        memcpy(&value, bytes, 4);
+    else if (size == 8)
+        memcpy(&value, bytes, 8);
+    else
+        for (uint32_t i = 0; i < size; i++)
+            value |= (uint64_t)bytes[i] << 8 * i;
+    return value;
+}
+
+static void put(uint8_t *bytes, uint64_t value, uint32_t size)
+{
+    if (size == 4)
+        memcpy(bytes, &value, 4);
+    else if (size == 8)
+        memcpy(bytes, &value, 8);
+    else
+        for (uint32_t i = 0; i < size; i++)
+            bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+/* One written byte is enough, because copying a struct reads its padding too. */
+static bool has_value(const struct gs_access *access)
+{
+    if (access->region->written == NULL)
+        return true;
+    const uint8_t *written = access->region->written + (access->bytes - access->region->bytes);
+    for (uint32_t i = 0; i < access->size; i++)
+        if (written[i])
+            return true;
+    return false;
+}
+
+static void check_read(const struct gs_access *access)
+{
+    if (access->region == NULL || (access->step->instruction->flags & GS_SPECULATIVE))
+        return;
+    gs_check_races(access, false);
+    if (!has_value(access))
+        hold_unset_read(access);
+}
+
+static void check_write(const struct gs_access *access, bool is_same)
+{
+    if (access->region == NULL)
+        return;
+    gs_check_races(access, is_same && has_value(access));
+    uint8_t *written = access->region->written;
+    for (uint32_t i = 0; written != NULL && i < access->size; i++)
+        written[access->bytes - access->region->bytes + i] = 1;
+}
+
+static void load(const struct gs_access *access)
+{
+    const struct gs_instruction *instruction = access->step->instruction;
+    const uint32_t size = instruction->type.bytes;
+    check_read(access);
+    for (int i = 0; i < instruction->result_count; i++)
+        gs_result(access->step, i)[access->lane] =
+            gs_extend(fetch(access->bytes + i * size, size), instruction->type);
+}
+
+static void store(const struct gs_access *access)
+{
+    const struct gs_instruction *instruction = access->step->instruction;
+    const uint32_t size = instruction->type.bytes;
+    bool is_same = true;
+    for (int i = 0; i < instruction->source_count; i++) {
+        const uint64_t old = fetch(access->bytes + i * size, size);
+        put(access->bytes + i * size, gs_source(access->step, i)[access->lane], size);
+        is_same &= old == fetch(access->bytes + i * size, size);
+    }
+    check_write(access, is_same);
+}
+
+static uint64_t combined(const struct gs_instruction *instruction, uint64_t old, uint64_t value,
+                         uint64_t other)
+{
+    const struct gs_type type = instruction->type;
+    const bool is_less = type.class == GS_SIGNED ? (int64_t)value < (int64_t)old : value < old;
+    if (type.class == GS_REAL && instruction->mode == GS_BY_ADD)
+        return gs_bits_of(gs_real_of(old, type.bytes) + gs_real_of(value, type.bytes), type.bytes);
+    /* clang-format off */
+    switch (instruction->mode) {
+    case GS_BY_ADD: return old + value;
+    case GS_BY_MIN: return is_less ? value : old;
+    case GS_BY_MAX: return is_less ? old : value;
+    case GS_BY_AND: return old & value;
+    case GS_BY_OR:  return old | value;
+    case GS_BY_XOR: return old ^ value;
+    case GS_BY_INC: return old >= value ? 0 : old + 1;
+    case GS_BY_DEC: return old == 0 || old > value ? value : old - 1;
+    case GS_BY_CAS: return old == value ? other : old;
+    default:        return value;
+    }
+    /* clang-format on */
+}
+
+static void update(const struct gs_access *access)
+{
+    const struct gs_step *step = access->step;
+    const struct gs_instruction *instruction = step->instruction;
+    if (access->region == NULL)
+        gs_fail_lane(step, access->lane, "gpu-wrong-space", "uses an atomic on a local variable",
+                     "Atomics work only on global and shared memory.");
+    if (instruction->mode != GS_BY_EXCH && !has_value(access))
+        hold_unset_read(access);
+    check_write(access, false);
+    const uint64_t old = gs_extend(fetch(access->bytes, access->size), instruction->type);
+    const uint64_t value = gs_extend(gs_source(step, 0)[access->lane], instruction->type);
+    put(access->bytes, combined(instruction, old, value, gs_source(step, 1)[access->lane]),
+        access->size);
+    gs_result(step, 0)[access->lane] = old;
+}
+
+/* A warp that keeps reading one address atomically is waiting for another thread. */
+static void note_poll(const struct gs_step *step, uint64_t address)
+{
+    if (step->instruction->opcode != GS_ATOM && !(step->instruction->flags & GS_VOLATILE))
+        return;
+    step->warp->polls += address == step->warp->polled_address;
+    step->warp->polled_address = address;
+}
+
+static void access_lanes(const struct gs_step *step, struct gs_access *access)
+{
+    const struct gs_instruction *instruction = step->instruction;
+    const uint64_t *bases = gs_row_of(step, instruction->address);
+    gs_row addresses;
+    uint32_t global = 0, shared = 0;
+    GS_EACH_LANE (lane, step->lanes) {
+        access->lane = lane;
+        access->address = addresses[lane] = bases[lane] + (uint64_t)instruction->offset;
+        gs_locate(access);
+        if (instruction->opcode == GS_LD)
+            load(access);
+        else if (instruction->opcode == GS_ST)
+            store(access);
+        else
+            update(access);
+        if (access->region != NULL && access->region->space != GS_CONSTANT)
+            *(access->region->space == GS_SHARED ? &shared : &global) |= 1u << lane;
+    }
+    if (global != 0)
+        gs_count_global(step, addresses, global);
+    if (shared != 0)
+        gs_count_shared(step, addresses, shared, access->size);
+}
+
+/* Every lane reads the same argument, so the first reads it for all. */
+static void load_argument(const struct gs_step *step, struct gs_access *access)
+{
+    struct gs_step first = *step;
+    first.lanes &= -first.lanes;
+    access_lanes(&first, access);
+    for (int i = 0; i < step->instruction->result_count; i++) {
+        uint64_t *result = gs_result(step, i);
+        const uint64_t value = result[access->lane];
+        GS_EACH_LANE (lane, step->lanes)
+            result[lane] = value;
+    }
+}
+
+void gs_access_memory(const struct gs_step *step)
+{
+    const struct gs_instruction *instruction = step->instruction;
+    if (instruction->opcode == GS_FENCE) {
+        gs_note_fence();
+        return;
+    }
+    const uint32_t values =
+        instruction->opcode == GS_ST ? instruction->source_count : instruction->result_count;
+    struct gs_access access = {.step = step,
+                               .size = values * instruction->type.bytes,
+                               .writes = instruction->opcode != GS_LD};
+    if (!access.writes && instruction->address.bank == GS_CONSTANTS &&
+        gs_window_of(gs_row_of(step, instruction->address)[0]) == GS_ARGUMENT_WINDOW)
+        load_argument(step, &access);
+    else
+        access_lanes(step, &access);
+    note_poll(step, access.address);
+    if (instruction->mode == GS_BY_EXCH || instruction->mode == GS_BY_CAS)
+        gs_note_fence();
+}

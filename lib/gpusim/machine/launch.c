@@ -1,0 +1,150 @@
+#include "gpusim/device/signals.h"
+#include "gpusim/machine/machine.h"
+
+enum {
+    CALL_STACK_BYTES = 16 << 10
+};
+
+struct gs_machine gs_machine;
+
+/* What a kernel can get to through its calls. */
+struct reach {
+    const struct gs_function **functions;
+    size_t function_count;
+    bool calls_code;
+};
+
+static void reach_from(struct reach *reach, const struct gs_function *function)
+{
+    for (size_t i = 0; i < reach->function_count; i++)
+        if (reach->functions[i] == function)
+            return;
+    GS_APPEND(reach->functions, reach->function_count, function);
+    for (size_t at = 0; at < function->length; at++) {
+        if (function->code[at].opcode != GS_CALL)
+            continue;
+        const struct gs_function *callee = function->code[at].call->callee;
+        reach->calls_code |= callee == NULL || callee->code != NULL;
+        if (callee != NULL)
+            reach_from(reach, callee);
+    }
+}
+
+static bool names_slot(const struct reach *reach, uint32_t slot)
+{
+    for (size_t i = 0; i < reach->function_count; i++)
+        for (size_t j = 0; j < reach->functions[i]->shared_count; j++)
+            if (reach->functions[i]->shared_slots[j] == slot)
+                return true;
+    return false;
+}
+
+uint64_t gs_static_shared_bytes(const struct gs_function *kernel)
+{
+    struct reach reach = {0};
+    reach_from(&reach, kernel);
+    uint64_t bytes = 0;
+    for (uint32_t slot = 1; slot < kernel->module->shared_count; slot++)
+        bytes += names_slot(&reach, slot) ? kernel->module->shared[slot].size : 0;
+    free(reach.functions);
+    return bytes;
+}
+
+static uint32_t stack_bytes_of(const struct gs_function *kernel)
+{
+    struct reach reach = {0};
+    reach_from(&reach, kernel);
+    uint32_t bytes = reach.calls_code ? CALL_STACK_BYTES : 0;
+    for (size_t i = 0; i < reach.function_count; i++)
+        bytes += reach.functions[i]->frame_bytes;
+    free(reach.functions);
+    return bytes;
+}
+
+static void set_coordinates(gs_row *rows, uint32_t lane, uint64_t index, const uint32_t size[3])
+{
+    for (int axis = 0; axis < 3; index /= size[axis++])
+        rows[axis][lane] = index % size[axis];
+}
+
+static void set_up_warp(struct gs_warp *warp, uint32_t index)
+{
+    const struct gs_launch *launch = &gs_machine.launch;
+    warp->first_thread = index * GS_LANES;
+    for (uint32_t lane = 0; lane < GS_LANES; lane++) {
+        set_coordinates(&warp->specials[GS_TID], lane, warp->first_thread + lane, launch->block);
+        for (int axis = 0; axis < 3; axis++) {
+            warp->specials[GS_NTID + axis][lane] = launch->block[axis];
+            warp->specials[GS_NCTAID + axis][lane] = launch->grid[axis];
+        }
+        warp->specials[GS_LANEID][lane] = lane;
+        warp->specials[GS_WARPID][lane] = index;
+    }
+}
+
+static void set_up(const struct gs_launch *launch)
+{
+    struct gs_machine *machine = &gs_machine;
+    *machine =
+        (struct gs_machine){.launch = *launch,
+                            .threads = launch->block[0] * launch->block[1] * launch->block[2],
+                            .stack_bytes = stack_bytes_of(launch->kernel),
+                            .clock = machine->clock};
+    machine->warp_count = (machine->threads + GS_LANES - 1) / GS_LANES;
+    machine->warps = gs_zeroed(machine->warp_count * sizeof *machine->warps);
+    machine->stacks = gs_zeroed((size_t)machine->threads * machine->stack_bytes);
+    machine->shared = gs_zeroed(launch->kernel->module->shared_count * sizeof *machine->shared);
+    for (uint32_t i = 0; i < machine->warp_count; i++)
+        set_up_warp(&machine->warps[i], i);
+}
+
+static void tear_down(void)
+{
+    for (size_t slot = 0; slot < gs_machine.launch.kernel->module->shared_count; slot++)
+        gs_close_shared(&gs_machine.shared[slot]);
+    free(gs_machine.shared);
+    free(gs_machine.stacks);
+    free(gs_machine.warps);
+}
+
+static void start_block(void)
+{
+    gs_note_block();
+    for (size_t slot = 0; slot < gs_machine.launch.kernel->module->shared_count; slot++)
+        if (gs_machine.shared[slot].written != NULL)
+            memset(gs_machine.shared[slot].written, 0, gs_machine.shared[slot].size);
+    gs_row place[3];
+    for (uint32_t lane = 0; lane < GS_LANES; lane++)
+        set_coordinates(place, lane, gs_machine.block, gs_machine.launch.grid);
+    for (uint32_t i = 0; i < gs_machine.warp_count; i++) {
+        struct gs_warp *warp = &gs_machine.warps[i];
+        const uint32_t threads = gs_machine.threads - warp->first_thread;
+        memcpy(&warp->specials[GS_CTAID], place, sizeof place);
+        gs_start_warp(warp, threads >= GS_LANES ? GS_ALL_LANES : (1u << threads) - 1);
+    }
+}
+
+static void run_block(void)
+{
+    start_block();
+    for (bool busy = true; busy || gs_pass_barrier();) {
+        busy = false;
+        for (uint32_t i = 0; i < gs_machine.warp_count; i++)
+            busy |= gs_take_turn(&gs_machine.warps[i]);
+    }
+    gs_report_unset_read(GS_SHARED);
+}
+
+void gs_run_launch(const struct gs_launch *launch)
+{
+    set_up(launch);
+    gs_note_launch();
+    gs_watch_time(launch->kernel->name);
+    const uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    for (; gs_machine.block < blocks; gs_machine.block++)
+        run_block();
+    gs_report_unset_read(GS_DEVICE);
+    gs_unwatch_time();
+    gs_deliver_counts(launch->kernel->name, launch->grid, launch->block);
+    tear_down();
+}

@@ -1,0 +1,205 @@
+/* The state of a launch in progress, and the parts that act on it. One launch runs at a time. */
+#ifndef RL_GPUSIM_MACHINE_MACHINE_H
+#define RL_GPUSIM_MACHINE_MACHINE_H
+
+#include "gpusim/device/findings.h"
+#include "gpusim/machine/launch.h"
+
+#define GS_ALL_LANES UINT32_MAX
+#define GS_EACH_LANE(lane, mask)                                                    \
+    for (uint32_t lane##s_left = (mask), lane;                                      \
+         lane##s_left != 0 && (lane = (uint32_t)__builtin_ctz(lane##s_left), true); \
+         lane##s_left &= lane##s_left - 1)
+
+/* One call of a function by some lanes of a warp. */
+struct gs_frame {
+    const struct gs_function *function;
+    struct gs_frame *caller;
+    const struct gs_instruction *call;
+    uint32_t lanes; /* those that have not returned */
+    uint32_t base;  /* of its variables, in each thread's stack */
+    gs_row registers[];
+};
+
+/* Where lanes that took different sides of a branch wait for each other. */
+struct gs_join {
+    const struct gs_instruction *at;
+    struct gs_frame *frame;
+    uint32_t expected, arrived;
+    struct gs_join *outer;
+};
+
+/* Lanes that move together. */
+struct gs_path {
+    const struct gs_instruction *at;
+    struct gs_frame *frame;
+    uint32_t lanes;
+    struct gs_join *join;
+    enum {
+        GS_RUNNING,
+        GS_AT_BARRIER,
+        GS_AT_WARP_FUNCTION
+    } state;
+};
+
+struct gs_warp {
+    uint32_t first_thread;
+    uint32_t live; /* lanes that exist and have not exited */
+    struct gs_path paths[GS_LANES];
+    size_t path_count;
+    gs_row specials[GS_SPECIAL_COUNT];
+    /* Each lane's latest conditional branch or store since the last barrier. */
+    const struct gs_instruction *last_act[GS_LANES];
+    uint32_t polls; /* reads in this turn that look like waiting for another thread */
+    uint64_t polled_address;
+
+    /* Lanes at a warp function, with what they brought. */
+    uint32_t meeting;
+    const struct gs_instruction *meeting_at[GS_LANES];
+    uint32_t members[GS_LANES];
+    uint32_t offered[GS_LANES];
+
+    /* [a][b] is the time before which lane a has seen all of lane b's accesses. */
+    uint32_t synced[GS_LANES][GS_LANES];
+    uint32_t all_synced;
+};
+
+struct gs_machine {
+    struct gs_launch launch;
+    uint32_t threads; /* in a block */
+    uint64_t block;   /* the one that is running, counted along x first */
+    struct gs_warp *warps;
+    uint32_t warp_count;
+    struct gs_region *shared; /* by slot */
+    uint8_t *stacks;
+    uint32_t stack_bytes; /* for each thread */
+    uint64_t clock;
+};
+
+extern struct gs_machine gs_machine;
+
+/* The instruction that a path is at. */
+struct gs_step {
+    struct gs_warp *warp;
+    struct gs_frame *frame;
+    const struct gs_instruction *instruction;
+    uint32_t lanes;
+};
+
+static inline uint64_t *gs_row_of(const struct gs_step *step, struct gs_operand operand)
+{
+    return operand.bank == GS_REGISTERS   ? step->frame->registers[operand.row]
+           : operand.bank == GS_CONSTANTS ? step->frame->function->module->constants[operand.row]
+                                          : step->warp->specials[operand.row];
+}
+
+static inline const uint64_t *gs_source(const struct gs_step *step, int index)
+{
+    return gs_row_of(step, step->instruction->sources[index]);
+}
+
+static inline uint64_t *gs_result(const struct gs_step *step, int index)
+{
+    return step->frame->registers[step->instruction->results[index].row];
+}
+
+static inline bool gs_is_true(const struct gs_step *step, struct gs_operand predicate,
+                              uint32_t lane)
+{
+    return (gs_row_of(step, predicate)[lane] & 1) != predicate.negated;
+}
+
+/* A register's bits as a 64-bit value of its type's signedness. */
+static inline uint64_t gs_extend(uint64_t bits, struct gs_type type)
+{
+    const uint64_t sign = (uint64_t)(type.class == GS_SIGNED) << (8 * type.bytes - 1);
+    return ((bits & UINT64_MAX >> (64 - 8 * type.bytes)) ^ sign) - sign;
+}
+
+static inline uint8_t *gs_stack_of(const struct gs_warp *warp, uint32_t lane)
+{
+    return gs_machine.stacks + (size_t)(warp->first_thread + lane) * gs_machine.stack_bytes;
+}
+
+static inline struct gs_counts *gs_counts_at(const struct gs_instruction *instruction)
+{
+    return &gs_lines[instruction->line].counts;
+}
+
+/* paths.c */
+void gs_start_warp(struct gs_warp *warp, uint32_t lanes);
+/* Each of these may change which path is first, and that is the one that runs. */
+void gs_split(struct gs_warp *warp, uint32_t lanes, const struct gs_instruction *to,
+              const struct gs_instruction *join);
+void gs_arrive(struct gs_warp *warp);
+void gs_return(struct gs_warp *warp);
+void gs_enter(struct gs_warp *warp, const struct gs_function *callee);
+bool gs_choose_path(struct gs_warp *warp);
+void gs_rotate_paths(struct gs_warp *warp);
+void gs_merge_paths(struct gs_warp *warp);
+/* Lets lanes go on from a join without the rest. False if none was waiting. */
+bool gs_abandon_join(struct gs_warp *warp);
+
+/* warp.c. False once no lane can go on by itself. */
+bool gs_take_turn(struct gs_warp *warp);
+
+/* integers.c, reals.c and compute.c. They work out every lane, active or not. */
+void gs_compute_integers(const struct gs_step *step, gs_row out);
+void gs_compute_reals(const struct gs_step *step, gs_row out);
+void gs_compare_integers(const struct gs_step *step, gs_row out);
+void gs_compare_reals(const struct gs_step *step, gs_row out);
+void gs_convert(const struct gs_step *step, gs_row out);
+void gs_compute(const struct gs_step *step);
+
+/* One lane's access to memory. */
+struct gs_access {
+    const struct gs_step *step;
+    uint32_t lane;
+    uint64_t address;
+    uint32_t size;
+    bool writes;
+    struct gs_region *region; /* NULL for local memory and arguments */
+    uint8_t *bytes;
+};
+
+/* locate.c. Sets `bytes` and `region`, or ends in a finding. `region` comes in as a guess. */
+void gs_locate(struct gs_access *access);
+
+/* access.c */
+void gs_access_memory(const struct gs_step *step);
+void gs_report_unset_read(enum gs_space space);
+
+/* counters.c. `addresses` holds a value for each of `lanes`. */
+void gs_count_global(const struct gs_step *step, const gs_row addresses, uint32_t lanes);
+void gs_count_shared(const struct gs_step *step, const gs_row addresses, uint32_t lanes,
+                     uint32_t size);
+
+/* races.c. `is_idle` says that a write leaves the bytes as they were. */
+void gs_note_launch(void);
+void gs_note_block(void);
+void gs_note_barrier(void);
+void gs_note_warp_sync(struct gs_warp *warp, uint32_t lanes);
+void gs_note_fence(void);
+void gs_check_races(const struct gs_access *access, bool is_idle);
+
+/* meetings.c */
+void gs_join_meeting(const struct gs_step *step);
+void gs_hold_meetings(struct gs_warp *warp);
+
+/* barriers.c. For when no warp can go on; false if all have exited. */
+bool gs_pass_barrier(void);
+
+/* builtins.c and printf.c */
+void gs_call_builtin(const struct gs_step *step, struct gs_function *callee);
+int gs_printf(const struct gs_step *step, uint32_t lane, uint64_t format, uint64_t values);
+char *gs_read_string(const struct gs_step *step, uint32_t lane, uint64_t address, size_t most);
+
+/* blame.c. Messages begin "in kernel K, thread T of block B". */
+char *gs_describe_thread(uint64_t block, uint32_t thread);
+char *gs_describe_line(uint32_t line, uint32_t cited);
+char *gs_blame(uint32_t thread, const char *deed);
+__attribute__((noreturn)) void gs_fail_lane(const struct gs_step *step, uint32_t lane,
+                                            const char *kind, const char *deed, const char *advice);
+char *gs_describe_access(const struct gs_access *access);
+
+#endif

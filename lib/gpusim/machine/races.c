@@ -1,0 +1,192 @@
+/*
+ * Finds accesses that nothing orders, whatever order they happened to run in here.
+ *
+ * Time ticks at each launch, block, barrier, __syncwarp and fence. Blocks run one after another,
+ * so a stamp's time tells its launch, its block, and whether a barrier has passed since.
+ */
+#include "gpusim/machine/machine.h"
+
+static struct {
+    uint32_t now, launch, block, barrier, fence;
+    uint32_t *blocks; /* when each block of this launch began */
+    size_t block_count;
+    bool block_has_listened; /* through an atomic, to which another thread may have signalled */
+} times;
+
+static uint32_t tick(void)
+{
+    if (times.now == UINT32_MAX)
+        gs_unsupported(GS_NO_LINE, "more than four billion blocks and barriers in one run");
+    return gs_machine.launch.work->last_time = ++times.now;
+}
+
+void gs_note_launch(void)
+{
+    gs_machine.launch.work->first_time = times.launch = tick();
+    times.block_count = 0;
+}
+
+void gs_note_block(void)
+{
+    times.barrier = times.block = tick();
+    times.block_has_listened = false;
+    GS_APPEND(times.blocks, times.block_count, times.block);
+}
+
+void gs_note_barrier(void)
+{
+    times.barrier = tick();
+}
+
+void gs_note_fence(void)
+{
+    times.fence = tick();
+}
+
+void gs_note_warp_sync(struct gs_warp *warp, uint32_t lanes)
+{
+    if (lanes == warp->live) {
+        warp->all_synced = tick();
+        return;
+    }
+    uint32_t seen[GS_LANES] = {0};
+    GS_EACH_LANE (lane, lanes)
+        for (int other = 0; other < GS_LANES; other++)
+            if (warp->synced[lane][other] > seen[other])
+                seen[other] = warp->synced[lane][other];
+    tick();
+    GS_EACH_LANE (lane, lanes)
+        seen[lane] = times.now;
+    GS_EACH_LANE (lane, lanes)
+        memcpy(warp->synced[lane], seen, sizeof seen);
+}
+
+static inline bool is_before(struct gs_stamp earlier, const struct gs_access *access)
+{
+    const struct gs_warp *warp = access->step->warp;
+    if (earlier.time < times.barrier &&
+        (earlier.time >= times.block || earlier.time < times.launch ||
+         access->region->space == GS_SHARED))
+        return true;
+    /* A fence, and then an atomic, may be a hand-over. Which values were seen is not followed. */
+    if (earlier.time < times.fence && times.block_has_listened)
+        return true;
+    const uint32_t lane = earlier.thread - warp->first_thread;
+    if (earlier.time < times.block || lane >= GS_LANES)
+        return false;
+    return lane == access->lane || earlier.time < warp->all_synced ||
+           earlier.time < warp->synced[access->lane][lane];
+}
+
+static enum gs_manner manner_of(const struct gs_access *access)
+{
+    const struct gs_instruction *instruction = access->step->instruction;
+    if (instruction->opcode != GS_ATOM)
+        return (instruction->flags & GS_VOLATILE) && access->region->space != GS_SHARED
+                   ? GS_ATOMIC
+                   : GS_ORDINARY;
+    const enum gs_mode mode = instruction->mode;
+    return mode == GS_BY_CAS || mode == GS_BY_EXCH || mode == GS_BY_MIN || mode == GS_BY_MAX
+               ? GS_RETRIED
+               : GS_ATOMIC;
+}
+
+static const char *advice_for(const struct gs_access *access, struct gs_stamp earlier,
+                              bool both_write)
+{
+    if (earlier.time < times.block)
+        return "Blocks run in any order, and __syncthreads() does not reach across them. Give each "
+               "thread its own element, use an atomic such as atomicAdd, or use two kernels.";
+    if (both_write)
+        return "Give each thread its own element, use an atomic such as atomicAdd, or put "
+               "__syncthreads() between the two writes.";
+    if (earlier.thread / GS_LANES == access->step->warp->first_thread / GS_LANES)
+        return "Put __syncthreads() between the two; even the threads of one warp need not move in "
+               "step. If many threads update one value, use an atomic such as atomicAdd.";
+    return "Put __syncthreads() between the two, where every thread of the block reaches it.";
+}
+
+__attribute__((noreturn)) static void report(const struct gs_access *access,
+                                             struct gs_stamp earlier, bool earlier_writes)
+{
+    size_t block = times.block_count - 1;
+    while (times.blocks[block] > earlier.time)
+        block--;
+    const char *deed =
+        gs_format("%s at offset %td of %s, which %s %s at %s with nothing to order the two",
+                  gs_describe_access(access), access->bytes - access->region->bytes,
+                  gs_describe_region(access->region), gs_describe_thread(block, earlier.thread),
+                  earlier_writes ? "writes" : "reads",
+                  gs_describe_line(earlier.line, access->step->instruction->line));
+    gs_fail_lane(access->step, access->lane, "gpu-race", deed,
+                 advice_for(access, earlier, earlier_writes && access->writes));
+}
+
+static inline bool clashes(struct gs_stamp write, struct gs_stamp other, bool other_writes)
+{
+    if (!(write.bytes & other.bytes) ||
+        (write.manner != GS_ORDINARY && other.manner != GS_ORDINARY))
+        return false;
+    return other_writes || write.manner != GS_RETRIED;
+}
+
+static void check_read(const struct gs_access *access, uint64_t word, struct gs_stamp now)
+{
+    struct gs_stamp *const *stamps = access->region->stamps;
+    const struct gs_stamp write = stamps[GS_LAST_WRITE][word], read = stamps[GS_LAST_READ][word];
+    if (clashes(write, now, false) && !is_before(write, access))
+        report(access, write, true);
+    /* Of two unordered readers, at least one is not the thread that writes next. */
+    if (read.bytes != 0 && !is_before(read, access))
+        stamps[GS_OTHER_READ][word] = read;
+    stamps[GS_LAST_READ][word] = now;
+}
+
+/* Threads that all store the same value, as in `*found = 1`, get it in any order. */
+static void check_write(const struct gs_access *access, uint64_t word, struct gs_stamp now,
+                        bool is_idle)
+{
+    struct gs_stamp *const *stamps = access->region->stamps;
+    for (int history = GS_LAST_READ; history < GS_HISTORIES; history++)
+        if (clashes(now, stamps[history][word], false) && !is_before(stamps[history][word], access))
+            report(access, stamps[history][word], false);
+    const struct gs_stamp write = stamps[GS_LAST_WRITE][word];
+    if (!is_idle && clashes(write, now, true) && !is_before(write, access))
+        report(access, write, true);
+    stamps[GS_LAST_WRITE][word] = now;
+}
+
+static void check_other_streams(const struct gs_access *access, struct gs_span span, bool is_atomic)
+{
+    const struct gs_work *rival = gs_find_rival(gs_machine.launch.work->rivals, span, is_atomic);
+    if (rival != NULL)
+        gs_fail_lane(access->step, access->lane, "gpu-missing-sync",
+                     gs_format("%s of %s that %s, in another stream, may still be using",
+                               gs_describe_access(access), gs_describe_region(access->region),
+                               gs_describe_work(rival)),
+                     "Streams do not wait for each other. Put both in one stream, or order them "
+                     "with cudaEventRecord and cudaStreamWaitEvent.");
+}
+
+void gs_check_races(const struct gs_access *access, bool is_idle)
+{
+    const struct gs_region *region = access->region;
+    const uint64_t offset = access->address - region->address;
+    const struct gs_span span = {region, offset, offset + access->size, access->writes};
+    const enum gs_manner manner = manner_of(access);
+    if (gs_machine.launch.work->rivals != 0 && region->space != GS_SHARED && !is_idle)
+        check_other_streams(access, span, manner != GS_ORDINARY);
+    if (gs_host_may_use(region))
+        gs_add_span(gs_machine.launch.work, span);
+    times.block_has_listened |= manner != GS_ORDINARY;
+
+    const struct gs_stamp now = {
+        times.now, access->step->instruction->line, access->step->warp->first_thread + access->lane,
+        gs_bytes_in_word(offset / GS_WORD_BYTES, offset, access->size), manner};
+    for (uint64_t word = offset / GS_WORD_BYTES; word * GS_WORD_BYTES < span.end; word++) {
+        if (access->writes)
+            check_write(access, word, now, is_idle);
+        else
+            check_read(access, word, now);
+    }
+}

@@ -1,0 +1,12 @@
+# The CUDA runtime for machines with no GPU. Only compiling a .cu file needs clang.
+GPUSIM_SOURCES := $(call sources,$(addprefix lib/gpusim/,api device machine ptx))
+GPUSIM_LIBRARY := build/lib/libranklab-gpusim.so
+SOURCES += $(GPUSIM_SOURCES)
+PRODUCTS += $(GPUSIM_LIBRARY)
+all: $(GPUSIM_LIBRARY)
+
+$(call objects,$(GPUSIM_SOURCES)): LAYER_CFLAGS := -fvisibility=hidden -ftree-vectorize \
+    -ffp-contract=off
+
+$(GPUSIM_LIBRARY): $(call objects,$(GPUSIM_SOURCES)) $(CORE_LIBRARY)
+	$(call link,$(ON_CORE) -lm)
