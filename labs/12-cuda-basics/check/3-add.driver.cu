@@ -1,6 +1,5 @@
 #include "../lab.h"
-
-#include <ranklab/stage.h>
+#include "common.h"
 
 static float *floats(const char *name)
 {
@@ -9,7 +8,10 @@ static float *floats(const char *name)
 
 int main(void)
 {
-    while (rl_next_case())
+    while (rl_next_case()) {
         vector_add(floats("a"), floats("b"), floats("sum"), (int)rl_count("sum"));
+        note_refused_launch();
+        note_memory_lost();
+    }
     return 0;
 }

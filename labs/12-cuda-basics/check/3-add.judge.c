@@ -1,4 +1,4 @@
-#include <ranklab/judge_gpu.h>
+#include "common.h"
 
 enum {
     FEWEST_THREADS = 1024
@@ -6,16 +6,13 @@ enum {
 
 void rl_judge_prepare(rl_case *c)
 {
-    rl_describe(c, "n = %d", c->size);
-    const float *a = rl_give_whole_floats(c, "a", c->size, 1, 999);
-    const float *b = rl_give_whole_floats(c, "b", c->size, 1, 999);
-    float *sum = rl_want(c, 0, "sum", RL_FLOAT, c->size);
-    for (int i = 0; i < c->size; i++)
-        sum[i] = a[i] + b[i];
+    prepare_vector_add(c);
+    rl_tell_all(c, "launch_refused", false);
 }
 
 void rl_judge_assess(rl_case *c)
 {
+    require_launch(c);
     rl_compare_answers(c);
     rl_require_kernel_work(c, 3 * (uint64_t)c->size);
     /* Fewer threads than elements is fine where they loop, but a handful is not a GPU program. */
@@ -26,4 +23,5 @@ void rl_judge_assess(rl_case *c)
                   "element a thread.",
                   "the answer is right, but the number of threads is only %" PRIu64,
                   rl_threads_of(launch));
+    require_memory_freed(c);
 }

@@ -1,4 +1,4 @@
-#include <ranklab/judge_gpu.h>
+#include "common.h"
 
 enum {
     COUNTED_FROM = 64 /* where the edges are a small part of the image */
@@ -16,6 +16,7 @@ void rl_judge_prepare(rl_case *c)
     rl_describe(c, "width = %d, height = %d", width, height);
     rl_tell_all(c, "width", width);
     rl_tell_all(c, "height", height);
+    rl_tell_all(c, "launch_refused", false);
     const float *in = rl_give_whole_floats(c, "in", width * height, 1, 999);
     float *out = rl_want(c, 0, "out", RL_FLOAT, width * height);
     for (int row = 0; row < height; row++)
@@ -26,6 +27,7 @@ void rl_judge_prepare(rl_case *c)
 void rl_judge_assess(rl_case *c)
 {
     const uint64_t words = 2 * (uint64_t)c->size * height_of(c);
+    require_launch(c);
     rl_compare_answers(c);
     rl_require_kernel_work(c, words);
     const rl_step *launch = rl_first_step(c, 0, RL_STEP_KERNEL, NULL);

@@ -12,7 +12,7 @@ static const struct scene {
     {"a short vector add", 1e3, 1.0 / 12, 1e12},
     {"a matrix multiply", 1e7, 500, 1e12},
     {"a filter", 1e7, 12, 2e12},
-    {"a vector add on a GPU with slow memory", 1e7, 1.0 / 12, 2e10},
+    {"a vector add on a GPU with slow memory", 1e7, 1.0 / 12, 5.5e10},
 };
 
 static double about(rl_case *c, double value)

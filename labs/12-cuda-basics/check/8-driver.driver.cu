@@ -1,6 +1,5 @@
 #include "../lab.h"
-
-#include <ranklab/stage.h>
+#include "common.h"
 
 /* if (i < n) sum[i] = a[i] + b[i], where i is the thread's number in the grid. */
 static const char PTX[] = R"(
@@ -46,7 +45,9 @@ static float *floats(const char *name)
 
 int main(void)
 {
-    while (rl_next_case())
+    while (rl_next_case()) {
         add_through_driver(PTX, floats("a"), floats("b"), floats("sum"), (int)rl_count("sum"));
+        note_memory_lost();
+    }
     return 0;
 }

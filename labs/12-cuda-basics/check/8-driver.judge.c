@@ -1,14 +1,10 @@
-#include <ranklab/judge_gpu.h>
+#include "common.h"
+
 #include <string.h>
 
 void rl_judge_prepare(rl_case *c)
 {
-    rl_describe(c, "n = %d", c->size);
-    const float *a = rl_give_whole_floats(c, "a", c->size, 1, 999);
-    const float *b = rl_give_whole_floats(c, "b", c->size, 1, 999);
-    float *sum = rl_want(c, 0, "sum", RL_FLOAT, c->size);
-    for (int i = 0; i < c->size; i++)
-        sum[i] = a[i] + b[i];
+    prepare_vector_add(c);
 }
 
 void rl_judge_assess(rl_case *c)
@@ -21,4 +17,5 @@ void rl_judge_assess(rl_case *c)
         rl_reject(c, RL_FORBIDDEN_CALL, line,
                   "Load `ptx` with cuModuleLoadData, and start its kernel with cuLaunchKernel.",
                   "the answer comes from a kernel of your own, not from the supplied module");
+    require_memory_freed(c);
 }

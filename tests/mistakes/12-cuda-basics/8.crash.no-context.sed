@@ -1,0 +1,2 @@
+# Loads the module with no context made current.
+/cuCtxSetCurrent/d
