@@ -26,7 +26,8 @@ static inline void note_memory_lost(void)
 {
     static size_t available_before;
     size_t available, total;
-    rl_require_cuda(cudaMemGetInfo(&available, &total), "asking how much memory is free");
+    if (cudaMemGetInfo(&available, &total) != cudaSuccess)
+        return; /* stage 12.8 may have destroyed the context, and all its memory with it */
     *rl_ints("memory_lost") = available < available_before;
     available_before = available;
 }
