@@ -32,8 +32,8 @@ with_arguments_for() {
         case $owner:$argument in
         :-c) continue ;;
         :-I | :-iquote | :-D | :-U) owner=compile belongs=compile ;;
-        :-L | :-l) owner=link belongs=link ;;
-        :-L* | :-l* | :-Wl,* | :[!-]*) belongs=link ;;
+        :-L | :-l) owner='link' belongs='link' ;;
+        :-L* | :-l* | :-Wl,* | :[!-]*) belongs='link' ;;
         :*) belongs=compile ;;
         *) belongs=$owner owner= ;;
         esac
@@ -49,16 +49,25 @@ cuda() {
     "$clang" -x cuda -std=c++17 -nocudainc -nocudalib --cuda-path="$scratch" \
         --cuda-gpu-arch=sm_75 -Wno-unknown-cuda-version -fno-color-diagnostics \
         -fno-caret-diagnostics -fdebug-compilation-dir=. -Xclang -target-sdk-version=11.0 \
-        -isystem "$here/include" -include cuda_runtime.h "$@" "$source"
+        -isystem "$here/include" -isystem "$scratch/lacking" -include cuda_runtime.h "$@" "$source"
 }
 
-# Maths stays as calls, which the simulator answers. An endless loop stays endless. Code that two
-# branches share is not merged, because a merged instruction has no line and hides a split barrier.
+# Findings must be about the source, so the optimiser may not merge the code of two branches, which
+# hides a split barrier, nor make a load that the thread would not, which looks like a race. Only a
+# sanitizer stops the latter, so one is on with nothing to instrument.
+faithful='-fno-finite-loops -Xclang -fsanitize=kernel-hwaddress'
+for option in simplifycfg-sink-common simplifycfg-hoist-common enable-tail-merge \
+    hwasan-instrument-reads hwasan-instrument-writes hwasan-instrument-atomics \
+    hwasan-instrument-byval hwasan-instrument-stack hwasan-instrument-mem-intrinsics; do
+    faithful="$faithful -mllvm -$option=false"
+done
+faithful="$faithful -mllvm -disable-licm-promotion"
+
+# With errno to set, maths stays as calls, which the simulator answers.
 device_pass() {
+    # shellcheck disable=SC2086 # a list of options
     cuda --cuda-device-only -S -O2 -gline-tables-only -w -o "$scratch/device.ptx" \
-        -Xclang -target-feature -Xclang +ptx63 -Xclang -fmath-errno \
-        -fno-finite-loops -mllvm -simplifycfg-sink-common=false \
-        -mllvm -simplifycfg-hoist-common=false -mllvm -enable-tail-merge=false "$@"
+        -Xclang -target-feature -Xclang +ptx63 -Xclang -fmath-errno $faithful "$@"
 }
 
 # This pass parses device code too, so it alone gives the warnings.
@@ -67,9 +76,36 @@ host_pass() {
         -Xclang -fcuda-include-gpubinary -Xclang "$scratch/device.ptx" "$@"
 }
 
+# conda-forge's clang links against an older libc than the one that the simulator was built with.
 link() {
     "$clang" --driver-mode=g++ -fno-color-diagnostics -o "$output" "$object" -Wl,--as-needed "$@" \
-        -L "$libraries" -lranklab-gpusim -Xlinker -rpath -Xlinker "$libraries" -pthread
+        -L "$libraries" -lranklab-gpusim -Xlinker -rpath -Xlinker "$libraries" -pthread \
+        -Wl,--allow-shlib-undefined
+}
+
+lacking=$(grep -v '^#' "$here/lacking.txt" | paste -s -d '|' -)
+
+# NVIDIA's own headers may be installed, so each lacking one that the source names gets a stand-in.
+refuse_lacking_headers() {
+    sed -n -E "s%^ *# *include *[<\"]($lacking)[>\"].*%\\1%p" "$source" | while read -r header; do
+        case $header in *..*) continue ;; esac
+        mkdir -p "$(dirname "$scratch/lacking/$header")"
+        printf '#line 1 "%s"\n#error the GPU simulator does not support '"'%s'"'\n' \
+            "$header" "$header" >"$scratch/lacking/$header"
+    done
+}
+
+# Runs a pass. Where an error is only a part of CUDA that the simulator lacks, says so.
+compile() {
+    status=0
+    with_arguments_for "$@" 2>"$scratch/messages" || status=$?
+    unknown='use of undeclared identifier|unknown type name|no template named'
+    refusal='error: the GPU simulator does not support'
+    error="(fatal )?error: (($unknown) )?'($lacking)'( file not found|; did you.*)?\$"
+    sed -E "s%$error%$refusal '\\4'%" "$scratch/messages" |
+        sed -E -e '$!N' -e "s%^In file included from (.*):\\n.*:1:2: $refusal%\\1:1: $refusal%" \
+            -e P -e D >&2
+    return "$status"
 }
 
 object=$scratch/host.o
@@ -79,9 +115,10 @@ for argument; do
     fi
 done
 
-with_arguments_for device_pass "$@"
+[ ! -r "$source" ] || refuse_lacking_headers
+compile device_pass "$@"
 printf '\0' >>"$scratch/device.ptx"
-with_arguments_for host_pass "$@"
+compile host_pass "$@"
 if [ "$object" != "$output" ]; then
     with_arguments_for link "$@"
 fi

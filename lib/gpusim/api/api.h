@@ -31,7 +31,7 @@ bool gs_is_stream(cudaStream_t stream);
 
 /* NULL unless the host address stands for a kernel, or for a device variable. */
 struct gs_function *gs_kernel_at(const void *stub);
-struct gs_region *gs_variable_at(const void *symbol);
+struct gs_region *gs_variable_at(const void *host_copy);
 
 cudaError_t gs_launch(const struct gs_function *kernel, dim3 grid, dim3 block, void **arguments,
                       size_t shared_bytes, cudaStream_t stream);

@@ -38,30 +38,24 @@ void gs_print(uint32_t line, const char *text, size_t length)
     output.line = line;
 }
 
-static void print_finding(const struct gs_finding *finding, enum rl_severity severity)
+static void print_finding(const struct gs_finding *finding)
 {
     if (finding->line != GS_NO_LINE)
         fprintf(stderr, "%s:%u: ", gs_lines[finding->line].file, gs_lines[finding->line].number);
-    fprintf(stderr, "%s: %s: %s\n  %s\n", severity == RL_ERROR ? "error" : "warning", finding->kind,
-            finding->message, finding->advice);
+    fprintf(stderr, "error: %s: %s\n  %s\n", finding->kind, finding->message, finding->advice);
 }
 
-static void report(const struct gs_finding *finding, enum rl_severity severity)
+static void report(const struct gs_finding *finding)
 {
     if (!rl_recording()) {
-        print_finding(finding, severity);
+        print_finding(finding);
         return;
     }
     uint32_t site = gs_site_of(finding->line);
     if (site == 0 && finding->caller.name != NULL)
         site = rl_site(RL_API_CUDA, finding->caller.name, finding->caller.address);
-    rl_report(&(struct rl_report){finding->kind, severity, finding->message, finding->advice, site,
+    rl_report(&(struct rl_report){finding->kind, RL_ERROR, finding->message, finding->advice, site,
                                   finding->signal_return});
-}
-
-void gs_warn(const struct gs_finding *finding)
-{
-    report(finding, RL_WARNING);
 }
 
 void gs_fail(const struct gs_finding *finding)
@@ -69,8 +63,8 @@ void gs_fail(const struct gs_finding *finding)
     gs_flush_output();
     fflush(stdout);
     if (refusal.kind != NULL && finding != &refusal)
-        report(&refusal, RL_ERROR);
-    report(finding, RL_ERROR);
+        report(&refusal);
+    report(finding);
     if (rl_recording())
         rl_halt();
     _exit(EXIT_FAILURE);

@@ -22,7 +22,7 @@ struct gs_finding {
 };
 
 __attribute__((noreturn)) void gs_fail(const struct gs_finding *finding);
-void gs_warn(const struct gs_finding *finding);
+
 __attribute__((noreturn)) GS_PRINTF(2) void gs_unsupported(uint32_t line, const char *format, ...);
 __attribute__((noreturn)) void gs_out_of_memory(void);
 

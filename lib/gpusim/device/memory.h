@@ -49,17 +49,45 @@ static inline uint32_t gs_slot_of(uint64_t address)
 enum gs_manner {
     GS_ORDINARY,
     GS_ATOMIC,
+    GS_VOLATILE_SHARED, /* a flag between warps, but a race within one */
     GS_RETRIED, /* an atomic that programs rightly precede with an ordinary read of a guess */
 };
 
-/* One access to a word by a kernel. See machine/races.c for `time`. */
+/*
+ * One access to a word by a kernel. See machine/races.c for `time`. It is packed by hand, because
+ * compilers build bit-fields through memory, which stalls every access.
+ */
 struct gs_stamp {
     uint32_t time;
-    uint32_t line : GS_LINE_BITS;
-    uint32_t thread : 10;
-    uint32_t bytes : GS_WORD_BYTES; /* a mask; 0 if there was no access */
-    uint32_t manner : 2;
+    uint32_t facts;
 };
+
+static inline struct gs_stamp gs_stamp(uint32_t time, uint32_t line, uint32_t thread,
+                                       uint32_t bytes, enum gs_manner manner)
+{
+    return (struct gs_stamp){time, line << 16 | thread << 6 | manner << 4 | bytes};
+}
+
+/* A mask of the word's bytes; 0 if there was no access. */
+static inline uint32_t gs_stamp_bytes(struct gs_stamp stamp)
+{
+    return stamp.facts & 0xf;
+}
+
+static inline enum gs_manner gs_stamp_manner(struct gs_stamp stamp)
+{
+    return stamp.facts >> 4 & 3;
+}
+
+static inline uint32_t gs_stamp_thread(struct gs_stamp stamp)
+{
+    return stamp.facts >> 6 & 0x3ff;
+}
+
+static inline uint32_t gs_stamp_line(struct gs_stamp stamp)
+{
+    return stamp.facts >> 16;
+}
 
 enum gs_history {
     GS_LAST_WRITE,
@@ -90,15 +118,6 @@ static inline bool gs_holds(const struct gs_region *region, uint64_t address, ui
 static inline bool gs_host_may_use(const struct gs_region *region)
 {
     return region->space == GS_MANAGED || region->space == GS_PINNED;
-}
-
-static inline uint8_t gs_bytes_in_word(uint64_t word, uint64_t offset, uint64_t size)
-{
-    const uint64_t start = word * GS_WORD_BYTES;
-    const uint64_t from = offset > start ? offset - start : 0;
-    const uint64_t to =
-        offset + size - start < GS_WORD_BYTES ? offset + size - start : GS_WORD_BYTES;
-    return (uint8_t)((1u << to) - (1u << from));
 }
 
 /* NULL if the device is full. */

@@ -46,6 +46,15 @@ static struct gs_span pages_of(struct gs_span span)
     return span;
 }
 
+/* A kernel's spans only say which pages to shut, since its stamps tell what it touched. */
+static struct gs_span out_to_pages(struct gs_span span)
+{
+    const uint64_t within_page = (uint64_t)getpagesize() - 1;
+    span.begin &= ~within_page;
+    span.end = (span.end + within_page) & ~within_page;
+    return span;
+}
+
 static void protect(uint64_t set, bool written, int protection)
 {
     EACH_AGE (age, set) {
@@ -126,6 +135,8 @@ struct gs_work *gs_begin_work(struct CUstream_st *stream, const char *name)
 
 void gs_add_span(struct gs_work *work, struct gs_span span)
 {
+    if (work->is_kernel)
+        span = out_to_pages(span);
     for (size_t i = 0; work->is_kernel && i < work->span_count; i++) {
         struct gs_span *known = &work->spans[i];
         if (known->region == span.region && known->writes == span.writes) {
@@ -148,6 +159,14 @@ void gs_end_work(const struct gs_work *work)
     }
 }
 
+static unsigned bytes_in_word(uint64_t word, struct gs_span span)
+{
+    const uint64_t start = word * GS_WORD_BYTES;
+    const uint64_t from = span.begin > start ? span.begin - start : 0;
+    const uint64_t to = span.end - start < GS_WORD_BYTES ? span.end - start : GS_WORD_BYTES;
+    return (1u << to) - (1u << from);
+}
+
 static bool kernel_touched(const struct gs_work *kernel, struct gs_span span, bool is_atomic)
 {
     for (uint64_t word = span.begin / GS_WORD_BYTES; word * GS_WORD_BYTES < span.end; word++) {
@@ -155,8 +174,9 @@ static bool kernel_touched(const struct gs_work *kernel, struct gs_span span, bo
              history++) {
             const struct gs_stamp stamp = span.region->stamps[history][word];
             if (stamp.time >= kernel->first_time && stamp.time <= kernel->last_time &&
-                (stamp.bytes & gs_bytes_in_word(word, span.begin, span.end - span.begin)) &&
-                !(is_atomic && stamp.manner != GS_ORDINARY) && stamp.manner != GS_RETRIED)
+                (gs_stamp_bytes(stamp) & bytes_in_word(word, span)) &&
+                !(is_atomic && gs_stamp_manner(stamp) != GS_ORDINARY) &&
+                gs_stamp_manner(stamp) != GS_RETRIED)
                 return true;
         }
     }

@@ -37,6 +37,7 @@ static void judge_shared_view(const struct gs_region *region, uint64_t address,
 
 static void on_fault(int number, siginfo_t *info, void *context)
 {
+    (void)context;
     const uint64_t address = (uintptr_t)info->si_addr;
     const struct gs_region *region = info->si_code == SEGV_ACCERR ? gs_region_near(address) : NULL;
     if (region == NULL || region->is_adopted) {
@@ -60,7 +61,6 @@ static void on_fault(int number, siginfo_t *info, void *context)
     } else {
         judge_shared_view(region, address, RL_CALLER());
     }
-    (void)context;
 }
 
 void gs_watch_host_accesses(void)
@@ -74,16 +74,19 @@ void gs_watch_host_accesses(void)
     watching = true;
 }
 
-/* The first report of a timeout is the one that counts, so the outer handler adds nothing. */
+/* Stands in for the probe's handler, whose report would cite the launch instead. */
 static void on_time_up(int number)
 {
+    (void)number;
+    /* Not safe in a handler in general, but the process is lost and its last words matter. */
+    gs_flush_output();
     rl_report(&(struct rl_report){.kind = "timeout",
                                   .severity = RL_ERROR,
                                   .message = time_up_message,
                                   .site = gs_site_of(gs_current_line),
                                   .signal_return = RL_CALLER()});
-    sigaction(number, &outer_time_action, NULL);
-    raise(number);
+    for (;;)
+        pause();
 }
 
 void gs_watch_time(const char *kernel)

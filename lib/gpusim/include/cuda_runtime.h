@@ -12,6 +12,9 @@
 #include "device_functions.h"
 #include "device_launch_parameters.h"
 
+/* C++17's special functions, such as std::cyl_bessel_j, would be half of every compile. */
+#define _GLIBCXX_BITS_SPECFUN_H 1
+
 #include <assert.h>
 #include <limits.h>
 #include <math.h>

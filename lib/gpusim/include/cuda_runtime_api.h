@@ -80,10 +80,11 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+/* `stub` is a kernel's address as the host sees it. */
+cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream);
-cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *kernel);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *stub);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub,
                                                           int threads, size_t shared_bytes);
 
 /* What clang turns <<<...>>> into. */

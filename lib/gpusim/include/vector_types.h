@@ -29,24 +29,45 @@
 #define GPUSIM_DEVICE static __device__ GPUSIM_INLINE
 #define GPUSIM_ANYWHERE static __host__ __device__ GPUSIM_INLINE
 
-#define GPUSIM_VECTOR(name, alignment, members, parameters, ...) \
-    typedef struct __align__(alignment) name                     \
-    {                                                            \
-        members;                                                 \
-    }                                                            \
-    name;                                                        \
-    GPUSIM_ANYWHERE name make_##name parameters                  \
-    {                                                            \
-        const name made = {__VA_ARGS__};                         \
-        return made;                                             \
+/* nvcc moves an aligned vector in one access, where clang would copy a plain struct in pieces. */
+#ifdef __CUDA_ARCH__
+#define GPUSIM_WHOLE(name, T, alignment, ...)                                                  \
+    __host__ __device__ GPUSIM_INLINE name &operator=(name v)                                  \
+    {                                                                                          \
+        typedef T whole __attribute__((vector_size(sizeof v), aligned(alignment), may_alias)); \
+        *(whole *)this = whole{__VA_ARGS__};                                                   \
+        return *this;                                                                          \
+    }
+#else
+#define GPUSIM_WHOLE(...)
+#endif
+
+#define GPUSIM_MAKER(name, parameters, ...)     \
+    GPUSIM_ANYWHERE name make_##name parameters \
+    {                                           \
+        const name made = {__VA_ARGS__};        \
+        return made;                            \
     }
 
-#define GPUSIM_VECTORS(name, T)                                                \
-    GPUSIM_VECTOR(name##1, sizeof(T), T x, (T x), x)                           \
-    GPUSIM_VECTOR(name##2, 2 * sizeof(T), T x; T y, (T x, T y), x, y)          \
-    GPUSIM_VECTOR(name##3, sizeof(T), T x; T y; T z, (T x, T y, T z), x, y, z) \
-    GPUSIM_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T x; T y; T z;  \
-                  T w, (T x, T y, T z, T w), x, y, z, w)
+#define GPUSIM_ALIGNMENT_OF_4(T) (sizeof(T) < 4 ? 4 * sizeof(T) : 16)
+
+/* clang-format off */
+#define GPUSIM_VECTORS(name, T)                                                                    \
+    typedef struct name##1 { T x; } name##1;                                                       \
+    typedef struct __align__(2 * sizeof(T)) name##2 {                                              \
+        T x, y;                                                                                    \
+        GPUSIM_WHOLE(name##2, T, 2 * sizeof(T), v.x, v.y)                                          \
+    } name##2;                                                                                     \
+    typedef struct name##3 { T x, y, z; } name##3;                                                 \
+    typedef struct __align__(GPUSIM_ALIGNMENT_OF_4(T)) name##4 {                                   \
+        T x, y, z, w;                                                                              \
+        GPUSIM_WHOLE(name##4, T, GPUSIM_ALIGNMENT_OF_4(T), v.x, v.y, v.z, v.w)                     \
+    } name##4;                                                                                     \
+    GPUSIM_MAKER(name##1, (T x), x)                                                                \
+    GPUSIM_MAKER(name##2, (T x, T y), x, y)                                                        \
+    GPUSIM_MAKER(name##3, (T x, T y, T z), x, y, z)                                                \
+    GPUSIM_MAKER(name##4, (T x, T y, T z, T w), x, y, z, w)
+/* clang-format on */
 
 GPUSIM_VECTORS(char, signed char)
 GPUSIM_VECTORS(uchar, unsigned char)

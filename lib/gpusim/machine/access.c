@@ -74,7 +74,7 @@ static bool has_value(const struct gs_access *access)
 
 static void check_read(const struct gs_access *access)
 {
-    if (access->region == NULL || (access->step->instruction->flags & GS_SPECULATIVE))
+    if (access->region == NULL)
         return;
     gs_check_races(access, false);
     if (!has_value(access))

@@ -8,7 +8,7 @@
 struct invocation {
     const struct gs_step *step;
     uint32_t lane;
-    uint64_t arguments[2];
+    uint64_t arguments[3];
 };
 
 struct gs_builtin {
@@ -30,6 +30,10 @@ struct gs_builtin {
 GPUSIM_MATH_OF_ONE(WRAP_ONE)
 GPUSIM_MATH_OF_TWO(WRAP_TWO)
 
+/* The C++ library's overloads for float call these by name. */
+WRAP(fmaf, float, ARGUMENT(0, float), ARGUMENT(1, float), ARGUMENT(2, float))
+WRAP(ldexpf, float, ARGUMENT(0, float), (int)call->arguments[1])
+
 static uint64_t run_printf(const struct invocation *call)
 {
     return (uint64_t)gs_printf(call->step, call->lane, call->arguments[0], call->arguments[1]);
@@ -45,6 +49,8 @@ static uint64_t run_assert(const struct invocation *call)
 
 #define ENTRIES(name) {#name, run_##name}, {#name "f", run_##name##f},
 static const struct gs_builtin builtins[] = {{"vprintf", run_printf},
+                                             {"fmaf", run_fmaf},
+                                             {"ldexpf", run_ldexpf},
                                              {"__gpusim_assert", run_assert},
                                              GPUSIM_MATH_OF_ONE(ENTRIES)
                                                  GPUSIM_MATH_OF_TWO(ENTRIES)};

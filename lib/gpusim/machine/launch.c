@@ -14,18 +14,23 @@ struct reach {
     bool calls_code;
 };
 
-static void reach_from(struct reach *reach, const struct gs_function *function)
+static bool has_reached(const struct reach *reach, const struct gs_function *function)
 {
     for (size_t i = 0; i < reach->function_count; i++)
         if (reach->functions[i] == function)
-            return;
+            return true;
+    return false;
+}
+
+static void reach_from(struct reach *reach, const struct gs_function *function)
+{
     GS_APPEND(reach->functions, reach->function_count, function);
     for (size_t at = 0; at < function->length; at++) {
         if (function->code[at].opcode != GS_CALL)
             continue;
         const struct gs_function *callee = function->code[at].call->callee;
         reach->calls_code |= callee == NULL || callee->code != NULL;
-        if (callee != NULL)
+        if (callee != NULL && callee->code != NULL && !has_reached(reach, callee))
             reach_from(reach, callee);
     }
 }

@@ -112,8 +112,9 @@ static inline bool gs_is_true(const struct gs_step *step, struct gs_operand pred
 /* A register's bits as a 64-bit value of its type's signedness. */
 static inline uint64_t gs_extend(uint64_t bits, struct gs_type type)
 {
-    const uint64_t sign = (uint64_t)(type.class == GS_SIGNED) << (8 * type.bytes - 1);
-    return ((bits & UINT64_MAX >> (64 - 8 * type.bytes)) ^ sign) - sign;
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * type.bytes) % 64;
+    const uint64_t sign = type.class == GS_SIGNED ? mask ^ mask >> 1 : 0;
+    return ((bits & mask) ^ sign) - sign;
 }
 
 static inline uint8_t *gs_stack_of(const struct gs_warp *warp, uint32_t lane)

@@ -71,20 +71,20 @@ static inline bool is_before(struct gs_stamp earlier, const struct gs_access *ac
     /* A fence, and then an atomic, may be a hand-over. Which values were seen is not followed. */
     if (earlier.time < times.fence && times.block_has_listened)
         return true;
-    const uint32_t lane = earlier.thread - warp->first_thread;
+    const uint32_t lane = gs_stamp_thread(earlier) - warp->first_thread;
     if (earlier.time < times.block || lane >= GS_LANES)
         return false;
     return lane == access->lane || earlier.time < warp->all_synced ||
            earlier.time < warp->synced[access->lane][lane];
 }
 
-static enum gs_manner manner_of(const struct gs_access *access)
+static inline enum gs_manner manner_of(const struct gs_access *access)
 {
     const struct gs_instruction *instruction = access->step->instruction;
+    if (instruction->opcode != GS_ATOM && !(instruction->flags & GS_VOLATILE))
+        return GS_ORDINARY;
     if (instruction->opcode != GS_ATOM)
-        return (instruction->flags & GS_VOLATILE) && access->region->space != GS_SHARED
-                   ? GS_ATOMIC
-                   : GS_ORDINARY;
+        return access->region->space == GS_SHARED ? GS_VOLATILE_SHARED : GS_ATOMIC;
     const enum gs_mode mode = instruction->mode;
     return mode == GS_BY_CAS || mode == GS_BY_EXCH || mode == GS_BY_MIN || mode == GS_BY_MAX
                ? GS_RETRIED
@@ -100,34 +100,37 @@ static const char *advice_for(const struct gs_access *access, struct gs_stamp ea
     if (both_write)
         return "Give each thread its own element, use an atomic such as atomicAdd, or put "
                "__syncthreads() between the two writes.";
-    if (earlier.thread / GS_LANES == access->step->warp->first_thread / GS_LANES)
+    if (gs_stamp_thread(earlier) / GS_LANES == access->step->warp->first_thread / GS_LANES)
         return "Put __syncthreads() between the two; even the threads of one warp need not move in "
                "step. If many threads update one value, use an atomic such as atomicAdd.";
     return "Put __syncthreads() between the two, where every thread of the block reaches it.";
 }
 
-__attribute__((noreturn)) static void report(const struct gs_access *access,
-                                             struct gs_stamp earlier, bool earlier_writes)
+__attribute__((noreturn, cold, noinline)) static void
+report(const struct gs_access *access, struct gs_stamp earlier, bool earlier_writes)
 {
     size_t block = times.block_count - 1;
     while (times.blocks[block] > earlier.time)
         block--;
-    const char *deed =
-        gs_format("%s at offset %td of %s, which %s %s at %s with nothing to order the two",
-                  gs_describe_access(access), access->bytes - access->region->bytes,
-                  gs_describe_region(access->region), gs_describe_thread(block, earlier.thread),
-                  earlier_writes ? "writes" : "reads",
-                  gs_describe_line(earlier.line, access->step->instruction->line));
+    const char *deed = gs_format(
+        "%s at offset %td of %s, which %s %s at %s with nothing to order the two",
+        gs_describe_access(access), access->bytes - access->region->bytes,
+        gs_describe_region(access->region), gs_describe_thread(block, gs_stamp_thread(earlier)),
+        earlier_writes ? "writes" : "reads",
+        gs_describe_line(gs_stamp_line(earlier), access->step->instruction->line));
     gs_fail_lane(access->step, access->lane, "gpu-race", deed,
                  advice_for(access, earlier, earlier_writes && access->writes));
 }
 
 static inline bool clashes(struct gs_stamp write, struct gs_stamp other, bool other_writes)
 {
-    if (!(write.bytes & other.bytes) ||
-        (write.manner != GS_ORDINARY && other.manner != GS_ORDINARY))
+    if (!(gs_stamp_bytes(write) & gs_stamp_bytes(other)))
         return false;
-    return other_writes || write.manner != GS_RETRIED;
+    if (gs_stamp_manner(write) != GS_ORDINARY && gs_stamp_manner(other) != GS_ORDINARY)
+        return gs_stamp_manner(write) == GS_VOLATILE_SHARED &&
+               gs_stamp_manner(other) == GS_VOLATILE_SHARED &&
+               gs_stamp_thread(write) / GS_LANES == gs_stamp_thread(other) / GS_LANES;
+    return other_writes || gs_stamp_manner(write) != GS_RETRIED;
 }
 
 static void check_read(const struct gs_access *access, uint64_t word, struct gs_stamp now)
@@ -137,7 +140,7 @@ static void check_read(const struct gs_access *access, uint64_t word, struct gs_
     if (clashes(write, now, false) && !is_before(write, access))
         report(access, write, true);
     /* Of two unordered readers, at least one is not the thread that writes next. */
-    if (read.bytes != 0 && !is_before(read, access))
+    if (gs_stamp_bytes(read) != 0 && !is_before(read, access))
         stamps[GS_OTHER_READ][word] = read;
     stamps[GS_LAST_READ][word] = now;
 }
@@ -168,22 +171,32 @@ static void check_other_streams(const struct gs_access *access, struct gs_span s
                      "with cudaEventRecord and cudaStreamWaitEvent.");
 }
 
+__attribute__((noinline)) static void check_beyond_launch(const struct gs_access *access,
+                                                          bool is_idle)
+{
+    const uint64_t offset = access->address - access->region->address;
+    const struct gs_span span = {access->region, offset, offset + access->size, access->writes};
+    if (gs_machine.launch.work->rivals != 0 && !is_idle)
+        check_other_streams(access, span, manner_of(access) != GS_ORDINARY);
+    if (gs_host_may_use(access->region))
+        gs_add_span(gs_machine.launch.work, span);
+}
+
 void gs_check_races(const struct gs_access *access, bool is_idle)
 {
     const struct gs_region *region = access->region;
     const uint64_t offset = access->address - region->address;
-    const struct gs_span span = {region, offset, offset + access->size, access->writes};
-    const enum gs_manner manner = manner_of(access);
-    if (gs_machine.launch.work->rivals != 0 && region->space != GS_SHARED && !is_idle)
-        check_other_streams(access, span, manner != GS_ORDINARY);
-    if (gs_host_may_use(region))
-        gs_add_span(gs_machine.launch.work, span);
-    times.block_has_listened |= manner != GS_ORDINARY;
-
-    const struct gs_stamp now = {
-        times.now, access->step->instruction->line, access->step->warp->first_thread + access->lane,
-        gs_bytes_in_word(offset / GS_WORD_BYTES, offset, access->size), manner};
-    for (uint64_t word = offset / GS_WORD_BYTES; word * GS_WORD_BYTES < span.end; word++) {
+    if (region->space != GS_SHARED &&
+        (gs_machine.launch.work->rivals != 0 || gs_host_may_use(region)))
+        check_beyond_launch(access, is_idle);
+    const uint8_t bytes =
+        access->size >= GS_WORD_BYTES ? 0xf : ((1u << access->size) - 1) << offset % GS_WORD_BYTES;
+    const struct gs_stamp now =
+        gs_stamp(times.now, access->step->instruction->line,
+                 access->step->warp->first_thread + access->lane, bytes, manner_of(access));
+    times.block_has_listened |= gs_stamp_manner(now) != GS_ORDINARY;
+    for (uint64_t word = offset / GS_WORD_BYTES; word * GS_WORD_BYTES < offset + access->size;
+         word++) {
         if (access->writes)
             check_write(access, word, now, is_idle);
         else

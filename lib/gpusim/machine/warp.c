@@ -18,6 +18,8 @@ static uint32_t lanes_passing_guard(const struct gs_step *step)
 
 static void note_act(const struct gs_step *step)
 {
+    if (step->instruction->flags & GS_MERGED)
+        return;
     GS_EACH_LANE (lane, step->lanes)
         step->warp->last_act[lane] = step->instruction;
 }

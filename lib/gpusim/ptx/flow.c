@@ -1,4 +1,4 @@
-/* What follows from a function's flow of control and data. */
+/* What follows from a function's flow of control. */
 #include "gpusim/ptx/parser.h"
 
 #define NOWHERE UINT32_MAX
@@ -99,52 +99,4 @@ void gs_find_joins(struct gs_function *function)
             function->code[at].join = end;
     free(by_rank);
     free(rank);
-}
-
-static bool need(bool *needed, struct gs_operand operand)
-{
-    if (operand.bank != GS_REGISTERS || needed[operand.row])
-        return false;
-    return needed[operand.row] = true;
-}
-
-static bool has_needed_result(const struct gs_instruction *instruction, const bool *needed)
-{
-    for (int i = 0; i < instruction->result_count; i++)
-        if (needed[instruction->results[i].row])
-            return true;
-    return false;
-}
-
-/* True if this marks a register that was not marked before. */
-static bool need_sources(const struct gs_instruction *instruction, bool *needed)
-{
-    bool changed = need(needed, instruction->guard) | need(needed, instruction->address);
-    if (instruction->opcode < GS_LD && !has_needed_result(instruction, needed))
-        return changed;
-    /* A selection needs its condition, but may throw either value away. */
-    for (int i = instruction->opcode == GS_SELP ? 2 : 0; i < instruction->source_count; i++)
-        changed |= need(needed, instruction->sources[i]);
-    return changed;
-}
-
-/*
- * The optimiser turns `first ? shared[0] : 0` into a load by every thread and a selection. It can
- * do so only at a fixed address. Such a load is not evidence of a race or of an unset value.
- */
-void gs_find_speculative_loads(struct gs_function *function)
-{
-    bool *needed = gs_zeroed(function->register_count);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t at = function->length; at-- > 0;)
-            changed |= need_sources(&function->code[at], needed);
-    }
-    for (size_t at = 0; at < function->length; at++) {
-        struct gs_instruction *load = &function->code[at];
-        if (load->opcode == GS_LD && load->address.bank == GS_CONSTANTS &&
-            !has_needed_result(load, needed))
-            load->flags |= GS_SPECULATIVE;
-    }
-    free(needed);
 }

@@ -42,8 +42,21 @@ static void parse_location(struct gs_parser *parser)
     const uint64_t file = gs_take_integer(parser);
     const uint32_t line = (uint32_t)gs_take_integer(parser);
     gs_skip_line(parser);
+    parser->is_line_borrowed = line == 0;
     if (line != 0 && file < parser->file_count && parser->files[file] != NULL)
         parser->line = gs_line_at(parser->files[file], line, parser->function->name);
+}
+
+static char *spell(const struct gs_token *first, const struct gs_token *end)
+{
+    char *text = gs_format("%s", first->text);
+    for (const struct gs_token *token = first + 1; token < end; token++) {
+        char *head = text;
+        text = gs_format("%s%s%s", head, token == first + 1 || *token[-1].text == ',' ? " " : "",
+                         token->text);
+        free(head);
+    }
+    return text;
 }
 
 static void parse_instruction(struct gs_parser *parser)
@@ -51,18 +64,22 @@ static void parse_instruction(struct gs_parser *parser)
     if (parser->file_count == 0)
         parser->line =
             gs_line_at(parser->source->name, parser->token->line, parser->function->name);
-    struct gs_instruction instruction = {.line = parser->line};
+    struct gs_instruction instruction = {.line = parser->line,
+                                         .flags = parser->is_line_borrowed ? GS_MERGED : 0};
     if (gs_accept(parser, "@")) {
-        instruction.flags = GS_GUARDED;
+        instruction.flags |= GS_GUARDED;
         if (!gs_parse_operand(parser, (struct gs_type){GS_PREDICATE, 1}, &instruction.guard))
             gs_reject(parser);
     }
+    const struct gs_token *first = parser->token;
     instruction.text = gs_take(parser);
     gs_decode_opcode(&instruction);
     if (instruction.opcode == GS_UNSUPPORTED || !gs_parse_operands(parser, &instruction) ||
         !gs_at(parser, ";"))
         instruction.opcode = GS_UNSUPPORTED;
     gs_skip_past(parser, ";");
+    if (instruction.opcode == GS_UNSUPPORTED)
+        instruction.text = spell(first, parser->token - 1);
     GS_APPEND(parser->function->code, parser->function->length, instruction);
 }
 
@@ -128,7 +145,6 @@ static void parse_body(struct gs_parser *parser)
         resolve_jump(parser, &parser->jumps[i]);
     function->frame_bytes = (uint32_t)gs_round_up(function->frame_bytes, FRAME_ALIGNMENT);
     gs_find_joins(function);
-    gs_find_speculative_loads(function);
 }
 
 static void parse_parameters(struct gs_parser *parser)

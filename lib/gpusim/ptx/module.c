@@ -39,7 +39,7 @@ static void find_files(struct gs_parser *parser)
         if (strcmp(token->text, ".file") != 0 || *token[1].text == '\0' || *token[2].text != '"')
             continue;
         const uint16_t number = (uint16_t)atoi(token[1].text);
-        while (parser->file_count <= number)
+        while (parser->files == NULL || parser->file_count <= number)
             GS_APPEND(parser->files, parser->file_count, NULL);
         parser->files[number] = path_of(token + 2);
     }

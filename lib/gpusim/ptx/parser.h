@@ -44,6 +44,7 @@ struct gs_parser {
 
     struct gs_function *function;
     uint32_t line;
+    bool is_line_borrowed;
     struct gs_local *locals;
     size_t local_count;
     struct gs_label *labels;
@@ -85,6 +86,5 @@ bool gs_parse_operands(struct gs_parser *parser, struct gs_instruction *instruct
 
 /* flow.c */
 void gs_find_joins(struct gs_function *function);
-void gs_find_speculative_loads(struct gs_function *function);
 
 #endif

@@ -125,7 +125,7 @@ enum gs_flag {
     GS_VOLATILE = 1 << 1,
     GS_UNORDERED = 1 << 2, /* the comparison also holds if either side is NaN */
     GS_CLAMP = 1 << 3,
-    GS_SPECULATIVE = 1 << 4, /* a load that the compiler may have moved out of its condition */
+    GS_MERGED = 1 << 4, /* it has no line of its own, and may stand for code in two branches */
 };
 
 enum gs_bank {
@@ -181,7 +181,7 @@ struct gs_instruction {
     uint32_t join; /* where lanes that part here meet again */
     uint32_t line; /* see device/lines.h */
     struct gs_call *call;
-    const char *text; /* the opcode as written */
+    const char *text; /* the opcode as written; with its operands if it is not supported */
 };
 
 struct gs_function {

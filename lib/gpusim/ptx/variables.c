@@ -103,10 +103,11 @@ void gs_parse_global(struct gs_parser *parser, enum gs_space space)
 {
     const bool is_elsewhere = strcmp(parser->token[-2].text, ".extern") == 0;
     const struct gs_declaration declared = gs_parse_declaration(parser);
-    /* threadIdx and its kin are declared like this too, with one byte that nothing reads. */
-    if (is_elsewhere && declared.size != 1)
-        gs_unsupported(GS_NO_LINE, "`%s`, a device variable of another file",
-                       gs_plain_name(declared.name));
+    /* It gets no address, so an instruction that names it is an `unsupported` finding. */
+    if (is_elsewhere) {
+        gs_expect(parser, ";");
+        return;
+    }
     struct gs_region *region = place(parser->source, &declared, space);
     if (region == NULL)
         gs_out_of_memory();
