@@ -1,0 +1,109 @@
+#!/usr/bin/env bats
+# The compiler driver, and a second clang.
+# shellcheck disable=SC2154
+
+load helpers
+
+use_other_clang() {
+    local usual candidate
+    usual=$("${RANKLAB_CLANG:-clang}" -dumpversion)
+    for candidate in ${RANKLAB_OTHER_CLANG:-} clang-{22..14}; do
+        command -v "$candidate" >/dev/null || continue
+        if [[ $("$candidate" -dumpversion) != "$usual" ]]; then
+            export RANKLAB_CLANG=$candidate
+            return
+        fi
+    done
+    skip "only one version of clang is installed"
+}
+
+@test "an error and a warning are each printed once, under the name that #line gives" {
+    printf '#line 1 "shown/a.cu"\n__global__ void k(int *p)\n{ *p = nothing; }\n' >source
+    run -1 cucc program source
+    [[ $(grep -c '^shown/a.cu:2:8: error: ' <<<"$output") == 1 ]]
+    printf '__global__ void k(int *p) { *p == 1; }\nint main() {}\n' >source
+    run -0 cucc program source
+    [[ $(grep -c '^source:1:.* warning: ' <<<"$output") == 1 ]]
+    [[ -z $(ls -A "$TMPDIR") ]]
+}
+
+@test "a part of CUDA that is lacking is named, and a misspelling is not" {
+    echo '#include <cooperative_groups.h>' >a.cu
+    run -1 cucc program a.cu
+    says "a.cu:1:1: error: the GPU simulator does not support 'cooperative_groups.h'"
+    echo 'int main() { cudaGraphLaunch(0, 0); cudaMaloc(0, 0); }' >a.cu
+    run -1 cucc program a.cu
+    says "does not support 'cudaGraphLaunch'"
+    says "undeclared identifier 'cudaMaloc'"
+}
+
+@test "several objects link, from a checkout with a space in its path" {
+    mkdir -p "my checkout/lib" "my checkout/build" "my headers"
+    cp -R "$checkout/lib/gpusim" "my checkout/lib"
+    ln -s "$checkout/build/lib" "my checkout/build/lib"
+    checkout="$PWD/my checkout"
+    echo 'static __global__ void say() { printf("%d;", VALUE); }' >"my headers/say.h"
+    printf '#include "say.h"\nvoid other() { say<<<1, 1>>>(); }\n' >other.c
+    printf '#include <say.h>\nvoid other();\n%s\n' \
+        'int main() { other(); say<<<1, 1>>>(); cudaDeviceSynchronize(); }' >main.cu
+    run -0 cucc "other one.o" other.c -c -iquote "my headers" -DVALUE=1
+    [[ $output == "" ]]
+    run -0 cucc program main.cu -I "my headers" -D VALUE=2 "other one.o" -L . -lm
+    [[ $output == "" ]]
+    run -0 ./program
+    [[ $output == "1;2;" ]]
+}
+
+@test "host code may use the C++ library" {
+    printf '#include <%s>\n' algorithm chrono cmath iostream memory random vector >a.cu
+    cat >>a.cu <<'END'
+__noinline__ __device__ float root(float x) { return std::sqrt(std::abs(x)); }
+__global__ void k(float *p) { *p = root(*p); }
+int main()
+{
+    std::vector<float> v{-4, -9};
+    std::sort(v.begin(), v.end());
+    cudaHostRegister(v.data(), sizeof(float), 0);
+    k<<<1, 1>>>(v.data());
+    cudaHostUnregister(v.data());
+    std::cout << v[0];
+}
+END
+    cucc program a.cu
+    run -0 ./program
+    [[ $output == 3 ]]
+}
+
+@test "a missing clang is named" {
+    RANKLAB_CLANG=no-such-clang run -3 cucc program a.cu
+    says "needs clang"
+}
+
+@test "another clang gets the same answers, and no false alarm" {
+    use_other_clang
+    for program in arithmetic language lookalikes; do
+        passes "$program" all
+    done
+}
+
+@test "another clang gets the same findings" {
+    use_other_clang
+    expect gpu-out-of-bounds mistakes unguarded
+    expect gpu-race mistakes missing_barrier
+    expect gpu-uninitialised mistakes unset_shared
+    expect gpu-divergent-barrier mistakes barrier_in_reduction
+    expect gpu-divergent-barrier mistakes two_barriers
+    expect gpu-bad-launch mistakes unchecked_launch
+}
+
+@test "another clang gets the same counts" {
+    for scenario in sectors unpadded by_thread; do
+        reported 0 counters "$scenario"
+        jq .kernels report.json >"$scenario.json"
+    done
+    use_other_clang
+    for scenario in sectors unpadded by_thread; do
+        reported 0 counters "$scenario"
+        jq .kernels report.json | diff "$scenario.json" -
+    done
+}
