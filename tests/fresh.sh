@@ -19,7 +19,8 @@ grep -q 'hello from rank 3' /lab-1.log
 grep -q 'from 3 .*32 B' /lab-1.log
 grep -q 'Next: 1.2' /lab-1.log
 if command -v clang; then exit 1; fi
-make lab-2 SOLUTION=1 ${GOALS:-}
+make lab-2 SOLUTION=1
+make ${GOALS:-}
 END
 
 # The root reaches the packages through whatever proxy this machine's apt uses.

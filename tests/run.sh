@@ -2,7 +2,7 @@
 # Runs the named parts of the tests, each of which speaks TAP, and adds them up.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
-unset MAKEFLAGS MAKELEVEL RANKLAB_WORKSPACE
+unset MAKEFLAGS MAKELEVEL RANKLAB_WORKSPACE SOLUTION STAGE
 
 run_part() {
     case $1 in

@@ -55,7 +55,8 @@ struct rl_finding *rl_build_failure(const char *path, const char *log)
     struct rl_finding *finding;
     if (located != NULL) {
         g_auto(GStrv) parts = g_match_info_fetch_all(located);
-        finding = rl_finding_new("build", "%s", parts[3]);
+        const bool lacking = g_str_has_prefix(parts[3], "the GPU simulator does not support");
+        finding = rl_finding_new(lacking ? "unsupported" : "build", "%s", parts[3]);
         const struct rl_site site = {.file = parts[1],
                                      .line = (uint32_t)strtoul(parts[2], NULL, 10)};
         rl_finding_cite(finding, RL_NO_RANK, &site, NULL);

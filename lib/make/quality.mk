@@ -1,5 +1,5 @@
 # Tests and lint. Each target installs only the tools that it needs.
-TEST_PARTS := unit cli course grade
+TEST_PARTS := unit cli gpusim course grade
 .PHONY: test lint format starters test-fresh test-soak
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
@@ -7,7 +7,7 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
     -o -name '*.cuh') $(wildcard labs/*/lab.h)
 
 test: all
-	@sh lib/make/setup.sh test
+	@sh lib/make/setup.sh test cuda
 	@$(MAKE) build/tests/unit
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 

@@ -144,7 +144,7 @@ was_run() {
 }
 
 @test "debug stops the chosen rank of the failing case in gdb" {
-    run ranklab debug 1.4 --rank 2 <<<$'next\nnext\nnext\nprint rank\nprint size\nquit'
+    run timeout 120 ranklab debug 1.4 --rank 2 <<<$'next\nnext\nnext\nprint rank\nprint size\nquit'
     [[ $output != *"ptrace: Operation not permitted"* ]] || skip "gdb may not attach here"
     says "ring_sum (value="
     says "= 2"
