@@ -107,3 +107,9 @@ expect() {
     reported 1 run broken.c
     holds '.findings[0] | .kind == "build" and .sites[0].file == "broken.c" and .sites[0].line == 3'
 }
+
+@test "a part of CUDA that the simulator lacks is unsupported, not a build error" {
+    echo 'int main() { cudaGraphLaunch(0, 0); }' >graph.cu
+    reported 1 run graph.cu
+    holds '.ranks == 1 and (.findings[0] | .kind == "unsupported" and (.message | contains("cudaGraphLaunch")))'
+}
