@@ -41,6 +41,10 @@ GPtrArray *rl_diagnose(const struct rl_model *model)
     struct rl_finding *cause = hang_of(model);
     if (cause == NULL && order != NULL)
         cause = explain_stop(model, order);
+    /* A run that was cut short has not passed, even if the reason can no longer be seen. */
+    for (int rank = 0; cause == NULL && rank < model->ranks; rank++)
+        if (!model->processes[rank].exited)
+            cause = rl_finding_new("no-progress", "the run ended before rank %d did", rank);
     if (cause != NULL)
         g_ptr_array_insert(findings, 0, cause);
     return findings;

@@ -76,8 +76,11 @@ struct rl_usage rl_family_usage(void)
 void rl_family_kill(void)
 {
     for (;;) {
-        /* Parents die first, so none lives to react to the death of a child. */
+        /* All are frozen first, or a rank would notice mpirun die and leave the call it is stuck
+         * in. */
         g_autoptr(GArray) family = descendants();
+        for (guint i = 0; i < family->len; i++)
+            kill(g_array_index(family, pid_t, i), SIGSTOP);
         for (guint i = 0; i < family->len; i++)
             kill(g_array_index(family, pid_t, i), SIGKILL);
         for (int patience = 20; patience > 0; patience--) {

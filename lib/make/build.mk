@@ -30,10 +30,11 @@ $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES)): LAYER_CFLAGS := $(MPI_CFLAGS) \
     -fno-optimize-sibling-calls
 
+# gcc 11 wrongly warns of missing initialisers, which a student should not have to read.
 build/obj/%.o: %.c build/config.mk lib/make/build.mk
 	@mkdir -p $(@D)
 	@$(CC) $(OWN_CFLAGS) $(LAYER_CFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt \
-	    -MMD -MP -c $< -o $@
+	    -Wno-missing-field-initializers -MMD -MP -c $< -o $@
 
 # A remembered pass holds for one state of the engine's source, released or not.
 build/obj/lib/launch/version.o: build/version.h

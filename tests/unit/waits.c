@@ -1,6 +1,7 @@
 /* The deadlock analysis, on states built by hand. */
 #include "diagnose/waits.h"
 #include "base/clock.h"
+#include "diagnose/diagnose.h"
 #include "suite.h"
 
 #include <ranklab/random.h>
@@ -130,4 +131,15 @@ TEST(random_chains_of_receives_agree_with_following_them)
         }
         assert_int_equal(stuck_in(model), expected);
     }
+}
+
+TEST(a_run_that_was_cut_short_has_not_passed)
+{
+    g_autoptr(rl_model) model = world_of(2);
+    model->processes[0].exited = true;
+    g_autoptr(GPtrArray) cut = rl_diagnose(model);
+    assert_true(rl_findings_have_error(cut));
+    model->processes[1].exited = true;
+    g_autoptr(GPtrArray) whole = rl_diagnose(model);
+    assert_int_equal(whole->len, 0);
 }

@@ -2,6 +2,7 @@
 #include "base/bundle.h"
 #include "cli/commands.h"
 #include "cli/report.h"
+#include "launch/source.h"
 
 #include <sys/wait.h>
 
@@ -12,25 +13,40 @@ struct debugging {
     GError *error;
 };
 
+/* By name, because gdb 12 finds no functions in a file that is named through #line. */
+static void add_breakpoints(GStrvBuilder *words, const char *path)
+{
+    g_autofree char *text = rl_read_text(path, NULL);
+    g_autoptr(GRegex) definition = g_regex_new("^\\w[^;=(\\n]*?(\\w+)\\s*\\([^;{]*\\)\\s*\\{",
+                                               G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(definition, text != NULL ? text : "", 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *command = g_match_info_expand_references(match, "break \\1", NULL);
+        g_strv_builder_add_many(words, "-ex", command, NULL);
+    }
+}
+
+static char **gdb_command(const char *path, pid_t rank)
+{
+    static const char *const settings[] = {"set debuginfod enabled off", "set pagination off",
+                                           "set confirm off", "set print symbol-loading off",
+                                           "set print thread-events off"};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *pid = g_strdup_printf("%d", rank);
+    g_strv_builder_add_many(words, "gdb", "-q", "-p", pid, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        g_strv_builder_add_many(words, "-iex", settings[i], NULL);
+    add_breakpoints(words, path);
+    g_strv_builder_add_many(words, "-ex", "break rl_report", "-ex",
+                            "set var *(int *)&rl_debugger_ready = 1", "-ex", "continue", NULL);
+    return g_strv_builder_end(words);
+}
+
 static void start_gdb(void *context, pid_t rank)
 {
     struct debugging *debugging = context;
-    g_autofree char *pid = g_strdup_printf("%d", rank);
-    g_autofree char *breakpoints = g_strdup_printf("rbreak %s:.", debugging->verdict->stage->file);
-    // clang-format off
-    char *command[] = {
-        "gdb", "-q", "-p", pid,
-        "-iex", "set debuginfod enabled off",
-        "-iex", "set pagination off",
-        "-iex", "set confirm off",
-        "-iex", "set print symbol-loading off",
-        "-iex", "set print thread-events off",
-        "-ex", breakpoints,
-        "-ex", "break rl_report",
-        "-ex", "set var *(int *)&rl_debugger_ready = 1",
-        "-ex", "continue",
-        NULL};
-    // clang-format on
+    g_auto(GStrv) command = gdb_command(debugging->verdict->path, rank);
     fflush(stdout);
     /* From here Ctrl-C is for gdb, which stops the rank with it. */
     if (g_spawn_async(NULL, command, NULL,
