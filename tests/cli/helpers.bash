@@ -1,5 +1,5 @@
 # shellcheck disable=SC2154 # bats sets $output and $status
-# Only what bats 1.2 has is used, because that is the version in Ubuntu 22.04.
+load ../common
 
 checkout=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 programs=$checkout/tests/cli/programs
@@ -20,17 +20,6 @@ setup() {
     ring=labs/01-mpi-hello/4-ring.c
 }
 
-teardown() {
-    rm -rf "$sandbox"
-}
-
-# Runs a command, which must end with status $1. Its output is shown if the test fails.
-exits() {
-    run "${@:2}"
-    echo "$output"
-    ((status == $1))
-}
-
 solve() {
     for stage in "$@"; do
         cp solutions/0"${stage%.*}"-*/"${stage#*.}"-* labs/0"${stage%.*}"-*/
@@ -40,20 +29,6 @@ solve() {
 # Runs ranklab with a JSON report, for `holds` to look at. Usage: reported STATUS COMMAND [ARG]...
 reported() {
     exits "$1" ranklab "$2" --json report.json "${@:3}" </dev/null
-}
-
-holds() {
-    jq -e "$@" report.json >/dev/null || {
-        cat report.json
-        return 1
-    }
-}
-
-says() {
-    [[ $output == *"$1"* ]] || {
-        echo "missing from the output: $1"
-        return 1
-    }
 }
 
 never_says() {

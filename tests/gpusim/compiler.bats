@@ -19,20 +19,20 @@ use_other_clang() {
 
 @test "an error and a warning are each printed once, under the name that #line gives" {
     printf '#line 1 "shown/a.cu"\n__global__ void k(int *p)\n{ *p = nothing; }\n' >source
-    run -1 cucc program source
+    exits 1 cucc program source
     [[ $(grep -c '^shown/a.cu:2:8: error: ' <<<"$output") == 1 ]]
     printf '__global__ void k(int *p) { *p == 1; }\nint main() {}\n' >source
-    run -0 cucc program source
+    exits 0 cucc program source
     [[ $(grep -c '^source:1:.* warning: ' <<<"$output") == 1 ]]
     [[ -z $(ls -A "$TMPDIR") ]]
 }
 
 @test "a part of CUDA that is lacking is named, and a misspelling is not" {
     echo '#include <cooperative_groups.h>' >a.cu
-    run -1 cucc program a.cu
+    exits 1 cucc program a.cu
     says "a.cu:1:1: error: the GPU simulator does not support 'cooperative_groups.h'"
     echo 'int main() { cudaGraphLaunch(0, 0); cudaMaloc(0, 0); }' >a.cu
-    run -1 cucc program a.cu
+    exits 1 cucc program a.cu
     says "does not support 'cudaGraphLaunch'"
     says "undeclared identifier 'cudaMaloc'"
 }
@@ -46,11 +46,11 @@ use_other_clang() {
     printf '#include "say.h"\nvoid other() { say<<<1, 1>>>(); }\n' >other.c
     printf '#include <say.h>\nvoid other();\n%s\n' \
         'int main() { other(); say<<<1, 1>>>(); cudaDeviceSynchronize(); }' >main.cu
-    run -0 cucc "other one.o" other.c -c -iquote "my headers" -DVALUE=1
+    exits 0 cucc "other one.o" other.c -c -iquote "my headers" -DVALUE=1
     [[ $output == "" ]]
-    run -0 cucc program main.cu -I "my headers" -D VALUE=2 "other one.o" -L . -lm
+    exits 0 cucc program main.cu -I "my headers" -D VALUE=2 "other one.o" -L . -lm
     [[ $output == "" ]]
-    run -0 ./program
+    exits 0 ./program
     [[ $output == "1;2;" ]]
 }
 
@@ -70,12 +70,12 @@ int main()
 }
 END
     cucc program a.cu
-    run -0 ./program
+    exits 0 ./program
     [[ $output == 3 ]]
 }
 
 @test "a missing clang is named" {
-    RANKLAB_CLANG=no-such-clang run -3 cucc program a.cu
+    RANKLAB_CLANG=no-such-clang exits 3 cucc program a.cu
     says "needs clang"
 }
 

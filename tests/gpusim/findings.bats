@@ -93,7 +93,8 @@ load helpers
 }
 
 @test "outside ranklab a finding goes to stderr, and the program fails" {
-    run -1 --separate-stderr "$(built mistakes)" unguarded
+    # shellcheck disable=SC2016 # for the inner shell
+    exits 1 sh -c '"$0" unguarded 2>stderr' "$(built mistakes)"
     [[ $output == "" ]]
-    [[ $stderr == *"mistakes.cu:$(marked mistakes unguarded): error: gpu-out-of-bounds: "* ]]
+    [[ $(<stderr) == *"mistakes.cu:$(marked mistakes unguarded): error: gpu-out-of-bounds: "* ]]
 }

@@ -1,13 +1,14 @@
 # shellcheck disable=SC2154 # bats sets $output and $status
-bats_require_minimum_version 1.5.0
+load ../common
 
 checkout=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 programs=$BATS_TEST_DIRNAME/programs
 
 setup() {
-    export LC_ALL=C.UTF-8 TMPDIR=$BATS_TEST_TMPDIR/tmp
+    sandbox=$(mktemp -d)
+    export LC_ALL=C.UTF-8 TMPDIR=$sandbox/tmp
     mkdir -p "$TMPDIR"
-    cd "$BATS_TEST_TMPDIR" || return
+    cd "$sandbox" || return
     command -v "${RANKLAB_CLANG:-clang}" >/dev/null || skip "clang is not installed"
 }
 
@@ -18,7 +19,7 @@ cucc() {
 # Prints the path of a program, compiled once for all the tests that use the same clang.
 built() {
     local compiler=${RANKLAB_CLANG:-clang}
-    local binary=$BATS_SUITE_TMPDIR/$1-${compiler##*/}
+    local binary=$BATS_RUN_TMPDIR/$1-${compiler##*/}
     [[ -x $binary ]] || cucc "$binary" "$programs/$1.cu" >&2 || return
     echo "$binary"
 }
@@ -27,22 +28,8 @@ built() {
 reported() {
     local binary
     binary=$(built "$2")
-    run "-$1" "$checkout/build/bin/ranklab" run -n 1 --json report.json "${@:4}" "$binary" "$3" \
+    exits "$1" "$checkout/build/bin/ranklab" run -n 1 --json report.json "${@:4}" "$binary" "$3" \
         </dev/null
-}
-
-holds() {
-    jq -e "$@" report.json >/dev/null || {
-        cat report.json
-        return 1
-    }
-}
-
-says() {
-    [[ $output == *"$1"* ]] || {
-        echo "missing from the output: $1"
-        return 1
-    }
 }
 
 # The number of the line of program $1 that is marked "<$2>".
@@ -66,7 +53,7 @@ passes() {
     local binary
     binary=$(built "$1")
     for scenario in "${@:2}"; do
-        run -0 "$binary" "$scenario"
+        exits 0 "$binary" "$scenario"
         [[ $output == *"$scenario: ok" ]]
     done
 }

@@ -1,0 +1,27 @@
+# shellcheck disable=SC2154 # bats sets $output and $status, and each setup sets $sandbox
+# Only what bats 1.2 has is used, because that is the version in Ubuntu 22.04.
+
+teardown() {
+    rm -rf "$sandbox"
+}
+
+# Runs a command, which must end with status $1. Its output is shown if the test fails.
+exits() {
+    run "${@:2}"
+    echo "$output"
+    ((status == $1))
+}
+
+holds() {
+    jq -e "$@" report.json >/dev/null || {
+        cat report.json
+        return 1
+    }
+}
+
+says() {
+    [[ $output == *"$1"* ]] || {
+        echo "missing from the output: $1"
+        return 1
+    }
+}
