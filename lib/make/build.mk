@@ -36,12 +36,6 @@ build/obj/%.o: %.c build/config.mk lib/make/build.mk
 	@$(CC) $(OWN_CFLAGS) $(LAYER_CFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt \
 	    -Wno-missing-field-initializers -MMD -MP -c $< -o $@
 
-# A remembered pass holds for one state of the engine's source, released or not.
-build/obj/lib/launch/version.o: build/version.h
-build/version.h: $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h) lib/make/build.mk
-	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
-	    $(VERSION) "$$(cat $^ | cksum)" >$@
-
 define link
 @mkdir -p $(@D)
 @$(CC) $(LDFLAGS) -o $@ $(filter %.o,$^) -pthread $1
@@ -70,5 +64,13 @@ build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 build/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.c) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE))
 
--include lib/make/gpusim.mk
+include lib/make/gpusim.mk
+
+# A remembered pass holds for one state of the engine's source, released or not.
+# This comes last, so that SOURCES is complete.
+build/obj/lib/launch/version.o: build/version.h
+build/version.h: $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h lib/gpusim/*.*) lib/make/build.mk
+	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
+	    $(VERSION) "$$(cat $^ | cksum)" >$@
+
 -include $(patsubst %.c,build/obj/%.d,$(SOURCES))
