@@ -53,11 +53,11 @@ bool rl_is_cuda(const char *path)
 
 const char *rl_missing_tool(const char *path)
 {
+    if (!rl_is_cuda(path))
+        return NULL;
     const char *chosen = g_getenv("RANKLAB_CLANG");
     g_autofree char *clang = g_find_program_in_path(chosen != NULL && *chosen ? chosen : "clang");
-    return rl_is_cuda(path) && clang == NULL
-               ? "the GPU simulator needs clang: sudo apt-get install clang"
-               : NULL;
+    return clang == NULL ? "the GPU simulator needs clang: sudo apt-get install clang" : NULL;
 }
 
 static void add_compiler(GStrvBuilder *words, const struct rl_compile *compile, const char *copy)
@@ -133,8 +133,9 @@ bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
                                     .memory = COMPILE_MEBIBYTES * RL_MEBIBYTE,
                                     .processes = 32};
     struct rl_job_outcome outcome;
-    if (rl_missing_tool(compile->path) != NULL)
-        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", rl_missing_tool(compile->path));
+    const char *missing = rl_missing_tool(compile->path);
+    if (missing != NULL)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", missing);
     if (!write_copy(compile, copy, error) || !rl_job_run(&job, &outcome, error))
         return false;
     if (outcome.end != RL_JOB_EXITED) {

@@ -12,7 +12,6 @@
 #define IGNORE MPI_STATUS_IGNORE
 
 static int rank, size, left, right;
-static const char *wanted;
 static void (*chosen)(void);
 
 /* The C library hands a constructor the program's arguments. */
@@ -20,8 +19,7 @@ static void (*chosen)(void);
     static void name(void);                                                      \
     __attribute__((constructor)) static void offer_##name(int argc, char **argv) \
     {                                                                            \
-        wanted = argc > 1 ? argv[1] : "";                                        \
-        if (strcmp(wanted, #name) == 0)                                          \
+        if (argc > 1 && strcmp(argv[1], #name) == 0)                             \
             chosen = name;                                                       \
     }                                                                            \
     static void name(void)
