@@ -19,6 +19,7 @@ struct source {
     struct rl_block *block;
     uint64_t version; /* at the last sample */
     uint64_t unchanged_since;
+    uint64_t copied_at; /* a replay takes history up to this time to be in the snapshot */
     bool exit_passed_on;
 };
 
@@ -192,6 +193,7 @@ static uint64_t copy_tables(struct rl_block_tables *copy, struct source *source,
     COPY_TABLE(pending, pending_count);
     COPY_TABLE(totals, total_count);
     COPY_TABLE(envelopes, envelope_count);
+    source->copied_at = rl_now();
     atomic_thread_fence(memory_order_acquire);
     if (version % 2 != 0 || version != source->version || version != source->block->version ||
         source->unchanged_since == 0)
@@ -205,13 +207,14 @@ static uint64_t copy_tables(struct rl_block_tables *copy, struct source *source,
         record.head = RL_HEAD(kind, record.member);    \
         record.member.member = copy->array[i];         \
         if (wanted)                                    \
-            emit(collector, &record, rank, now);       \
+            emit(collector, &record, rank, time);      \
     }
 
 static void sample_rank(struct rl_collector *collector, int rank, uint64_t now)
 {
     const struct rl_block_tables *copy = collector->copy;
     const uint64_t still_for = copy_tables(collector->copy, &collector->sources[rank], now);
+    const uint64_t time = collector->sources[rank].copied_at;
     struct rl_thread_call call = {0};
     for (uint32_t i = 0; i < copy->thread_count && call.site == 0; i++)
         call = copy->threads[i];
@@ -220,7 +223,7 @@ static void sample_rank(struct rl_collector *collector, int rank, uint64_t now)
     record.state = (struct rl_state_record){RL_HEAD(RL_REC_STATE, record.state), copy->state,
                                             still_for, call.wait, 0};
     record.head.site = call.site;
-    emit(collector, &record, rank, now);
+    emit(collector, &record, rank, time);
     EMIT_TABLE(RL_REC_CHANNEL, channel, channels, channel_count, true)
     EMIT_TABLE(RL_REC_PENDING, op, pending, pending_count, record.op.op.id != 0)
     EMIT_TABLE(RL_REC_TOTAL, total, totals, total_count, true)

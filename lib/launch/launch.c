@@ -10,10 +10,13 @@
 
 #define SAMPLE_INTERVAL (20 * RL_MILLISECOND)
 #define CHECKPOINT_INTERVAL RL_SECOND
+#define FOLLOWED_CHECKPOINT_INTERVAL (200 * RL_MILLISECOND)
+#define CHECKPOINT_SPACING (4 * RL_MEBIBYTE)
 #define GRACE (300 * RL_MILLISECOND)
 enum {
     DRAIN_MILLISECONDS = 10,
     SAMPLING_SHARE = 10,
+    HISTORY_PER_SNAPSHOT = 4, /* bytes for each byte, before a checkpoint may come early */
     SUPERVISOR_SLACK_SECONDS = 5
 };
 
@@ -28,21 +31,17 @@ struct run {
     bool debugger_called;
     uint64_t start;
     uint64_t next_sample;
-    uint64_t next_checkpoint;
+    uint64_t checkpoint_time;
+    uint64_t checkpoint_end; /* the offset past its snapshots */
     uint64_t stop_time; /* 0 until the run is known to have failed */
 };
-
-static bool is_snapshot(const struct rl_record *record)
-{
-    return record->kind >= RL_REC_STATE && record->kind <= RL_REC_CHANNEL;
-}
 
 static void accept_record(void *context, union rl_any_record *record)
 {
     struct run *run = context;
     const struct rl_observer *observer = &run->launch->observer;
     rl_model_apply(run->model, record);
-    if (run->trace.file != NULL && (run->checkpointing || !is_snapshot(&record->head)))
+    if (run->trace.file != NULL && (run->checkpointing || !rl_is_snapshot(&record->head)))
         rl_trace_write(&run->trace, &record->head);
     if (record->head.kind == RL_REC_OUTPUT && observer->output != NULL)
         observer->output(observer->context, (int)record->head.process, record->output.stream,
@@ -87,16 +86,33 @@ static void stop(struct run *run, const char *kind, const char *advice, const ch
     run->over = true;
 }
 
+/* A seek reads on from the checkpoint before it, so a busy run gets them by size as well. */
+static bool is_checkpoint_due(const struct run *run)
+{
+    const struct rl_trace_writer *trace = &run->trace;
+    const uint64_t age = rl_now() - run->checkpoint_time;
+    const uint64_t history = trace->size - run->checkpoint_end;
+    if (rl_trace_is_full(trace))
+        return run->launch->followed && age >= CHECKPOINT_INTERVAL;
+    if (age >= CHECKPOINT_INTERVAL)
+        return true;
+    return history >= HISTORY_PER_SNAPSHOT * (run->checkpoint_end - trace->checkpoint) &&
+           (history >= CHECKPOINT_SPACING ||
+            (run->launch->followed && age >= FOLLOWED_CHECKPOINT_INTERVAL));
+}
+
 static void sample(struct run *run, bool last)
 {
-    run->checkpointing =
-        run->trace.file != NULL &&
-        (last || (rl_now() >= run->next_checkpoint && !rl_trace_is_full(&run->trace)));
+    run->checkpointing = run->trace.file != NULL && (last || is_checkpoint_due(run));
     if (run->checkpointing) {
-        rl_trace_checkpoint(&run->trace, rl_now());
-        run->next_checkpoint = rl_now() + CHECKPOINT_INTERVAL;
+        run->checkpoint_time = rl_now();
+        rl_trace_checkpoint(&run->trace, run->checkpoint_time);
     }
     rl_collector_sample(run->collector);
+    if (run->checkpointing)
+        run->checkpoint_end = run->trace.size;
+    if (run->launch->followed)
+        fflush(run->trace.file);
 }
 
 static double cpu_seconds_of(pid_t pid)

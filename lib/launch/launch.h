@@ -54,6 +54,7 @@ struct rl_launch {
     int debug_rank;
     const char *const *settings; /* more variables: name, value, ..., NULL */
     FILE *trace;                 /* may be NULL; the launch closes it */
+    bool followed;               /* a dashboard reads the trace as it grows */
     struct rl_observer observer;
 };
 

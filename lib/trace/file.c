@@ -79,19 +79,26 @@ rl_status rl_trace_read_header(FILE *file)
     return header.version > RL_TRACE_VERSION ? RL_ERR_VERSION : RL_OK;
 }
 
-rl_status rl_trace_read(FILE *file, union rl_any_record *record)
+rl_status rl_trace_read_counting(FILE *file, union rl_any_record *record, uint64_t *offset)
 {
     const struct rl_record *head = &record->head;
     do {
-        if (fread(record->bytes, sizeof *head, 1, file) != 1)
+        if (fread_unlocked(record->bytes, sizeof *head, 1, file) != 1)
             return ferror(file) ? RL_ERR_IO : RL_ERR_TRUNCATED;
         if (head->size < sizeof *head || head->size > RL_RECORD_MAX || head->size % 8 != 0)
             return RL_ERR_FORMAT;
         const size_t rest = head->size - sizeof *head;
-        if (fread(record->bytes + sizeof *head, 1, rest, file) != rest)
+        if (fread_unlocked(record->bytes + sizeof *head, 1, rest, file) != rest)
             return ferror(file) ? RL_ERR_IO : RL_ERR_TRUNCATED;
+        *offset += head->size;
     } while (rl_record_fixed_size(head->kind) == 0);
     if (!rl_record_normalise(record))
         return RL_ERR_FORMAT;
     return head->kind == RL_REC_END ? RL_END : RL_OK;
+}
+
+rl_status rl_trace_read(FILE *file, union rl_any_record *record)
+{
+    uint64_t unused = 0;
+    return rl_trace_read_counting(file, record, &unused);
 }

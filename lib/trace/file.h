@@ -34,4 +34,7 @@ rl_status rl_trace_read_header(FILE *file);
 /* The next record of a known kind; RL_END after the last, RL_ERR_TRUNCATED at a cut. */
 rl_status rl_trace_read(FILE *file, union rl_any_record *record);
 
+/* The same, adding to `offset` the size of each whole record that it passes. */
+rl_status rl_trace_read_counting(FILE *file, union rl_any_record *record, uint64_t *offset);
+
 #endif

@@ -39,6 +39,9 @@ enum rl_record_kind {
     RL_REC_CHANNEL = 17,
     RL_REC_CHECKPOINT = 18,
     RL_REC_END = 19,
+    /* A stage's check adds these after the END, once it has judged the run. */
+    RL_REC_STAGE = 32,
+    RL_REC_EXPECTED = 33,
 };
 
 enum rl_api {
@@ -119,6 +122,14 @@ enum rl_state_flag {
 
 enum rl_run_flag {
     RL_RUN_STRICT = 1 << 0,
+};
+
+/* How a stage arranges its ranks. */
+enum rl_topology {
+    RL_TOPOLOGY_UNSTATED = 0,
+    RL_TOPOLOGY_RING = 1,
+    RL_TOPOLOGY_GRID = 2,
+    RL_TOPOLOGY_TREE = 3,
 };
 
 /* The process of a record about the whole run, such as the report that time is up. */
@@ -296,6 +307,25 @@ struct rl_checkpoint_record {
     uint64_t omitted;  /* records left out so far because the file reached its cap */
 };
 
+/*
+ * Text: the stage's id and title; then, if it failed, the finding's kind, message, source file,
+ * detail and advice. The header's process is the rank that the finding cites.
+ */
+struct rl_stage_record {
+    struct rl_record head;
+    uint32_t topology;
+    uint32_t line;
+};
+
+/* What the header's process should have moved to `peer` in the failing case, and what it did. */
+struct rl_expected_record {
+    struct rl_record head;
+    uint64_t expected;
+    uint64_t actual;
+    int32_t peer; /* RL_PEER_NONE for collectives */
+    uint32_t reserved;
+};
+
 /* Room for any record, which can then be read as its own kind. */
 union rl_any_record {
     struct rl_record head;
@@ -314,6 +344,8 @@ union rl_any_record {
     struct rl_envelope_record envelope;
     struct rl_channel_record channel;
     struct rl_checkpoint_record checkpoint;
+    struct rl_stage_record stage;
+    struct rl_expected_record expected;
     char bytes[RL_RECORD_MAX];
 };
 
@@ -336,6 +368,11 @@ bool rl_record_normalise(union rl_any_record *record);
 
 const char *rl_api_name(enum rl_api api);
 const char *rl_op_name(enum rl_op_kind kind);
+
+static inline bool rl_is_snapshot(const struct rl_record *record)
+{
+    return record->kind >= RL_REC_STATE && record->kind <= RL_REC_CHANNEL;
+}
 
 static inline bool rl_rank_set_has(const struct rl_rank_set *set, int rank)
 {

@@ -1,0 +1,80 @@
+/*
+ * A trace file opened for looking at any time in it. A live run is the same, with a file that is
+ * still growing. Opening reads it once; memory depends on the ranks, not on the run's length.
+ */
+#ifndef RL_MODEL_REPLAY_H
+#define RL_MODEL_REPLAY_H
+
+#include "model/index.h"
+#include "model/moment.h"
+#include "model/transcript.h"
+
+/* What a stage's check noted in the trace. Strings are empty where it noted nothing. */
+struct rl_stage_note {
+    const char *id;
+    const char *title;
+    enum rl_topology topology;
+    const char *kind;
+    const char *message;
+    const char *file;
+    const char *detail;
+    const char *advice;
+    int line;
+    int rank;         /* or negative */
+    GArray *expected; /* struct rl_expected_record */
+};
+
+typedef struct rl_replay {
+    struct rl_index index;
+    struct rl_model *model; /* as of the last record read */
+    struct rl_moment *head; /* likewise */
+    const char *command;
+    struct rl_stage_note stage;
+    struct rl_transcript transcript;
+    uint64_t duration;
+    struct rl_span action; /* leaves out start-up and shut-down, which dwarf a short program */
+    bool ended;            /* its END has been read */
+    bool growing;
+
+    rl_strip *overview;
+    struct rl_moment *cursor;
+    int unfinished_snapshot; /* the rank whose snapshot was read last, or RL_ANY */
+} rl_replay;
+
+/*
+ * Takes over `file` and reads all that it holds. One that is cut short opens up to the cut.
+ * On failure gives NULL and sets `status`, and `offset` to where a damaged record begins.
+ */
+rl_replay *rl_replay_open(FILE *file, rl_status *status, uint64_t *offset);
+void rl_replay_free(rl_replay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_replay, rl_replay_free)
+
+/* Reads what has been added to the file. */
+rl_status rl_replay_refresh(rl_replay *replay);
+
+/* The span worth playing: the action with a margin, or the whole run if there is none. */
+struct rl_span rl_replay_focus(const rl_replay *replay);
+
+/* The state at a time. It lasts until the next call. */
+const struct rl_moment *rl_replay_seek(rl_replay *replay, uint64_t time);
+
+rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns);
+
+/* Each moves `time` to the next or the previous start, and is false if there is none. */
+bool rl_replay_find_message(const rl_replay *replay, uint64_t *time, enum rl_direction direction);
+bool rl_replay_find_call(const rl_replay *replay, int rank, uint64_t *time,
+                         enum rl_direction direction);
+
+/* A call, or an operation that one starts or finishes. */
+struct rl_call_part {
+    int depth;
+    uint32_t site;
+    struct rl_op op;     /* its id is 0 for a call */
+    uint64_t id;         /* of either */
+    struct rl_span span; /* `to` is 0 if it outlasts the call; `from` is 0 if it began earlier */
+};
+
+/* The latest call that a rank began by `time`, and all beneath it, as struct rl_call_part. */
+GArray *rl_replay_call_at(const rl_replay *replay, int rank, uint64_t time);
+
+#endif

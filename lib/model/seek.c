@@ -1,0 +1,141 @@
+/* Questions about any time of a replay, answered from the checkpoint before it. */
+#include "model/replay.h"
+
+/* A strip is made from the overview if that is fine enough, or if the file would take too long. */
+enum {
+    OVERVIEW_STEPS_IN_COLUMN = 3,
+    MAX_SCANNED_BYTES = 48 << 20,
+    QUICKLY_SCANNED_BYTES = 1 << 20,
+};
+
+static bool apply(void *moment, const union rl_any_record *record, uint64_t time)
+{
+    rl_moment_apply(moment, record, time);
+    return true;
+}
+
+static void advance(const rl_replay *replay, struct rl_moment *moment, struct rl_span span)
+{
+    rl_index_scan(&replay->index, span, apply, moment);
+    rl_moment_settle(moment, RL_ANY);
+    moment->time = span.to;
+}
+
+static struct rl_span checkpoint(const rl_replay *replay, int number)
+{
+    return g_array_index(replay->index.checkpoints, struct rl_span, number);
+}
+
+/* Whether a rank polls shows only in the difference between two snapshots, so both are read. */
+static struct rl_moment *moment_at(const rl_replay *replay, uint64_t time)
+{
+    struct rl_moment *moment = rl_moment_new(replay->model);
+    const int number = rl_index_checkpoint_before(&replay->index, time);
+    if (number > 0)
+        advance(replay, moment, checkpoint(replay, number - 1));
+    const uint64_t from = number >= 0 ? checkpoint(replay, number).from : 0;
+    for (int rank = 0; rank < replay->model->ranks; rank++) {
+        const struct rl_lane *last = &replay->head->lanes[rank];
+        struct rl_lane *lane = &moment->lanes[rank];
+        lane->snapshot_time = lane->last_id = 0;
+        lane->exited = last->exited && last->changed < from;
+    }
+    advance(replay, moment, (struct rl_span){from, time});
+    return moment;
+}
+
+const struct rl_moment *rl_replay_seek(rl_replay *replay, uint64_t time)
+{
+    if (time >= replay->duration)
+        return replay->head;
+    struct rl_moment *cursor = replay->cursor;
+    if (cursor != NULL && cursor->time == time)
+        return cursor;
+    if (cursor != NULL && cursor->time < time &&
+        rl_index_checkpoint_before(&replay->index, time) <=
+            rl_index_checkpoint_before(&replay->index, cursor->time) + 1) {
+        advance(replay, cursor, (struct rl_span){cursor->time + 1, time});
+        return cursor;
+    }
+    g_clear_pointer(&replay->cursor, rl_moment_free);
+    return replay->cursor = moment_at(replay, time);
+}
+
+/* That a rank was polling, or losing history, shows only afterwards, so the overview is asked. */
+static enum rl_activity open_activity(rl_replay *replay, int rank, const struct rl_lane *lane,
+                                      struct rl_span span)
+{
+    const enum rl_activity activity = rl_lane_activity(lane);
+    const struct rl_cell *cell =
+        rl_strip_cell_at(replay->overview, rank, span.from + (span.to - span.from) / 2);
+    const enum rl_activity later = cell != NULL ? rl_cell_activity(cell) : activity;
+    return later == RL_UNRECORDED || (later == RL_POLLING && activity == RL_COMPUTING) ? later
+                                                                                       : activity;
+}
+
+/* Adds each rank's time since its last record. */
+static void add_open_spans(rl_replay *replay, rl_strip *strip, const struct rl_moment *moment)
+{
+    for (int rank = 0; rank < strip->ranks; rank++) {
+        const struct rl_lane *lane = &moment->lanes[rank];
+        const struct rl_span span = {MAX(lane->accounted, strip->start), moment->time};
+        if (span.from >= span.to)
+            continue;
+        const enum rl_activity activity = open_activity(replay, rank, lane, span);
+        rl_strip_spend(strip, rank, span, activity,
+                       activity != RL_UNRECORDED && rl_lane_has_transfer(lane));
+    }
+}
+
+static bool needs_the_file(const rl_replay *replay, const rl_strip *strip, struct rl_span span)
+{
+    if (replay->growing && strip->step >= replay->overview->step)
+        return false;
+    if (strip->step >= OVERVIEW_STEPS_IN_COLUMN * replay->overview->step)
+        return replay->index.offset <= QUICKLY_SCANNED_BYTES;
+    return rl_index_bytes(&replay->index, span) <= MAX_SCANNED_BYTES;
+}
+
+rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns)
+{
+    const uint64_t step = (span.to - MIN(span.from, span.to) + columns - 1) / columns;
+    rl_strip *strip = rl_strip_new(replay->model->ranks, span.from, step, columns);
+    span.to = MIN(span.from + strip->step * columns, replay->duration);
+    if (span.from >= span.to)
+        return strip;
+    if (!needs_the_file(replay, strip, span)) {
+        rl_strip_resample(strip, replay->overview);
+        add_open_spans(replay, strip, replay->head);
+        return strip;
+    }
+    struct rl_moment *moment = moment_at(replay, span.from - (span.from > 0));
+    moment->strip = strip;
+    advance(replay, moment, (struct rl_span){moment->time + 1, span.to});
+    add_open_spans(replay, strip, moment);
+    rl_moment_free(moment);
+    return strip;
+}
+
+static bool starts_message(void *context, const union rl_any_record *record, uint64_t time)
+{
+    (void)context, (void)time;
+    return record->head.kind == RL_REC_START && rl_op_is_traffic(&record->op.op);
+}
+
+bool rl_replay_find_message(const rl_replay *replay, uint64_t *time, enum rl_direction direction)
+{
+    return rl_index_find(&replay->index, time, direction, starts_message, NULL);
+}
+
+static bool starts_call(void *rank, const union rl_any_record *record, uint64_t time)
+{
+    (void)time;
+    return record->head.kind == RL_REC_ENTER && record->call.parent == 0 &&
+           (int)record->head.process == *(int *)rank;
+}
+
+bool rl_replay_find_call(const rl_replay *replay, int rank, uint64_t *time,
+                         enum rl_direction direction)
+{
+    return rl_index_find(&replay->index, time, direction, starts_call, &rank);
+}
