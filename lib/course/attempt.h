@@ -37,6 +37,10 @@ struct rl_trial {
 bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,
                     GError **error);
 
+/* Adds the stage to its trace. `finding` is NULL unless the judge rejected case `number`. */
+void rl_note_verdict(const char *trace, const struct rl_stage *stage, const GPtrArray *cases,
+                     guint number, const struct rl_finding *finding);
+
 /* Gives a case one rank's steps and output. `number` is -1 for a whole program. */
 void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int number);
 

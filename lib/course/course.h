@@ -3,6 +3,7 @@
 #define RL_COURSE_COURSE_H
 
 #include "launch/error.h"
+#include "trace/record.h"
 
 enum {
     RL_HINTS = 3
@@ -21,6 +22,7 @@ struct rl_stage {
     char *title;
     char *file; /* a name inside the lab's folder */
     enum rl_stage_kind kind;
+    enum rl_topology topology;
     int points;
     int *ranks; /* the most telling count first */
     size_t rank_count;
@@ -48,6 +50,9 @@ G_GNUC_NULL_TERMINATED char *rl_workspace_path(const char *first, ...);
 char *rl_stage_path(const struct rl_stage *stage);
 char *rl_starter_path(const struct rl_stage *stage);
 char *rl_solution_path(const struct rl_stage *stage);
+
+/* Brings back the starter. Returns what it did, in words. The student's file is backed up. */
+char *rl_reset_stage(const struct rl_stage *stage, GError **error);
 
 /* `part` is "driver" or "judge". It is a .cu file if there is one, else a .c file. */
 char *rl_check_path(const struct rl_stage *stage, const char *part);

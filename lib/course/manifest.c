@@ -86,6 +86,20 @@ static enum rl_stage_kind kind(struct reader *reader)
     return RL_STAGE_TASK;
 }
 
+static enum rl_topology topology(struct reader *reader)
+{
+    static const char *const names[] = {
+        [RL_TOPOLOGY_RING] = "ring", [RL_TOPOLOGY_GRID] = "grid", [RL_TOPOLOGY_TREE] = "tree"};
+    if (!has(reader, "topology"))
+        return RL_TOPOLOGY_UNSTATED;
+    g_autofree char *name = text(reader, "topology");
+    for (size_t i = RL_TOPOLOGY_RING; i < G_N_ELEMENTS(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return (enum rl_topology)i;
+    complain(reader, "topology", "must be ring, grid or tree");
+    return RL_TOPOLOGY_UNSTATED;
+}
+
 static int ascending(const void *a, const void *b)
 {
     return *(const int *)a - *(const int *)b;
@@ -93,9 +107,9 @@ static int ascending(const void *a, const void *b)
 
 static void refuse_unknown_keys(struct reader *reader)
 {
-    static const char *const known[] = {"title", "file",  "kind",        "points",
-                                        "ranks", "sizes", "cpu_seconds", "fatal_warnings",
-                                        "hint1", "hint2", "hint3",       NULL};
+    static const char *const known[] = {
+        "title",          "file",  "kind",  "points", "ranks",    "sizes", "cpu_seconds",
+        "fatal_warnings", "hint1", "hint2", "hint3",  "topology", NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -114,6 +128,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
     if (!g_regex_match_simple("^\\w[\\w.-]*\\.\\w+$", stage->file, G_REGEX_RAW, 0))
         complain(reader, "file", "must be a plain file name, such as 4-ring.c");
     stage->kind = kind(reader);
+    stage->topology = topology(reader);
     stage->points = number(reader, "points", 0, MAX_POINTS);
     stage->ranks = numbers(reader, "ranks", 1, RL_MAX_RANKS, &stage->rank_count);
     stage->size_count = 1;

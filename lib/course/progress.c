@@ -115,3 +115,14 @@ bool rl_progress_update(const struct rl_stage *stage, rl_progress_change *change
     close(lock);
     return done;
 }
+
+static void take_hint(struct rl_progress *progress, void *seen)
+{
+    *(int *)seen = progress->hints_seen = MIN(progress->hints_seen + 1, RL_HINTS);
+}
+
+int rl_take_hint(const struct rl_stage *stage, GError **error)
+{
+    int seen = 0;
+    return rl_progress_update(stage, take_hint, &seen, error) ? seen : -1;
+}

@@ -24,6 +24,12 @@ typedef void rl_progress_change(struct rl_progress *progress, void *context);
 bool rl_progress_update(const struct rl_stage *stage, rl_progress_change *change, void *context,
                         GError **error);
 
+/* Counts one more hint as seen. Returns how many are, or -1. */
+int rl_take_hint(const struct rl_stage *stage, GError **error);
+
+/* In .ranklab/: the run that `ranklab tui` offers. */
+#define RL_LAST_TRACE "last.rltrace"
+
 /* A path in .ranklab/, whose folder is made if need be. NULL if that fails. */
 char *rl_state_path(const char *relative, GError **error);
 

@@ -189,6 +189,9 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
                         rl_finding_new("exit-status", "the program ends before the work is done"));
     }
 
+    if (trial->trace != NULL)
+        rl_note_verdict(trial->trace, attempt->stage, cases, reached,
+                        reached < finished ? findings->pdata[0] : NULL);
     const bool failed = rl_findings_have_error(findings);
     if (failed || verdict->ranks == 0) {
         const guint shown = failed ? MIN(reached, cases->len - 1) : 0;

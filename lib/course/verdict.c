@@ -156,7 +156,7 @@ static bool keep_trace(const char *trace, GError **error)
     g_autoptr(GMappedFile) file = g_mapped_file_new(trace, false, NULL);
     if (file == NULL)
         return true; /* nothing ran */
-    g_autofree char *path = rl_state_path("last.rltrace", error);
+    g_autofree char *path = rl_state_path(RL_LAST_TRACE, error);
     return path != NULL && g_file_set_contents_full(path, g_mapped_file_get_contents(file),
                                                     (gssize)g_mapped_file_get_length(file),
                                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
@@ -177,9 +177,12 @@ static bool run_all(const submission *work, bool keeps_trace, GError **error)
                                        .trace = keeps_trace ? trace : NULL};
         if (!rl_attempt_run(attempt, &trial, verdict, error))
             return false;
+        /* The launch worth replaying is the one that failed, or else the most telling. */
+        if ((i == 0 || rl_findings_have_error(verdict->findings)) && !keep_trace(trace, error))
+            return false;
     }
     conclude_from_findings(verdict);
-    return keep_trace(trace, error);
+    return true;
 }
 
 rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_options *options,

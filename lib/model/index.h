@@ -24,8 +24,8 @@ struct rl_index {
     FILE *file;
     uint64_t offset; /* of the first record not yet read */
     uint64_t piece_bytes;
-    GArray *pieces;      /* struct rl_piece */
-    GArray *checkpoints; /* struct rl_span: from each to the last of its snapshots */
+    GArray *pieces;                 /* struct rl_piece */
+    GArray *checkpoints;            /* struct rl_span: from each to the last of its snapshots */
     struct rl_span open_checkpoint; /* `to` is 0 unless its snapshots are being read */
     struct rl_clock run_clock;
     struct rl_clock clocks[RL_MAX_RANKS];

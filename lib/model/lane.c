@@ -39,9 +39,8 @@ bool rl_op_is_traffic(const struct rl_op *op)
 
 struct rl_flow *rl_lane_flow(struct rl_lane *lane, const struct rl_total *key)
 {
-    void *packed =
-        GSIZE_TO_POINTER((uint64_t)key->site << 32 | (uint64_t)(key->api & 0xff) << 24 |
-                         (uint64_t)(key->kind & 0xff) << 16 | (uint16_t)key->peer);
+    void *packed = GSIZE_TO_POINTER((uint64_t)key->site << 32 | (uint64_t)(key->api & 0xff) << 24 |
+                                    (uint64_t)(key->kind & 0xff) << 16 | (uint16_t)key->peer);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(lane->flow_places, packed));
     if (place == 0) {
         struct rl_flow flow = {.total = *key};
@@ -54,10 +53,9 @@ struct rl_flow *rl_lane_flow(struct rl_lane *lane, const struct rl_total *key)
 
 static struct rl_flow *flow_of(struct rl_lane *lane, const struct rl_op *op)
 {
-    return rl_lane_flow(lane, &(struct rl_total){.site = op->site,
-                                                 .peer = op->peer,
-                                                 .api = op->api,
-                                                 .kind = op->kind});
+    return rl_lane_flow(
+        lane,
+        &(struct rl_total){.site = op->site, .peer = op->peer, .api = op->api, .kind = op->kind});
 }
 
 static void count_collective(struct rl_lane *lane, const struct rl_op *op)
@@ -70,7 +68,8 @@ static void count_collective(struct rl_lane *lane, const struct rl_op *op)
     }
     if (lane->channels->len < MAX_PENDING)
         g_array_append_vals(lane->channels,
-                            &(struct rl_channel){.id = op->channel, .collectives = op->sequence}, 1);
+                            &(struct rl_channel){.id = op->channel, .collectives = op->sequence},
+                            1);
 }
 
 void rl_lane_start(struct rl_lane *lane, const struct rl_op *op, uint64_t time)

@@ -60,7 +60,8 @@ static void adopt_position(struct rl_lane *lane)
     if (snapshot->head.site != lane->call || !lane->started) {
         lane->call = snapshot->head.site;
         lane->threads_in_calls = lane->call != 0;
-        lane->changed = lane->call_time = lane->held.time - MIN(lane->held.time, snapshot->still_for);
+        lane->changed = lane->call_time =
+            lane->held.time - MIN(lane->held.time, snapshot->still_for);
     }
     if (lane->mark == NULL || lane->polling)
         lane->last_site = snapshot->state.last_site;
@@ -259,8 +260,8 @@ void rl_moment_apply(struct rl_moment *moment, const union rl_any_record *record
         hold(moment, &lane->held, record, time);
         return;
     }
-    const bool is_history = (head->kind >= RL_REC_ENTER && head->kind <= RL_REC_MARK) ||
-                            head->kind == RL_REC_KERNEL;
+    const bool is_history =
+        (head->kind >= RL_REC_ENTER && head->kind <= RL_REC_MARK) || head->kind == RL_REC_KERNEL;
     if ((is_history || head->kind == RL_REC_EXIT) && lane->held.due && time > lane->held.time)
         adopt(moment, rank);
     if (head->kind == RL_REC_EXIT)

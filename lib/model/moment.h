@@ -1,6 +1,7 @@
 /*
  * Every rank's state at one time of a run. History moves it on, and a snapshot sets it right, so
- * it can begin at any checkpoint and recovers from dropped events. Times count from the run's start.
+ * it can begin at any checkpoint and recovers from dropped events. Times count from the run's
+ * start.
  */
 #ifndef RL_MODEL_MOMENT_H
 #define RL_MODEL_MOMENT_H

@@ -8,7 +8,6 @@ enum {
     OVERVIEW_CELLS = 1 << 18,
     MAX_OVERVIEW_COLUMNS = 1 << 13,
     MAX_EXPECTED = RL_MAX_RANKS * (RL_MAX_RANKS + 1),
-    MARGINS_IN_ACTION = 25,
 };
 #define FIRST_OVERVIEW_STEP (64 * RL_MICROSECOND)
 
@@ -43,6 +42,7 @@ static void note_stage(rl_replay *replay, const union rl_any_record *record)
         *texts[i] = keep_text(replay, record, i);
     const uint32_t topology = record->stage.topology, rank = record->head.process;
     note->topology = topology <= RL_TOPOLOGY_TREE ? topology : RL_TOPOLOGY_UNSTATED;
+    note->rejected_case = record->stage.rejected_case;
     note->line = (int)MIN(record->stage.line, G_MAXINT / 2);
     note->rank = rank < (uint32_t)replay->model->ranks ? (int)rank : -1;
 }
@@ -63,6 +63,8 @@ static void note_action(struct rl_span *action, uint64_t time)
 static void note_for_rank(rl_replay *replay, const union rl_any_record *record, uint64_t time)
 {
     const struct rl_expected_record *expected = &record->expected;
+    if (record->head.kind == RL_REC_MARK)
+        rl_replay_note_case(replay, record, time);
     if (is_action(record))
         note_action(&replay->action, time);
     else if (record->head.kind == RL_REC_OUTPUT)
@@ -114,35 +116,34 @@ rl_replay *rl_replay_open(FILE *file, rl_status *status, uint64_t *offset)
     rl_index_open(&replay->index, file);
     rl_transcript_open(&replay->transcript);
     replay->model = rl_model_new(false);
+    replay->cases = g_array_new(false, true, sizeof(struct rl_case_span));
     replay->stage = (struct rl_stage_note){
-        "", "", RL_TOPOLOGY_UNSTATED, "", "", "", "", "", 0, -1,
-        g_array_new(false, false, sizeof(struct rl_expected_record))};
+        "", "", RL_TOPOLOGY_UNSTATED,
+        "", "", "",
+        "", "", 0,
+        -1, 0,  g_array_new(false, false, sizeof(struct rl_expected_record))};
     *status = rl_index_extend(&replay->index, begin, replay);
     if (*status == RL_OK)
         *status = replay->head != NULL ? rl_replay_refresh(replay) : RL_ERR_FORMAT;
     *offset = replay->index.offset;
-    return *status == RL_OK ? g_steal_pointer(&replay) : NULL;
+    if (*status != RL_OK)
+        return NULL;
+    const uint32_t rejected = replay->stage.rejected_case, cases = replay->cases->len;
+    rl_replay_choose_case(replay, (int)(rejected > 0 ? MIN(rejected, cases) : cases) - 1);
+    return g_steal_pointer(&replay);
 }
 
 void rl_replay_free(rl_replay *replay)
 {
     g_clear_pointer(&replay->head, rl_moment_free);
     g_clear_pointer(&replay->cursor, rl_moment_free);
+    g_clear_pointer(&replay->before, rl_moment_free);
+    g_clear_pointer(&replay->after, rl_moment_free);
+    g_array_unref(replay->cases);
     g_clear_pointer(&replay->overview, rl_strip_free);
     g_array_unref(replay->stage.expected);
     rl_transcript_close(&replay->transcript);
     rl_index_close(&replay->index);
     rl_model_free(replay->model);
     g_free(replay);
-}
-
-struct rl_span rl_replay_focus(const rl_replay *replay)
-{
-    const struct rl_span action = replay->action;
-    if (action.to == 0)
-        return (struct rl_span){0, MAX(replay->duration, 1)};
-    const uint64_t margin = MAX((action.to - action.from) / MARGINS_IN_ACTION, RL_MICROSECOND);
-    return (struct rl_span){action.from - MIN(action.from, margin),
-                            replay->growing ? replay->duration
-                                            : MIN(action.to + margin, replay->duration)};
 }

@@ -20,8 +20,15 @@ struct rl_stage_note {
     const char *detail;
     const char *advice;
     int line;
-    int rank;         /* or negative */
-    GArray *expected; /* struct rl_expected_record */
+    int rank;               /* or negative */
+    uint32_t rejected_case; /* from 1, or 0 */
+    GArray *expected;       /* struct rl_expected_record */
+};
+
+/* One set of inputs in a stage's launch. */
+struct rl_case_span {
+    struct rl_span span;
+    int ranks_done;
 };
 
 typedef struct rl_replay {
@@ -35,6 +42,10 @@ typedef struct rl_replay {
     struct rl_span action; /* leaves out start-up and shut-down, which dwarf a short program */
     bool ended;            /* its END has been read */
     bool growing;
+    GArray *cases;            /* struct rl_case_span; empty unless a stage's driver ran */
+    int chosen_case;          /* or RL_ANY for the whole run */
+    struct rl_moment *before; /* the chosen case; NULL for the whole run */
+    struct rl_moment *after;  /* likewise, but also NULL for a case that never ended */
 
     rl_strip *overview;
     struct rl_moment *cursor;
@@ -52,8 +63,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_replay, rl_replay_free)
 /* Reads what has been added to the file. */
 rl_status rl_replay_refresh(rl_replay *replay);
 
-/* The span worth playing: the action with a margin, or the whole run if there is none. */
+/* Narrows the focus to one case. At first it is the one that failed, or else the last. */
+void rl_replay_choose_case(rl_replay *replay, int number);
+
+/* The span worth playing, with a margin: the chosen case, the action, or else the whole run. */
 struct rl_span rl_replay_focus(const rl_replay *replay);
+
+/* The state at the end of the chosen case, or of the run. */
+const struct rl_moment *rl_replay_outcome(const rl_replay *replay);
+
+/* What a rank's flow has sent since the chosen case began. */
+struct rl_total rl_replay_sent(const rl_replay *replay, int rank, const struct rl_flow *flow);
+
+/* The state at a time, for the caller to free. */
+struct rl_moment *rl_replay_moment_at(const rl_replay *replay, uint64_t time);
 
 /* The state at a time. It lasts until the next call. */
 const struct rl_moment *rl_replay_seek(rl_replay *replay, uint64_t time);
@@ -64,6 +87,9 @@ rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns);
 bool rl_replay_find_message(const rl_replay *replay, uint64_t *time, enum rl_direction direction);
 bool rl_replay_find_call(const rl_replay *replay, int rank, uint64_t *time,
                          enum rl_direction direction);
+
+/* A part of reading the file. */
+void rl_replay_note_case(rl_replay *replay, const union rl_any_record *mark, uint64_t time);
 
 /* A call, or an operation that one starts or finishes. */
 struct rl_call_part {

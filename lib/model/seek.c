@@ -27,7 +27,7 @@ static struct rl_span checkpoint(const rl_replay *replay, int number)
 }
 
 /* Whether a rank polls shows only in the difference between two snapshots, so both are read. */
-static struct rl_moment *moment_at(const rl_replay *replay, uint64_t time)
+struct rl_moment *rl_replay_moment_at(const rl_replay *replay, uint64_t time)
 {
     struct rl_moment *moment = rl_moment_new(replay->model);
     const int number = rl_index_checkpoint_before(&replay->index, time);
@@ -58,7 +58,7 @@ const struct rl_moment *rl_replay_seek(rl_replay *replay, uint64_t time)
         return cursor;
     }
     g_clear_pointer(&replay->cursor, rl_moment_free);
-    return replay->cursor = moment_at(replay, time);
+    return replay->cursor = rl_replay_moment_at(replay, time);
 }
 
 /* That a rank was polling, or losing history, shows only afterwards, so the overview is asked. */
@@ -108,7 +108,7 @@ rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns)
         add_open_spans(replay, strip, replay->head);
         return strip;
     }
-    struct rl_moment *moment = moment_at(replay, span.from - (span.from > 0));
+    struct rl_moment *moment = rl_replay_moment_at(replay, span.from - (span.from > 0));
     moment->strip = strip;
     advance(replay, moment, (struct rl_span){moment->time + 1, span.to});
     add_open_spans(replay, strip, moment);

@@ -89,8 +89,8 @@ static struct reach reach_of(const rl_strip *strip, struct rl_span span)
         return (struct reach){0, 0};
     const int first = (int)((from - strip->start) / strip->step);
     const bool within_one = to <= edge(strip, first + 1);
-    return (struct reach){first,
-                          within_one ? first + 1 : (int)((to - 1 - strip->start) / strip->step) + 1};
+    return (struct reach){first, within_one ? first + 1
+                                            : (int)((to - 1 - strip->start) / strip->step) + 1};
 }
 
 static uint64_t overlap(const rl_strip *strip, int column, struct rl_span span)

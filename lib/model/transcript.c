@@ -39,9 +39,9 @@ static GString *begin_line(struct rl_transcript *transcript, struct rl_printed_l
 void rl_transcript_add(struct rl_transcript *transcript, const union rl_any_record *output,
                        uint64_t time)
 {
-    const struct rl_printed_line line = {
-        time, (int)output->head.process,
-        output->output.stream == RL_STDOUT ? RL_STDOUT : RL_STDERR, NULL};
+    const struct rl_printed_line line = {time, (int)output->head.process,
+                                         output->output.stream == RL_STDOUT ? RL_STDOUT : RL_STDERR,
+                                         NULL};
     GString **open = &transcript->unended[line.rank][line.stream];
     const char *bytes = output->bytes + output->head.text;
     const size_t separator = strlen(RL_CASE_SEPARATOR);

@@ -315,6 +315,8 @@ struct rl_stage_record {
     struct rl_record head;
     uint32_t topology;
     uint32_t line;
+    uint32_t rejected_case; /* from 1; 0 if the judge rejected none */
+    uint32_t reserved;
 };
 
 /* What the header's process should have moved to `peer` in the failing case, and what it did. */

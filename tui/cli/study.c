@@ -4,9 +4,6 @@
 #include "course/progress.h"
 #include "launch/source.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 static const struct rl_stage *named_stage(struct invocation *call, GError **error)
 {
     return parse_options(call, NULL, error) ? rl_stage_named(call->words[0], error) : NULL;
@@ -45,16 +42,11 @@ enum rl_exit command_lesson(struct invocation *call, GError **error)
     return RL_EXIT_PASSED;
 }
 
-static void take_hint(struct rl_progress *progress, void *seen)
-{
-    *(int *)seen = progress->hints_seen = MIN(progress->hints_seen + 1, RL_HINTS);
-}
-
 enum rl_exit command_hint(struct invocation *call, GError **error)
 {
     const struct rl_stage *stage = named_stage(call, error);
-    int seen = 0;
-    if (stage == NULL || !rl_progress_update(stage, take_hint, &seen, error))
+    const int seen = stage != NULL ? rl_take_hint(stage, error) : -1;
+    if (seen < 0)
         return RL_EXIT_BAD_INPUT;
     for (int i = 0; i < seen; i++) {
         say(HEADING, "Hint %d of %d\n", i + 1, RL_HINTS);
@@ -87,51 +79,12 @@ enum rl_exit command_solution(struct invocation *call, GError **error)
     return RL_EXIT_PASSED;
 }
 
-/* Never over an earlier backup. Returns the new one's path. */
-static char *back_up(const struct rl_stage *stage, const char *path, GError **error)
-{
-    g_autoptr(GMappedFile) work = g_mapped_file_new(path, false, error);
-    for (int number = 1; work != NULL; number++) {
-        g_autofree char *name =
-            g_strdup_printf("backups/%s/%s.%d", stage->lab->folder, stage->file, number);
-        g_autofree char *backup = rl_state_path(name, error);
-        if (backup == NULL)
-            break;
-        FILE *claim = fopen(backup, "wx");
-        if (claim == NULL && errno == EEXIST)
-            continue;
-        if (claim != NULL)
-            fclose(claim);
-        const gssize length = (gssize)g_mapped_file_get_length(work);
-        if (g_file_set_contents_full(backup, length > 0 ? g_mapped_file_get_contents(work) : "",
-                                     length, G_FILE_SET_CONTENTS_DURABLE, 0666, error))
-            return g_steal_pointer(&backup);
-        break;
-    }
-    return NULL;
-}
-
 enum rl_exit command_reset(struct invocation *call, GError **error)
 {
     const struct rl_stage *stage = named_stage(call, error);
-    if (stage == NULL)
+    g_autofree char *outcome = stage != NULL ? rl_reset_stage(stage, error) : NULL;
+    if (outcome == NULL)
         return RL_EXIT_BAD_INPUT;
-    g_autofree char *path = rl_stage_path(stage);
-    g_autofree char *starter_path = rl_starter_path(stage);
-    g_autofree char *starter = rl_read_text(starter_path, error);
-    if (starter == NULL)
-        return RL_EXIT_BAD_INPUT;
-    g_autofree char *current = rl_read_text(path, NULL);
-    if (g_strcmp0(current, starter) == 0) {
-        say(PLAIN, "%s is the starter already.\n", path);
-        return RL_EXIT_PASSED;
-    }
-    g_autofree char *backup = NULL;
-    if ((g_file_test(path, G_FILE_TEST_EXISTS) && (backup = back_up(stage, path, error)) == NULL) ||
-        !g_file_set_contents(path, starter, -1, error))
-        return RL_EXIT_CANNOT_RUN;
-    say(PLAIN, "%s is the starter again.\n", path);
-    if (backup != NULL)
-        say(PLAIN, "Your version is kept as %s\n", backup);
+    say(PLAIN, "%s\n", outcome);
     return RL_EXIT_PASSED;
 }

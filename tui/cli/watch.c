@@ -1,43 +1,20 @@
-/* ranklab watch. It compares contents on a timer: inotify and file times fail on WSL's drives. */
+/* ranklab watch: checks a stage again whenever its file is saved. */
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/report.h"
-#include "launch/source.h"
+#include "course/saves.h"
 
 #include <unistd.h>
 
 #define LOOK_INTERVAL (200 * RL_MILLISECOND)
 
-static char *contents_of(const struct rl_stage *stage)
+static const struct rl_stage *await_save(rl_saves *saves)
 {
-    g_autofree char *path = rl_stage_path(stage);
-    return rl_read_text(path, NULL);
-}
-
-/* Returns a stage that has changed since the last look, or NULL. */
-static const struct rl_stage *look(const GPtrArray *stages, GPtrArray *seen)
-{
-    const struct rl_stage *changed = NULL;
-    for (guint i = 0; i < stages->len; i++) {
-        char *text = contents_of(stages->pdata[i]);
-        if (changed == NULL && g_strcmp0(text, seen->pdata[i]) != 0)
-            changed = stages->pdata[i];
-        g_free(seen->pdata[i]);
-        seen->pdata[i] = text;
-    }
-    return changed;
-}
-
-/* An editor may save in several steps, so a change counts once a look finds no more. */
-static const struct rl_stage *await_save(const GPtrArray *stages, GPtrArray *seen)
-{
-    const struct rl_stage *saved = NULL;
     while (!rl_interrupted) {
-        const struct rl_stage *changed = look(stages, seen);
-        if (changed == NULL && saved != NULL)
+        const struct rl_stage *saved = rl_saves_look(saves);
+        if (saved != NULL)
             return saved;
-        saved = changed;
-        rl_sleep(changed != NULL ? LOOK_INTERVAL / 4 : LOOK_INTERVAL);
+        rl_sleep(saves->changing != NULL ? LOOK_INTERVAL / 4 : LOOK_INTERVAL);
     }
     return NULL;
 }
@@ -78,12 +55,10 @@ enum rl_exit command_watch(struct invocation *call, GError **error)
         !(call->count > 0 ? rl_select_stages(call->words[0], stages, error)
                           : rl_select_all_stages(stages, error)))
         return RL_EXIT_BAD_INPUT;
-    g_autoptr(GPtrArray) seen = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(seen, (gint)stages->len);
-    look(stages, seen);
+    g_autoptr(rl_saves) saves = rl_saves_new(stages);
     for (const struct rl_stage *stage = first_open(stages, error);
          stage != NULL && report_on(stage, error);)
-        stage = await_save(stages, seen);
+        stage = await_save(saves);
     /* Ctrl-C is how this command is meant to end. */
     if (rl_interrupted)
         g_clear_error(error);

@@ -24,6 +24,8 @@ void rl_judge_prepare(rl_case *c)
         for (int i = 0; i < count; i++)
             ball[i] = after_hit(ball[i], spins[hit % 2]);
     rl_want_ints(c, 0, "ball", ball, count);
+    for (int player = 0; player < 2; player++)
+        rl_expect_bytes(c, player, 1 - player, sizeof(int) * count * rallies);
 }
 
 /* A miscount explains a wrong ball better than the ball's numbers can. */

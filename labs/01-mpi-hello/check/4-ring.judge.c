@@ -10,6 +10,7 @@ void rl_judge_prepare(rl_case *c)
     for (int rank = 0; rank < c->ranks; rank++) {
         rl_give_ints(c, rank, "value", &values[rank], 1);
         rl_want_ints(c, rank, "sum", &sum, 1);
+        rl_expect_bytes(c, rank, (rank + 1) % c->ranks, (c->ranks - 1) * sizeof(int));
     }
 }
 

@@ -132,6 +132,14 @@ RL_PRINTF(5)
 void rl_reject(rl_case *c, rl_flaw flaw, const rl_step *step, const char *advice,
                const char *format, ...);
 
+/*
+ * States what one right answer moves in sends, puts, gets and atomics that rank `from` starts, or
+ * with RL_TO_ALL in collectives. It judges nothing: if the case is rejected for its traffic, the
+ * dashboard shows this beside what the answer moved. Calls add up.
+ */
+void rl_expect_bytes(rl_case *c, int from, int to, uint64_t bytes);
+#define RL_TO_ALL (-1)
+
 /* Rejects the case unless every wanted array came back right. */
 void rl_compare_answers(rl_case *c);
 
