@@ -41,6 +41,8 @@ clean:
 help:
 	@echo 'make lab-N [STAGE=K] [SOLUTION=1]   check lab N up to the first stage not passed'
 	@echo 'make watch                          check again whenever you save'
+	@echo 'make tui                            do the course in the dashboard'
+	@echo 'make demo                           watch a solved stage run, slowed down'
 	@echo 'make                                build build/bin/ranklab and the library'
 	@echo 'make test [PART=NAME]               all tests, or one of: $(TEST_PARTS)'
 	@echo 'make lint | format | starters       for people who change ranklab itself'

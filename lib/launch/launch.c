@@ -33,7 +33,7 @@ struct run {
     uint64_t next_sample;
     uint64_t checkpoint_time;
     uint64_t checkpoint_end; /* the offset past its snapshots */
-    uint64_t stop_time; /* 0 until the run is known to have failed */
+    uint64_t stop_time;      /* 0 until the run is known to have failed */
 };
 
 static void accept_record(void *context, union rl_any_record *record)
@@ -57,7 +57,8 @@ static void announce(struct run *run)
                                         launch->strict ? RL_RUN_STRICT : 0, launch->seed};
     record.head.process = RL_NO_PROCESS;
     record.head.time = run->start;
-    rl_record_set_texts(&record, (const char *const[]){rl_version(), command}, 2);
+    rl_record_set_texts(
+        &record, (const char *const[]){rl_version(), launch->title ? launch->title : command}, 2);
     accept_record(run, &record);
     for (int rank = 0; rank < launch->ranks; rank++) {
         record.process = (struct rl_process_record){RL_HEAD(RL_REC_PROCESS, record.process),

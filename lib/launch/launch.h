@@ -43,6 +43,7 @@ struct rl_observer {
 
 struct rl_launch {
     char **command;
+    const char *title; /* stands for the command in the trace; may be NULL */
     int ranks;
     bool strict;
     uint64_t seed; /* for the trace's header only: ranks never see it */

@@ -65,6 +65,7 @@ build/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.c) 
 	$(call link,$(ON_CORE))
 
 include lib/make/gpusim.mk
+include lib/make/dash.mk
 
 # A remembered pass holds for one state of the engine's source, released or not.
 # This comes last, so that SOURCES is complete.

@@ -3,7 +3,7 @@
 set -eu
 
 cc=${CC:-gcc}
-host_libraries='glib-2.0 jansson libdw'
+host_libraries='glib-2.0 jansson libdw ncursesw'
 
 # One stack's mpirun starts another's programs as separate worlds, so take the one beside libmpi.
 tool() {

@@ -31,6 +31,7 @@ survey() {
             library glib-2.0 libglib2.0-dev
             library jansson libjansson-dev
             library libdw libdw-dev
+            library ncursesw libncurses-dev
             library ompi-c libopenmpi-dev
             [ -x "$(pkg-config --variable=prefix ompi-c 2>/dev/null)/bin/mpirun" ] ||
                 program mpirun openmpi-bin
@@ -44,6 +45,8 @@ survey() {
             program jq jq
             program gdb gdb
             program pgrep procps
+            program tmux tmux
+            program xmllint libxml2-utils
             ;;
         apis)
             library ucx libucx-dev

@@ -22,7 +22,7 @@ declare -A allowed=(
     [lib/diagnose]="base|trace|model|diagnose|$host"
     [lib/launch]="base|trace|model|launch|$host"
     [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
-    [tui]="base|trace|model|diagnose|launch|course|cli|$host"
+    [tui]="base|trace|model|diagnose|launch|course|cli|dash|$host"
     [labs]='mpi|cuda'
     [solutions]='mpi|cuda'
 )

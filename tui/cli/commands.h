@@ -48,6 +48,8 @@ command_function command_lab, command_check, command_list, command_watch, comman
     command_hint, command_solution, command_reset, command_debug, command_run, command_doctor,
     command_bench;
 
+command_function command_tui, command_export;
+
 /* Goes through a lab up to the first stage that is not passed. `only` may name one stage. */
 enum rl_exit work_through(const struct rl_lab *lab, const struct rl_stage *only,
                           const struct rl_check_options *options, GError **error);

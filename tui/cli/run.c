@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/report.h"
+#include "cli/tui.h"
 #include "diagnose/diagnose.h"
 #include "launch/compile.h"
 #include "launch/source.h"
@@ -24,6 +25,8 @@ struct session {
     struct rl_launch launch;
     char *trace_path;
     char *json_path;
+    gboolean has_dashboard;
+    char *view;
     struct live_output output;
     bool stall_shown;
 };
@@ -59,6 +62,8 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
         TEXT_OPTION("seed", 0, &seed, "S", "the seed to record for the run"),
         TEXT_OPTION("trace", 0, &session->trace_path, "FILE", "save the trace"),
         JSON_OPTION(&session->json_path),
+        FLAG_OPTION("tui", &session->has_dashboard, "follow the run in the dashboard"),
+        VIEW_OPTION(&session->view),
         TEXT_OPTION("max-memory", 0, &memory, "MIB",
                     "for all ranks together (half of this machine's)"),
         TEXT_OPTION("max-output", 0, &output, "MIB", "printed by all ranks together (16)"),
@@ -68,7 +73,14 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     for (char **word = call->words + 1; *word != NULL && **word == '-'; word++)
         if (strcmp(*word, "-np") == 0)
             (*word)[2] = '\0';
-    if (!parse_options(call, options, error))
+    if (!parse_options(call, options, error) || !check_view_name(session->view, error))
+        return false;
+    if (session->view != NULL && !session->has_dashboard)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--view needs --tui");
+    if (session->has_dashboard &&
+        !check_terminal("Without --tui, `ranklab run` reports in text, and --trace FILE keeps "
+                        "the run for `ranklab tui FILE` or `ranklab export`.",
+                        error))
         return false;
 
     struct rl_launch *launch = &session->launch;
@@ -157,10 +169,12 @@ static bool execute(struct session *session, char *program, const rl_scratch *sc
                     struct rl_model *model, GError **error)
 {
     struct rl_launch *launch = &session->launch;
+    launch->command[0] = program;
+    if (session->has_dashboard)
+        return run_in_dashboard(launch, session->trace_path, session->view, scratch, model, error);
     if (session->trace_path != NULL &&
         (launch->trace = open_output(session->trace_path, error)) == NULL)
         return false;
-    launch->command[0] = program;
     launch->observer =
         (struct rl_observer){.output = on_output, .sampled = on_sample, .context = session};
     const bool done = rl_launch(launch, scratch, model, error);
@@ -199,6 +213,8 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     if (!read_arguments(call, session, error))
         return RL_EXIT_BAD_INPUT;
     const char *name = call->words[0];
+    g_autofree char *as_typed = g_strjoinv(" ", call->words);
+    session->launch.title = as_typed;
     const bool is_source = g_str_has_suffix(name, ".c") || rl_is_cuda(name);
     g_autofree char *text = is_source ? rl_read_text(name, error) : NULL;
     g_autofree char *program = is_source ? NULL : find_program(name, error);

@@ -35,6 +35,13 @@ static bool is_capable(int descriptor)
     return isatty(descriptor) && terminal != NULL && strcmp(terminal, "dumb") != 0;
 }
 
+static GString *diversion;
+
+void say_into(GString *page)
+{
+    diversion = page;
+}
+
 void say(enum role role, const char *format, ...)
 {
     static const char *const styles[] = {
@@ -45,7 +52,10 @@ void say(enum role role, const char *format, ...)
     va_end(arguments);
     g_autofree char *text = harmless(raw, -1);
     const char *no_colour = g_getenv("NO_COLOR");
-    if (role != PLAIN && (no_colour == NULL || *no_colour == '\0') && is_capable(STDOUT_FILENO))
+    if (diversion != NULL)
+        g_string_append_printf(diversion, "%c%s", ROLE_MARK + role, text);
+    else if (role != PLAIN && (no_colour == NULL || *no_colour == '\0') &&
+             is_capable(STDOUT_FILENO))
         printf("\033[%sm%s\033[m", styles[role], text);
     else
         fputs(text, stdout);
@@ -62,6 +72,8 @@ void say_indented(enum role role, int indent, const char *text)
 
 static int line_width(void)
 {
+    if (diversion != NULL)
+        return G_MAXINT;
     struct winsize size;
     const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
     return known ? MIN(size.ws_col - 1, TEXT_WIDTH) : TEXT_WIDTH;

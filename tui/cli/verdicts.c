@@ -80,6 +80,10 @@ void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *o
         say(QUIET, "  hint:       ");
         say(PLAIN, "%s hint %s\n", program, id);
     }
+    if (own && verdict->ranks > 0) {
+        say(QUIET, "  replay:     ");
+        say(PLAIN, "%s tui\n", program);
+    }
     if (verdict->ranks == 0 || verdict->result == RL_TODO)
         return;
     if (own) {

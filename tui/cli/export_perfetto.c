@@ -1,0 +1,140 @@
+/* The JSON trace event format, which ui.perfetto.dev and chrome://tracing open. */
+#include "cli/export.h"
+
+#include "base/clock.h"
+#include "cli/text.h"
+#include "dash/layout.h"
+#include "launch/job.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+enum {
+    THREADS = 64,
+    TIME_DIGITS = 15
+};
+
+struct events {
+    const struct rl_model *model;
+    FILE *out;
+    bool has_any;
+    GHashTable *counts; /* of the MPI messages so far at one end of an envelope */
+    int depths[RL_MAX_RANKS][THREADS];
+};
+
+static json_t *text_of(const char *raw)
+{
+    g_autofree char *text = harmless(raw, -1);
+    return json_string(text);
+}
+
+/* Takes `more`, which may be NULL. A rank's number plus 1 is its process, as 0 is the kernel's. */
+static void emit(struct events *events, const char *phase, const char *name,
+                 const struct rl_record *head, uint64_t time, json_t *more)
+{
+    json_auto_t *event = json_pack("{ss, so, si, si, sf}", "ph", phase, "name", text_of(name),
+                                   "pid", (int)head->process + 1, "tid",
+                                   ((int)head->process + 1) * THREADS * 10 + head->thread % THREADS,
+                                   "ts", (double)time / RL_MICROSECOND);
+    if (more != NULL)
+        json_object_update_new(event, more);
+    fputs(events->has_any ? ",\n" : "\n", events->out);
+    events->has_any = true;
+    json_dumpf(event, events->out, JSON_COMPACT | JSON_REAL_PRECISION(TIME_DIGITS));
+}
+
+static void add_call(struct events *events, const union rl_any_record *record, uint64_t time)
+{
+    const struct rl_record *head = &record->head;
+    const struct rl_site *site = rl_model_site(events->model, (int)head->process, head->site);
+    int *depth = &events->depths[head->process][head->thread % THREADS];
+    /* Dropped events can leave a call with no end, or an end with no call. */
+    const int keep = head->kind == RL_REC_LEAVE ? MAX(*depth - 1, 0)
+                     : record->call.parent != 0 ? *depth
+                                                : 0;
+    for (; *depth > keep; --*depth)
+        emit(events, "E", "", head, time, NULL);
+    if (head->kind == RL_REC_LEAVE)
+        return;
+    ++*depth;
+    emit(events, "B", site->name, head, time,
+         json_pack("{ss, s{so, sI}}", "cat", rl_api_name(site->api), "args", "file",
+                   text_of(site->file), "line", (json_int_t)site->line));
+}
+
+/* MPI keeps an envelope's messages in order, so its nth send is its nth receive. */
+static void add_arrow(struct events *events, const struct rl_op_record *record, uint64_t time)
+{
+    const struct rl_op *op = &record->op;
+    const bool sends = op->kind == RL_OP_SEND && record->head.kind == RL_REC_START;
+    const bool arrives = op->kind == RL_OP_RECV && record->head.kind == RL_REC_FINISH;
+    if (!(sends || arrives) || op->api != RL_API_MPI || op->peer < 0 ||
+        (op->flags & RL_OP_WITHDRAWN))
+        return;
+    const int rank = (int)record->head.process;
+    char *key =
+        g_strdup_printf("%c%d>%d:%" PRIx64 ":%" PRIu64, sends ? 's' : 'f', sends ? rank : op->peer,
+                        sends ? op->peer : rank, op->channel, op->tag);
+    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(events->counts, key)) + 1;
+    g_autofree char *id = g_strdup_printf("%s#%u", key + 1, count);
+    g_hash_table_replace(events->counts, key, GUINT_TO_POINTER(count));
+    emit(events, sends ? "s" : "f", "message", &record->head, time,
+         json_pack("{ss, ss, ss}", "cat", "message", "id", id, "bp", "e"));
+}
+
+static void add_operation(struct events *events, const struct rl_op_record *record, uint64_t time)
+{
+    const struct rl_op *op = &record->op;
+    emit(events, record->head.kind == RL_REC_START ? "b" : "e", rl_op_name(op->kind), &record->head,
+         time,
+         json_pack("{ss, s{ss}, s{so, sI, ss}}", "cat", rl_api_name(op->api), "id2", "local",
+                   label_of("%#" PRIx64, op->id).text, "args", "peer",
+                   op->peer >= 0 ? json_integer(op->peer) : json_null(), "bytes",
+                   (json_int_t)op->bytes, "tag", label_of("%" PRIu64, op->tag).text));
+    if (events->counts != NULL)
+        add_arrow(events, record, time);
+}
+
+static bool add_record(void *context, const union rl_any_record *record, uint64_t time)
+{
+    struct events *events = context;
+    const struct rl_record *head = &record->head;
+    if (head->process >= (uint32_t)events->model->ranks)
+        return true;
+    if (head->kind == RL_REC_ENTER || head->kind == RL_REC_LEAVE)
+        add_call(events, record, time);
+    else if (head->kind == RL_REC_START || head->kind == RL_REC_FINISH)
+        add_operation(events, &record->op, time);
+    else if (head->kind == RL_REC_MARK || head->kind == RL_REC_OUTPUT ||
+             head->kind == RL_REC_REPORT || (head->kind == RL_REC_KERNEL && head->site == 0))
+        emit(events, "i", rl_record_text(record, 0), head, time, json_pack("{ss}", "s", "t"));
+    return !rl_interrupted;
+}
+
+/* A call that never returned, as in a deadlock, is drawn to the end of the run. */
+static void close_calls(struct events *events, uint64_t end)
+{
+    for (int rank = 0; rank < events->model->ranks; rank++)
+        for (int thread = 0; thread < THREADS; thread++)
+            while (events->depths[rank][thread]-- > 0)
+                emit(events, "E", "", &(struct rl_record){.process = rank, .thread = thread}, end,
+                     NULL);
+}
+
+void export_perfetto(rl_replay *replay, FILE *out)
+{
+    /* With events missing, counting would join the wrong ends. */
+    g_autoptr(GHashTable) counts =
+        rl_model_dropped(replay->model) == 0
+            ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
+            : NULL;
+    g_autofree struct events *events = g_new(struct events, 1);
+    *events = (struct events){.model = replay->model, .out = out, .counts = counts};
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
+    for (int rank = 0; rank < replay->model->ranks; rank++)
+        emit(events, "M", "process_name", &(struct rl_record){.process = rank}, 0,
+             json_pack("{s{ss}}", "args", "name", label_of("rank %d", rank).text));
+    rl_index_scan(&replay->index, (struct rl_span){0, RL_LATEST_TIME}, add_record, events);
+    close_calls(events, replay->duration);
+    fputs("\n]}\n", out);
+}

@@ -1,0 +1,192 @@
+#include "dash/dash.h"
+
+#include "course/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+static const struct view *views[MAX_VIEWS + 1];
+
+void add_view(const struct view *view)
+{
+    g_assert(view->number >= 1 && view->number <= MAX_VIEWS && views[view->number] == NULL);
+    views[view->number] = view;
+}
+
+const struct view *view_numbered(int number)
+{
+    return number >= 1 && number <= MAX_VIEWS ? views[number] : NULL;
+}
+
+#define EACH_VIEW(each)                                    \
+    for (int number_ = 1; number_ <= MAX_VIEWS; number_++) \
+        for (const struct view *each = views[number_]; each != NULL; each = NULL)
+
+const struct view *view_named(const char *name)
+{
+    EACH_VIEW (view)
+        if (name != NULL && g_ascii_strcasecmp(view->name, name) == 0)
+            return view;
+    return NULL;
+}
+
+struct dash *dash_new(void)
+{
+    struct dash *dash = g_new0(struct dash, 1);
+    EACH_VIEW (view)
+        dash->states[view->number] = g_malloc0(view->state_size);
+    dash->view = view_numbered(1);
+    return dash;
+}
+
+static void reset_view(struct dash *dash, const struct view *view)
+{
+    if (view->close != NULL)
+        view->close(dash->states[view->number]);
+    memset(dash->states[view->number], 0, view->state_size);
+}
+
+void dash_free(struct dash *dash)
+{
+    EACH_VIEW (view) {
+        reset_view(dash, view);
+        g_free(dash->states[view->number]);
+    }
+    story_clear(&dash->story);
+    g_clear_pointer(&dash->replay, rl_replay_free);
+    g_free(dash->notice);
+    g_free(dash->file_to_edit);
+    g_free(dash);
+}
+
+static bool refuse_trace(const char *path, rl_status status, uint64_t offset, GError **error)
+{
+    if (status == RL_ERR_VERSION)
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s is in a newer trace format than this ranklab reads; update ranklab",
+                       path);
+    if (status == RL_ERR_TRUNCATED)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "%s is cut short before its run begins", path);
+    if (status == RL_ERR_IO)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (offset == 0)
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s is not a ranklab trace; `ranklab run --trace FILE` writes one", path);
+    return rl_fail(error, RL_EXIT_BAD_INPUT, "%s is damaged at byte %" PRIu64, path, offset);
+}
+
+rl_replay *open_trace(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT, "%s is not an ordinary file", path);
+        return NULL;
+    }
+    FILE *file = fopen(path, "re");
+    rl_status outcome = RL_ERR_IO;
+    uint64_t offset = 0;
+    rl_replay *replay = file != NULL ? rl_replay_open(file, &outcome, &offset) : NULL;
+    if (replay == NULL)
+        refuse_trace(path, outcome, offset, error);
+    return replay;
+}
+
+static void start_afresh(struct dash *dash)
+{
+    EACH_VIEW (view)
+        if (!view->needs_no_run)
+            reset_view(dash, view);
+    dash->player = player_for(dash->replay);
+}
+
+void dash_next_case(struct dash *dash)
+{
+    rl_replay *replay = dash->replay;
+    if (replay->cases->len == 0) {
+        dash_notify(dash, "Only a stage's check has cases.");
+        return;
+    }
+    const int next = replay->chosen_case + 1;
+    rl_replay_choose_case(replay, next < (int)replay->cases->len ? next : RL_ANY);
+    start_afresh(dash);
+}
+
+void dash_show_run(struct dash *dash, rl_replay *replay)
+{
+    g_clear_pointer(&dash->replay, rl_replay_free);
+    dash->replay = replay;
+    start_afresh(dash);
+    story_tell(&dash->story, replay);
+    dash->rank = story_first_rank(&dash->story, replay);
+}
+
+void dash_open_last_run(struct dash *dash)
+{
+    g_autofree char *path = rl_workspace_path(".ranklab", RL_LAST_TRACE, NULL);
+    g_autoptr(GError) error = NULL;
+    rl_replay *replay = g_file_test(path, G_FILE_TEST_EXISTS) ? open_trace(path, &error) : NULL;
+    if (replay != NULL)
+        dash_show_run(dash, replay);
+    else if (error != NULL)
+        dash_notify(dash, "%s", error->message);
+}
+
+const struct view *dash_telling_view(const struct dash *dash)
+{
+    const rl_replay *replay = dash->replay;
+    const struct rl_finding *finding = story_error(&dash->story);
+    if (replay->model->kernels->len > 0 && replay->model->ranks == 1)
+        return view_named("Kernels");
+    if (finding != NULL && strcmp(finding->kind, "wrong-traffic") != 0)
+        return view_named(replay->model->ranks > 1 && *replay->stage.kind == '\0' ? "Ranks"
+                                                                                  : "Output");
+    return view_named(finding == NULL && replay->stage.topology != 0 ? "Topology" : "Matrix");
+}
+
+void dash_notify(struct dash *dash, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(dash->notice);
+    dash->notice = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static bool read_more(struct dash *dash)
+{
+    rl_replay *replay = dash->replay;
+    const uint64_t before = replay->index.offset;
+    const rl_status status = rl_replay_refresh(replay);
+    if (status != RL_OK)
+        dash_notify(dash, "The rest of the trace cannot be read: %s", rl_status_text(status));
+    if (status != RL_OK || replay->ended) {
+        replay->growing = false;
+        story_tell(&dash->story, replay);
+    }
+    return replay->index.offset != before || !replay->growing;
+}
+
+void dash_end_run(struct dash *dash)
+{
+    read_more(dash);
+    dash->replay->growing = false;
+}
+
+bool dash_tick(struct dash *dash, uint64_t now)
+{
+    const uint64_t elapsed = dash->now != 0 ? now - dash->now : 0;
+    dash->now = now;
+    bool changed = false;
+    if (dash->replay != NULL) {
+        changed = (dash->replay->growing && read_more(dash)) || dash->player.mode == PLAYING;
+        const enum play_mode mode = dash->player.mode;
+        player_advance(&dash->player, elapsed);
+        changed |= dash->player.mode != mode;
+    }
+    EACH_VIEW (view)
+        if (view->tick != NULL)
+            changed |= view->tick(dash, dash->states[view->number]);
+    return changed;
+}

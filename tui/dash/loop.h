@@ -1,0 +1,11 @@
+/* Joins a dashboard to the terminal and the clock. */
+#ifndef RL_DASH_LOOP_H
+#define RL_DASH_LOOP_H
+
+#include "dash/dash.h"
+#include "dash/helper.h"
+
+/* Returns when the user quits. `writer` is the helper that adds to the open run; it may be NULL. */
+bool show_dashboard(struct dash *dash, const struct helper *writer, GError **error);
+
+#endif

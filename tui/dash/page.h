@@ -1,0 +1,24 @@
+/* Text as the commands say it, wrapped to a pane and scrolled. */
+#ifndef RL_DASH_PAGE_H
+#define RL_DASH_PAGE_H
+
+#include "dash/widgets.h"
+
+struct scroll {
+    int first;
+    int height; /* at the last drawing */
+};
+
+/* `page` is what say_into() gathers. */
+void draw_page(struct canvas *canvas, struct rect rect, const char *page, struct scroll *scroll);
+
+/* False if the key does not scroll. */
+bool scroll_page(struct scroll *scroll, int key);
+
+/* Free the result. */
+char *findings_page(const GPtrArray *findings);
+
+/* Says a lesson with its paragraphs on one line each, for the page to wrap. */
+void say_markdown(const char *text);
+
+#endif

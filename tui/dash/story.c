@@ -1,0 +1,207 @@
+#include "dash/story.h"
+
+#include "dash/units.h"
+#include "diagnose/diagnose.h"
+#include "diagnose/waits.h"
+
+#include <inttypes.h>
+
+void story_clear(struct story *story)
+{
+    g_clear_pointer(&story->findings, g_ptr_array_unref);
+    *story = (struct story){0};
+}
+
+static GPtrArray *judges_finding(const struct rl_stage_note *note)
+{
+    struct rl_finding *finding = rl_finding_new(note->kind, "%s", note->message);
+    if (*note->file != '\0')
+        rl_finding_cite(finding, note->rank,
+                        &(struct rl_site){.file = note->file, .line = (uint32_t)note->line}, NULL);
+    finding->detail = *note->detail != '\0' ? g_strdup(note->detail) : NULL;
+    finding->advice = *note->advice != '\0' ? g_strdup(note->advice) : NULL;
+    GPtrArray *findings = rl_findings_new();
+    g_ptr_array_add(findings, finding);
+    return findings;
+}
+
+static bool leads_back(const struct story *story, int ranks, int start)
+{
+    int rank = start;
+    for (int steps = 0; steps < ranks && story->is_stuck[rank]; steps++)
+        if ((rank = story->waits_for[rank]) == start)
+            return true;
+    return false;
+}
+
+static void find_deadlock(struct story *story, const struct rl_model *model)
+{
+    struct rl_obstacle obstacles[RL_MAX_RANKS];
+    rl_find_stuck(model, obstacles);
+    for (int rank = 0; rank < model->ranks; rank++) {
+        story->is_stuck[rank] = obstacles[rank].op != NULL;
+        story->waits_for[rank] = obstacles[rank].rank;
+    }
+    for (int rank = 0; rank < model->ranks; rank++)
+        story->in_cycle[rank] = leads_back(story, model->ranks, rank);
+}
+
+void story_tell(struct story *story, const rl_replay *replay)
+{
+    story_clear(story);
+    if (!replay->ended)
+        return;
+    story->findings =
+        *replay->stage.kind != '\0' ? judges_finding(&replay->stage) : rl_diagnose(replay->model);
+    const struct rl_finding *error = story_error(story);
+    if (error != NULL && strcmp(error->kind, "deadlock") == 0)
+        find_deadlock(story, replay->model);
+}
+
+const struct rl_finding *story_error(const struct story *story)
+{
+    for (guint i = 0; story->findings != NULL && i < story->findings->len; i++)
+        if (((const struct rl_finding *)story->findings->pdata[i])->severity == RL_ERROR)
+            return story->findings->pdata[i];
+    return NULL;
+}
+
+int story_first_rank(const struct story *story, const rl_replay *replay)
+{
+    const struct rl_finding *error = story_error(story);
+    const int rank = error != NULL && error->places->len > 0
+                         ? g_array_index(error->places, struct rl_place, 0).rank
+                         : 0;
+    return CLAMP(rank, 0, replay->model->ranks - 1);
+}
+
+bool is_stuck_at(const struct story *story, const rl_replay *replay, int rank, uint64_t time)
+{
+    if (!story->is_stuck[rank])
+        return false;
+    for (int steps = 0; steps < replay->model->ranks; steps++) {
+        if (replay->head->lanes[rank].changed > time)
+            return false;
+        if (!story->is_stuck[rank])
+            break;
+        rank = story->waits_for[rank];
+    }
+    return true;
+}
+
+char *describe_operation(const struct rl_op *op)
+{
+    const bool inward = op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE || op->kind == RL_OP_GET;
+    const bool is_message = op->kind == RL_OP_SEND || op->kind == RL_OP_RECV;
+    GString *text = g_string_new(rl_op_name(op->kind));
+    if (op->peer != RL_PEER_NONE)
+        g_string_append_printf(text, " %s %s", inward ? "from" : "to",
+                               op->peer >= 0 ? label_of("%d", op->peer).text : "any rank");
+    if (op->bytes > 0 || is_message)
+        g_string_append_printf(text, ", %s", bytes_label((double)op->bytes).text);
+    if (is_message && op->api == RL_API_MPI && !(op->flags & RL_OP_ANY_TAG))
+        g_string_append_printf(text, ", tag %" PRIu64, op->tag);
+    else if (is_message && op->api != RL_API_MPI && op->tag != 0)
+        g_string_append_printf(text, ", tag %#" PRIx64, op->tag);
+    if (op->flags & RL_OP_WITHDRAWN)
+        g_string_append(text, ", withdrawn");
+    return g_string_free(text, false);
+}
+
+static const struct rl_channel *channel_in(const GArray *channels, uint64_t id)
+{
+    RL_EACH (const struct rl_channel, channel, channels)
+        if (channel->id == id)
+            return channel;
+    return NULL;
+}
+
+enum wish {
+    TO_RECEIVE,
+    TO_SEND,
+    TO_JOIN,
+    TO_COMPLETE,
+    WISHES
+};
+
+struct wishes {
+    struct rl_rank_set ranks[WISHES];
+    bool any_sender;
+    const char *other; /* an operation with no one peer */
+};
+
+static void add_absent(struct rl_rank_set *absent, const rl_replay *replay,
+                       const struct rl_moment *moment, int rank, const struct rl_op *op)
+{
+    const struct rl_channel *own = channel_in(replay->model->processes[rank].channels, op->channel);
+    for (int member = 0; own != NULL && member < replay->model->ranks; member++) {
+        const struct rl_channel *theirs = channel_in(moment->lanes[member].channels, op->channel);
+        if (rl_rank_set_has(&own->members, member) &&
+            (theirs != NULL ? theirs->collectives : 0) < op->sequence)
+            rl_rank_set_add(absent, member);
+    }
+}
+
+static void add_wish(struct wishes *wishes, const struct rl_op *op)
+{
+    const bool receives = op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE;
+    if (op->peer >= 0)
+        rl_rank_set_add(&wishes->ranks[receives                 ? TO_SEND
+                                       : op->kind == RL_OP_SEND ? TO_RECEIVE
+                                                                : TO_COMPLETE],
+                        op->peer);
+    else if (op->kind == RL_OP_FLUSH || op->kind == RL_OP_FENCE)
+        wishes->other = op->kind == RL_OP_FLUSH ? "a flush" : "a fence";
+    wishes->any_sender |= receives && op->peer == RL_PEER_ANY;
+}
+
+static char *put_into_words(const struct wishes *wishes)
+{
+    static const char *const verbs[WISHES] = {"to receive", "to send", "to join",
+                                              "(remote memory)"};
+    GString *text = g_string_new(wishes->any_sender ? "any rank to send" : "");
+    for (int wish = 0; wish < WISHES; wish++) {
+        if (memcmp(&wishes->ranks[wish], &(struct rl_rank_set){0}, sizeof *wishes->ranks) == 0)
+            continue;
+        g_autofree char *who = rl_name_ranks(&wishes->ranks[wish]);
+        g_string_append_printf(text, "%s%s %s", text->len > 0 ? "; " : "", who, verbs[wish]);
+    }
+    if (wishes->other != NULL)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? "; " : "", wishes->other);
+    return g_string_free(text, false);
+}
+
+/* History does not say which requests a wait or a poll is for, so then all that are open count. */
+static bool waits_for_all(const rl_replay *replay, const struct rl_lane *lane, int rank)
+{
+    RL_EACH (const struct rl_op, op, lane->pending)
+        if ((op->flags & RL_OP_AWAITED) && !(op->flags & RL_OP_NESTED))
+            return false;
+    const char *call = rl_model_site(replay->model, rank, lane->call)->name;
+    return lane->polling || strcasestr(call, "wait") != NULL || strstr(call, "_sread") != NULL;
+}
+
+char *describe_awaited(const rl_replay *replay, const struct rl_moment *moment, int rank)
+{
+    const struct rl_lane *lane = &moment->lanes[rank];
+    const bool all = waits_for_all(replay, lane, rank);
+    struct wishes wishes = {0};
+    RL_EACH (const struct rl_op, op, lane->pending) {
+        if (lane->exited || (op->flags & RL_OP_NESTED) || !(all || (op->flags & RL_OP_AWAITED)))
+            continue;
+        if (op->kind == RL_OP_COLLECTIVE)
+            add_absent(&wishes.ranks[TO_JOIN], replay, moment, rank, op);
+        else
+            add_wish(&wishes, op);
+    }
+    return put_into_words(&wishes);
+}
+
+const char *activity_name(const struct rl_lane *lane)
+{
+    static const char *const names[] = {[RL_COMPUTING] = "computing",
+                                        [RL_WAITING] = "waiting",
+                                        [RL_POLLING] = "polling",
+                                        [RL_ABSENT] = "starting"};
+    return lane->exited ? "exited" : names[rl_lane_activity(lane)];
+}

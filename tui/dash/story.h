@@ -1,0 +1,36 @@
+/* How a run ended, and what a rank is doing on the way there, in words. */
+#ifndef RL_DASH_STORY_H
+#define RL_DASH_STORY_H
+
+#include "diagnose/finding.h"
+#include "model/replay.h"
+
+struct story {
+    GPtrArray *findings;         /* NULL unless the trace is whole: a part proves nothing */
+    bool is_stuck[RL_MAX_RANKS]; /* at the end */
+    bool in_cycle[RL_MAX_RANKS];
+    int waits_for[RL_MAX_RANKS];
+};
+
+void story_tell(struct story *story, const rl_replay *replay);
+void story_clear(struct story *story);
+
+/* NULL if the run did not fail. */
+const struct rl_finding *story_error(const struct story *story);
+
+/* The rank to look at first. */
+int story_first_rank(const struct story *story, const rl_replay *replay);
+
+/* A deadlock lasts, so a rank is stuck from when it and those that it waits for made their last
+ * calls. */
+bool is_stuck_at(const struct story *story, const rl_replay *replay, int rank, uint64_t time);
+
+const char *activity_name(const struct rl_lane *lane);
+
+/* "send to 1, 4 B, tag 0". Free the result. */
+char *describe_operation(const struct rl_op *op);
+
+/* "rank 1 to receive", or empty. Free the result. */
+char *describe_awaited(const rl_replay *replay, const struct rl_moment *moment, int rank);
+
+#endif

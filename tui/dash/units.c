@@ -1,0 +1,64 @@
+#include "dash/units.h"
+
+#include <math.h>
+
+static struct label scaled(double value, double base, const char *const units[], size_t count)
+{
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < count; unit++)
+        value /= base;
+    const bool is_whole = unit == 0 && value == floor(value);
+    return label_of("%.*f%s", !is_whole && value < 9.95, value, units[unit]);
+}
+
+struct label bytes_label(double bytes)
+{
+    static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+    return scaled(bytes, 1024, units, G_N_ELEMENTS(units));
+}
+
+struct label count_label(double count)
+{
+    static const char *const units[] = {"", "k", "M", "G", "T", "P", "E"};
+    return scaled(count, 1000, units, G_N_ELEMENTS(units));
+}
+
+static const char *const time_units[] = {" ns", " µs", " ms", " s"};
+
+struct label time_label(double nanoseconds)
+{
+    return scaled(nanoseconds, 1000, time_units, G_N_ELEMENTS(time_units));
+}
+
+struct label instant_label(uint64_t time, uint64_t step)
+{
+    size_t unit = 0;
+    double scale = 1;
+    for (; (double)MAX(time, step) >= scale * 1000 && unit + 1 < G_N_ELEMENTS(time_units); unit++)
+        scale *= 1000;
+    const int decimals = (int)ceil(log10(scale / (double)MAX(step, 1)) - 1e-9);
+    return label_of("%.*f%s", MAX(decimals, 0), (double)time / scale, time_units[unit]);
+}
+
+static const char *last_part(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+struct label place_label(const struct rl_site *site)
+{
+    if (*site->file != '\0' && site->line != 0)
+        return label_of("%.50s:%u", last_part(site->file), site->line);
+    return label_of("%s", *site->function != '\0' ? site->function : last_part(site->module));
+}
+
+double round_number(double value)
+{
+    const double power = pow(10, floor(log10(value)));
+    static const double steps[] = {1, 2, 5};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+        if (steps[i] * power >= value * (1 - 1e-9))
+            return steps[i] * power;
+    return 10 * power;
+}

@@ -1,0 +1,21 @@
+/* Quantities as short text. */
+#ifndef RL_DASH_UNITS_H
+#define RL_DASH_UNITS_H
+
+#include "dash/layout.h"
+#include "model/model.h"
+
+struct label bytes_label(double bytes);      /* "1.5 KiB" */
+struct label count_label(double count);      /* "1.5k" */
+struct label time_label(double nanoseconds); /* "1.5 ms" */
+
+/* A time with enough digits to tell it from one that is `step` later. */
+struct label instant_label(uint64_t time, uint64_t step);
+
+/* "ring.c:18", or else the function or the module. Empty if nothing is known. */
+struct label place_label(const struct rl_site *site);
+
+/* The smallest of 1, 2, 5, 10, 20 and so on, above and below 1, that is at least `value`. */
+double round_number(double value);
+
+#endif

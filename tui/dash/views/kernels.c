@@ -1,0 +1,195 @@
+/* The GPU simulator's counters, beside the source of one kernel. */
+#include "dash/dash.h"
+#include "dash/units.h"
+#include "launch/source.h"
+
+enum {
+    FIGURE_WIDTH = 6,
+    CONTEXT_LINES = 2,
+    SECTORS_WHEN_COALESCED = 4, /* for a warp of 4-byte values */
+};
+
+struct kernels {
+    int kernel;
+    int selected; /* a row of the listing */
+    bool has_selection;
+    int first;
+    struct rect listing;
+};
+
+/* A line of source, and its counters if it has any. */
+struct row {
+    const char *file;
+    uint32_t line;
+    const struct rl_kernel *counts;
+};
+
+static GPtrArray *wholes_of(const struct rl_model *model)
+{
+    GPtrArray *wholes = g_ptr_array_new();
+    RL_EACH (struct rl_kernel, kernel, model->kernels)
+        if (kernel->line == 0)
+            g_ptr_array_add(wholes, kernel);
+    return wholes;
+}
+
+static int by_line(const void *first, const void *second)
+{
+    const struct row *a = first, *b = second;
+    const int order = strcmp(a->file, b->file);
+    return order != 0 ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+/* The lines with counters, and a few around each. */
+static GArray *rows_of(const struct rl_model *model, const struct rl_kernel *whole)
+{
+    g_autoptr(GArray) counted = g_array_new(false, false, sizeof(struct row));
+    RL_EACH (const struct rl_kernel, part, model->kernels)
+        if (part->name == whole->name && part->line != 0 && part->line < RL_MAX_SOURCE_BYTES)
+            g_array_append_vals(counted, &(struct row){part->file, part->line, part}, 1);
+    g_array_sort(counted, by_line);
+    GArray *rows = g_array_new(false, false, sizeof(struct row));
+    for (guint i = 0; i < counted->len; i++) {
+        const struct row *row = &g_array_index(counted, struct row, i);
+        const uint32_t done = i > 0 && row[-1].file == row->file
+                                  ? g_array_index(rows, struct row, rows->len - 1).line
+                                  : 0;
+        const uint32_t next =
+            i + 1 < counted->len && row[1].file == row->file ? row[1].line : G_MAXINT;
+        for (uint32_t line = MAX(done + 1, row->line - MIN(row->line, 2 * CONTEXT_LINES));
+             line < MIN(next, row->line + CONTEXT_LINES + 1); line++)
+            g_array_append_vals(
+                rows, &(struct row){row->file, line, line == row->line ? row->counts : NULL}, 1);
+    }
+    return rows;
+}
+
+static double sectors_per_request(const struct rl_kernel *counts)
+{
+    return counts->global_requests > 0
+               ? (double)counts->global_sectors / (double)counts->global_requests
+               : 0;
+}
+
+static double waste_of(const struct rl_kernel *counts)
+{
+    const double spare =
+        (double)counts->global_sectors - SECTORS_WHEN_COALESCED * (double)counts->global_requests;
+    return MAX(spare, 0) + (double)counts->bank_conflicts + (double)counts->divergent_branches;
+}
+
+static void draw_counts(struct canvas *canvas, struct rect *line, const struct rl_kernel *counts,
+                        enum ink ink)
+{
+    const struct {
+        double value;
+        bool is_costly;
+    } figures[] = {
+        {(double)counts->global_requests, false},
+        {sectors_per_request(counts), sectors_per_request(counts) > 2 * SECTORS_WHEN_COALESCED},
+        {(double)counts->bank_conflicts, true},
+        {(double)counts->divergent_branches, true},
+        {(double)counts->barriers, false}};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        put_figure(canvas, line, FIGURE_WIDTH, figures[i].is_costly ? INK_BAD : ink,
+                   figures[i].value > 0 ? count_label(figures[i].value).text : "");
+}
+
+static void draw_heading(struct canvas *canvas, struct rect *room, const struct rl_kernel *whole,
+                         const char *position)
+{
+    static const char *const names[][5] = {{"global", "sector", "bank", "diverg", ""},
+                                           {"reqs", "/req", "confl", "branch", "syncs"}};
+    struct rect line = cut_top(room, 1);
+    put_right(canvas, &line, INK_QUIET, " counted by the GPU simulator");
+    put_text(canvas, &line, INK_HEADING, whole->name);
+    print(canvas, &line, INK_QUIET, "%s, %s launch%s", position,
+          count_label((double)whole->launches).text, whole->launches == 1 ? "" : "es");
+    for (size_t row = 0; row < G_N_ELEMENTS(names); row++) {
+        line = cut_top(room, 1);
+        for (size_t i = 0; i < G_N_ELEMENTS(names[row]); i++)
+            put_figure(canvas, &line, FIGURE_WIDTH, INK_QUIET, names[row][i]);
+    }
+    line = cut_top(room, 1);
+    draw_counts(canvas, &line, whole, INK_HEADING);
+    put_text(canvas, &line, INK_HEADING, "  all");
+}
+
+static void draw_row(struct canvas *canvas, struct rect line, const struct row *row, bool selected)
+{
+    g_autofree char *text = rl_read_text(row->file, NULL);
+    g_auto(GStrv) lines = g_strsplit(text != NULL ? text : "", "\n", (int)row->line + 1);
+    draw_counts(canvas, &line, row->counts != NULL ? row->counts : &(struct rl_kernel){0},
+                INK_PLAIN);
+    print(canvas, &line, selected ? INK_KEY : INK_QUIET, "%s%4u │ ", selected ? "▸" : " ",
+          row->line);
+    g_autoptr(GString) source =
+        g_string_new(g_strv_length(lines) >= row->line ? lines[row->line - 1] : "");
+    g_string_replace(source, "    ", line.width < 70 ? " " : "    ", 0);
+    put_text(canvas, &line, row->counts != NULL ? INK_PLAIN : INK_QUIET,
+             text != NULL ? source->str : row->file);
+}
+
+/* Until the user picks a line, it is the one that wastes most. */
+static void settle_selection(struct kernels *view, const GArray *rows)
+{
+    double worst = -1;
+    for (guint i = 0; i < rows->len && !view->has_selection; i++) {
+        const struct rl_kernel *counts = g_array_index(rows, struct row, i).counts;
+        if (counts != NULL && waste_of(counts) > worst) {
+            worst = waste_of(counts);
+            view->selected = (int)i;
+        }
+    }
+    view->selected = MAX(MIN(view->selected, (int)rows->len - 1), 0);
+}
+
+static void draw(const struct scene *scene, void *state, struct rect rect)
+{
+    struct kernels *view = state;
+    const struct rl_model *model = scene->dash->replay->model;
+    g_autoptr(GPtrArray) wholes = wholes_of(model);
+    if (wholes->len == 0) {
+        draw_notice(scene->canvas, rect, "No GPU kernel has run.",
+                    "This view is for .cu files, as in labs 12 and 13.");
+        return;
+    }
+    view->kernel = (view->kernel + (int)wholes->len) % (int)wholes->len;
+    const struct rl_kernel *whole = wholes->pdata[view->kernel];
+    g_autoptr(GArray) rows = rows_of(model, whole);
+    draw_heading(scene->canvas, &rect, whole,
+                 wholes->len > 1 ? label_of(" (%d of %u)", view->kernel + 1, wholes->len).text
+                                 : "");
+    settle_selection(view, rows);
+    view->listing = rect;
+    view->first = scroll_to_show(view->first, view->selected, rect.height, (int)rows->len);
+    draw_scroll_bar(scene->canvas, rect, view->first, (int)rows->len);
+    for (int i = view->first; i < (int)rows->len && rect.height > 0; i++)
+        draw_row(scene->canvas, cut_top(&rect, 1), &g_array_index(rows, struct row, i),
+                 i == view->selected);
+}
+
+static bool press(struct dash *dash, void *state, struct input input)
+{
+    (void)dash;
+    struct kernels *view = state;
+    const int rows = rows_moved_by(input.key, view->listing.height);
+    if (input.key == LEFT || input.key == RIGHT) {
+        *view = (struct kernels){.kernel = view->kernel + (input.key == RIGHT ? 1 : -1)};
+        return true;
+    }
+    if (input.key == CLICK && contains(view->listing, input.at))
+        view->selected = view->first + input.at.y - view->listing.y;
+    else if (rows != 0)
+        view->selected += rows;
+    else
+        return false;
+    return view->has_selection = true;
+}
+
+static const struct key_hint keys[] = {{DOWN, "↑ ↓", "line", "choose a line"},
+                                       {RIGHT, "← →", "kernel", "the previous or the next kernel"},
+                                       {0}};
+
+REGISTER_VIEW(.number = 6, .name = "Kernels", .keys = keys, .state_size = sizeof(struct kernels),
+              .draw = draw, .press = press)
