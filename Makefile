@@ -32,6 +32,7 @@ watch: all
 	@$(RANKLAB) watch
 
 bench: all
+	@sh lib/make/setup.sh peers
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 
@@ -49,6 +50,7 @@ help:
 	@echo 'make clean                          remove build/; your work and progress stay'
 
 build/config.mk: lib/make/configure.sh lib/make/setup.sh
+	@sh lib/make/setup.sh --wanted core apis
 	@sh lib/make/setup.sh core
 	@sh lib/make/configure.sh
 	@echo 'Building ranklab. This happens once.'

@@ -27,6 +27,7 @@ struct rl_backend {
     rl_status (*recv)(rl_comm *comm, int peer, int tag, void *data, size_t bytes,
                       rl_request **request);
     rl_status (*wait)(rl_comm *comm, rl_request *request);
+    void (*progress)(rl_comm *comm);
 
     rl_status (*map)(rl_region *region, size_t bytes);
     void (*unmap)(rl_region *region);
@@ -35,6 +36,9 @@ struct rl_backend {
     rl_status (*get)(rl_region *region, int peer, size_t offset, void *data, size_t bytes,
                      rl_request **request);
     rl_status (*flush)(rl_region *region, int peer);
+    rl_status (*fence)(rl_region *region, int peer);
+    /* May be NULL, if no other rank's memory can ever be reached directly. */
+    void *(*pointer)(const rl_region *region, int peer);
     /* Orders this rank's own loads and stores against remote accesses. */
     rl_status (*sync)(rl_region *region);
     rl_status (*atomic)(rl_region *region, int peer, size_t offset, rl_atomic_op op,

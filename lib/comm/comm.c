@@ -152,6 +152,27 @@ rl_status rl_flush(rl_region *region, int peer)
                                        : RL_ERR_ARGUMENT;
 }
 
+rl_status rl_fence(rl_region *region, int peer)
+{
+    return is_peer(region->comm, peer) ? region->comm->backend->fence(region, peer)
+                                       : RL_ERR_ARGUMENT;
+}
+
+void *rl_region_pointer(const rl_region *region, int peer)
+{
+    const rl_comm *comm = region->comm;
+    if (!is_peer(comm, peer) || region->sizes[peer] == 0)
+        return NULL;
+    if (peer == comm->rank)
+        return region->base;
+    return comm->backend->pointer != NULL ? comm->backend->pointer(region, peer) : NULL;
+}
+
+void rl_progress(rl_comm *comm)
+{
+    comm->backend->progress(comm);
+}
+
 rl_status rl_region_sync(rl_region *region)
 {
     const rl_backend *backend = region->comm->backend;

@@ -26,6 +26,7 @@ char *rl_check_digest(const struct rl_stage *stage);
 /* One launch. A stage with no driver is a whole program, and has one case. */
 struct rl_trial {
     int ranks;
+    const struct rl_transport *transport; /* may be NULL */
     const int *sizes;
     size_t size_count;
     const char *trace;                  /* may be NULL */

@@ -3,6 +3,7 @@
 #define RL_COURSE_COURSE_H
 
 #include "launch/error.h"
+#include "trace/record.h"
 
 enum {
     RL_HINTS = 3
@@ -13,6 +14,17 @@ enum rl_stage_kind {
     RL_STAGE_BUG,   /* the starter is a whole answer with a fault to find */
     RL_STAGE_GIVEN, /* the starter is the solution */
 };
+
+/* A way for an API to move data, and the variable that chooses it. */
+struct rl_transport {
+    enum rl_api api;
+    const char *name;
+    const char *variable;
+    const char *value;
+};
+
+/* NULL if the API has no such transport. */
+const struct rl_transport *rl_transport_named(enum rl_api api, const char *name);
 
 struct rl_stage {
     const struct rl_lab *lab;
@@ -26,6 +38,8 @@ struct rl_stage {
     size_t rank_count;
     int *sizes; /* ascending */
     size_t size_count;
+    const struct rl_transport **transports; /* a single NULL where the stage names none */
+    size_t transport_count;
     int cpu_seconds;
     char **fatal_warnings; /* kinds; may be NULL */
     char *hints[RL_HINTS];
@@ -34,9 +48,13 @@ struct rl_stage {
 struct rl_lab {
     int number;
     char *title;
-    char *folder; /* "01-mpi-hello" */
+    char *folder;    /* "01-mpi-hello" */
+    enum rl_api api; /* MPI, unless the lab needs UCX or libfabric as well */
     GPtrArray *stages;
 };
+
+/* Why this machine cannot check a stage, or NULL if it can. */
+const char *rl_stage_lacks(const struct rl_stage *stage);
 
 /*
  * A path in the workspace, which holds labs/, solutions/ and .ranklab/. That is the checkout,

@@ -22,6 +22,10 @@ static rl_step_kind step_kind(const struct rl_event *event)
         return RL_STEP_END;
     if (event->op.kind == RL_OP_COLLECTIVE)
         return starts ? RL_STEP_COLLECTIVE : RL_STEP_END;
+    if (event->op.kind == RL_OP_FLUSH)
+        return starts ? RL_STEP_FLUSH : RL_STEP_FLUSH_DONE;
+    if (event->op.kind == RL_OP_FENCE)
+        return starts ? RL_STEP_FENCE : RL_STEP_END;
     if (event->op.peer == RL_PEER_NONE)
         return RL_STEP_END;
     switch (event->op.kind) {
@@ -30,11 +34,13 @@ static rl_step_kind step_kind(const struct rl_event *event)
     case RL_OP_RECV:
         return starts ? RL_STEP_RECV : RL_STEP_RECV_DONE;
     case RL_OP_PUT:
-        return starts ? RL_STEP_PUT : RL_STEP_END;
+        return starts ? RL_STEP_PUT : RL_STEP_PUT_DONE;
     case RL_OP_GET:
-        return starts ? RL_STEP_GET : RL_STEP_END;
+        return starts ? RL_STEP_GET : RL_STEP_GET_DONE;
+    case RL_OP_ATOMIC:
+        return starts ? RL_STEP_ATOMIC : RL_STEP_ATOMIC_DONE;
     default:
-        return starts && event->op.kind == RL_OP_ATOMIC ? RL_STEP_ATOMIC : RL_STEP_END;
+        return RL_STEP_END;
     }
 }
 
@@ -66,7 +72,8 @@ static rl_step step_of(const struct rl_model *model, int rank, const struct rl_e
                      .unfinished = event->kind == RL_REC_START,
                      .order = event->op.id,
                      .channel = event->op.channel,
-                     .tag = event->op.tag};
+                     .tag = event->op.tag,
+                     .api = rl_api_name(site->api)};
 }
 
 static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int number)

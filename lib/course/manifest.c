@@ -93,13 +93,35 @@ static int ascending(const void *a, const void *b)
 
 static void refuse_unknown_keys(struct reader *reader)
 {
-    static const char *const known[] = {"title", "file",  "kind",        "points",
-                                        "ranks", "sizes", "cpu_seconds", "fatal_warnings",
-                                        "hint1", "hint2", "hint3",       NULL};
+    static const char *const known[] = {
+        "title",          "file",  "kind",  "points", "ranks",      "sizes", "cpu_seconds",
+        "fatal_warnings", "hint1", "hint2", "hint3",  "transports", NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
             complain(reader, *key, "is not a setting of a stage");
+}
+
+static void read_transports(struct reader *reader, struct rl_stage *stage)
+{
+    g_auto(GStrv) names = has(reader, "transports") ? words(reader, "transports") : NULL;
+    const size_t count = names != NULL ? g_strv_length(names) : 0;
+    stage->transport_count = MAX(count, 1);
+    stage->transports = g_new0(const struct rl_transport *, stage->transport_count);
+    for (size_t i = 0; i < count; i++)
+        if ((stage->transports[i] = rl_transport_named(stage->lab->api, names[i])) == NULL)
+            complain(reader, "transports",
+                     "takes sm and tcp in a lab with `api = ucp`, shm and tcp with `api = ofi`");
+}
+
+static enum rl_api api(struct reader *reader)
+{
+    g_autofree char *name = has(reader, "api") ? text(reader, "api") : g_strdup("mpi");
+    for (enum rl_api each = RL_API_MPI; each <= RL_API_OFI; each++)
+        if (strcmp(name, rl_api_name(each)) == 0)
+            return each;
+    complain(reader, "api", "must be mpi, ucp or ofi");
+    return RL_API_MPI;
 }
 
 static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *lab)
@@ -121,6 +143,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
                                         : g_new0(int, 1);
     if (stage->size_count > 0)
         qsort(stage->sizes, stage->size_count, sizeof *stage->sizes, ascending);
+    read_transports(reader, stage);
     stage->cpu_seconds = has(reader, "cpu_seconds")
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
                              : DEFAULT_CPU_SECONDS;
@@ -138,6 +161,7 @@ static void read_lab(struct reader *reader, struct rl_lab *lab)
     if (number(reader, "format", 1, G_MAXINT) > FORMAT)
         complain(reader, "format", "is newer than this ranklab understands");
     lab->title = text(reader, "title");
+    lab->api = api(reader);
     size_t group_count;
     g_strfreev(g_key_file_get_groups(reader->file, &group_count));
     for (size_t i = 1; reader->error == NULL && (i < group_count || i == 1); i++) {

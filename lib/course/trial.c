@@ -37,6 +37,7 @@ static GPtrArray *prepare_cases(const rl_attempt *attempt, const struct rl_trial
     for (size_t i = 0; i < (attempt->has_driver ? trial->size_count : 1); i++) {
         rl_case *c = rl_case_new(rl_mix(seed, g_str_hash(attempt->stage->id)), trial->ranks,
                                  trial->sizes[i]);
+        c->transport = trial->transport != NULL ? trial->transport->name : "";
         if (attempt->prepare != NULL)
             attempt->prepare(c);
         g_ptr_array_add(cases, c);
@@ -84,6 +85,8 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
                    uint64_t seed, struct rl_model *model, GError **error)
 {
     const int cpu_seconds = trial->debugger != NULL ? 0 : attempt->stage->cpu_seconds;
+    const struct rl_transport transport =
+        trial->transport != NULL ? *trial->transport : (struct rl_transport){0};
     const struct rl_launch plan = {
         .command = (char *[]){attempt->program, NULL},
         .ranks = trial->ranks,
@@ -100,7 +103,8 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
                        "Look for a malloc inside a loop, or a size that is far too big."},
         .debugs = trial->debugger != NULL,
         .debug_rank = trial->debug_rank,
-        .settings = (const char *const[]){RL_ENV_CASES, folder, NULL},
+        .settings =
+            (const char *const[]){RL_ENV_CASES, folder, transport.variable, transport.value, NULL},
         .trace = trial->trace != NULL ? fopen(trial->trace, "we") : NULL,
         .observer = trial->debugger != NULL ? *trial->debugger
                                             : (struct rl_observer){.sampled = rl_stop_when_failed}};
@@ -193,6 +197,7 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
     if (failed || verdict->ranks == 0) {
         const guint shown = failed ? MIN(reached, cases->len - 1) : 0;
         settle_on(verdict, cases->pdata[shown], model, attempt->has_driver ? (int)shown : -1);
+        verdict->transport = trial->transport;
         g_ptr_array_unref(verdict->findings);
         verdict->findings = g_steal_pointer(&findings);
     }

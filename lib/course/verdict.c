@@ -2,7 +2,6 @@
 
 #include "course/attempt.h"
 #include "course/progress.h"
-#include "launch/compile.h"
 #include "launch/paths.h"
 #include "launch/source.h"
 
@@ -170,8 +169,10 @@ static bool run_all(const submission *work, bool keeps_trace, GError **error)
     if (attempt == NULL)
         return false;
     g_autofree char *trace = g_build_filename(attempt->scratch->files, "trace", NULL);
-    for (size_t i = 0; i < stage->rank_count && !rl_findings_have_error(verdict->findings); i++) {
-        const struct rl_trial trial = {.ranks = stage->ranks[i],
+    const size_t launches = stage->rank_count * stage->transport_count;
+    for (size_t i = 0; i < launches && !rl_findings_have_error(verdict->findings); i++) {
+        const struct rl_trial trial = {.ranks = stage->ranks[i / stage->transport_count],
+                                       .transport = stage->transports[i % stage->transport_count],
                                        .sizes = stage->sizes,
                                        .size_count = stage->size_count,
                                        .trace = keeps_trace ? trace : NULL};
@@ -193,8 +194,8 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
         (work.verdict->result == RL_PASSED && !options->has_seed))
         return g_steal_pointer(&work.verdict);
 
-    if (rl_missing_tool(stage->file) != NULL) {
-        conclude(work.verdict, RL_SKIPPED, rl_missing_tool(stage->file));
+    if (rl_stage_lacks(stage) != NULL) {
+        conclude(work.verdict, RL_SKIPPED, rl_stage_lacks(stage));
         return g_steal_pointer(&work.verdict);
     }
 
@@ -223,6 +224,7 @@ bool rl_debug_case(const rl_verdict *verdict, int rank, struct rl_observer obser
     if (attempt->program == NULL)
         return rl_fail(error, RL_EXIT_FAILED, "%s no longer builds", verdict->path);
     const struct rl_trial trial = {.ranks = verdict->ranks,
+                                   .transport = verdict->transport,
                                    .sizes = &verdict->size,
                                    .size_count = 1,
                                    .debugger = &observer,

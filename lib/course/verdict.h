@@ -26,6 +26,7 @@ typedef struct rl_verdict {
     uint64_t seed;
     int ranks;
     int size;
+    const struct rl_transport *transport;
     char *description;
     char *output;    /* each line labelled with its rank */
     GArray *traffic; /* of that case's launch; may be NULL */

@@ -103,7 +103,8 @@ static char *near_miss(const struct rl_model *model, int rank, const struct rl_o
     if (op->kind == RL_OP_SEND || op->peer < 0)
         return NULL;
     RL_EACH (const struct rl_envelope, sent, model->processes[op->peer].envelopes) {
-        if (sent->peer != rank || rl_in_flight(model, op->peer, sent) <= 0)
+        if (sent->peer != rank || rl_is_sourceless(sent->channel) ||
+            rl_in_flight(model, op->peer, sent) <= 0)
             continue;
         if (sent->channel != op->channel)
             return g_strdup_printf("Rank %d has sent rank %d a message, but on another "

@@ -76,10 +76,15 @@ static void add(const struct rl_model *model, GPtrArray *findings, const struct 
         finding->detail = list_callers(model, fault);
         g_ptr_array_add(findings, finding);
     }
+    if (fault->severity == RL_ERROR)
+        finding->severity = RL_ERROR;
     RL_EACH (const struct rl_place, place, finding->places)
         if (place->rank == rank)
             return;
     rl_finding_cite(finding, rank, site, NULL);
+    const struct rl_site *other = rl_model_site(model, rank, fault->other_site);
+    if (fault->other_site != 0 && (is_own(other) || site->line == 0))
+        rl_finding_cite(finding, rank, other, fault->other_note);
 }
 
 static bool skipped_finalize(const struct rl_process *process)

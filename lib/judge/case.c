@@ -25,7 +25,8 @@ rl_case *rl_case_new(uint64_t seed, int ranks, int size)
                    size,
                    {rl_mix(rl_mix(seed, (uint64_t)ranks), (uint64_t)size)},
                    false,
-                   must(calloc(1, sizeof *c->file + (size_t)ranks * sizeof *c->file->ranks))};
+                   must(calloc(1, sizeof *c->file + (size_t)ranks * sizeof *c->file->ranks)),
+                   ""};
     c->file->tolerance = 1e-9;
     for (int rank = 0; rank < ranks; rank++) {
         c->file->ranks[rank].steps =

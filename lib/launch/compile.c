@@ -28,14 +28,19 @@ enum {
 #define POISON_LOCALS ""
 #endif
 
+/* Loading libfabric takes a fifth of a second, so a program gets only what it calls. */
+#define RANK_LIBS                                                                            \
+    "-lranklab -lranklab-core " RL_MPI_LIBS " -lm -Wl,--push-state,--as-needed " RL_UCP_LIBS \
+    " " RL_OFI_LIBS " -Wl,--pop-state"
+
 static const struct {
     const char *flags;
     bool links_ranks;
 } products[] = {
-    [RL_CHECKED_PROGRAM] = {CHECKED RL_MPI_CFLAGS, true},
-    [RL_CHECKED_OBJECT] = {CHECKED RL_MPI_CFLAGS " -c", false},
+    [RL_CHECKED_PROGRAM] = {CHECKED RL_RANK_CFLAGS, true},
+    [RL_CHECKED_OBJECT] = {CHECKED RL_RANK_CFLAGS " -c", false},
     [RL_PLAIN_OBJECT] = {"-O1 -g -Wall -fPIC -c", false},
-    [RL_FAST_PROGRAM] = {"-O2 -g " RL_MPI_CFLAGS, true},
+    [RL_FAST_PROGRAM] = {"-O2 -g " RL_RANK_CFLAGS, true},
     [RL_PLUGIN] = {"-O1 -g -Wall -shared -fPIC", false},
 };
 
@@ -86,9 +91,7 @@ static char **command_for(const struct rl_compile *compile, const char *copy)
         g_strv_builder_addv(words, (const char **)compile->extra);
     if (products[compile->product].links_ranks) {
         g_strv_builder_add_many(words, "-L", libraries, NULL);
-        add_words(words, rl_is_cuda(compile->path) ? "-lranklab-solo -lranklab-core"
-                                                   : "-lranklab -lranklab-core " RL_MPI_LIBS
-                                                     " -lm");
+        add_words(words, rl_is_cuda(compile->path) ? "-lranklab-solo -lranklab-core" : RANK_LIBS);
     }
     return g_strv_builder_end(words);
 }

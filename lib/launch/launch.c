@@ -5,6 +5,7 @@
 #include "trace/file.h"
 
 #include <errno.h>
+#include <ranklab/random.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -243,7 +244,12 @@ static bool account_for(struct run *run, struct rl_job_outcome outcome,
 static bool conduct(struct run *run, const char *shared, const char *files, GError **error)
 {
     const struct rl_launch *launch = run->launch;
-    rl_collector_block(run->collector, launch->debug_rank)->setup.await_debugger = launch->debugs;
+    for (int rank = 0; rank < launch->ranks; rank++) {
+        struct rl_block_setup *setup = &rl_collector_block(run->collector, rank)->setup;
+        setup->await_debugger = launch->debugs && rank == launch->debug_rank;
+        setup->shares_cores = rl_shares_cores(launch);
+        setup->chance = (uint8_t)rl_mix(launch->seed, 0);
+    }
     g_auto(GStrv) command = rl_launch_command(launch);
     g_auto(GStrv) environment = rl_launch_environment(launch, shared, files);
     g_autofree char *log = g_build_filename(files, "mpirun.log", NULL);

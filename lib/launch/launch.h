@@ -45,7 +45,7 @@ struct rl_launch {
     char **command;
     int ranks;
     bool strict;
-    uint64_t seed; /* for the trace's header only: ranks never see it */
+    uint64_t seed; /* ranks never see it */
     struct rl_limits limits;
     bool reads_input;
     bool without_probe;
@@ -64,6 +64,9 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
 /* mpirun's command line and environment. `shared` is a fresh folder in memory. */
 char **rl_launch_command(const struct rl_launch *launch);
 char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files);
+
+/* Whether a waiting rank must give up its core. */
+bool rl_shares_cores(const struct rl_launch *launch);
 
 /* ranklab's version, and a digest of the source and stack that it was built from. */
 const char *rl_version(void);

@@ -70,8 +70,7 @@ static char **prepend(char **environment, const char *name, const char *value)
 static char **add_probe(char **environment, const char *shared)
 {
     /* By bare name, because LD_PRELOAD cannot hold a path with a space in it. */
-    g_autofree char *preload =
-        g_strjoin(":", "libranklab-probe.so:libranklab-probe-mpi.so", g_getenv("LD_PRELOAD"), NULL);
+    g_autofree char *preload = g_strjoin(":", RL_PROBES, g_getenv("LD_PRELOAD"), NULL);
     environment = g_environ_setenv(environment, RL_ENV_PRELOAD, preload, true);
     g_autofree char *common = g_strdup_printf("symbolize=0:log_path='%s/sanitizer'", shared);
     g_autofree char *address = g_strconcat(
@@ -86,6 +85,12 @@ static int usable_cores(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/* A grader runs many checks at once, so under --strict no rank counts on a core of its own. */
+bool rl_shares_cores(const struct rl_launch *launch)
+{
+    return launch->strict || launch->ranks > usable_cores();
 }
 
 /* mpirun would take some arguments, such as a lone ":", for its own, so they go round it. */
@@ -110,9 +115,8 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
         environment = g_environ_setenv(environment, file_folders[i], files, true);
     /* Open MPI 5 will not start without one, and a grading service may have none. */
     environment = g_environ_setenv(environment, "HOME", files, false);
-    const bool share_cores = launch->strict || launch->ranks > usable_cores();
     environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle",
-                                   share_cores ? "1" : "0", false);
+                                   rl_shares_cores(launch) ? "1" : "0", false);
     for (const char *const *pair = launch->settings; pair != NULL && *pair != NULL; pair += 2)
         environment = g_environ_setenv(environment, pair[0], pair[1], true);
 

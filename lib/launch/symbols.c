@@ -65,7 +65,8 @@ static bool is_machinery(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
     static const char *const prefixes[] = {"libranklab", "libasan.", "libubsan.", "libc.so",
-                                           "libmpi.",    "libopen-", "mca_"};
+                                           "libmpi.",    "libopen-", "mca_",      "libmca_",
+                                           "libucp.",    "libuct",   "libucs.",   "libfabric."};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))
             return true;

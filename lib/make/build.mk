@@ -13,22 +13,24 @@ COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/base lib/t
 PROBE_SOURCES := $(call sources,lib/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/probe/mpi)
 LIBRARY_SOURCES := $(call sources,lib/boot lib/comm lib/comm/mpi lib/stage)
+API_SOURCES := $(call sources,$(addprefix lib/probe/,$(APIS)) $(addprefix lib/comm/,$(APIS)))
 SOLO_SOURCES := $(call sources,lib/boot/solo)
 SHIM_SOURCES := $(call sources,lib/shim)
 ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) \
-    $(LIBRARY_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) $(ENGINE_SOURCES) $(CLI_SOURCES)
+    $(LIBRARY_SOURCES) $(API_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) $(ENGINE_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := build/bin/ranklab
 CORE_LIBRARY := build/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) build/libexec/ranklab-rank $(CORE_LIBRARY) build/lib/libranklab.so \
-    build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so build/lib/libranklab-solo.so
+    build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so build/lib/libranklab-solo.so \
+    $(foreach api,$(APIS),build/lib/libranklab-probe-$(api).so build/lib/libranklab-$(api).so)
 
 $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
-$(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES)): LAYER_CFLAGS := $(MPI_CFLAGS) \
-    -fno-optimize-sibling-calls
+$(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES)): \
+    LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
 
 # gcc 11 wrongly warns of missing initialisers, which a student should not have to read.
 build/obj/%.o: %.c build/config.mk lib/make/build.mk
@@ -55,8 +57,18 @@ $(CORE_LIBRARY): $(call objects,$(COMMON_SOURCES) $(RECORDER_SOURCES))
 build/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE))
 
-build/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(CORE_LIBRARY)
-	$(call link,$(ON_CORE) $(MPI_LIBS))
+build/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) build/lib/libranklab-probe.so
+	$(call link,$(ON_CORE) -lranklab-probe $(MPI_LIBS))
+
+# Every rank gets every probe, so these find their library only if the program has loaded it.
+define api_libraries
+build/lib/libranklab-probe-$1.so: $(call objects,$(call sources,lib/probe/$1)) \
+    build/lib/libranklab-probe.so
+	$$(call link,$$(ON_CORE) -lranklab-probe)
+build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/comm/$1)) build/lib/libranklab.so
+	$$(call link,$$(ON_CORE) -lranklab $$(LIBS_$1))
+endef
+$(foreach api,$(APIS),$(eval $(call api_libraries,$(api))))
 
 build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE) $(MPI_LIBS))

@@ -27,16 +27,41 @@ libs() {
 }
 
 mpi_version=$(pkg-config --modversion ompi-c)
+rank_libraries=ompi-c
+probes=libranklab-probe.so:libranklab-probe-mpi.so
+stack="Open MPI $mpi_version"
 mkdir -p build
+
+# The labs of an API that is missing are skipped, and all the rest still works.
+# Usage: optional FOLDER PACKAGE NAME; leaves the libraries for a program in $found.
+apis=
+optional() {
+    found=
+    pkg-config --exists "$2" && [ -d "lib/probe/$1" ] || return 0
+    apis="$apis $1"
+    rank_libraries="$rank_libraries $2"
+    probes=$probes:libranklab-probe-$1.so
+    stack="$stack, $3 $(pkg-config --modversion "$2")"
+    found="-lranklab-$1 $(libs "$2")"
+}
+optional ucp ucx UCX
+ucp_libs=$found
+optional ofi libfabric libfabric
+ofi_libs=$found
+# shellcheck disable=SC2086 # a list of names
+rank_cflags=$(cflags $rank_libraries)
 
 cat >build/config.h <<END
 #define RL_CC "$cc"
 #define RL_MPICC "$(tool mpicc)"
 #define RL_MPIRUN "$(tool mpirun)"
-#define RL_MPI_CFLAGS "$(cflags ompi-c)"
+#define RL_RANK_CFLAGS "$rank_cflags"
+#define RL_PROBES "$probes"
+#define RL_UCP_LIBS "$ucp_libs"
+#define RL_OFI_LIBS "$ofi_libs"
 #define RL_MPI_LIBS "$(libs ompi-c)"
 #define RL_MPI_MAJOR ${mpi_version%%.*}
-#define RL_STACK "Open MPI $mpi_version, $(basename "$cc") $("$cc" -dumpversion)"
+#define RL_STACK "$stack, $(basename "$cc") $("$cc" -dumpversion)"
 END
 
 # shellcheck disable=SC2086 # a list of names
@@ -44,7 +69,10 @@ cat >build/config.mk <<END
 CC := $cc
 HOST_CFLAGS := $(cflags $host_libraries)
 HOST_LIBS := $(libs $host_libraries)
-MPI_CFLAGS := $(cflags ompi-c)
+RANK_CFLAGS := $rank_cflags
+APIS :=$apis
+LIBS_ucp := ${ucp_libs#* }
+LIBS_ofi := ${ofi_libs#* }
 MPI_LIBS := $(libs ompi-c)
 build/config.mk: \$(wildcard $(pkg-config --variable=pcfiledir ompi-c)/ompi-c.pc)
 END

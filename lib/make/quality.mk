@@ -7,7 +7,7 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
     -o -name '*.cuh') $(wildcard labs/*/lab.h)
 
 test: all
-	@sh lib/make/setup.sh test cuda
+	@sh lib/make/setup.sh test cuda apis peers
 	@$(MAKE) build/tests/unit
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 
@@ -26,7 +26,7 @@ test-fresh:
 
 lint: build/version.h
 	@sh lib/make/setup.sh test lint apis
-	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(MPI_CFLAGS)) \
+	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(RANK_CFLAGS)) \
 	    bash tests/lint/run.sh $(C_FILES)
 
 format:

@@ -1,7 +1,11 @@
 #!/bin/sh
 # Installs what one group of make targets needs and this machine lacks.
-# Usage: setup.sh GROUP...
+# Usage: setup.sh [--wanted] GROUP...
+# With --wanted, ranklab can do without them: where it cannot install, it says nothing.
 set -eu
+
+wanted=false
+[ "${1:-}" != --wanted ] || { wanted=true && shift; }
 
 missing=
 
@@ -49,6 +53,10 @@ survey() {
             library ucx libucx-dev
             library libfabric libfabric-dev
             ;;
+        peers)
+            program ucx_perftest ucx-utils
+            program fi_pingpong libfabric-bin
+            ;;
         lint)
             program clang-format clang-format
             program clang-tidy clang-tidy
@@ -66,6 +74,7 @@ survey() {
 }
 
 give_up() {
+    ! $wanted || exit 0
     printf '%s\n\n    %s\n\nThen run make again.\n' "$1" "$2" >&2
     exit 3
 }

@@ -89,6 +89,8 @@ static void add_fault(struct rl_model *model, const union rl_any_record *record)
                              .message = keep_text(model, record, 1),
                              .advice = keep_text(model, record, 2),
                              .site = record->head.site,
+                             .other_site = record->report.other_site,
+                             .other_note = keep_text(model, record, 3),
                              .frame_count = record->report.frame_count};
     memcpy(fault.frames, record->report.frames, sizeof fault.frames);
     g_array_append_val(model->faults, fault);

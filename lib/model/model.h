@@ -35,6 +35,8 @@ struct rl_fault {
     const char *message;
     const char *advice;
     uint32_t site;
+    uint32_t other_site;
+    const char *other_note;
     uint32_t frame_count;
     uint32_t frames[RL_REPORT_FRAMES];
 };

@@ -29,6 +29,8 @@ struct rl_block_setup {
     int32_t ranks;
     bool strict;
     bool await_debugger;
+    bool shares_cores; /* an idle poll should give way at once */
+    uint8_t chance;    /* from the seed, and too little of it to work out a stage's inputs */
 };
 
 struct rl_thread_call {

@@ -32,7 +32,8 @@ void rl_report(const struct rl_report *report)
 {
     union rl_any_record record;
     record.report = (struct rl_report_record){.head = RL_HEAD(RL_REC_REPORT, record.report),
-                                              .severity = report->severity};
+                                              .severity = report->severity,
+                                              .other_site = report->other_site};
     const struct rl_call *call = rl_current_call();
     while (call != NULL && call->parent != NULL)
         call = call->parent;
@@ -40,7 +41,9 @@ void rl_report(const struct rl_report *report)
     if (report->site == 0)
         cite_stack(&record.report, report->signal_return);
     const char *advice = report->advice != NULL ? report->advice : "";
-    rl_record_set_texts(&record, (const char *const[]){report->kind, report->message, advice}, 3);
+    const char *note = report->other_note != NULL ? report->other_note : "";
+    rl_record_set_texts(&record, (const char *const[]){report->kind, report->message, advice, note},
+                        4);
     rl_deliver(&record.head);
 }
 

@@ -86,7 +86,18 @@ enum rl_channel_id {
     RL_CHANNEL_LIFETIME = 1, /* everyone, meeting at start-up and shut-down */
     RL_CHANNEL_WORLD = 2,
     RL_CHANNEL_BOOT = 3,
+    /* One for each kind of message whose receives name no source. */
+    RL_CHANNEL_UCP_TAG = 4,
+    RL_CHANNEL_UCP_STREAM = 5,
+    RL_CHANNEL_UCP_AM = 6,
+    RL_CHANNEL_OFI_MESSAGE = 7,
+    RL_CHANNEL_OFI_TAG = 8,
 };
+
+static inline bool rl_is_sourceless(uint64_t id)
+{
+    return id >= RL_CHANNEL_UCP_TAG && id <= RL_CHANNEL_OFI_TAG;
+}
 
 enum rl_wait {
     RL_WAIT_NONE = 0, /* the call returns by itself, or the probe does not know */
@@ -200,12 +211,14 @@ struct rl_output_record {
     uint32_t length;
 };
 
-/* A fault seen inside a process. Text: the finding's kind, message and advice. */
+/* A fault seen inside a process. Text: the kind, message, advice and a note on `other_site`. */
 struct rl_report_record {
     struct rl_record head;
     uint32_t severity;
     uint32_t frame_count;
     uint32_t frames[RL_REPORT_FRAMES]; /* sites, innermost first */
+    uint32_t other_site;               /* a second call of this process that is involved, or 0 */
+    uint32_t reserved;
 };
 
 /* One launch (site 0), or one source line's share of it. Text: the kernel's name. */
@@ -259,7 +272,8 @@ struct rl_total_record {
     struct rl_total total;
 };
 
-/* The messages that one process has exchanged with one peer under one channel and tag. */
+/* The messages that one process has exchanged with one peer under one channel and tag.
+ * Those received from nobody in particular are under RL_PEER_ANY. */
 struct rl_envelope {
     uint64_t channel;
     uint64_t tag;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 struct rl_block *rl_own_block;
+void (*_Atomic rl_op_watcher)(const struct rl_op *op);
+_Atomic bool rl_mpi_is_layered;
 
 static __thread struct {
     struct rl_call *call;
@@ -120,6 +122,14 @@ static inline void finish(struct rl_block *block, struct rl_pending *pending, ui
         put_op(block, RL_REC_FINISH, &pending->op, time);
 }
 
+static inline void tell_watcher(const struct rl_pending *ops, size_t count)
+{
+    void (*watcher)(const struct rl_op *) =
+        atomic_load_explicit(&rl_op_watcher, memory_order_relaxed);
+    for (size_t i = 0; watcher != NULL && i < count; i++)
+        watcher(&ops[i].op);
+}
+
 void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait, struct rl_pending *ops,
               size_t count)
 {
@@ -135,6 +145,7 @@ void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait, struct rl_
     for (size_t i = 0; i < count; i++)
         start(block, &ops[i], time);
     unlock(block);
+    tell_watcher(ops, count);
 }
 
 void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count)
@@ -160,6 +171,7 @@ void rl_start(struct rl_pending *pending)
     struct rl_block *block = lock();
     start(block, pending, admit(block, 1));
     unlock(block);
+    tell_watcher(pending, 1);
 }
 
 void rl_finish(struct rl_pending *pending)
@@ -168,6 +180,37 @@ void rl_finish(struct rl_pending *pending)
     self.call->wait = RL_WAIT_NONE; /* something has finished, so the call is on its way out */
     publish_call(block);
     finish(block, pending, admit(block, 1));
+    unlock(block);
+}
+
+void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished)
+{
+    struct rl_block *block = lock();
+    struct rl_call call = {++block->last_id, site, RL_WAIT_NONE, self.call};
+    self.call = &call;
+    if (call.parent == NULL)
+        block->tables.state.last_site = site;
+    const uint64_t time = admit(block, pending == NULL ? 2 : 3 + finished);
+    if (time != 0)
+        put_call(block, RL_REC_ENTER, &call, time);
+    if (pending != NULL)
+        start(block, pending, time);
+    if (pending != NULL && finished)
+        finish(block, pending, time);
+    if (time != 0)
+        put_call(block, RL_REC_LEAVE, &call, time);
+    self.call = call.parent;
+    unlock(block);
+    tell_watcher(pending, pending != NULL);
+}
+
+void rl_note_finish(uint32_t site, struct rl_pending *pending)
+{
+    struct rl_block *block = lock();
+    struct rl_call poll = {.site = site, .parent = self.call};
+    self.call = &poll;
+    finish(block, pending, admit(block, 1));
+    self.call = poll.parent;
     unlock(block);
 }
 

@@ -60,6 +60,20 @@ const struct rl_call *rl_current_call(void);
 void rl_start(struct rl_pending *pending);
 void rl_finish(struct rl_pending *pending);
 
+/*
+ * For APIs whose calls return at once and whose operations complete during a later poll. The first
+ * records a whole call, with the start of `pending` (which may be NULL) and, if `finished`, its
+ * finish. The second records a finish that the poll at `site` has seen, inside a call or not.
+ */
+void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished);
+void rl_note_finish(uint32_t site, struct rl_pending *pending);
+
+/* If set, it hears of every operation that any probe starts, just afterwards. */
+extern void (*_Atomic rl_op_watcher)(const struct rl_op *op);
+
+/* Set once the MPI library has shown that it runs on an API that another probe watches. */
+extern _Atomic bool rl_mpi_is_layered;
+
 /* Replaces the flags of an operation in progress. */
 void rl_reflag(struct rl_pending *pending, uint32_t flags);
 
@@ -88,6 +102,8 @@ struct rl_report {
     const char *advice;
     uint32_t site;             /* 0 to cite this thread's stack */
     const void *signal_return; /* in a signal handler, its RL_CALLER() */
+    uint32_t other_site;       /* a second call that is involved, or 0 */
+    const char *other_note;    /* what the rank does there: "closes it" */
 };
 
 /* May be called from the handler of a fatal signal. */

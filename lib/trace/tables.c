@@ -100,7 +100,7 @@ static bool is_traffic(const struct rl_op *op)
 
 static uint64_t next_sequence(struct rl_block_tables *tables, const struct rl_op *op)
 {
-    if (op->kind == RL_OP_SEND && op->peer >= 0) {
+    if (op->kind == RL_OP_SEND && op->peer >= 0 && !(op->flags & RL_OP_NESTED)) {
         struct rl_envelope *envelope = find_envelope(tables, op);
         if (envelope != NULL) {
             envelope->send_site = op->site;
@@ -149,7 +149,8 @@ void rl_tables_finish(struct rl_block_tables *tables, struct rl_pending *pending
 {
     if (pending->op.flags & RL_OP_WITHDRAWN) {
         uncount(tables, pending);
-    } else if (pending->op.kind == RL_OP_RECV && pending->op.peer >= 0) {
+    } else if (pending->op.kind == RL_OP_RECV && pending->op.peer != RL_PEER_NONE &&
+               !(pending->op.flags & RL_OP_NESTED)) {
         struct rl_envelope *envelope = find_envelope(tables, &pending->op);
         if (envelope != NULL)
             envelope->received++;

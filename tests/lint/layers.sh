@@ -9,8 +9,8 @@ declare -A allowed=(
     [lib/trace]='base|trace'
     [lib/shim]='base|trace'
     [lib/boot]='base|trace|mpi'
-    [lib/comm]='base|comm|mpi'
-    [lib/probe]='base|trace|probe|mpi'
+    [lib/comm]='base|comm|mpi|ucp|rdma'
+    [lib/probe]='base|trace|probe|mpi|ucp|rdma'
     [lib/gpusim]='base|trace|gpusim|cuda'
     [lib/cuda]='cuda'
     [lib/stage]='base|trace'
@@ -23,8 +23,8 @@ declare -A allowed=(
     [lib/launch]="base|trace|model|launch|$host"
     [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
     [tui]="base|trace|model|diagnose|launch|course|cli|$host"
-    [labs]='mpi|cuda'
-    [solutions]='mpi|cuda'
+    [labs]='mpi|ucp|rdma|cuda'
+    [solutions]='mpi|ucp|rdma|cuda'
 )
 layers=$(printf '%s|' lib/*/ tui/*/ | sed -E 's#(lib|tui)/##g; s#/##g')mpi\|ucp\|rdma\|cuda\|$host
 

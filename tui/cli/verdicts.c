@@ -47,8 +47,10 @@ static char *describe_case(const rl_verdict *verdict)
 {
     if (verdict->ranks == 0)
         return NULL;
-    return g_strdup_printf("%d rank%s, %s%sseed %" PRIu64, verdict->ranks,
+    return g_strdup_printf("%d rank%s%s%s, %s%sseed %" PRIu64, verdict->ranks,
                            rl_plural((uint64_t)verdict->ranks),
+                           verdict->transport != NULL ? " on " : "",
+                           verdict->transport != NULL ? verdict->transport->name : "",
                            verdict->description != NULL ? verdict->description : "",
                            verdict->description != NULL ? ", " : "", verdict->seed);
 }

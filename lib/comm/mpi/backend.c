@@ -70,6 +70,13 @@ static rl_status wait(rl_comm *comm, rl_request *request)
     return status_of(MPI_Wait(&handle, MPI_STATUS_IGNORE));
 }
 
+/* MPI has no call for this, but any call that polls will do. */
+static void progress(rl_comm *comm)
+{
+    int found;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm_of(comm), &found, MPI_STATUS_IGNORE);
+}
+
 static rl_status map(rl_region *region, size_t bytes)
 {
     /* Open MPI lays the ranks' parts end to end, so an odd size would misalign the next one. */
@@ -147,11 +154,13 @@ const rl_backend rl_backend_mpi = {
     .send = send,
     .recv = recv,
     .wait = wait,
+    .progress = progress,
     .map = map,
     .unmap = unmap,
     .put = put,
     .get = get,
     .flush = flush,
+    .fence = flush, /* MPI cannot order puts without completing them */
     .sync = sync_memory,
     .atomic = atomic,
     .compare_swap = compare_swap,

@@ -15,6 +15,7 @@ typedef struct rl_region rl_region;
 typedef struct rl_request rl_request;
 
 extern const rl_backend rl_backend_mpi;
+extern const rl_backend rl_backend_ucp; /* in libranklab-ucp */
 
 /* Opening, closing and the barrier are collective. */
 rl_status rl_comm_open(const rl_backend *backend, rl_comm **comm);
@@ -51,6 +52,15 @@ void *rl_region_base(const rl_region *region);
 
 /* Returns once this rank's earlier puts to `peer` have landed. */
 rl_status rl_flush(rl_region *region, int peer);
+
+/* This rank's earlier puts to `peer` land before its later ones. It may not wait for them. */
+rl_status rl_fence(rl_region *region, int peer);
+
+/* Where plain loads and stores reach `peer`'s part of the region, or NULL if they cannot. */
+void *rl_region_pointer(const rl_region *region, int peer);
+
+/* Lets transfers move, others' too. A loop that watches memory for a change must call it. */
+void rl_progress(rl_comm *comm);
 
 /* Collective. After it, every earlier put and local store is visible to every rank. */
 rl_status rl_region_sync(rl_region *region);

@@ -16,6 +16,7 @@ typedef struct rl_case {
     rl_random random;
     bool untraced; /* it ran on a real GPU, so there are answers and output but no steps */
     struct rl_case_file *file; /* ranklab's own */
+    const char *transport;     /* from `transports`, or empty */
 } rl_case;
 
 /* A judge defines either or both. Answers that `assess` has not compared are compared after it. */
@@ -71,6 +72,12 @@ typedef enum rl_step_kind {
     RL_STEP_KERNEL,      /* a launch on the GPU simulator, with its totals */
     RL_STEP_KERNEL_LINE, /* one source line's share of the launch before it */
     RL_STEP_END,         /* after a rank's last */
+    RL_STEP_PUT_DONE,    /* the origin may use its buffer again */
+    RL_STEP_GET_DONE,
+    RL_STEP_ATOMIC_DONE,
+    RL_STEP_FLUSH, /* of one peer's writes or, with a negative peer, of all */
+    RL_STEP_FLUSH_DONE,
+    RL_STEP_FENCE,
 } rl_step_kind;
 
 typedef struct rl_kernel_counts {
@@ -98,9 +105,10 @@ typedef struct rl_step {
     bool unfinished;  /* it was started and never completed */
     uint64_t order;   /* in which its rank started it */
     uint64_t channel; /* the communicator or window */
-    uint64_t tag;
+    uint64_t tag;     /* of a one-sided operation, its offset in the region */
     const rl_kernel_counts
-        *kernel; /* NULL but for the two kernel kinds, whose name is the kernel's */
+        *kernel;     /* NULL but for the two kernel kinds, whose name is the kernel's */
+    const char *api; /* of the call: "mpi", "ucp", "ofi", "cuda" or "ranklab" */
 } rl_step;
 
 /* One rank's steps in program order. */

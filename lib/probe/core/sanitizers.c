@@ -1,4 +1,5 @@
 /* Turns AddressSanitizer's and UndefinedBehaviorSanitizer's reports into findings. */
+#include "probe/core/buffers.h"
 #include "trace/recorder.h"
 
 #include <ctype.h>
@@ -52,11 +53,20 @@ static void on_address_error(const char *full_text)
 
     char message[MESSAGE_BYTES];
     struct rl_report report = {.kind = "memory", .severity = RL_ERROR, .message = message};
-    if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
+    report.other_site = rl_sealer_of(__asan_get_report_address());
+    if (report.other_site != 0) {
+        snprintf(message, sizeof message, "%s uses a buffer that is still being filled", access);
+        report.kind = "buffer-in-use";
+        report.other_note = "starts to fill it";
+        report.advice =
+            "The data is there only once the operation is complete, so wait for it first. "
+            "Shared memory often delivers at once, and a network does not.";
+    } else if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
         describe_overflow(message, access);
-        report.advice = "Check the index, or the count given to MPI: it counts elements, not "
-                        "bytes, and the buffer must hold them all. If the buffer is named by a "
-                        "pointer, pass the pointer itself, with no &.";
+        report.advice =
+            "Check the index, or the count given to the library: MPI counts elements, not "
+            "bytes, and the buffer must hold them all. If the buffer is named by a "
+            "pointer, pass the pointer itself, with no &.";
     } else if (strstr(what, "use-after") != NULL) {
         snprintf(message, sizeof message, "%s uses %s", access,
                  strstr(what, "free") ? "memory that was freed" : "a variable that is gone");

@@ -1,23 +1,11 @@
 /* Replaces MPI's abort text with a finding at the caller's line. */
 #include "probe/mpi/probe.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 __thread uint32_t rl_blamed_site;
 __thread int rl_named_peer = MPI_PROC_NULL;
 static MPI_Errhandler window_handler;
-
-void rl_refuse(uint32_t site, const char *kind, const char *advice, const char *format, ...)
-{
-    char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    rl_report(&(struct rl_report){kind, RL_ERROR, message, advice, site, NULL});
-    rl_halt();
-}
 
 static const struct explanation {
     int error_class;

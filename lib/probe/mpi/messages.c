@@ -71,20 +71,23 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
 
 /*
  * The message is on its way before it is recorded, so that the receiver does not wait for the
- * probe. Until then this rank counts as running, so no deadlock can be claimed in between.
+ * probe. Until then this rank counts as running, so no deadlock can be claimed in between. Only
+ * where the calls beneath MPI are recorded too must their parent come first.
  */
-#define SEND(name, start, flags)                                                      \
-    int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag, \
-                   MPI_Comm comm)                                                     \
-    {                                                                                 \
-        if (!rl_mpi_running)                                                          \
-            rl_group_of(comm, SITE());                                                \
-        rl_named_peer = to;                                                           \
-        MPI_Request request;                                                          \
-        const int result = (start)(buffer, count, type, to, tag, comm, &request);     \
-        return result == MPI_SUCCESS                                                  \
-                   ? await_send(&request, flags, SITE(), count, type, to, tag, comm)  \
-                   : result;                                                          \
+#define SEND(name, start, flags)                                                            \
+    int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,       \
+                   MPI_Comm comm)                                                           \
+    {                                                                                       \
+        if (!rl_mpi_running)                                                                \
+            rl_group_of(comm, SITE());                                                      \
+        rl_named_peer = to;                                                                 \
+        MPI_Request request;                                                                \
+        if (rl_mpi_is_layered)                                                              \
+            return send_in_order(start, buffer, flags, SITE(), count, type, to, tag, comm); \
+        const int result = (start)(buffer, count, type, to, tag, comm, &request);           \
+        return result == MPI_SUCCESS                                                        \
+                   ? await_send(&request, flags, SITE(), count, type, to, tag, comm)        \
+                   : result;                                                                \
     }
 
 static int await_send(MPI_Request *request, uint32_t flags, uint32_t site, int count,
@@ -97,6 +100,25 @@ static int await_send(MPI_Request *request, uint32_t flags, uint32_t site, int c
     struct rl_call call;
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
     const int result = PMPI_Wait(request, MPI_STATUS_IGNORE);
+    rl_leave(&call, &pending, 1);
+    return result;
+}
+
+typedef int starter(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
+
+static int send_in_order(starter *start, const void *buffer, uint32_t flags, uint32_t site,
+                         int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
+{
+    const struct rl_group *group = rl_group_of(comm, site);
+    struct rl_pending pending = rl_message(RL_OP_SEND, group, to, tag, count, type);
+    pending.op.flags |= flags;
+    struct rl_call call;
+    rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    MPI_Request request;
+    int result = start(buffer, count, type, to, tag, comm, &request);
+    if (result == MPI_SUCCESS)
+        result = PMPI_Wait(&request, MPI_STATUS_IGNORE);
+    rl_settle(&pending, group, result, NULL);
     rl_leave(&call, &pending, 1);
     return result;
 }

@@ -2,7 +2,7 @@
 #ifndef RL_PROBE_MPI_PROBE_H
 #define RL_PROBE_MPI_PROBE_H
 
-#include "trace/recorder.h"
+#include "probe/core/complaints.h"
 
 #include <mpi.h>
 
@@ -113,10 +113,6 @@ struct rl_shares {
 /* Collective. Stops a rank whose two figures differ. `shares` may be NULL on all ranks. */
 void rl_check_shares(const struct rl_collective *collective, MPI_Comm comm,
                      const struct rl_shares *shares);
-
-/* Reports an error at `site` and stops this rank. */
-__attribute__((noreturn, format(printf, 4, 5))) void
-rl_refuse(uint32_t site, const char *kind, const char *advice, const char *format, ...);
 
 /* While held operations are issued, an error from MPI belongs to the line that made them. */
 extern __thread uint32_t rl_blamed_site;

@@ -52,6 +52,36 @@ static void test_transfers(rl_comm *comm)
     rl_region_destroy(region);
 }
 
+static void test_flag_after_fence(rl_comm *comm)
+{
+    enum {
+        WORDS = 20000
+    };
+    static uint64_t data[WORDS];
+    const uint64_t raised = 1;
+    for (int i = 0; i < WORDS; i++)
+        data[i] = (uint64_t)i * size + rank;
+    rl_region *region;
+    OK(rl_region_create(comm, sizeof data + sizeof raised, &region));
+    OK(rl_put(region, right, 0, data, sizeof data, NULL));
+    OK(rl_fence(region, right));
+    OK(rl_put(region, right, sizeof data, &raised, sizeof raised, NULL));
+    OK(rl_flush(region, right));
+    const uint64_t *own = rl_region_base(region);
+    while (__atomic_load_n(&own[WORDS], __ATOMIC_ACQUIRE) != raised)
+        rl_progress(comm);
+    for (int i = 0; i < WORDS; i++)
+        EXPECT(own[i] == (uint64_t)i * size + left);
+    OK(rl_region_sync(region));
+
+    const uint64_t *theirs = rl_region_pointer(region, right);
+    EXPECT(rl_region_pointer(region, rank) == own && rl_region_pointer(region, size) == NULL);
+    EXPECT(theirs == NULL || theirs[1] == (uint64_t)size + rank);
+    if (rank == 0)
+        printf("direct pointer: %s\n", theirs != NULL ? "yes" : "no");
+    rl_region_destroy(region);
+}
+
 static void test_atomics(rl_comm *comm)
 {
     enum {
@@ -92,6 +122,7 @@ static void test_backend(const rl_backend *backend)
     EXPECT(rl_comm_rank(comm) == rank && rl_comm_size(comm) == size);
     test_messages(comm);
     test_transfers(comm);
+    test_flag_after_fence(comm);
     test_atomics(comm);
     OK(rl_comm_barrier(comm));
     rl_comm_close(comm);

@@ -1,0 +1,144 @@
+#include "probe/core/buffers.h"
+
+#include "probe/core/complaints.h"
+
+#include <pthread.h>
+#include <string.h>
+
+/* AddressSanitizer's own interface; weak, because most programs are built without it. */
+#define WEAK __attribute__((weak))
+WEAK void *__asan_region_is_poisoned(void *address, size_t size);
+WEAK void __asan_poison_memory_region(const volatile void *address, size_t size);
+WEAK void __asan_unpoison_memory_region(const volatile void *address, size_t size);
+WEAK void *__asan_get_current_fake_stack(void);
+WEAK void *__asan_addr_is_in_fake_stack(void *stack, void *address, void **start, void **end);
+
+enum {
+    MAX_SEALS = 256 /* more pending buffers than this go unwatched */
+};
+
+static struct seal {
+    const char *address;
+    size_t bytes;
+    uint32_t site; /* 0 marks a free slot */
+    bool is_local; /* a variable of a function that was running */
+} seals[MAX_SEALS];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const char UNTIL_COMPLETE[] =
+    "Until an operation is complete the library may use its buffer at any moment. Wait for it "
+    "first. Small transfers often complete at once, which hides this until the data grows.";
+
+static const void *first_forbidden(const void *address, size_t bytes)
+{
+    return __asan_region_is_poisoned != NULL ? __asan_region_is_poisoned((void *)address, bytes)
+                                             : NULL;
+}
+
+/* With detect_stack_use_after_return, this is true of a variable only until its function ends. */
+static bool is_live_local(const void *address)
+{
+    return __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), (void *)address, NULL,
+                                        NULL) != NULL;
+}
+
+/* Not through memcpy, which the sanitizer watches. */
+static uint64_t fingerprint(const unsigned char *bytes, size_t count)
+{
+    typedef uint64_t __attribute__((may_alias, aligned(1))) word;
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t sum = 0;
+    size_t at = 0;
+    for (; count - at >= sizeof(word); at += sizeof(word))
+        sum = ((sum << 29 | sum >> 35) ^ *(const word *)(bytes + at)) * odd;
+    for (; at < count; at++)
+        sum = ((sum << 29 | sum >> 35) ^ bytes[at]) * odd;
+    return sum;
+}
+
+static struct seal *seal_over(const char *address, size_t bytes)
+{
+    for (struct seal *seal = seals; seal < seals + MAX_SEALS; seal++)
+        if (seal->site != 0 && address < seal->address + seal->bytes &&
+            seal->address < address + bytes)
+            return seal;
+    return NULL;
+}
+
+uint32_t rl_sealer_of(const void *address)
+{
+    const struct seal *seal = seal_over(address, 1);
+    return seal != NULL ? seal->site : 0;
+}
+
+static void require_whole(const void *address, size_t bytes, uint32_t site)
+{
+    if (address == NULL && bytes > 0)
+        rl_refuse(site, "invalid-argument", NULL, "the buffer for %zu bytes is NULL", bytes);
+    const char *bad = first_forbidden(address, bytes);
+    if (bad != NULL && rl_sealer_of(bad) == 0)
+        rl_refuse(site, "memory",
+                  "Check the count, and that the buffer is still alive. If it is named by a "
+                  "pointer, pass the pointer itself, with no &.",
+                  "the call names %zu bytes, but its buffer holds only %td", bytes,
+                  bad - (const char *)address);
+}
+
+struct rl_lent_buffer rl_lend(const void *address, size_t bytes, uint32_t site)
+{
+    require_whole(address, bytes, site);
+    const void *sealed = first_forbidden(address, bytes);
+    if (sealed != NULL)
+        rl_complain((struct rl_report){.kind = "buffer-in-use",
+                                       .advice = UNTIL_COMPLETE,
+                                       .site = site,
+                                       .other_site = rl_sealer_of(sealed),
+                                       .other_note = "is still filling it"},
+                    "a buffer is sent on before the operation that fills it is complete");
+    return (struct rl_lent_buffer){address, bytes, fingerprint(address, bytes)};
+}
+
+void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site)
+{
+    if (buffer->address == NULL)
+        return;
+    const void *bad = first_forbidden(buffer->address, buffer->bytes);
+    if (bad != NULL && rl_sealer_of(bad) == 0)
+        rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
+                  "this call's buffer is freed, or its function returns, before the operation is "
+                  "complete");
+    if (fingerprint(buffer->address, buffer->bytes) != buffer->fingerprint)
+        rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
+                  "this call's buffer is changed before the operation is complete");
+}
+
+void rl_seal(void *address, size_t bytes, uint32_t site)
+{
+    pthread_mutex_lock(&lock);
+    require_whole(address, bytes, site);
+    struct seal *seal = seals;
+    while (seal < seals + MAX_SEALS && seal->site != 0)
+        seal++;
+    if (__asan_poison_memory_region != NULL && bytes > 0 && seal < seals + MAX_SEALS &&
+        seal_over(address, bytes) == NULL) {
+        *seal = (struct seal){address, bytes, site, is_live_local(address)};
+        __asan_poison_memory_region(address, bytes);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uint32_t site)
+{
+    pthread_mutex_lock(&lock);
+    /* Operations that share a buffer leave it open from the first completion on. */
+    for (struct seal *seal; (seal = seal_over(address, bytes)) != NULL; seal->site = 0) {
+        if (seal->is_local && data != NULL && !is_live_local(seal->address))
+            rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
+                      "the function that owns this call's buffer returns before the operation is "
+                      "complete");
+        __asan_unpoison_memory_region(seal->address, seal->bytes);
+    }
+    pthread_mutex_unlock(&lock);
+    if (data != NULL && filled > 0)
+        memcpy(address, data, filled);
+}

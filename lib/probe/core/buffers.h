@@ -1,0 +1,30 @@
+/* Under --strict: a buffer belongs to the library from an operation's start to its completion. */
+#ifndef RL_PROBE_CORE_BUFFERS_H
+#define RL_PROBE_CORE_BUFFERS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A buffer that an operation reads. */
+struct rl_lent_buffer {
+    const void *address; /* NULL if none is watched */
+    size_t bytes;
+    uint64_t fingerprint;
+};
+
+/* Each stops the rank with a finding at `site`, the call that started the operation. */
+struct rl_lent_buffer rl_lend(const void *address, size_t bytes, uint32_t site);
+void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site);
+
+/*
+ * A buffer that an operation fills. In a program built with AddressSanitizer, using it between
+ * these two is a finding at that line, so meanwhile the library must write somewhere else.
+ * `data`, of which `filled` bytes are copied in, may be NULL.
+ */
+void rl_seal(void *address, size_t bytes, uint32_t site);
+void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uint32_t site);
+
+/* The call that sealed the byte at `address`, or 0. */
+uint32_t rl_sealer_of(const void *address);
+
+#endif

@@ -1,0 +1,15 @@
+/* How a probe words what it has seen. */
+#ifndef RL_PROBE_CORE_COMPLAINTS_H
+#define RL_PROBE_CORE_COMPLAINTS_H
+
+#include "trace/recorder.h"
+
+/* Reports an error at `site`, or with 0 at this thread's stack, and stops this thread. */
+__attribute__((noreturn, format(printf, 4, 5))) void
+rl_refuse(uint32_t site, const char *kind, const char *advice, const char *format, ...);
+
+/* Formats the report's message. An error stops this thread. A warning is given once a site. */
+__attribute__((format(printf, 2, 3))) void rl_complain(struct rl_report report, const char *format,
+                                                       ...);
+
+#endif

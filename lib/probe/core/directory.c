@@ -1,0 +1,150 @@
+#include "probe/core/directory.h"
+
+#include "probe/core/complaints.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <ranklab/random.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MAX_NAMES = 1024, /* the latest ones count */
+    TAG_BUCKETS = 256
+};
+
+/* Only its own rank writes to a page. */
+struct page {
+    _Atomic uint32_t name_count;
+    _Atomic uint32_t region_count; /* slots ever used */
+    _Atomic bool regions_overflowed;
+    _Atomic uint64_t names[MAX_NAMES];
+    _Atomic uint32_t takings[TAG_BUCKETS];
+    struct rl_open_region regions[RL_MAX_OPEN_REGIONS];
+};
+
+struct directory {
+    _Atomic uint32_t landings;
+    struct page pages[];
+};
+
+static struct directory *mapped;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Whoever comes first makes the file, and all zeros is an empty directory. */
+static void map_directory(void)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/directory", getenv(RL_ENV_SHARED));
+    const size_t size = sizeof *mapped + (size_t)rl_own_block->setup.ranks * sizeof *mapped->pages;
+    const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0 || ftruncate(file, (off_t)size) != 0 ||
+        (mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) == MAP_FAILED)
+        rl_refuse(0, "limit", NULL, "the probe cannot map %s: %s", path, strerror(errno));
+    close(file);
+}
+
+static struct directory *directory(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, map_directory);
+    return mapped;
+}
+
+static struct page *own_page(void)
+{
+    return &directory()->pages[rl_own_block->setup.rank];
+}
+
+void rl_claim_name(enum rl_api api, uint64_t name)
+{
+    struct page *page = own_page();
+    page->names[page->name_count++ % MAX_NAMES] = rl_mix(name, api);
+}
+
+int rl_owner_of(enum rl_api api, uint64_t name)
+{
+    const uint64_t wanted = rl_mix(name, api);
+    int owner = RL_PEER_NONE;
+    for (int rank = 0; rank < rl_own_block->setup.ranks; rank++) {
+        const struct page *page = &directory()->pages[rank];
+        for (uint32_t i = 0; i < page->name_count && i < MAX_NAMES; i++) {
+            if (page->names[i] != wanted || owner == rank)
+                continue;
+            if (owner != RL_PEER_NONE)
+                return RL_PEER_NONE;
+            owner = rank;
+        }
+    }
+    return owner;
+}
+
+/* A serial's remainder is its slot, so finding a region by it needs no search. */
+struct rl_open_region *rl_list_region(const struct rl_open_region *region)
+{
+    static uint32_t listed;
+    struct page *page = own_page();
+    pthread_mutex_lock(&lock);
+    uint32_t at = 0;
+    while (at < RL_MAX_OPEN_REGIONS && page->regions[at].serial != 0)
+        at++;
+    struct rl_open_region *slot = at < RL_MAX_OPEN_REGIONS ? &page->regions[at] : NULL;
+    if (slot != NULL) {
+        *slot = *region;
+        listed = listed % (UINT32_MAX / RL_MAX_OPEN_REGIONS - 1) + 1;
+        slot->serial = listed * RL_MAX_OPEN_REGIONS + at;
+        if (at >= page->region_count)
+            page->region_count = at + 1;
+    } else {
+        page->regions_overflowed = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return slot;
+}
+
+void rl_unlist_region(struct rl_open_region *region)
+{
+    if (region != NULL)
+        region->serial = 0;
+}
+
+const struct rl_open_region *rl_regions_of(int rank, size_t *count)
+{
+    const struct page *page = &directory()->pages[rank];
+    *count = page->region_count;
+    return page->regions_overflowed ? NULL : page->regions;
+}
+
+const struct rl_open_region *rl_region_by_serial(int rank, uint32_t serial)
+{
+    const struct rl_open_region *region =
+        &directory()->pages[rank].regions[serial % RL_MAX_OPEN_REGIONS];
+    return region->serial == serial ? region : NULL;
+}
+
+_Atomic uint32_t *rl_takings(int rank, uint64_t tag)
+{
+    return &directory()->pages[rank].takings[rl_mix(tag, 0) % TAG_BUCKETS];
+}
+
+_Atomic uint32_t *rl_landings(void)
+{
+    return &directory()->landings;
+}
+
+const volatile struct rl_block *rl_block_of(int rank)
+{
+    static struct rl_block *blocks[RL_MAX_RANKS];
+    pthread_mutex_lock(&lock);
+    if (blocks[rank] == NULL)
+        blocks[rank] = rl_block_map(getenv(RL_ENV_SHARED), rank, false);
+    pthread_mutex_unlock(&lock);
+    if (blocks[rank] == NULL)
+        rl_refuse(0, "limit", NULL, "the probe cannot see rank %d: %s", rank, strerror(errno));
+    return blocks[rank];
+}

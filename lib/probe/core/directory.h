@@ -1,0 +1,65 @@
+/*
+ * What the probes in a run's ranks tell each other, through shared memory. UCP and libfabric know
+ * no ranks, and an origin knows nothing of the memory that it writes to, so each rank lists its
+ * addresses and regions here. Where the directory has no answer, a probe judges nothing.
+ */
+#ifndef RL_PROBE_CORE_DIRECTORY_H
+#define RL_PROBE_CORE_DIRECTORY_H
+
+#include "trace/recorder.h"
+
+/* Says that `name`, a number by which the API tells its addresses apart, belongs to this rank. */
+void rl_claim_name(enum rl_api api, uint64_t name);
+
+/* RL_PEER_NONE if no rank, or more than one, has claimed it. */
+int rl_owner_of(enum rl_api api, uint64_t name);
+
+enum rl_access {
+    RL_MAY_READ = 1 << 0,
+    RL_MAY_WRITE = 1 << 1,
+};
+
+/* Memory that a rank has opened to others. */
+struct rl_open_region {
+    _Atomic uint32_t serial; /* never 0 while it is open, and different for each region */
+    uint16_t api;
+    uint16_t access;
+    uint64_t address;
+    uint64_t length;
+    uint64_t key; /* where the API's keys are numbers */
+};
+
+enum {
+    RL_MAX_OPEN_REGIONS = 1024 /* in one rank; past this, accesses to that rank go unchecked */
+};
+
+/* Lists a region, setting its serial. NULL if there is no room. */
+struct rl_open_region *rl_list_region(const struct rl_open_region *region);
+void rl_unlist_region(struct rl_open_region *region);
+
+/* A rank's slots, of which those with serial 0 are empty. NULL if its list is not complete. */
+const struct rl_open_region *rl_regions_of(int rank, size_t *count);
+
+/* NULL once the region has been closed. */
+const struct rl_open_region *rl_region_by_serial(int rank, uint32_t serial);
+
+static inline bool rl_region_holds(const struct rl_open_region *region, uint64_t address,
+                                   uint64_t bytes)
+{
+    return address >= region->address && address - region->address <= region->length &&
+           bytes <= region->length - (address - region->address);
+}
+
+/*
+ * Moves whenever `rank` takes a message with this tag, and now and then for another tag. Under
+ * --strict a send waits for it to move, as a large one would wait for its receiver.
+ */
+_Atomic uint32_t *rl_takings(int rank, uint64_t tag);
+
+/* Moves whenever any rank lets go of a write that it has held back. */
+_Atomic uint32_t *rl_landings(void);
+
+/* Another rank's block, for a glance at what it is doing. */
+const volatile struct rl_block *rl_block_of(int rank);
+
+#endif
