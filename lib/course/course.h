@@ -15,6 +15,17 @@ enum rl_stage_kind {
     RL_STAGE_GIVEN, /* the starter is the solution */
 };
 
+/* A way for an API to move data, and the variable that chooses it. */
+struct rl_transport {
+    enum rl_api api;
+    const char *name;
+    const char *variable;
+    const char *value;
+};
+
+/* NULL if the API has no such transport. */
+const struct rl_transport *rl_transport_named(enum rl_api api, const char *name);
+
 struct rl_stage {
     const struct rl_lab *lab;
     int number;
@@ -28,6 +39,8 @@ struct rl_stage {
     size_t rank_count;
     int *sizes; /* ascending */
     size_t size_count;
+    const struct rl_transport **transports; /* a single NULL where the stage names none */
+    size_t transport_count;
     int cpu_seconds;
     char **fatal_warnings; /* kinds; may be NULL */
     char *hints[RL_HINTS];
@@ -36,9 +49,13 @@ struct rl_stage {
 struct rl_lab {
     int number;
     char *title;
-    char *folder; /* "01-mpi-hello" */
+    char *folder;    /* "01-mpi-hello" */
+    enum rl_api api; /* MPI, unless the lab needs UCX or libfabric as well */
     GPtrArray *stages;
 };
+
+/* Why this machine cannot check a stage, or NULL if it can. */
+const char *rl_stage_lacks(const struct rl_stage *stage);
 
 /*
  * A path in the workspace, which holds labs/, solutions/ and .ranklab/. That is the checkout,
