@@ -19,7 +19,8 @@ struct source {
     struct rl_block *block;
     uint64_t version; /* at the last sample */
     uint64_t unchanged_since;
-    uint64_t copied_at; /* a replay takes history up to this time to be in the snapshot */
+    uint64_t copied_at;    /* a replay takes history up to this time to be in the snapshot */
+    struct rl_state state; /* at the last sample */
     bool exit_passed_on;
 };
 
@@ -210,6 +211,14 @@ static uint64_t copy_tables(struct rl_block_tables *copy, struct source *source,
             emit(collector, &record, rank, time);      \
     }
 
+static void flag_polling(struct source *source, struct rl_state_record *record)
+{
+    if (record->head.site == 0 && record->state.polls != source->state.polls &&
+        record->state.progress == source->state.progress)
+        record->state.flags |= RL_STATE_POLLING;
+    source->state = record->state;
+}
+
 static void sample_rank(struct rl_collector *collector, int rank, uint64_t now)
 {
     const struct rl_block_tables *copy = collector->copy;
@@ -223,6 +232,7 @@ static void sample_rank(struct rl_collector *collector, int rank, uint64_t now)
     record.state = (struct rl_state_record){RL_HEAD(RL_REC_STATE, record.state), copy->state,
                                             still_for, call.wait, 0};
     record.head.site = call.site;
+    flag_polling(&collector->sources[rank], &record.state);
     emit(collector, &record, rank, time);
     EMIT_TABLE(RL_REC_CHANNEL, channel, channels, channel_count, true)
     EMIT_TABLE(RL_REC_PENDING, op, pending, pending_count, record.op.op.id != 0)

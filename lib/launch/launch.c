@@ -37,10 +37,27 @@ struct run {
     uint64_t stop_time;      /* 0 until the run is known to have failed */
 };
 
+/* A vain poll leaves no history, so the trace gets what the samples show of it. */
+static void note_polling(struct run *run, const struct rl_state_record *sample)
+{
+    const struct rl_state *before = &run->model->processes[sample->head.process].state;
+    if (!((before->flags ^ sample->state.flags) & RL_STATE_POLLING) ||
+        before->progress != sample->state.progress)
+        return;
+    struct rl_polling_record record = {RL_HEAD(RL_REC_POLLING, record),
+                                       (sample->state.flags & RL_STATE_POLLING) != 0, 0};
+    record.head.process = sample->head.process;
+    record.head.site = sample->state.last_site;
+    record.head.time = sample->head.time;
+    rl_trace_write(&run->trace, &record.head);
+}
+
 static void accept_record(void *context, union rl_any_record *record)
 {
     struct run *run = context;
     const struct rl_observer *observer = &run->launch->observer;
+    if (record->head.kind == RL_REC_STATE && run->trace.file != NULL && !run->checkpointing)
+        note_polling(run, &record->state);
     rl_model_apply(run->model, record);
     if (run->trace.file != NULL && (run->checkpointing || !rl_is_snapshot(&record->head)))
         rl_trace_write(&run->trace, &record->head);

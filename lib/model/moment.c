@@ -1,6 +1,9 @@
 #include "model/moment.h"
 
 #include "base/bundle.h"
+#include "base/clock.h"
+
+#define TWO_SAMPLES (45 * RL_MILLISECOND)
 
 struct rl_moment *rl_moment_new(struct rl_model *names)
 {
@@ -60,8 +63,7 @@ static void adopt_position(struct rl_lane *lane)
     if (snapshot->head.site != lane->call || !lane->started) {
         lane->call = snapshot->head.site;
         lane->threads_in_calls = lane->call != 0;
-        lane->changed = lane->call_time =
-            lane->held.time - MIN(lane->held.time, snapshot->still_for);
+        lane->changed = lane->held.time - MIN(lane->held.time, snapshot->still_for);
     }
     if (lane->mark == NULL || lane->polling)
         lane->last_site = snapshot->state.last_site;
@@ -73,33 +75,14 @@ static void copy_array(GArray *to, const GArray *from)
     g_array_append_vals(g_array_set_size(to, 0), from->data, from->len);
 }
 
-/* A poll that finds nothing leaves no record, so a polling call is known by its name. */
-static bool is_poll(const struct rl_moment *moment, int rank, uint32_t site)
-{
-    static const char *const beginnings[] = {"MPI_Test",
-                                             "MPI_Iprobe",
-                                             "MPI_Improbe",
-                                             "ucp_worker_progress",
-                                             "ucp_request_check_status",
-                                             "ucp_tag_probe",
-                                             "fi_cq_read",
-                                             "fi_cntr_read"};
-    const char *name = rl_model_site(moment->names, rank, site)->name;
-    for (size_t i = 0; i < G_N_ELEMENTS(beginnings); i++)
-        if (*name == *beginnings[i] && strncmp(name, beginnings[i], strlen(beginnings[i])) == 0)
-            return true;
-    return false;
-}
-
 static void adopt(struct rl_moment *moment, int rank)
 {
     struct rl_lane *lane = &moment->lanes[rank];
     const struct rl_state *state = &lane->held.record.state;
     const bool lost = state->dropped != lane->state.dropped || moment->omitted != lane->omitted;
-    lane->polling = lane->held.record.head.site == 0 && state->polls != lane->state.polls &&
-                    is_poll(moment, rank, state->last_site);
     account(moment, rank, lane->held.time,
             lost && !lane->exited ? RL_UNRECORDED : rl_lane_activity(lane));
+    lane->polling = state->flags & RL_STATE_POLLING;
     adopt_position(lane);
     adopt_totals(moment, lane);
     copy_array(lane->pending, lane->held.pending);
@@ -149,6 +132,38 @@ static void account_for_gap(struct rl_moment *moment, int rank, uint64_t id, uin
     lane->last_id = id;
 }
 
+/* The polls that are recorded as calls when they find something. */
+static bool is_poll(const char *name)
+{
+    return g_str_has_prefix(name, "MPI_Test") || strcmp(name, "MPI_Iprobe") == 0 ||
+           strcmp(name, "MPI_Improbe") == 0 || g_str_has_prefix(name, "ucp_tag_probe");
+}
+
+/* A stretch too short for the samples to judge is taken for polling if a poll's success ends it. */
+static void end_own_code(struct rl_moment *moment, int rank, bool ends_in_poll, uint64_t time)
+{
+    struct rl_lane *lane = &moment->lanes[rank];
+    lane->polling |=
+        ends_in_poll && lane->mark == NULL && time - MIN(time, lane->changed) < TWO_SAMPLES;
+    account(moment, rank, time, rl_lane_activity(lane));
+    lane->polling = false;
+    lane->mark = NULL;
+}
+
+static void finish(struct rl_moment *moment, int rank, const struct rl_op_record *record,
+                   uint64_t time)
+{
+    struct rl_lane *lane = &moment->lanes[rank];
+    /* Outside any call, it is a poll that has found the operation finished. */
+    if (lane->call == 0) {
+        end_own_code(moment, rank, true, time);
+        lane->last_site = record->head.site;
+        lane->changed = time;
+    }
+    account(moment, rank, time, rl_lane_activity(lane));
+    rl_lane_finish(lane, &record->op);
+}
+
 static uint64_t thread_bit(const struct rl_record *head)
 {
     return UINT64_C(1) << head->thread % 64;
@@ -161,12 +176,10 @@ static void enter(struct rl_moment *moment, int rank, const struct rl_call_recor
     account_for_gap(moment, rank, call->id, time);
     if (call->parent != 0)
         return;
-    lane->polling = lane->mark == NULL && is_poll(moment, rank, call->head.site);
-    account(moment, rank, time, rl_lane_activity(lane));
-    lane->polling = false;
-    lane->mark = NULL;
+    end_own_code(moment, rank, is_poll(rl_model_site(moment->names, rank, call->head.site)->name),
+                 time);
     lane->call = lane->last_site = call->head.site;
-    lane->changed = lane->call_time = time;
+    lane->changed = time;
     lane->threads_in_calls |= thread_bit(&call->head);
 }
 
@@ -216,6 +229,13 @@ static void mark(struct rl_moment *moment, int rank, const union rl_any_record *
         cell->mark = lane->mark;
 }
 
+static void note_polling(struct rl_lane *lane, const struct rl_polling_record *record)
+{
+    lane->polling = record->polling;
+    lane->last_site = record->head.site;
+    lane->mark = NULL;
+}
+
 static void apply_history(struct rl_moment *moment, int rank, const union rl_any_record *record,
                           uint64_t time)
 {
@@ -223,6 +243,8 @@ static void apply_history(struct rl_moment *moment, int rank, const union rl_any
     const enum rl_record_kind kind = record->head.kind;
     if (kind == RL_REC_ENTER)
         enter(moment, rank, &record->call, time);
+    else if (kind == RL_REC_FINISH)
+        finish(moment, rank, &record->op, time);
     else if (kind == RL_REC_START)
         account_for_gap(moment, rank, record->op.op.id, time);
     account(moment, rank, time, rl_lane_activity(lane));
@@ -231,8 +253,8 @@ static void apply_history(struct rl_moment *moment, int rank, const union rl_any
         leave(lane, &record->call, time);
     else if (kind == RL_REC_START && is_peer(moment, record->op.op.peer))
         start(moment, rank, &record->op.op, time);
-    else if (kind == RL_REC_FINISH)
-        rl_lane_finish(lane, &record->op.op);
+    else if (kind == RL_REC_POLLING)
+        note_polling(lane, &record->polling);
     else if (kind == RL_REC_MARK)
         mark(moment, rank, record, time);
 }
@@ -260,8 +282,8 @@ void rl_moment_apply(struct rl_moment *moment, const union rl_any_record *record
         hold(moment, &lane->held, record, time);
         return;
     }
-    const bool is_history =
-        (head->kind >= RL_REC_ENTER && head->kind <= RL_REC_MARK) || head->kind == RL_REC_KERNEL;
+    const bool is_history = (head->kind >= RL_REC_ENTER && head->kind <= RL_REC_MARK) ||
+                            head->kind == RL_REC_KERNEL || head->kind == RL_REC_POLLING;
     if ((is_history || head->kind == RL_REC_EXIT) && lane->held.due && time > lane->held.time)
         adopt(moment, rank);
     if (head->kind == RL_REC_EXIT)

@@ -32,7 +32,6 @@ struct rl_lane {
     uint32_t last_site; /* of its latest call, poll or mark */
     const char *mark;   /* the driver's step that it is in, or NULL */
     uint64_t changed;   /* when it last went into or out of a call */
-    uint64_t call_time; /* when its latest call began */
     GArray *pending;    /* struct rl_op */
     GArray *flows;      /* struct rl_flow */
     GArray *channels;   /* struct rl_channel */

@@ -67,6 +67,8 @@ static void note_for_rank(rl_replay *replay, const union rl_any_record *record, 
         rl_replay_note_case(replay, record, time);
     if (is_action(record))
         note_action(&replay->action, time);
+    else if (record->head.kind == RL_REC_WARP)
+        rl_replay_note_warp(replay, record);
     else if (record->head.kind == RL_REC_OUTPUT)
         rl_transcript_add(&replay->transcript, record, time);
     else if (record->head.kind == RL_REC_EXPECTED && expected->peer >= RL_PEER_NONE &&
@@ -116,6 +118,7 @@ rl_replay *rl_replay_open(FILE *file, rl_status *status, uint64_t *offset)
     rl_index_open(&replay->index, file);
     rl_transcript_open(&replay->transcript);
     replay->model = rl_model_new(false);
+    replay->warps = g_array_new(false, false, sizeof(struct rl_warp));
     replay->cases = g_array_new(false, true, sizeof(struct rl_case_span));
     replay->stage = (struct rl_stage_note){
         "", "", RL_TOPOLOGY_UNSTATED,
@@ -140,6 +143,7 @@ void rl_replay_free(rl_replay *replay)
     g_clear_pointer(&replay->before, rl_moment_free);
     g_clear_pointer(&replay->after, rl_moment_free);
     g_array_unref(replay->cases);
+    g_array_unref(replay->warps);
     g_clear_pointer(&replay->overview, rl_strip_free);
     g_array_unref(replay->stage.expected);
     rl_transcript_close(&replay->transcript);

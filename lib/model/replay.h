@@ -25,6 +25,14 @@ struct rl_stage_note {
     GArray *expected;       /* struct rl_expected_record */
 };
 
+/* The costliest request of the run that one line of a kernel made of one space. */
+struct rl_warp {
+    const char *kernel;
+    const char *file;
+    uint32_t line;
+    struct rl_warp_record request;
+};
+
 /* One set of inputs in a stage's launch. */
 struct rl_case_span {
     struct rl_span span;
@@ -38,6 +46,7 @@ typedef struct rl_replay {
     const char *command;
     struct rl_stage_note stage;
     struct rl_transcript transcript;
+    GArray *warps; /* struct rl_warp */
     uint64_t duration;
     struct rl_span action; /* leaves out start-up and shut-down, which dwarf a short program */
     bool ended;            /* its END has been read */
@@ -88,7 +97,11 @@ bool rl_replay_find_message(const rl_replay *replay, uint64_t *time, enum rl_dir
 bool rl_replay_find_call(const rl_replay *replay, int rank, uint64_t *time,
                          enum rl_direction direction);
 
-/* A part of reading the file. */
+/* The counters of the launches in the chosen case, as struct rl_kernel. Free the result. */
+GArray *rl_replay_kernels(const rl_replay *replay);
+
+/* Parts of reading the file. */
+void rl_replay_note_warp(rl_replay *replay, const union rl_any_record *record);
 void rl_replay_note_case(rl_replay *replay, const union rl_any_record *mark, uint64_t time);
 
 /* A call, or an operation that one starts or finishes. */

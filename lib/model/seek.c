@@ -26,19 +26,14 @@ static struct rl_span checkpoint(const rl_replay *replay, int number)
     return g_array_index(replay->index.checkpoints, struct rl_span, number);
 }
 
-/* Whether a rank polls shows only in the difference between two snapshots, so both are read. */
 struct rl_moment *rl_replay_moment_at(const rl_replay *replay, uint64_t time)
 {
     struct rl_moment *moment = rl_moment_new(replay->model);
     const int number = rl_index_checkpoint_before(&replay->index, time);
-    if (number > 0)
-        advance(replay, moment, checkpoint(replay, number - 1));
     const uint64_t from = number >= 0 ? checkpoint(replay, number).from : 0;
     for (int rank = 0; rank < replay->model->ranks; rank++) {
         const struct rl_lane *last = &replay->head->lanes[rank];
-        struct rl_lane *lane = &moment->lanes[rank];
-        lane->snapshot_time = lane->last_id = 0;
-        lane->exited = last->exited && last->changed < from;
+        moment->lanes[rank].exited = last->exited && last->changed < from;
     }
     advance(replay, moment, (struct rl_span){from, time});
     return moment;

@@ -34,6 +34,8 @@ static bool is_history(const struct rl_record *record)
     case RL_REC_MARK:
     case RL_REC_OUTPUT:
     case RL_REC_KERNEL:
+    case RL_REC_WARP:
+    case RL_REC_POLLING:
         return true;
     default:
         return false;

@@ -26,6 +26,8 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_CHANNEL] = sizeof(struct rl_channel_record),
         [RL_REC_CHECKPOINT] = sizeof(struct rl_checkpoint_record),
         [RL_REC_END] = sizeof(struct rl_checkpoint_record),
+        [RL_REC_WARP] = sizeof(struct rl_warp_record),
+        [RL_REC_POLLING] = sizeof(struct rl_polling_record),
         [RL_REC_STAGE] = sizeof(struct rl_stage_record),
         [RL_REC_EXPECTED] = sizeof(struct rl_expected_record),
     };

@@ -16,6 +16,7 @@ enum {
     RL_MAX_RANKS = 256,
     RL_RECORD_MAX = 8192, /* bytes, with the header and the text */
     RL_REPORT_FRAMES = 24,
+    RL_WARP_LANES = 32,
 };
 
 enum rl_record_kind {
@@ -42,6 +43,8 @@ enum rl_record_kind {
     /* A stage's check adds these after the END, once it has judged the run. */
     RL_REC_STAGE = 32,
     RL_REC_EXPECTED = 33,
+    RL_REC_WARP = 34, /* among a launch's KERNEL records */
+    RL_REC_POLLING = 35,
 };
 
 enum rl_api {
@@ -128,11 +131,17 @@ enum rl_state_flag {
     RL_STATE_FINALISED = 1 << 1,
     RL_STATE_UNMODELLED = 1 << 2, /* it may communicate in ways that its tables do not show */
     RL_STATE_ENVELOPES_FULL = 1 << 3,
-    RL_STATE_HALTED = 1 << 4, /* it has reported an error and will not go on */
+    RL_STATE_HALTED = 1 << 4,  /* it has reported an error and will not go on */
+    RL_STATE_POLLING = 1 << 8, /* since the sample before, it has polled and done nothing else */
 };
 
 enum rl_run_flag {
     RL_RUN_STRICT = 1 << 0,
+};
+
+enum rl_gpu_space {
+    RL_GPU_GLOBAL = 0,
+    RL_GPU_SHARED = 1,
 };
 
 /* How a stage arranges its ranks. */
@@ -245,6 +254,16 @@ struct rl_kernel_record {
     uint64_t barriers;
 };
 
+/* The costliest request that one line made of one space in a launch. Text: the kernel's name. */
+struct rl_warp_record {
+    struct rl_record head;
+    uint32_t space;
+    uint32_t lanes; /* a bit for each thread that took part */
+    uint32_t bytes; /* for each thread */
+    uint32_t cost;  /* sectors, or passes over the banks beyond the fewest possible */
+    uint64_t addresses[RL_WARP_LANES];
+};
+
 struct rl_exit_record {
     struct rl_record head;
     int32_t code;
@@ -265,6 +284,13 @@ struct rl_state_record {
     struct rl_state state;
     uint64_t still_for; /* nanoseconds for which nothing in the snapshot has changed */
     uint32_t wait;
+    uint32_t reserved;
+};
+
+/* Between checkpoints, a sample has found that RL_STATE_POLLING changed. The site is the poll. */
+struct rl_polling_record {
+    struct rl_record head;
+    uint32_t polling;
     uint32_t reserved;
 };
 
@@ -362,6 +388,8 @@ union rl_any_record {
     struct rl_checkpoint_record checkpoint;
     struct rl_stage_record stage;
     struct rl_expected_record expected;
+    struct rl_warp_record warp;
+    struct rl_polling_record polling;
     char bytes[RL_RECORD_MAX];
 };
 
@@ -384,6 +412,13 @@ bool rl_record_normalise(union rl_any_record *record);
 
 const char *rl_api_name(enum rl_api api);
 const char *rl_op_name(enum rl_op_kind kind);
+
+static inline bool rl_warp_costs_more(const struct rl_warp_record *warp, uint32_t cost,
+                                      uint32_t lanes)
+{
+    /* Of two that cost the same, the one with more threads is the better example. */
+    return cost > warp->cost || (cost == warp->cost && lanes > warp->lanes);
+}
 
 static inline bool rl_is_snapshot(const struct rl_record *record)
 {

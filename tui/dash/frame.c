@@ -4,7 +4,7 @@
 enum {
     WIDTH_FOR_TWO = 128,
     HEIGHT_FOR_TWO = 32,
-    ROWS_AROUND_LANES = 5,
+    ROWS_AROUND_LANES = 4,
 };
 
 static void draw_tabs(const struct dash *dash, struct canvas *canvas, struct rect line)
@@ -56,8 +56,10 @@ static void draw_panes(struct dash *dash, struct canvas *canvas, struct rect roo
     const struct view *below = view_named(dash->view->below);
     const struct view *beside = view_named(dash->view->beside);
     if (scene.moment != NULL && below != NULL && room.height >= HEIGHT_FOR_TWO) {
-        const int wanted = 2 * dash->replay->model->ranks + ROWS_AROUND_LANES;
-        draw_pane(scene, below, cut_bottom(&room, MIN(wanted, room.height * 2 / 5 + 1)));
+        const int ranks = dash->replay->model->ranks, most = room.height * 2 / 5 + 1;
+        const int wanted =
+            (2 * ranks + ROWS_AROUND_LANES <= most ? 2 * ranks : ranks) + ROWS_AROUND_LANES;
+        draw_pane(scene, below, cut_bottom(&room, MIN(wanted, most)));
     }
     if (scene.moment != NULL && beside != NULL && room.width >= WIDTH_FOR_TWO)
         draw_pane(scene, beside, cut_right(&room, MIN(room.width / 2, room.width - 72)));

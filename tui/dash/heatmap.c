@@ -4,15 +4,17 @@
 
 enum {
     NARROWEST_CELL = 2,
-    WIDEST_CELL = 10,
+    SPACED_CELL = 6,
+    WIDEST_CELL = 11,
     TALLEST_CELL = 3,
+    NARROWEST_LABEL = 6,
     WIDEST_LABEL = 8,
 };
 
 struct grouping heatmap_groups(int ranks, struct rect rect)
 {
-    return group_ranks(ranks,
-                       MIN(rect.height - 1, (rect.width - WIDEST_LABEL) / NARROWEST_CELL - 2));
+    const int margin = ranks <= 100 ? NARROWEST_LABEL : WIDEST_LABEL;
+    return group_ranks(ranks, MIN(rect.height - 1, (rect.width - margin) / NARROWEST_CELL - 1));
 }
 
 static struct rect cell_rect(struct grid grid, struct point cell)
@@ -34,6 +36,18 @@ bool grid_cell_at(struct grid grid, struct point point, struct point *cell)
     return true;
 }
 
+/* "4.9 KiB", or else "4.9K", or else only the mark. */
+static struct label cell_label(double value, enum measure measure, const char *mark, int room)
+{
+    const struct label whole = label_of("%s%s", mark, measure_label(value, measure).text);
+    const char *space = strchr(whole.text, ' ');
+    const struct label brief =
+        space != NULL ? label_of("%.*s%c", (int)(space - whole.text), whole.text, space[1]) : whole;
+    if (text_width(whole.text) <= room)
+        return whole;
+    return text_width(brief.text) <= room ? brief : label_of("%s", mark);
+}
+
 static void draw_cell(struct canvas *canvas, struct rect rect, const struct heatmap *map,
                       struct point cell)
 {
@@ -43,14 +57,15 @@ static void draw_cell(struct canvas *canvas, struct rect rect, const struct heat
         map->other != NULL && tally_at(map->other, cell.y, cell.x).bytes != amount.bytes;
     const int level = heat_level(value, map->most);
     const enum ink ink = amount.count > 0 ? INK_HEAT + level : differs ? INK_BAD : INK_KEY;
+    /* Large cells stand apart, so that neighbours of one colour can be told from each other. */
+    cut_right(&rect, rect.width >= SPACED_CELL);
+    const struct rect edge = cut_bottom(&rect, rect.height == TALLEST_CELL);
+    if (amount.count > 0 && canvas->has_colour)
+        fill(canvas, edge, U'▀', INK_HEAT_EDGE + level);
     const struct rect middle = centred(rect, rect.width, 1);
-    const struct label text =
-        label_of("%s%s", differs ? "≠" : "", measure_label(value, map->measure).text);
     if (amount.count > 0)
         draw_heat(canvas, rect, level,
-                  text_width(text.text) + 2 <= rect.width ? text.text
-                  : differs                               ? "≠"
-                                                          : "");
+                  cell_label(value, map->measure, differs ? "≠" : "", rect.width - 2).text);
     else
         put_centred(canvas, middle, differs ? INK_BAD : INK_FRAME, differs ? "≠" : "·");
     if (cell.x == map->selected.x && cell.y == map->selected.y) {
@@ -93,7 +108,7 @@ struct grid draw_heatmap(struct canvas *canvas, struct rect rect, const struct h
     put_right(canvas, &corner, INK_QUIET, "to →");
     draw_column_labels(canvas, grid, map);
     for (int y = 0; y < grid.rows; y++) {
-        struct rect label = {rect.x, grid.first.y + y * height + (height - 1) / 2, margin - 1, 1};
+        struct rect label = {rect.x, grid.first.y + y * height + height / 2, margin - 1, 1};
         put_right(canvas, &label, y == map->selected.y ? INK_KEY : INK_QUIET,
                   group_label(groups, y).text);
         for (int x = 0; x < grid.columns; x++)

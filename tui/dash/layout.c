@@ -42,7 +42,7 @@ struct rect centred(struct rect rect, int width, int height)
 {
     width = MIN(width, rect.width);
     height = MIN(height, rect.height);
-    return (struct rect){rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2,
+    return (struct rect){rect.x + (rect.width - width) / 2, rect.y + (rect.height - height + 1) / 2,
                          width, height};
 }
 

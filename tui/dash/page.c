@@ -31,53 +31,60 @@ struct typist {
     enum ink ink;
 };
 
-static void type_word(struct typist *typist, const char *word)
+/* A word may change its ink midway. One longer than a row, such as a path, is broken. */
+static const char *measure_word(const char *at, int room, int *width)
 {
-    const int width = text_width(word);
-    if (!typist->has_word)
-        typist->indent =
-            MIN(typist->column + (strcmp(word, "-") == 0 ? 2 : 0), typist->rect.width / 3);
-    else if (typist->column + width > typist->rect.width) {
-        typist->row++;
-        typist->column = typist->indent;
+    for (*width = 0; *at != '\0' && strchr(" \t\n", *at) == NULL; at = g_utf8_next_char(at)) {
+        const int more = is_mark(*at) ? 0 : letter_width(g_utf8_get_char(at));
+        if (*width > 0 && *width + more > room)
+            break;
+        *width += more;
     }
-    typist->has_word = true;
-    const int row = typist->row - typist->first;
-    struct rect line = {typist->rect.x + typist->column, typist->rect.y + row,
-                        typist->rect.width - typist->column, 1};
-    if (typist->canvas != NULL && row >= 0 && row < typist->rect.height)
-        put_text(typist->canvas, &line, typist->ink, word);
-    typist->column += width;
-}
-
-/* A word longer than a row, such as a path, is broken, so that none of it is lost. */
-static const char *end_of_word(const char *at, int room)
-{
-    do {
-        room -= letter_width(g_utf8_get_char(at));
-        at = g_utf8_next_char(at);
-    } while (room > 1 && *at != '\0' && strchr(" \t\n", *at) == NULL && !is_mark(*at));
     return at;
 }
 
-/* Returns the number of rows. */
-static int type_page(struct typist typist, const char *page)
+static const char *type_word(struct typist *typist, const char *at)
 {
-    while (*page == '\n' || (is_mark(*page) && page[1] == '\n'))
-        typist.ink = is_mark(*page) ? ink_of(*page) : typist.ink, page++;
-    for (const char *at = page; *at != '\0';) {
+    if (!typist->has_word)
+        typist->indent =
+            MIN(typist->column + (g_str_has_prefix(at, "- ") ? 2 : 0), typist->rect.width / 3);
+    int width;
+    const char *end = measure_word(at, typist->rect.width - typist->indent, &width);
+    if (typist->column + width > typist->rect.width) {
+        typist->row += typist->has_word;
+        typist->column = typist->indent;
+    }
+    const int row = typist->row - typist->first;
+    struct rect line = {typist->rect.x + typist->column, typist->rect.y + row, width, 1};
+    while (at < end) {
+        const char *start = at;
+        while (at < end && !is_mark(*at))
+            at++;
+        if (typist->canvas != NULL && row >= 0 && row < typist->rect.height)
+            print(typist->canvas, &line, typist->ink, "%.*s", (int)(at - start), start);
+        if (at < end)
+            typist->ink = ink_of(*at++);
+    }
+    typist->has_word = true;
+    typist->column += width;
+    return end;
+}
+
+/* Returns the number of rows. Blank ones at the top are left out. */
+static int type_page(struct typist typist, const char *at)
+{
+    while (*at != '\0') {
         if (is_mark(*at)) {
             typist.ink = ink_of(*at++);
         } else if (*at == '\n') {
-            typist.row++, typist.column = 0, typist.has_word = false, at++;
+            typist.row += typist.row > 0 || typist.has_word;
+            typist.column = 0;
+            typist.has_word = false;
+            at++;
         } else if (*at == ' ' || *at == '\t') {
             typist.column += *at++ == ' ' ? 1 : TAB_WIDTH;
         } else {
-            const char *end = end_of_word(
-                at, typist.rect.width - (typist.has_word ? typist.indent : typist.column));
-            g_autofree char *word = g_strndup(at, (size_t)(end - at));
-            type_word(&typist, word);
-            at = end;
+            at = type_word(&typist, at);
         }
     }
     return typist.row + typist.has_word;
@@ -102,12 +109,24 @@ bool scroll_page(struct scroll *scroll, int key)
     return rows != 0;
 }
 
-static void say_prose(const char *line, bool *in_bold)
+struct style {
+    bool bold;
+    bool code;
+};
+
+static void say_prose(const char *line, struct style *style)
 {
-    g_auto(GStrv) parts = g_strsplit(line, "**", -1);
-    for (char **part = parts; *part != NULL; part++) {
-        say(*in_bold ? HEADING : PLAIN, "%s", *part);
-        *in_bold ^= part[1] != NULL;
+    while (*line != '\0') {
+        const bool is_bold_mark = !style->code && g_str_has_prefix(line, "**");
+        if (is_bold_mark || *line == '`') {
+            style->bold ^= is_bold_mark;
+            style->code ^= !is_bold_mark;
+            line += 1 + is_bold_mark;
+            continue;
+        }
+        const int length = 1 + (int)strcspn(line + 1, "*`");
+        say(style->code ? GOOD : style->bold ? HEADING : PLAIN, "%.*s", length, line);
+        line += length;
     }
 }
 
@@ -120,7 +139,8 @@ static bool continues_paragraph(const char *line)
 void say_markdown(const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    bool in_code = false, in_bold = false;
+    bool in_code = false;
+    struct style style = {0};
     for (char **line = lines; *line != NULL; line++) {
         if (g_str_has_prefix(*line, "```")) {
             in_code = !in_code;
@@ -129,7 +149,7 @@ void say_markdown(const char *text)
         } else if (**line == '#') {
             say(HEADING, "%s\n", *line + strspn(*line, "# "));
         } else {
-            say_prose(g_strchug(*line), &in_bold);
+            say_prose(g_strchug(*line), &style);
             say(PLAIN, **line != '\0' && continues_paragraph(line[1]) ? " " : "\n");
         }
     }

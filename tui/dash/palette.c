@@ -40,6 +40,11 @@ const struct pigment palette[INKS] = {
     [INK_HEAT + 2] = {{231, 30}, {BLACK, CYAN}, NORMAL, NORMAL},
     [INK_HEAT + 3] = {{16, 71}, {BLACK, GREEN}, NORMAL, NORMAL},
     [INK_HEAT + 4] = {{16, 220}, {BLACK, YELLOW}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE] = {{54, OWN}, {BLUE, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 1] = {{25, OWN}, {MAGENTA, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 2] = {{30, OWN}, {CYAN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 3] = {{71, OWN}, {GREEN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 4] = {{220, OWN}, {YELLOW, OWN}, NORMAL, NORMAL},
 };
 
 unsigned rgb_of(short colour)
@@ -69,7 +74,8 @@ char ascii_for(gunichar letter, enum ink ink)
     } table[] = {{"─–╌", '-'}, {"│┊", '|'}, {"╭╮╰╯┬┴├┤┼└✓", '+'}, {"━▚", '='}, {"█▇▆", '#'},
                  {"▓▅▄", '*'}, {"▃▂", '-'}, {"▁", '_'},           {"▒", ':'},  {"░·…", '.'},
                  {"→▶▸", '>'}, {"←◀", '<'}, {"↑▲", '^'},          {"↓▼", 'v'}, {"✗×", 'x'},
-                 {"●", 'O'},   {"◆", '@'},  {"µ", 'u'},           {"■", '#'},  {"≠", '!'}};
+                 {"●", 'O'},   {"◆", '@'},  {"µ", 'u'},           {"■", '#'},  {"▀", ' '},
+                 {"≠", '!'}};
     const bool is_braille = letter >= 0x2800 && letter <= 0x28ff;
     if (is_braille)
         return ink == INK_LIT || ink == INK_BAD ? '*' : '.';

@@ -27,8 +27,9 @@ enum ink {
     INK_BUSY_NODE,
     INK_WAITING_NODE,
     INK_STUCK_NODE,
-    INK_HEAT, /* and the levels above it */
-    INKS = INK_HEAT + HEAT_LEVELS,
+    INK_HEAT,                               /* and the levels above it */
+    INK_HEAT_EDGE = INK_HEAT + HEAT_LEVELS, /* the same, for a block on the terminal's ground */
+    INKS = INK_HEAT_EDGE + HEAT_LEVELS,
 };
 
 enum emphasis {

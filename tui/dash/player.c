@@ -6,7 +6,7 @@
 
 #define SHORTEST_PLAY (15 * RL_SECOND)
 #define SEEK_SHARE 0.05
-#define SLOWEST 1e-7
+#define SLOWEST 2e-6
 #define FASTEST 1e3
 
 static void go_to_end(struct player *player)

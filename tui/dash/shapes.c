@@ -54,7 +54,7 @@ int shape_places(enum rl_topology shape, struct rect rect)
 
 static int between(int start, int length, double share)
 {
-    return start + (int)round(share * (length - 1));
+    return start + (int)round(share * (length - 1) + 1e-6);
 }
 
 static double share_of(double index, int count)

@@ -28,8 +28,10 @@ static struct label mode_label(const struct player *player)
     if (player->mode == FOLLOWING)
         return label_of(" ● live");
     const char *symbol = player->mode == PLAYING ? "▶" : "■";
-    return speed >= 1 ? label_of(" %s %.0f×", symbol, speed)
-                      : label_of(" %s 1/%s×", symbol, count_label(round(1 / speed)).text);
+    if (speed >= 1)
+        return label_of(" %s %.0f×", symbol, speed);
+    return speed > 1.5e-3 ? label_of(" %s 1/%.0f×", symbol, 1 / speed)
+                          : label_of(" %s 1/%.0fk×", symbol, 1e-3 / speed);
 }
 
 static void draw_player(struct dash *dash, struct canvas *canvas, struct rect line)

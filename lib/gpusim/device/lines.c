@@ -47,6 +47,21 @@ static void deliver(const struct rl_kernel_record *launch, const char *kernel, u
     rl_deliver(&record.head);
 }
 
+static void deliver_warps(const char *kernel, uint32_t line)
+{
+    for (size_t space = 0; space < GS_COUNT(gs_lines[line].costliest); space++) {
+        struct rl_warp_record *warp = gs_lines[line].costliest[space];
+        if (warp == NULL || warp->lanes == 0)
+            continue;
+        union rl_any_record record;
+        record.warp = *warp;
+        record.head.site = gs_site_of(line);
+        rl_record_set_texts(&record, &kernel, 1);
+        rl_deliver(&record.head);
+        warp->lanes = warp->cost = 0;
+    }
+}
+
 void gs_deliver_counts(const char *kernel, const uint32_t grid[3], const uint32_t block[3])
 {
     static const struct gs_counts none;
@@ -61,5 +76,6 @@ void gs_deliver_counts(const char *kernel, const uint32_t grid[3], const uint32_
         if (line != GS_NO_LINE && memcmp(&gs_lines[line].counts, &none, sizeof none) != 0)
             deliver(&launch, kernel, gs_site_of(line), line, line + 1);
         gs_lines[line].counts = none;
+        deliver_warps(kernel, line);
     }
 }

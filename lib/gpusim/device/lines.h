@@ -22,7 +22,8 @@ struct gs_line {
     const char *function;
     uint32_t number;
     uint32_t site;
-    struct gs_counts counts; /* of the launch in progress */
+    struct gs_counts counts;                             /* of the launch in progress */
+    struct rl_warp_record *costliest[RL_GPU_SHARED + 1]; /* likewise; NULL until first needed */
 };
 
 extern struct gs_line gs_lines[1 << GS_LINE_BITS];

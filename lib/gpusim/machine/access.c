@@ -183,7 +183,7 @@ static void access_lanes(const struct gs_step *step, struct gs_access *access)
             *(access->region->space == GS_SHARED ? &shared : &global) |= 1u << lane;
     }
     if (global != 0)
-        gs_count_global(step, addresses, global);
+        gs_count_global(step, addresses, global, access->size);
     if (shared != 0)
         gs_count_shared(step, addresses, shared, access->size);
 }

@@ -25,13 +25,29 @@ static bool is_new(struct set *set, uint64_t item)
     return true;
 }
 
-void gs_count_global(const struct gs_step *step, const gs_row addresses, uint32_t lanes)
+/* The dashboard draws one request for each line. */
+static void keep_if_costliest(const struct gs_step *step, enum rl_gpu_space space, uint32_t cost,
+                              const gs_row addresses, uint32_t lanes, uint32_t size)
+{
+    struct rl_warp_record **kept = &gs_lines[step->instruction->line].costliest[space];
+    if (*kept == NULL)
+        *kept = gs_zeroed(sizeof **kept);
+    if (!rl_warp_costs_more(*kept, cost, lanes))
+        return;
+    **kept = (struct rl_warp_record){RL_HEAD(RL_REC_WARP, **kept), space, lanes, size, cost, {0}};
+    GS_EACH_LANE (lane, lanes)
+        (*kept)->addresses[lane] = addresses[lane];
+}
+
+void gs_count_global(const struct gs_step *step, const gs_row addresses, uint32_t lanes,
+                     uint32_t size)
 {
     struct set sectors = {0};
     GS_EACH_LANE (lane, lanes)
         is_new(&sectors, addresses[lane] / SECTOR_BYTES);
     gs_counts_at(step->instruction)->global_requests++;
     gs_counts_at(step->instruction)->global_sectors += sectors.count;
+    keep_if_costliest(step, RL_GPU_GLOBAL, sectors.count, addresses, lanes, size);
 }
 
 /* Accesses are aligned, so wide ones collide exactly when their first words do. */
@@ -53,7 +69,10 @@ void gs_count_shared(const struct gs_step *step, const gs_row addresses, uint32_
                      uint32_t size)
 {
     const uint32_t together = size <= GS_WORD_BYTES ? GS_LANES : BANKS * GS_WORD_BYTES / size;
+    uint32_t conflicts = 0;
     for (uint32_t first = 0; first < GS_LANES; first += together)
-        gs_counts_at(step->instruction)->bank_conflicts +=
+        conflicts +=
             extra_passes(addresses, lanes & GS_ALL_LANES >> (GS_LANES - together) << first);
+    gs_counts_at(step->instruction)->bank_conflicts += conflicts;
+    keep_if_costliest(step, RL_GPU_SHARED, conflicts, addresses, lanes, size);
 }

@@ -171,7 +171,8 @@ void gs_access_memory(const struct gs_step *step);
 void gs_report_unset_read(enum gs_space space);
 
 /* counters.c. `addresses` holds a value for each of `lanes`. */
-void gs_count_global(const struct gs_step *step, const gs_row addresses, uint32_t lanes);
+void gs_count_global(const struct gs_step *step, const gs_row addresses, uint32_t lanes,
+                     uint32_t size);
 void gs_count_shared(const struct gs_step *step, const gs_row addresses, uint32_t lanes,
                      uint32_t size);
 

@@ -32,6 +32,7 @@ struct course {
     enum tab tab;
     struct scroll scroll;
     bool asks_to_reset;
+    bool hides_list;
     struct rect list;
     struct rect tabs[TABS];
 };
@@ -221,9 +222,12 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
                   &course->scroll);
         return;
     }
-    draw_list(scene->canvas, course,
-              cut_left(&rect, CLAMP(rect.width / 4, NARROWEST_LIST, WIDEST_LIST)));
-    cut_left(&rect, 3);
+    course->list = (struct rect){0};
+    if (!course->hides_list) {
+        draw_list(scene->canvas, course,
+                  cut_left(&rect, CLAMP(rect.width / 4, NARROWEST_LIST, WIDEST_LIST)));
+        cut_left(&rect, 3);
+    }
     draw_tabs(scene->canvas, course, cut_top(&rect, 2));
     g_autofree char *page = page_of(scene->dash, course);
     draw_page(scene->canvas, rect, page, &course->scroll);
@@ -312,6 +316,8 @@ static bool press(struct dash *dash, void *state, struct input input)
         reset(dash, row_at(course, course->selected).standing);
     else if (key == 'r' || key == 'i' || key == 'e' || key == 'R')
         act(dash, course, key);
+    else if (key == 'z')
+        course->hides_list = !course->hides_list;
     else if (key == UP || key == DOWN)
         choose_row(course, course->selected + rows_moved_by(key, 1));
     else if (key == LEFT || key == RIGHT)
@@ -338,7 +344,8 @@ static const struct key_hint keys[] = {
     {'R', "R", "reset", "go back to the starter, keeping a backup"},
     {DOWN, "↑ ↓", "stage", "choose a stage, or a lab for its whole lesson"},
     {RIGHT, "← →", "page", "lesson, hints or verdict"},
-    {' ', "space b", "scroll", "down or up (also PgDn, PgUp)"},
+    {' ', "space", "scroll", "down a page, and b for up (also PgDn, PgUp)"},
+    {'z', "z", "wide", "hide or show the list, to give the page its room"},
     {ENTER, "Enter", NULL, "replay the last run"},
     {0}};
 

@@ -1,6 +1,7 @@
 /* The GPU simulator's counters, beside the source of one kernel. */
 #include "dash/dash.h"
 #include "dash/units.h"
+#include "dash/warp.h"
 #include "launch/source.h"
 
 enum {
@@ -13,6 +14,7 @@ struct kernels {
     int kernel;
     int selected; /* a row of the listing */
     bool has_selection;
+    bool shows_cheaper; /* of a line's requests of global and of shared memory */
     int first;
     struct rect listing;
 };
@@ -24,10 +26,10 @@ struct row {
     const struct rl_kernel *counts;
 };
 
-static GPtrArray *wholes_of(const struct rl_model *model)
+static GPtrArray *wholes_of(const GArray *kernels)
 {
     GPtrArray *wholes = g_ptr_array_new();
-    RL_EACH (struct rl_kernel, kernel, model->kernels)
+    RL_EACH (struct rl_kernel, kernel, kernels)
         if (kernel->line == 0)
             g_ptr_array_add(wholes, kernel);
     return wholes;
@@ -41,10 +43,10 @@ static int by_line(const void *first, const void *second)
 }
 
 /* The lines with counters, and a few around each. */
-static GArray *rows_of(const struct rl_model *model, const struct rl_kernel *whole)
+static GArray *rows_of(const GArray *kernels, const struct rl_kernel *whole)
 {
     g_autoptr(GArray) counted = g_array_new(false, false, sizeof(struct row));
-    RL_EACH (const struct rl_kernel, part, model->kernels)
+    RL_EACH (const struct rl_kernel, part, kernels)
         if (part->name == whole->name && part->line != 0 && part->line < RL_MAX_SOURCE_BYTES)
             g_array_append_vals(counted, &(struct row){part->file, part->line, part}, 1);
     g_array_sort(counted, by_line);
@@ -144,11 +146,25 @@ static void settle_selection(struct kernels *view, const GArray *rows)
     view->selected = MAX(MIN(view->selected, (int)rows->len - 1), 0);
 }
 
+/* Of a line that uses both spaces, the request of shared memory matters more if it conflicts. */
+static const struct rl_warp_record *request_of(const rl_replay *replay, const struct row *row,
+                                               bool cheaper)
+{
+    const struct rl_warp_record *found[] = {NULL, NULL};
+    RL_EACH (const struct rl_warp, warp, replay->warps)
+        if (row->counts != NULL && warp->kernel == row->counts->name && warp->file == row->file &&
+            warp->line == row->line)
+            found[warp->request.space] = &warp->request;
+    if (found[RL_GPU_GLOBAL] == NULL || found[RL_GPU_SHARED] == NULL)
+        return found[found[RL_GPU_GLOBAL] == NULL];
+    return found[(found[RL_GPU_SHARED]->cost > 0) != cheaper];
+}
+
 static void draw(const struct scene *scene, void *state, struct rect rect)
 {
     struct kernels *view = state;
-    const struct rl_model *model = scene->dash->replay->model;
-    g_autoptr(GPtrArray) wholes = wholes_of(model);
+    g_autoptr(GArray) kernels = rl_replay_kernels(scene->dash->replay);
+    g_autoptr(GPtrArray) wholes = wholes_of(kernels);
     if (wholes->len == 0) {
         draw_notice(scene->canvas, rect, "No GPU kernel has run.",
                     "This view is for .cu files, as in labs 12 and 13.");
@@ -156,11 +172,15 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     }
     view->kernel = (view->kernel + (int)wholes->len) % (int)wholes->len;
     const struct rl_kernel *whole = wholes->pdata[view->kernel];
-    g_autoptr(GArray) rows = rows_of(model, whole);
+    g_autoptr(GArray) rows = rows_of(kernels, whole);
     draw_heading(scene->canvas, &rect, whole,
                  wholes->len > 1 ? label_of(" (%d of %u)", view->kernel + 1, wholes->len).text
                                  : "");
     settle_selection(view, rows);
+    if (rows->len > 0 && rect.height >= WARP_ROWS + 3)
+        draw_warp(scene->canvas, cut_bottom(&rect, WARP_ROWS),
+                  request_of(scene->dash->replay, &g_array_index(rows, struct row, view->selected),
+                             view->shows_cheaper));
     view->listing = rect;
     view->first = scroll_to_show(view->first, view->selected, rect.height, (int)rows->len);
     draw_scroll_bar(scene->canvas, rect, view->first, (int)rows->len);
@@ -178,7 +198,9 @@ static bool press(struct dash *dash, void *state, struct input input)
         *view = (struct kernels){.kernel = view->kernel + (input.key == RIGHT ? 1 : -1)};
         return true;
     }
-    if (input.key == CLICK && contains(view->listing, input.at))
+    if (input.key == 'w')
+        view->shows_cheaper = !view->shows_cheaper;
+    else if (input.key == CLICK && contains(view->listing, input.at))
         view->selected = view->first + input.at.y - view->listing.y;
     else if (rows != 0)
         view->selected += rows;
@@ -187,9 +209,11 @@ static bool press(struct dash *dash, void *state, struct input input)
     return view->has_selection = true;
 }
 
-static const struct key_hint keys[] = {{DOWN, "↑ ↓", "line", "choose a line"},
-                                       {RIGHT, "← →", "kernel", "the previous or the next kernel"},
-                                       {0}};
+static const struct key_hint keys[] = {
+    {DOWN, "↑ ↓", "line", "choose a line"},
+    {RIGHT, "← →", "kernel", "the previous or the next kernel"},
+    {'w', "w", "global/shared", "which memory's request to draw, for a line that uses both"},
+    {0}};
 
 REGISTER_VIEW(.number = 6, .name = "Kernels", .keys = keys, .state_size = sizeof(struct kernels),
               .draw = draw, .press = press)
