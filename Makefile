@@ -48,6 +48,7 @@ help:
 	@echo 'make test [PART=NAME]               all tests, or one of: $(TEST_PARTS)'
 	@echo 'make lint | format | starters       for people who change ranklab itself'
 	@echo 'make bench                          measure feedback time and the cost of the probe'
+	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
 	@echo 'make clean                          remove build/; your work and progress stay'
 

@@ -49,9 +49,14 @@ static void note_stage(rl_replay *replay, const union rl_any_record *record)
 
 static bool is_action(const union rl_any_record *record)
 {
-    if (record->head.kind == RL_REC_START || record->head.kind == RL_REC_FINISH)
-        return !(record->op.op.flags & (RL_OP_NO_DATA | RL_OP_NESTED));
-    return record->head.kind == RL_REC_MARK || record->head.kind == RL_REC_KERNEL;
+    const enum rl_record_kind kind = record->head.kind;
+    if (kind != RL_REC_START && kind != RL_REC_FINISH)
+        return kind == RL_REC_MARK || kind == RL_REC_KERNEL;
+    const struct rl_op *op = &record->op.op;
+    /* The end of MPI_Init, and the start of MPI_Finalize. */
+    if (op->channel == RL_CHANNEL_LIFETIME)
+        return (kind == RL_REC_FINISH) == (op->sequence == 1);
+    return !(op->flags & (RL_OP_NO_DATA | RL_OP_NESTED));
 }
 
 static void note_action(struct rl_span *action, uint64_t time)

@@ -92,6 +92,9 @@ const struct rl_moment *rl_replay_seek(rl_replay *replay, uint64_t time);
 
 rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns);
 
+/* The same with traffic alone, which is cheaper. */
+rl_strip *rl_replay_rates(rl_replay *replay, struct rl_span span, int columns);
+
 /* Each moves `time` to the next or the previous start, and is false if there is none. */
 bool rl_replay_find_message(const rl_replay *replay, uint64_t *time, enum rl_direction direction);
 bool rl_replay_find_call(const rl_replay *replay, int rank, uint64_t *time,

@@ -91,10 +91,10 @@ static bool needs_the_file(const rl_replay *replay, const rl_strip *strip, struc
     return rl_index_bytes(&replay->index, span) <= MAX_SCANNED_BYTES;
 }
 
-rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns)
+static rl_strip *strip_of(rl_replay *replay, int ranks, struct rl_span span, int columns)
 {
     const uint64_t step = (span.to - MIN(span.from, span.to) + columns - 1) / columns;
-    rl_strip *strip = rl_strip_new(replay->model->ranks, span.from, step, columns);
+    rl_strip *strip = rl_strip_new(ranks, span.from, step, columns);
     span.to = MIN(span.from + strip->step * columns, replay->duration);
     if (span.from >= span.to)
         return strip;
@@ -109,6 +109,16 @@ rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns)
     add_open_spans(replay, strip, moment);
     rl_moment_free(moment);
     return strip;
+}
+
+rl_strip *rl_replay_strip(rl_replay *replay, struct rl_span span, int columns)
+{
+    return strip_of(replay, replay->model->ranks, span, columns);
+}
+
+rl_strip *rl_replay_rates(rl_replay *replay, struct rl_span span, int columns)
+{
+    return strip_of(replay, 0, span, columns);
 }
 
 static bool starts_message(void *context, const union rl_any_record *record, uint64_t time)

@@ -101,7 +101,7 @@ static uint64_t overlap(const rl_strip *strip, int column, struct rl_span span)
 void rl_strip_spend(rl_strip *strip, int rank, struct rl_span span, enum rl_activity activity,
                     bool in_flight)
 {
-    if (activity == RL_ABSENT)
+    if (activity == RL_ABSENT || rank >= strip->ranks)
         return;
     stretch_to(strip, span.to);
     const struct reach reach = reach_of(strip, span);
@@ -130,7 +130,8 @@ struct rl_cell *rl_strip_cell_at(rl_strip *strip, int rank, uint64_t time)
 {
     stretch_to(strip, time);
     const struct reach reach = reach_of(strip, (struct rl_span){time, time + 1});
-    return reach.first < reach.end ? &row_of(strip, rank)[reach.first] : NULL;
+    return reach.first < reach.end && rank < strip->ranks ? &row_of(strip, rank)[reach.first]
+                                                          : NULL;
 }
 
 static void resample_column(rl_strip *strip, int column, const rl_strip *source)

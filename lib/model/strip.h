@@ -41,7 +41,7 @@ typedef struct rl_strip {
     uint64_t start;
     uint64_t step;
     int columns;
-    int ranks;
+    int ranks;      /* 0 for a strip of traffic alone */
     bool stretches; /* to take in a later time it doubles its step, so its size never grows */
     struct rl_cell *cells;
     struct rl_amount *traffic[RL_APIS][RL_OP_KINDS]; /* by column; NULL while there is none */

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 folder=$(mktemp -d)
 export LC_ALL=C.UTF-8 RANKLAB_WORKSPACE=$folder
 terminal=(tmux -S "$folder/tmux" -f /dev/null)
-trap '"${terminal[@]}" kill-server 2>/dev/null; rm -rf "$folder"' EXIT
+trap '"${terminal[@]}" kill-server 2>/dev/null || true; rm -rf "$folder"' EXIT
 
 # The share of a core that the dashboard's own process uses in 5 seconds.
 share() {

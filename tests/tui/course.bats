@@ -63,8 +63,7 @@ load helpers
 @test "a broken lab.ini is named, and the dashboard goes on" {
     sed -i 's/^topology = ring/topology = torus/' labs/01-mpi-hello/lab.ini
     start 'ranklab tui'
-    shows 'topology'
-    shows 'ring, grid or tree'
+    shows 'must be ring'
     press 2
     shows 'no run to show yet'
 }

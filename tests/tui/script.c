@@ -11,7 +11,7 @@ static void redraw(screen *shown, int width, int height)
 screen *screen_of(const char *trace)
 {
     screen *shown = g_new(screen, 1);
-    *shown = (screen){.dash = dash_new(), .canvas.has_colour = true, .clock = RL_SECOND};
+    *shown = (screen){.dash = dash_new(), .canvas.has_heat_colours = true, .clock = RL_SECOND};
     g_autoptr(GError) error = NULL;
     rl_replay *replay = open_trace(trace, &error);
     if (replay == NULL)

@@ -289,7 +289,7 @@ TEST(help_tabs_and_a_small_window)
 TEST(every_symbol_has_an_ascii_form_and_heat_needs_no_colour)
 {
     g_autoptr(screen) shown = mixed_run(4);
-    shown->canvas.has_colour = false;
+    shown->canvas.has_heat_colours = false;
     SHOWS(play(shown, "2"), "(?s)████.*▂▂▂▂");
     const char *const scripts[] = {
         "2 Enter", "3 Enter", "4 ,", "5", "6", "7", "size:160,50 4 Space"};

@@ -29,7 +29,7 @@ static const struct {
     enum ink ink;
 } activities[RL_ABSENT] = {[RL_COMPUTING] = {"computing", INK_COMPUTING},
                            [RL_WAITING] = {"waiting", INK_WAITING},
-                           [RL_POLLING] = {"polling", INK_CAUTION},
+                           [RL_POLLING] = {"polling", INK_TRANSFER},
                            [RL_UNRECORDED] = {"unrecorded", INK_QUIET}};
 
 static unsigned colour_of(enum ink ink)

@@ -19,7 +19,7 @@ struct button {
 
 struct canvas {
     struct rect whole;
-    bool has_colour;
+    bool has_heat_colours;
     struct cell *cells;
     GArray *buttons; /* struct button */
 };

@@ -60,7 +60,7 @@ static void draw_cell(struct canvas *canvas, struct rect rect, const struct heat
     /* Large cells stand apart, so that neighbours of one colour can be told from each other. */
     cut_right(&rect, rect.width >= SPACED_CELL);
     const struct rect edge = cut_bottom(&rect, rect.height == TALLEST_CELL);
-    if (amount.count > 0 && canvas->has_colour)
+    if (amount.count > 0 && canvas->has_heat_colours)
         fill(canvas, edge, U'▀', INK_HEAT_EDGE + level);
     const struct rect middle = centred(rect, rect.width, 1);
     if (amount.count > 0)

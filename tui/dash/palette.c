@@ -1,6 +1,7 @@
 /*
  * Hues follow Okabe and Ito's set for colour-blind readers, in mid tones that show on black and on
- * white. The heat map follows viridis, whose lightness alone gives the order.
+ * white. The heat map follows viridis, whose lightness alone gives the order; with only 8
+ * colours it is shaded instead.
  */
 #include "dash/palette.h"
 
@@ -22,7 +23,7 @@ const struct pigment palette[INKS] = {
     [INK_PLAIN] = {{OWN, OWN}, {OWN, OWN}, NORMAL, NORMAL},
     [INK_HEADING] = {{OWN, OWN}, {OWN, OWN}, BOLD, BOLD},
     [INK_QUIET] = {{244, OWN}, {OWN, OWN}, NORMAL, NORMAL},
-    [INK_GOOD] = {{30, OWN}, {CYAN, OWN}, BOLD, NORMAL},
+    [INK_GOOD] = {{30, OWN}, {OWN, OWN}, BOLD, NORMAL},
     [INK_BAD] = {{166, OWN}, {RED, OWN}, BOLD, BOLD},
     [INK_CAUTION] = {{136, OWN}, {MAGENTA, OWN}, NORMAL, NORMAL},
     [INK_FRAME] = {{243, OWN}, {OWN, OWN}, NORMAL, NORMAL},
@@ -35,16 +36,16 @@ const struct pigment palette[INKS] = {
     [INK_BUSY_NODE] = {{231, 25}, {WHITE, BLUE}, BOLD, INVERSE},
     [INK_WAITING_NODE] = {{16, 214}, {BLACK, YELLOW}, NORMAL, BOLD},
     [INK_STUCK_NODE] = {{231, 124}, {WHITE, RED}, BOLD, INVERSE},
-    [INK_HEAT] = {{231, 54}, {WHITE, BLUE}, NORMAL, NORMAL},
-    [INK_HEAT + 1] = {{231, 25}, {WHITE, MAGENTA}, NORMAL, NORMAL},
-    [INK_HEAT + 2] = {{231, 30}, {BLACK, CYAN}, NORMAL, NORMAL},
-    [INK_HEAT + 3] = {{16, 71}, {BLACK, GREEN}, NORMAL, NORMAL},
-    [INK_HEAT + 4] = {{16, 220}, {BLACK, YELLOW}, NORMAL, NORMAL},
-    [INK_HEAT_EDGE] = {{54, OWN}, {BLUE, OWN}, NORMAL, NORMAL},
-    [INK_HEAT_EDGE + 1] = {{25, OWN}, {MAGENTA, OWN}, NORMAL, NORMAL},
-    [INK_HEAT_EDGE + 2] = {{30, OWN}, {CYAN, OWN}, NORMAL, NORMAL},
-    [INK_HEAT_EDGE + 3] = {{71, OWN}, {GREEN, OWN}, NORMAL, NORMAL},
-    [INK_HEAT_EDGE + 4] = {{220, OWN}, {YELLOW, OWN}, NORMAL, NORMAL},
+    [INK_HEAT] = {{231, 54}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT + 1] = {{231, 25}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT + 2] = {{231, 30}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT + 3] = {{16, 71}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT + 4] = {{16, 220}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE] = {{54, OWN}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 1] = {{25, OWN}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 2] = {{30, OWN}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 3] = {{71, OWN}, {OWN, OWN}, NORMAL, NORMAL},
+    [INK_HEAT_EDGE + 4] = {{220, OWN}, {OWN, OWN}, NORMAL, NORMAL},
 };
 
 unsigned rgb_of(short colour)
@@ -77,6 +78,8 @@ char ascii_for(gunichar letter, enum ink ink)
                  {"●", 'O'},   {"◆", '@'},  {"µ", 'u'},           {"■", '#'},  {"▀", ' '},
                  {"≠", '!'}};
     const bool is_braille = letter >= 0x2800 && letter <= 0x28ff;
+    if (ink == INK_KEY && letter >= U'←' && letter <= U'↓')
+        return "hklj"[letter - U'←']; /* < and > are keys of their own */
     if (is_braille)
         return ink == INK_LIT || ink == INK_BAD ? '*' : '.';
     for (size_t i = 0; letter >= 0x80 && i < G_N_ELEMENTS(table); i++)

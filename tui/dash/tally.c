@@ -10,16 +10,17 @@ static struct tally *tally_new(struct grouping groups)
     return tally;
 }
 
-int tally_column(const struct tally *tally, int peer)
+int tally_column(struct grouping groups, int peer)
 {
-    return peer >= 0 ? peer / tally->groups.size : tally->groups.count;
+    return peer >= 0 ? peer / groups.size : groups.count;
 }
 
 static void add(struct tally *tally, int rank, int peer, uint64_t count, uint64_t bytes)
 {
     const int row = rank / tally->groups.size;
     struct rl_amount *sums[] = {
-        &tally->total, &tally->cells[row * (tally->groups.count + 1) + tally_column(tally, peer)]};
+        &tally->total,
+        &tally->cells[row * (tally->groups.count + 1) + tally_column(tally->groups, peer)]};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++) {
         sums[i]->count += (double)count;
         sums[i]->bytes += (double)bytes;
@@ -73,4 +74,10 @@ double tally_most(const struct tally *tally, enum measure measure)
 struct label measure_label(double value, enum measure measure)
 {
     return measure == BYTES ? bytes_label(value) : count_label(value);
+}
+
+struct label pair_label(struct grouping groups, struct point cell)
+{
+    return label_of("%s → %s", group_label(groups, cell.y).text,
+                    cell.x < groups.count ? group_label(groups, cell.x).text : "all");
 }

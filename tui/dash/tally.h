@@ -29,9 +29,12 @@ enum side {
 /* One side of what the stage's judge noted. */
 struct tally *tally_noted(const rl_replay *replay, struct grouping groups, enum side side);
 
-int tally_column(const struct tally *tally, int peer);
+int tally_column(struct grouping groups, int peer);
 struct rl_amount tally_at(const struct tally *tally, int from, int to);
 double tally_most(const struct tally *tally, enum measure measure);
+
+/* "0-3 → 8-11" */
+struct label pair_label(struct grouping groups, struct point cell);
 
 double measured(struct rl_amount amount, enum measure measure);
 struct label measure_label(double value, enum measure measure);

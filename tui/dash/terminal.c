@@ -126,7 +126,7 @@ bool terminal_lend(char **command)
 void terminal_prepare(struct canvas *canvas)
 {
     canvas_reset(canvas, COLS, LINES);
-    canvas->has_colour = terminal.has_colour;
+    canvas->has_heat_colours = terminal.has_colour && COLORS >= RICH_COLOURS;
 }
 
 static void show_cell(const struct cell *cell, int width, struct point point)

@@ -88,9 +88,9 @@ void draw_heat(struct canvas *canvas, struct rect rect, int level, const char *t
 {
     static const gunichar shades[HEAT_LEVELS] = {U'▂', U'░', U'▒', U'▓', U'█'};
     const enum ink ink = INK_HEAT + level;
-    fill(canvas, rect, canvas->has_colour ? ' ' : shades[level], ink);
+    fill(canvas, rect, canvas->has_heat_colours ? ' ' : shades[level], ink);
     /* Some of the shade has to stay in sight. */
-    if (*text != '\0' && text_width(text) + !canvas->has_colour <= rect.width)
+    if (*text != '\0' && text_width(text) + !canvas->has_heat_colours <= rect.width)
         put_centred(canvas, centred(rect, rect.width, 1), ink, text);
 }
 

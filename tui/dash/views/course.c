@@ -5,6 +5,8 @@
 #include "dash/page.h"
 #include "dash/study.h"
 
+#include <sys/stat.h>
+
 enum {
     NARROWEST_LIST = 24,
     WIDEST_LIST = 40
@@ -56,15 +58,20 @@ static void select_stage(struct course *course, const struct standing *standing,
     show_tab(course, tab);
 }
 
-static bool is_open_run(const struct dash *dash, const struct standing *standing)
+/* A file that has since stopped building has failed too, but has left no trace of that. */
+static bool is_older_than_run(const struct rl_stage *stage, const rl_replay *replay)
 {
-    return dash->replay != NULL && strcmp(dash->replay->stage.id, standing->stage->id) == 0;
+    g_autofree char *path = rl_stage_path(stage);
+    struct stat file, trace;
+    return stat(path, &file) == 0 && fstat(fileno(replay->index.file), &trace) == 0 &&
+           file.st_mtime <= trace.st_mtime;
 }
 
 static bool has_replayed_failure(const struct dash *dash, const struct standing *standing)
 {
-    return is_open_run(dash, standing) && story_error(&dash->story) != NULL &&
-           (standing->result == RL_FAILED || strcmp(standing->reason, "not started") == 0);
+    return story_error(&dash->story) != NULL && standing->result != RL_PASSED &&
+           strcmp(dash->replay->stage.id, standing->stage->id) == 0 &&
+           is_older_than_run(standing->stage, dash->replay);
 }
 
 /* Begins at the stage whose run has just failed, or else at the first that is not passed. */

@@ -1,6 +1,7 @@
 /* Who has sent how much to whom. */
 #include "dash/dash.h"
 #include "dash/heatmap.h"
+#include "dash/sites.h"
 #include "dash/units.h"
 
 #include "base/clock.h"
@@ -8,7 +9,6 @@
 enum {
     SIDE_WIDTH = 23,
     TALLEST_GRAPH = 6,
-    SITES_SHOWN = 12,
 };
 
 struct matrix {
@@ -25,12 +25,6 @@ struct matrix {
 static struct rl_filter filter_of(const struct matrix *matrix)
 {
     return (struct rl_filter){matrix->api - 1, matrix->kind - 1};
-}
-
-static struct label cell_label(const struct tally *tally, struct point cell)
-{
-    return label_of("%s → %s", group_label(tally->groups, cell.y).text,
-                    cell.x < tally->groups.count ? group_label(tally->groups, cell.x).text : "all");
 }
 
 /* Until the user picks a cell, it is the one that is most worth opening. */
@@ -58,7 +52,7 @@ static void draw_rate(const struct scene *scene, const struct matrix *matrix, st
         return;
     rl_replay *replay = scene->dash->replay;
     const struct rl_span focus = rl_replay_focus(replay);
-    g_autoptr(rl_strip) strip = rl_replay_strip(replay, focus, room.width);
+    g_autoptr(rl_strip) strip = rl_replay_rates(replay, focus, room.width);
     g_autofree double *rates = g_new0(double, room.width);
     double peak = 0;
     for (int x = 0; x < room.width; x++) {
@@ -100,7 +94,7 @@ static void draw_side(const struct scene *scene, const struct matrix *matrix,
     cut_top(&room, gap);
     draw_amount(canvas, &room, "Total", map->tally->total);
     if (scene->has_keys)
-        draw_amount(canvas, &room, cell_label(map->tally, map->selected).text,
+        draw_amount(canvas, &room, pair_label(map->tally->groups, map->selected).text,
                     tally_at(map->tally, map->selected.y, map->selected.x));
     cut_top(&room, gap);
     draw_rate(scene, matrix, room);
@@ -125,7 +119,7 @@ static void draw_comparison(const struct scene *scene, struct matrix *matrix, st
     draw_heatmap(canvas, left, &(struct heatmap){expected, NULL, BYTES, most, cell});
     matrix->grid =
         draw_heatmap(canvas, rect, &(struct heatmap){actual, expected, BYTES, most, cell});
-    put_text(canvas, &foot, INK_HEADING, cell_label(actual, cell).text);
+    put_text(canvas, &foot, INK_HEADING, pair_label(groups, cell).text);
     print(canvas, &foot, INK_PLAIN, ": expected %s, actual %s",
           bytes_label(tally_at(expected, cell.y, cell.x).bytes).text,
           bytes_label(tally_at(actual, cell.y, cell.x).bytes).text);
@@ -146,82 +140,6 @@ static void draw_traffic(const struct scene *scene, struct matrix *matrix, struc
     draw_side(scene, matrix, &map, side);
 }
 
-/* One line of source, summed over the ranks of a cell. */
-struct origin {
-    const struct rl_site *site;
-    struct rl_amount amount;
-};
-
-static void add_origin(GArray *origins, const struct rl_site *site, struct rl_total sent)
-{
-    struct origin *origin = NULL;
-    RL_EACH (struct origin, each, origins)
-        if (each->site->name == site->name && each->site->file == site->file &&
-            each->site->line == site->line)
-            origin = each;
-    if (origin == NULL) {
-        g_array_append_vals(origins, &(struct origin){.site = site}, 1);
-        origin = &g_array_index(origins, struct origin, origins->len - 1);
-    }
-    origin->amount.count += (double)sent.count;
-    origin->amount.bytes += (double)sent.bytes;
-}
-
-static int heaviest_first(const void *first, const void *second)
-{
-    const struct origin *a = first, *b = second;
-    return (a->amount.bytes < b->amount.bytes) - (a->amount.bytes > b->amount.bytes);
-}
-
-static GArray *origins_of(const struct scene *scene, const struct matrix *matrix,
-                          const struct tally *tally)
-{
-    const rl_replay *replay = scene->dash->replay;
-    GArray *origins = g_array_new(false, false, sizeof(struct origin));
-    for (int rank = 0; rank < replay->model->ranks; rank++) {
-        RL_EACH (const struct rl_flow, flow, scene->moment->lanes[rank].flows) {
-            const struct rl_total sent = rl_replay_sent(replay, rank, flow);
-            if (sent.count > 0 && rl_filter_passes(filter_of(matrix), sent.api, sent.kind) &&
-                tally_column(tally, rank) == matrix->selected.y &&
-                tally_column(tally, sent.peer) == matrix->selected.x)
-                add_origin(origins, rl_model_site(replay->model, rank, sent.site), sent);
-        }
-    }
-    g_array_sort(origins, heaviest_first);
-    return origins;
-}
-
-static void draw_sites(const struct scene *scene, const struct matrix *matrix, struct rect rect)
-{
-    struct canvas *canvas = scene->canvas;
-    const rl_replay *replay = scene->dash->replay;
-    g_autofree struct tally *tally =
-        tally_of(replay, scene->moment, group_ranks(replay->model->ranks, matrix->grid.rows),
-                 filter_of(matrix));
-    g_autoptr(GArray) origins = origins_of(scene, matrix, tally);
-    const int shown = MIN((int)origins->len, MIN((rect.height - 2) / 4, SITES_SHOWN));
-    const int hidden = (int)origins->len - shown;
-    struct rect room =
-        draw_box(canvas, cut_bottom(&rect, MAX(2 * shown, 1) + (hidden > 0) + 2),
-                 label_of("Call sites of %s", cell_label(tally, matrix->selected).text).text);
-    for (int i = 0; i < shown; i++) {
-        const struct origin *origin = &g_array_index(origins, struct origin, i);
-        struct rect line = cut_top(&room, 1);
-        put_right(canvas, &line, INK_PLAIN,
-                  label_of(" %s × %s", count_label(origin->amount.count).text,
-                           bytes_label(origin->amount.bytes / origin->amount.count).text)
-                      .text);
-        print(canvas, &line, INK_HEADING, "%s ", origin->site->name);
-        put_text(canvas, &line, INK_PLAIN, place_label(origin->site).text);
-        draw_source(canvas, inset(cut_top(&room, 1), 2, 0), origin->site->file,
-                    (int)origin->site->line);
-    }
-    if (hidden > 0)
-        print(canvas, &room, INK_QUIET, "and %d more, with fewer bytes", hidden);
-    else if (shown == 0)
-        put_text(canvas, &room, INK_QUIET, "Nothing has been sent here.");
-}
-
 static void draw(const struct scene *scene, void *state, struct rect rect)
 {
     struct matrix *matrix = state;
@@ -230,7 +148,8 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     else
         draw_traffic(scene, matrix, rect);
     if (matrix->shows_sites && scene->has_keys)
-        draw_sites(scene, matrix, rect);
+        draw_sites(scene, rect, group_ranks(scene->dash->replay->model->ranks, matrix->grid.rows),
+                   matrix->selected, filter_of(matrix));
 }
 
 static bool run_has(const rl_replay *replay, struct rl_filter filter)

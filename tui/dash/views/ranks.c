@@ -3,7 +3,9 @@
 #include "dash/units.h"
 
 enum {
-    DETAIL_ROWS = 4,
+    FEWEST_DETAIL_ROWS = 3,
+    MOST_DETAIL_ROWS = 9,
+    TIME_WIDTH = 6,
     WIDTH_FOR_METER = 100,
     METER_WIDTH = 10,
     STATE_WIDTH = 9,
@@ -22,6 +24,7 @@ struct columns {
     int rank;
     int call;
     int place;
+    bool has_time;
     const rl_strip *spent; /* one column; NULL if there is no room for meters */
 };
 
@@ -71,18 +74,18 @@ static void form_rows(const struct scene *scene, struct ranks *view, bool merges
     }
 }
 
-static struct label members_of(const struct ranks *view, int ranks, int row, int *count)
+/* "ranks 0-3, 8". Free the result. */
+static char *members_of(const struct scene *scene, const struct ranks *view, int row, int *count)
 {
     struct rl_rank_set members = {0};
-    for (int rank = 0; rank < ranks; rank++) {
+    *count = 0;
+    for (int rank = 0; rank < scene->dash->replay->model->ranks; rank++) {
         if (view->row_of[rank] == row) {
             rl_rank_set_add(&members, rank);
             ++*count;
         }
     }
-    g_autofree char *names = rl_name_ranks(&members);
-    const char *numbers = strchr(names, ' ') + 1;
-    return strlen(numbers) <= STATE_WIDTH ? label_of("%s", numbers) : label_of("%d ranks", *count);
+    return rl_name_ranks(&members);
 }
 
 static void draw_share(struct canvas *canvas, struct rect *line, const rl_strip *spent, int rank)
@@ -122,7 +125,10 @@ static void draw_row(const struct scene *scene, const struct ranks *view,
     const enum rl_activity activity = rl_lane_activity(lane);
     const bool is_past = activity == RL_COMPUTING && lane->mark == NULL;
     int members = 0;
-    const struct label names = members_of(view, scene->dash->replay->model->ranks, row, &members);
+    g_autofree char *all = members_of(scene, view, row, &members);
+    const char *numbers = strchr(all, ' ') + 1;
+    const struct label names =
+        strlen(numbers) <= STATE_WIDTH ? label_of("%s", numbers) : label_of("%d ranks", members);
     const bool selected = row == view->row_of[scene->dash->rank];
     put_figure(canvas, &line, columns->rank, selected ? INK_KEY : INK_PLAIN,
                label_of("%s%s", selected ? "▸" : "", names.text).text);
@@ -132,12 +138,10 @@ static void draw_row(const struct scene *scene, const struct ranks *view,
               label_of("%s%s", is_past && *site->name != '\0' ? "after " : "", site->name).text);
     put_field(canvas, &line, columns->place, is_past ? INK_QUIET : INK_PLAIN,
               place_label(site).text);
-    put_figure(
-        canvas, &line, 6, INK_PLAIN,
-        activity != RL_ABSENT && members == 1
-            ? time_label((double)(scene->moment->time - MIN(lane->changed, scene->moment->time)))
-                  .text
-            : "");
+    const uint64_t time = scene->moment->time - MIN(lane->changed, scene->moment->time);
+    if (columns->has_time)
+        put_figure(canvas, &line, TIME_WIDTH, INK_PLAIN,
+                   activity != RL_ABSENT ? time_label((double)time).text : "");
     if (columns->spent != NULL)
         draw_share(canvas, &line, columns->spent, rank);
     cut_left(&line, 1);
@@ -150,7 +154,8 @@ static void draw_heading(struct canvas *canvas, const struct columns *columns, s
     put_field(canvas, &line, STATE_WIDTH, INK_QUIET, "state");
     put_field(canvas, &line, columns->call, INK_QUIET, "call");
     put_field(canvas, &line, columns->place, INK_QUIET, "line");
-    put_figure(canvas, &line, 6, INK_QUIET, "time");
+    if (columns->has_time)
+        put_figure(canvas, &line, TIME_WIDTH, INK_QUIET, "time");
     if (columns->spent != NULL)
         put_field(canvas, &line, METER_WIDTH + 5, INK_QUIET, " computing");
     put_text(canvas, &line, INK_QUIET, " waiting for");
@@ -174,7 +179,7 @@ static void draw_cycle(const struct scene *scene, struct rect *room)
     print(scene->canvas, &line, INK_BAD, " %s%d", cycle->str, first);
 }
 
-static void draw_detail(const struct scene *scene, struct rect room)
+static void draw_detail(const struct scene *scene, const struct ranks *view, struct rect room)
 {
     struct canvas *canvas = scene->canvas;
     const int rank = scene->dash->rank;
@@ -183,6 +188,12 @@ static void draw_detail(const struct scene *scene, struct rect room)
         canvas, cut_top(&room, 1),
         label_of("Rank %d%s%s", rank, *site->function != '\0' ? ", in " : "", site->function).text);
     draw_source(canvas, cut_top(&room, 1), site->file, (int)site->line);
+    int members;
+    g_autofree char *names = members_of(scene, view, view->row_of[rank], &members);
+    if (members > 1) {
+        struct rect line = cut_top(&room, 1);
+        print(canvas, &line, INK_QUIET, "The row is %s", names);
+    }
     const GArray *pending = scene->moment->lanes[rank].pending;
     for (guint i = 0; i < pending->len && room.height > 0; i++) {
         const struct rl_op *op = &g_array_index(pending, struct rl_op, i);
@@ -204,17 +215,19 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     rl_replay *replay = scene->dash->replay;
     const int ranks = replay->model->ranks;
     draw_cycle(scene, &rect);
-    if (scene->has_keys)
-        draw_detail(scene, cut_bottom(&rect, CLAMP(rect.height - ranks - 2, DETAIL_ROWS - 1,
-                                                   2 * DETAIL_ROWS)));
     const struct rect heading = cut_top(&rect, 1);
-    const bool merges = ranks > rect.height && !view->lists_all;
+    const bool merges =
+        ranks > rect.height - (scene->has_keys ? FEWEST_DETAIL_ROWS : 0) && !view->lists_all;
     form_rows(scene, view, merges);
+    if (scene->has_keys)
+        draw_detail(scene, view,
+                    cut_bottom(&rect, CLAMP(rect.height - view->row_count - 1, FEWEST_DETAIL_ROWS,
+                                            MOST_DETAIL_ROWS)));
     const struct rl_span so_far = {rl_replay_focus(replay).from, scene->moment->time};
     g_autoptr(rl_strip) spent =
         rect.width >= WIDTH_FOR_METER && !merges ? rl_replay_strip(replay, so_far, 1) : NULL;
     const struct columns columns = {merges ? STATE_WIDTH + 1 : 4, CLAMP(rect.width * 2 / 9, 12, 26),
-                                    CLAMP(rect.width / 6, 10, 24), spent};
+                                    CLAMP(rect.width / 6, 10, 24), !merges, spent};
     draw_heading(scene->canvas, &columns, heading);
     view->table = rect;
     view->first =

@@ -1,5 +1,5 @@
 /* A lane for each rank, with time running to the right. */
-#include "dash/dash.h"
+#include "dash/call.h"
 #include "dash/units.h"
 
 #include "base/clock.h"
@@ -90,23 +90,28 @@ static struct cell look_of(const struct rl_cell *cell, bool shows_overlap)
     return (struct cell){block_of_height(share * 7 / 8), 0, INK_COMPUTING};
 }
 
-/* Names the transfers and the driver's steps that have room for it before the next one. */
+enum labels {
+    PEERS = 1 << 0,
+    MARKS = 1 << 1,
+};
+
+/* Names the transfers, or the driver's steps, that have room for it before the next one. */
 static void draw_labels(struct canvas *canvas, struct rect line, const struct rl_cell cells[],
-                        bool names_peers)
+                        unsigned labels)
 {
     for (int x = line.width - 1, next = line.width; x >= 0; x--) {
         const struct rl_cell *cell = &cells[x];
-        if (cell->mark == NULL && !cell->starts_transfer)
-            continue;
-        const struct label label = cell->mark != NULL ? label_of("◆%s", cell->mark)
-                                   : cell->peer >= 0  ? label_of("→%d", cell->peer)
-                                                      : label_of("→all");
         struct rect room = {line.x + x, line.y, next - x, 1};
-        if (cell->mark != NULL)
-            put_text(canvas, &room, INK_PLAIN, room.width > 2 ? label.text : "◆");
-        else if (names_peers && text_width(label.text) <= room.width)
-            put_text(canvas, &room, INK_TRANSFER, label.text);
-        next = x;
+        if (cell->mark != NULL && (labels & MARKS)) {
+            print(canvas, &room, INK_PLAIN, "◆%s", room.width > 2 ? cell->mark : "");
+            next = x;
+        } else if (cell->starts_transfer && (labels & PEERS)) {
+            const struct label peer =
+                cell->peer >= 0 ? label_of("→%d", cell->peer) : label_of("→all");
+            put_text(canvas, &room, INK_TRANSFER,
+                     text_width(peer.text) <= room.width ? peer.text : "");
+            next = x;
+        }
     }
 }
 
@@ -123,9 +128,13 @@ static void draw_lane(struct canvas *canvas, struct rect lane, const rl_strip *s
                        cells[x].in_flight > rl_cell_time(&cells[x]) / 2 ? U'━' : U'╌',
                        INK_TRANSFER);
     }
-    if (lane.height > 1)
-        draw_labels(canvas, (struct rect){lane.x, lane.y + 1, lane.width, 1}, cells,
-                    groups.size == 1);
+    const unsigned peers = groups.size == 1 ? PEERS : 0;
+    cut_top(&lane, 1);
+    const struct rect second = cut_top(&lane, 1);
+    if (second.height > 0)
+        draw_labels(canvas, second, cells, lane.height > 0 ? peers : peers | MARKS);
+    if (lane.height > 0)
+        draw_labels(canvas, lane, cells, MARKS);
 }
 
 static void draw_playhead(struct canvas *canvas, const struct timeline *timeline, uint64_t time)
@@ -153,53 +162,13 @@ static void draw_key(struct canvas *canvas, struct rect line, const struct timel
     draw_legend(canvas, &line, INK_QUIET, "?", "unrecorded");
 }
 
-static void draw_part(struct canvas *canvas, struct rect line, const struct rl_site *site,
-                      const struct rl_call_part *part)
-{
-    const struct rl_span span = part->span;
-    put_right(
-        canvas, &line, INK_QUIET,
-        span.from == 0 ? " begun earlier"
-        : span.to == 0
-            ? (part->op.id == 0 ? " never returns" : " goes on")
-            : label_of(" %s", time_label((double)(span.to - MIN(span.from, span.to))).text).text);
-    cut_left(&line, 2 * part->depth);
-    if (part->op.id == 0) {
-        print(canvas, &line, INK_HEADING, "%s ", site->name);
-        put_text(canvas, &line, INK_QUIET, part->depth == 0 ? place_label(site).text : "");
-        return;
-    }
-    g_autofree char *text = describe_operation(&part->op);
-    print(canvas, &line, INK_TRANSFER, "%s ", rl_api_name(part->op.api));
-    put_text(canvas, &line, INK_PLAIN, text);
-}
-
-static void draw_call(const struct scene *scene, struct timeline *timeline, struct rect room)
-{
-    const struct dash *dash = scene->dash;
-    g_autoptr(GArray) parts = rl_replay_call_at(dash->replay, dash->rank, scene->moment->time);
-    const bool inside = scene->moment->lanes[dash->rank].call != 0;
-    draw_rule(scene->canvas, cut_top(&room, 1),
-              label_of("Rank %d's %s call", dash->rank, inside ? "present" : "last").text);
-    timeline->first_part =
-        scroll_to_show(timeline->first_part, timeline->first_part, room.height, (int)parts->len);
-    draw_scroll_bar(scene->canvas, room, timeline->first_part, (int)parts->len);
-    if (parts->len == 0)
-        put_text(scene->canvas, &room, INK_QUIET, "None is recorded before this time.");
-    for (guint i = timeline->first_part; i < parts->len && room.height > 0; i++) {
-        const struct rl_call_part *part = &g_array_index(parts, struct rl_call_part, i);
-        draw_part(scene->canvas, cut_top(&room, 1),
-                  rl_model_site(dash->replay->model, dash->rank, part->site), part);
-    }
-}
-
 static void draw(const struct scene *scene, void *state, struct rect rect)
 {
     struct timeline *timeline = state;
     struct canvas *canvas = scene->canvas;
     const struct dash *dash = scene->dash;
     if (timeline->shows_call && scene->has_keys)
-        draw_call(scene, timeline,
+        draw_call(scene, &timeline->first_part,
                   cut_bottom(&rect, MAX(MIN(CALL_ROWS, rect.height / 2), rect.height / 3)));
     const struct rect key = cut_bottom(&rect, 1);
     const struct grouping groups = timeline->groups =

@@ -1,0 +1,10 @@
+/* The selected rank's latest call, opened to the calls and operations beneath it. */
+#ifndef RL_DASH_CALL_H
+#define RL_DASH_CALL_H
+
+#include "dash/dash.h"
+
+/* `first` is the row to start from, and is kept within range. */
+void draw_call(const struct scene *scene, int *first, struct rect room);
+
+#endif
