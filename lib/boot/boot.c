@@ -1,5 +1,6 @@
 #include <ranklab/boot.h>
 
+#include "boot/progress.h"
 #include "trace/recorder.h"
 
 #include <limits.h>
@@ -13,6 +14,7 @@ static struct {
     int size;
     rl_progress_function *progress;
     void *context;
+    void (*library_progress)(void);
 } boot;
 
 static void open_channel(void)
@@ -70,13 +72,22 @@ void rl_boot_set_progress(rl_progress_function *progress, void *context)
     boot.context = context;
 }
 
+void rl_boot_also_call(void (*progress)(void))
+{
+    boot.library_progress = progress;
+}
+
 static int finish(MPI_Request *request)
 {
-    if (boot.progress == NULL)
+    if (boot.progress == NULL && boot.library_progress == NULL)
         return PMPI_Wait(request, MPI_STATUS_IGNORE);
     int done = 0, result;
-    while ((result = PMPI_Test(request, &done, MPI_STATUS_IGNORE)) == MPI_SUCCESS && !done)
-        boot.progress(boot.context);
+    while ((result = PMPI_Test(request, &done, MPI_STATUS_IGNORE)) == MPI_SUCCESS && !done) {
+        if (boot.progress != NULL)
+            boot.progress(boot.context);
+        if (boot.library_progress != NULL)
+            boot.library_progress();
+    }
     return result;
 }
 

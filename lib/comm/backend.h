@@ -3,12 +3,14 @@
 #define RL_COMM_BACKEND_H
 
 #include <ranklab/comm.h>
+#include <stdbool.h>
 
 struct rl_comm {
     const rl_backend *backend;
     int rank;
     int size;
     void *state; /* the back end's own */
+    rl_comm *next_driven;
 };
 
 struct rl_region {
@@ -20,6 +22,8 @@ struct rl_region {
 
 /* A transfer may set its request to NULL if it is already complete. */
 struct rl_backend {
+    /* Others get no answer from this rank unless it calls `progress`, so every wait does. */
+    bool must_be_driven;
     rl_status (*open)(rl_comm *comm);
     void (*close)(rl_comm *comm);
     rl_status (*send)(rl_comm *comm, int peer, int tag, const void *data, size_t bytes,

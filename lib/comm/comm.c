@@ -1,20 +1,60 @@
 /* The part of the interface that is the same for every back end. */
 #include "comm/backend.h"
 
+#include "boot/progress.h"
+
 #include <ranklab/boot.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* This thread's comms that must be driven, from before they open until after they close. */
+static __thread rl_comm *driven __attribute__((tls_model("initial-exec")));
+
+static void drive_all(void)
+{
+    for (rl_comm *comm = driven; comm != NULL; comm = comm->next_driven)
+        comm->backend->progress(comm);
+}
+
+static void start_driving(rl_comm *comm)
+{
+    if (!comm->backend->must_be_driven)
+        return;
+    comm->next_driven = driven;
+    driven = comm;
+    rl_boot_also_call(drive_all);
+}
+
+static void stop_driving(const rl_comm *comm)
+{
+    for (rl_comm **link = &driven; *link != NULL; link = &(*link)->next_driven) {
+        if (*link == comm) {
+            *link = comm->next_driven;
+            return;
+        }
+    }
+}
+
+void rl_progress(rl_comm *comm)
+{
+    drive_all();
+    if (!comm->backend->must_be_driven)
+        comm->backend->progress(comm);
+}
 
 rl_status rl_comm_open(const rl_backend *backend, rl_comm **comm)
 {
     rl_comm *made = malloc(sizeof *made);
     rl_status status = made != NULL ? rl_boot_start() : RL_ERR_MEMORY;
     if (status == RL_OK) {
-        *made = (rl_comm){backend, rl_boot_rank(), rl_boot_size(), NULL};
+        *made = (rl_comm){backend, rl_boot_rank(), rl_boot_size(), NULL, NULL};
+        start_driving(made);
         status = backend->open(made);
-        if (status != RL_OK)
+        if (status != RL_OK) {
+            stop_driving(made);
             rl_boot_stop();
+        }
     }
     if (status != RL_OK)
         free(made);
@@ -25,6 +65,7 @@ rl_status rl_comm_open(const rl_backend *backend, rl_comm **comm)
 void rl_comm_close(rl_comm *comm)
 {
     comm->backend->close(comm);
+    stop_driving(comm);
     free(comm);
     rl_boot_stop();
 }
@@ -166,11 +207,6 @@ void *rl_region_pointer(const rl_region *region, int peer)
     if (peer == comm->rank)
         return region->base;
     return comm->backend->pointer != NULL ? comm->backend->pointer(region, peer) : NULL;
-}
-
-void rl_progress(rl_comm *comm)
-{
-    comm->backend->progress(comm);
 }
 
 rl_status rl_region_sync(rl_region *region)

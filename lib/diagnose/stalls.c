@@ -1,15 +1,10 @@
 /* Runs that do not end, where no deadlock can be proved: say where each rank is. */
 #include "base/clock.h"
 #include "diagnose/diagnose.h"
+#include "diagnose/polling.h"
 #include "diagnose/waits.h"
 
 #define STALL_NOTICE (2 * RL_SECOND)
-#define RECENTLY RL_SECOND
-
-static bool is_polling(const struct rl_model *model, const struct rl_process *process)
-{
-    return process->poll_time != 0 && model->time - process->poll_time < RECENTLY;
-}
 
 static bool is_stalled(const struct rl_model *model, uint64_t span)
 {
@@ -19,21 +14,22 @@ static bool is_stalled(const struct rl_model *model, uint64_t span)
         if (process->exited)
             continue;
         if (model->time - process->progress_time < span ||
-            (process->call == 0 && !is_polling(model, process)))
+            (process->call == 0 && !rl_is_polling(model, process)))
             return false;
         anyone = true;
     }
     return anyone;
 }
 
-static void cite_running(const struct rl_model *model, struct rl_finding *finding, int rank)
+static void cite_running(const struct rl_model *model, struct rl_finding *finding, int rank,
+                         const char *state)
 {
     const struct rl_fault *answer = NULL;
     RL_EACH (const struct rl_fault, fault, model->faults)
         if (fault->process == (uint32_t)rank && strcmp(fault->kind, "timeout") == 0)
             answer = fault;
-    g_autofree char *note = g_strjoin(
-        " ", "is still running", answer != NULL && *answer->message ? answer->message : NULL, NULL);
+    g_autofree char *note =
+        g_strjoin(" ", state, answer != NULL && *answer->message ? answer->message : NULL, NULL);
     rl_finding_cite(finding, rank, answer != NULL ? rl_fault_site(model, answer) : NULL, note);
 }
 
@@ -41,26 +37,43 @@ static void locate(const struct rl_model *model, struct rl_finding *finding, int
 {
     const struct rl_process *process = &model->processes[rank];
     const struct rl_op *op = rl_awaited(process);
-    if (process->call == 0 && is_polling(model, process)) {
-        rl_finding_cite(finding, rank, rl_model_site(model, rank, process->state.last_site),
-                        "keeps polling, and nothing arrives");
+    const char *neglected = rl_neglected_call(model, rank);
+    if (neglected != NULL) {
+        g_autofree char *note = g_strdup_printf("is here, and does not call %s", neglected);
+        if (process->call == 0)
+            cite_running(model, finding, rank, note);
+        else
+            rl_finding_cite(finding, rank, rl_model_site(model, rank, process->call), note);
+        rl_cite_pending(model, finding, rank);
+    } else if (process->call == 0 && rl_is_polling(model, process)) {
+        /* The loop that polls is often a helper, and says less than what it waits for. */
+        if (!rl_cite_pending(model, finding, rank))
+            rl_finding_cite(finding, rank, rl_model_site(model, rank, process->state.last_site),
+                            "keeps polling, and nothing arrives");
     } else if (process->call == 0) {
-        cite_running(model, finding, rank);
+        cite_running(model, finding, rank, "is still running");
     } else if (op == NULL || op->channel != RL_CHANNEL_BOOT) {
         g_autofree char *wait = op != NULL && op->kind != RL_OP_COLLECTIVE
                                     ? rl_describe_wait(model, rank, op, op->peer)
                                     : NULL;
         rl_finding_cite(finding, rank, rl_model_site(model, rank, process->call), wait);
+        rl_cite_pending(model, finding, rank);
     }
 }
 
-/* Ranks in their own code come first: those inside a call are probably waiting for them. */
+/* Ranks that the others are probably waiting for come first. */
+static int precedence(const struct rl_model *model, int rank)
+{
+    return rl_neglected_call(model, rank) != NULL ? 0 : model->processes[rank].call == 0 ? 1 : 2;
+}
+
 static struct rl_finding *locate_all(const struct rl_model *model, struct rl_finding *finding)
 {
-    for (int in_call = 0; in_call <= 1; in_call++)
+    for (int turn = 0; turn <= 2; turn++)
         for (int rank = 0; rank < model->ranks; rank++)
-            if (!model->processes[rank].exited && (model->processes[rank].call != 0) == in_call)
+            if (!model->processes[rank].exited && precedence(model, rank) == turn)
                 locate(model, finding, rank);
+    finding->detail = rl_unmatched_tags(model);
     return finding;
 }
 
@@ -78,22 +91,45 @@ struct rl_finding *rl_stall(const struct rl_model *model)
 static bool anyone_polls(const struct rl_model *model)
 {
     for (int rank = 0; rank < model->ranks; rank++)
-        if (is_polling(model, &model->processes[rank]))
+        if (rl_is_polling(model, &model->processes[rank]))
             return true;
     return false;
+}
+
+/* NULL unless some rank has stood still for `span` without the polling that is asked of it. */
+static struct rl_finding *neglect(const struct rl_model *model, const struct rl_fault *time_up,
+                                  uint64_t span)
+{
+    for (int rank = 0; rank < model->ranks; rank++) {
+        const char *call = rl_neglected_call(model, rank);
+        if (call == NULL || model->time - model->processes[rank].progress_time < span)
+            continue;
+        struct rl_finding *finding = rl_finding_new(
+            "no-progress", "%s, while rank %d does not call %s", time_up->message, rank, call);
+        finding->advice = g_strdup_printf(
+            "The library has no thread of its own. Operations move only inside %s, and on most "
+            "transports the rank at the far end has to call it too. Call it in every loop that "
+            "waits.",
+            call);
+        return finding;
+    }
+    return NULL;
 }
 
 struct rl_finding *rl_out_of_time(const struct rl_model *model, const struct rl_fault *time_up)
 {
     const uint64_t span = MIN(STALL_NOTICE, (model->time - model->start_time) / 4);
-    struct rl_finding *finding;
+    struct rl_finding *finding = neglect(model, time_up, span);
+    if (finding != NULL)
+        return locate_all(model, finding);
     if (is_stalled(model, span)) {
         finding = rl_finding_new("no-progress", "%s, with every rank waiting", time_up->message);
         finding->advice = g_strdup(
-            anyone_polls(model) ? "A loop that polls is waiting for something that no rank does. "
-                                  "Find the call that should end it, and why it is not reached."
-                                : "No deadlock could be proved. Check that these calls agree in "
-                                  "their counts and types; --strict looks closer.");
+            rl_polling_advice(model) != NULL ? rl_polling_advice(model)
+            : anyone_polls(model) ? "A loop that polls is waiting for something that no rank does. "
+                                    "Find the call that should end it, and why it is not reached."
+                                  : "No deadlock could be proved. Check that these calls agree in "
+                                    "their counts and types; --strict looks closer.");
     } else {
         finding = rl_finding_new("timeout", "%s", time_up->message);
         finding->advice = g_strdup_printf("Look for a loop that never ends. %s", time_up->advice);

@@ -132,3 +132,8 @@ SCENARIO(mpi)
 {
     test_backend(&rl_backend_mpi);
 }
+
+SCENARIO(ucp)
+{
+    test_backend(&rl_backend_ucp);
+}

@@ -1,0 +1,123 @@
+/* From nothing to an endpoint for every rank, and back. */
+#include "comm/ucp/backend.h"
+
+#include <ranklab/boot.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Collective. The greatest of every rank's number. */
+static rl_status greatest(size_t own, size_t *result)
+{
+    size_t all[rl_boot_size()];
+    const rl_status status = rl_boot_exchange(&own, sizeof own, all);
+    *result = own;
+    for (int rank = 0; status == RL_OK && rank < rl_boot_size(); rank++)
+        if (all[rank] > *result)
+            *result = all[rank];
+    return status;
+}
+
+rl_status comm_ucp_agree(rl_status status)
+{
+    size_t failed;
+    const rl_status met = greatest(status != RL_OK, &failed);
+    return status != RL_OK ? status : failed ? RL_ERR_TRANSPORT : met;
+}
+
+/* Addresses and keys differ in length from rank to rank, so each is padded to the longest. */
+rl_status comm_ucp_share(rl_status status, const void *own, size_t length, char **all,
+                         size_t *stride)
+{
+    const size_t ranks = (size_t)rl_boot_size();
+    const rl_status met = greatest(length, stride);
+    *stride = (*stride + 7) / 8 * 8;
+    *all = calloc(ranks + 1, *stride + 1);
+    if (status == RL_OK)
+        status = *all != NULL ? met : RL_ERR_MEMORY;
+    status = comm_ucp_agree(status);
+    if (status != RL_OK || *all == NULL || *stride == 0)
+        return status;
+    char *padded = *all + ranks * *stride;
+    if (length > 0)
+        memcpy(padded, own, length);
+    return rl_boot_exchange(padded, *stride, *all);
+}
+
+/* UCP chooses transports and sizes its tables by the features, so ask for no more than is used. */
+static ucs_status_t make_worker(struct connections *ucp, int ranks)
+{
+    const ucp_params_t wishes = {.field_mask =
+                                     UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
+                                 .features = UCP_FEATURE_TAG | UCP_FEATURE_RMA | UCP_FEATURE_AMO64,
+                                 .estimated_num_eps = (size_t)ranks};
+    /* With NULL for a configuration, UCP reads the UCX_ variables itself. */
+    const ucs_status_t status = ucp_init(&wishes, NULL, &ucp->context);
+    if (status != UCS_OK)
+        return status;
+    /* A comm belongs to one thread, so the worker needs no locks. */
+    const ucp_worker_params_t one_thread = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                            .thread_mode = UCS_THREAD_MODE_SINGLE};
+    return ucp_worker_create(ucp->context, &one_thread, &ucp->worker);
+}
+
+/* UCP cannot find other processes. Their addresses must come by another road, here lib/boot. */
+static rl_status make_endpoints(rl_comm *comm, rl_status status)
+{
+    struct connections *ucp = connections_of(comm);
+    ucp_address_t *own = NULL;
+    size_t length = 0, stride;
+    char *addresses;
+    if (status == RL_OK)
+        status = comm_ucp_status(ucp_worker_get_address(ucp->worker, &own, &length));
+    status = comm_ucp_share(status, own, length, &addresses, &stride);
+    if (own != NULL)
+        ucp_worker_release_address(ucp->worker, own);
+
+    /* This only chooses transports. Connecting, where there is any, happens during progress. */
+    for (int rank = 0; status == RL_OK && rank < comm->size; rank++) {
+        const ucp_ep_params_t peer = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
+                                      .address = (ucp_address_t *)(addresses + rank * stride)};
+        status = comm_ucp_status(ucp_ep_create(ucp->worker, &peer, &ucp->endpoints[rank]));
+    }
+    free(addresses);
+    return status;
+}
+
+rl_status comm_ucp_open(rl_comm *comm)
+{
+    struct connections *ucp = calloc(1, sizeof *ucp + (size_t)comm->size * sizeof(ucp_ep_h));
+    rl_status status = comm_ucp_agree(ucp != NULL ? RL_OK : RL_ERR_MEMORY);
+    if (status != RL_OK || ucp == NULL) {
+        free(ucp);
+        return status;
+    }
+    comm->state = ucp;
+    status = comm_ucp_agree(make_endpoints(comm, comm_ucp_status(make_worker(ucp, comm->size))));
+    if (status != RL_OK)
+        comm_ucp_close(comm);
+    return status;
+}
+
+/* The reverse of opening. Whatever failed to open is NULL. */
+void comm_ucp_close(rl_comm *comm)
+{
+    struct connections *ucp = connections_of(comm);
+    for (int rank = 0; rank < comm->size; rank++)
+        if (ucp->endpoints[rank] != NULL)
+            comm_ucp_finish(comm, ucp_ep_close_nbx(ucp->endpoints[rank], &NO_OPTIONS));
+    /* Closing flushes, which may need an answer: no worker can go until every rank is through. */
+    rl_boot_barrier();
+    if (ucp->worker != NULL)
+        ucp_worker_destroy(ucp->worker);
+    if (ucp->context != NULL)
+        ucp_cleanup(ucp->context);
+    free(ucp);
+    comm->state = NULL;
+}
+
+void comm_ucp_progress(rl_comm *comm)
+{
+    const struct connections *ucp = connections_of(comm);
+    if (ucp != NULL && ucp->worker != NULL)
+        ucp_worker_progress(ucp->worker);
+}

@@ -1,0 +1,187 @@
+#include "diagnose/polling.h"
+
+#include "base/clock.h"
+
+enum {
+    SHOWN_OPS = 4, /* for each rank */
+    SHOWN_RANKS = 4,
+    SHOWN_ROWS = 4
+};
+
+bool rl_is_polling(const struct rl_model *model, const struct rl_process *process)
+{
+    return process->poll_time != 0 && model->time - process->poll_time < RL_SECOND;
+}
+
+static bool is_driven(const struct rl_op *op)
+{
+    return (op->api == RL_API_UCP || op->api == RL_API_OFI) && !(op->flags & RL_OP_NESTED);
+}
+
+static bool is_tagged(uint64_t channel)
+{
+    return channel == RL_CHANNEL_UCP_TAG || channel == RL_CHANNEL_OFI_TAG;
+}
+
+/* UCP's mask names the bits that count, and libfabric's those that do not. */
+static char *name_pattern(const struct rl_op *receive)
+{
+    if (receive->ignore == 0)
+        return g_strdup_printf("tag 0x%" G_GINT64_MODIFIER "x, every bit", receive->tag);
+    const bool masks = receive->api == RL_API_UCP;
+    return g_strdup_printf("tag 0x%" G_GINT64_MODIFIER "x, %s 0x%" G_GINT64_MODIFIER "x",
+                           receive->tag, masks ? "mask" : "ignore",
+                           masks ? ~receive->ignore : receive->ignore);
+}
+
+static char *describe(const struct rl_op *op)
+{
+    if (op->kind == RL_OP_RECV && is_tagged(op->channel) && !(op->flags & RL_OP_ANY_TAG)) {
+        g_autofree char *pattern = name_pattern(op);
+        return g_strdup_printf("has a receive pending (%s)", pattern);
+    }
+    g_autofree char *tag = op->kind == RL_OP_SEND && is_tagged(op->channel)
+                               ? g_strdup_printf(" (tag 0x%" G_GINT64_MODIFIER "x)", op->tag)
+                               : g_strdup("");
+    g_autofree char *peer =
+        op->peer < 0
+            ? g_strdup("")
+            : g_strdup_printf(" %s rank %d",
+                              op->kind == RL_OP_RECV || op->kind == RL_OP_GET ? "from" : "to",
+                              op->peer);
+    return g_strdup_printf("has %s %s%s pending%s", op->kind == RL_OP_ATOMIC ? "an" : "a",
+                           op->kind == RL_OP_RECV ? "receive" : rl_op_name(op->kind), peer, tag);
+}
+
+bool rl_cite_pending(const struct rl_model *model, struct rl_finding *finding, int rank)
+{
+    int count = 0;
+    RL_EACH (const struct rl_op, op, model->processes[rank].pending) {
+        g_autofree char *note = is_driven(op) && count++ < SHOWN_OPS ? describe(op) : NULL;
+        if (note != NULL)
+            rl_finding_cite(finding, rank, rl_model_site(model, rank, op->site), note);
+    }
+    return count > 0;
+}
+
+/* A send waits for a receive to be posted, which progress alone would not bring. */
+static bool needs(const struct rl_op *op, int origin, int rank)
+{
+    return is_driven(op) &&
+           (origin == rank || (op->peer == rank && op->kind != RL_OP_RECV &&
+                               !(op->kind == RL_OP_SEND && is_tagged(op->channel))));
+}
+
+const char *rl_neglected_call(const struct rl_model *model, int rank)
+{
+    const struct rl_process *process = &model->processes[rank];
+    if (process->exited || rl_is_polling(model, process) ||
+        g_str_equal(rl_model_site(model, rank, process->call)->name, "ucp_worker_wait") ||
+        rl_model_site(model, rank, process->call)->api == RL_API_OFI)
+        return NULL;
+    for (int origin = 0; origin < model->ranks; origin++)
+        RL_EACH (const struct rl_op, op, model->processes[origin].pending)
+            if (needs(op, origin, rank))
+                return op->api == RL_API_UCP ? "ucp_worker_progress" : "fi_cq_read";
+    return NULL;
+}
+
+/* Receives name no sender, so messages can be counted only by their tag. */
+static int64_t count_waiting(const struct rl_model *model, int rank, const struct rl_envelope *like,
+                             struct rl_rank_set *senders)
+{
+    int64_t count = 0;
+    for (int from = 0; from < model->ranks; from++) {
+        RL_EACH (const struct rl_envelope, envelope, model->processes[from].envelopes) {
+            if (envelope->channel != like->channel || envelope->tag != like->tag)
+                continue;
+            if (envelope->peer == rank && envelope->sent > 0) {
+                count += (int64_t)envelope->sent;
+                rl_rank_set_add(senders, from);
+            }
+            count -= from == rank ? (int64_t)envelope->received : 0;
+        }
+    }
+    return count;
+}
+
+static void list_untaken(const struct rl_model *model, int rank, GPtrArray *lines)
+{
+    for (int from = 0; from < model->ranks && lines->len <= SHOWN_ROWS; from++) {
+        RL_EACH (const struct rl_envelope, sent, model->processes[from].envelopes) {
+            struct rl_rank_set senders = {0};
+            if (sent->peer != rank || !is_tagged(sent->channel) || lines->len > SHOWN_ROWS ||
+                count_waiting(model, rank, sent, &senders) <= 0)
+                continue;
+            g_autofree char *who = rl_name_ranks(&senders);
+            g_autofree char *line =
+                g_strdup_printf("tag 0x%" G_GINT64_MODIFIER "x, sent by %s", sent->tag, who);
+            if (!g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
+                g_ptr_array_add(lines, g_steal_pointer(&line));
+        }
+    }
+}
+
+static const char *cell(const GPtrArray *lines, guint row)
+{
+    if (row >= lines->len)
+        return row == 0 ? "nothing" : "";
+    return row < SHOWN_ROWS ? lines->pdata[row] : "...";
+}
+
+static bool add_rows(GString *table, const struct rl_model *model, int rank)
+{
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) untaken = g_ptr_array_new_with_free_func(g_free);
+    RL_EACH (const struct rl_op, op, model->processes[rank].pending)
+        if (is_driven(op) && op->kind == RL_OP_RECV && is_tagged(op->channel) &&
+            !(op->flags & RL_OP_ANY_TAG))
+            g_ptr_array_add(wanted, name_pattern(op));
+    list_untaken(model, rank, untaken);
+    const guint rows = MIN(MAX(wanted->len, untaken->len), SHOWN_ROWS + 1);
+    for (guint row = 0; row < rows; row++) {
+        g_autofree char *label = row == 0 ? g_strdup_printf("rank %d", rank) : g_strdup("");
+        g_string_append_printf(table, "%-9s%-34s  %s\n", label, cell(wanted, row),
+                               cell(untaken, row));
+    }
+    return rows > 0;
+}
+
+char *rl_unmatched_tags(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (model->processes[rank].state.flags & RL_STATE_ENVELOPES_FULL)
+            return NULL;
+    GString *table = g_string_new("");
+    g_string_append_printf(table, "%-9s%-34s  %s\n", "", "receives that wait",
+                           "messages not taken");
+    int shown = 0;
+    for (int rank = 0; rank < model->ranks && shown < SHOWN_RANKS; rank++)
+        shown += add_rows(table, model, rank);
+    return g_string_free(table, shown == 0);
+}
+
+const char *rl_polling_advice(const struct rl_model *model)
+{
+    const struct rl_op *receive = NULL, *send = NULL;
+    for (int rank = 0; rank < model->ranks; rank++) {
+        RL_EACH (const struct rl_op, op, model->processes[rank].pending) {
+            if (is_driven(op) && is_tagged(op->channel) && op->kind == RL_OP_RECV)
+                receive = op;
+            else if (is_driven(op) && is_tagged(op->channel))
+                send = op;
+        }
+    }
+    if (receive != NULL)
+        return receive->api == RL_API_UCP
+                   ? "A receive takes a message only if the two tags agree in every bit that is 1 "
+                     "in "
+                     "its mask. Compare the tags, and check that each message is really sent."
+                   : "A receive takes a message only if the two tags agree in every bit that is 0 "
+                     "in "
+                     "`ignore`. Compare the tags, and check that each message is really sent.";
+    return send != NULL ? "A send may not complete until its receive is posted. Small ones often "
+                          "do, so this can pass until the data grows. Post the receive before "
+                          "you wait for the send."
+                        : NULL;
+}

@@ -1,0 +1,37 @@
+#include "probe/core/glance.h"
+
+#include "base/clock.h"
+#include "probe/core/directory.h"
+
+struct rl_glance rl_glance_at(int rank)
+{
+    const volatile struct rl_block *block = rl_block_of(rank);
+    return (struct rl_glance){block->last_id, block->tables.state.polls, block->exited, false};
+}
+
+static bool waits_for_nothing(const volatile struct rl_block_tables *tables)
+{
+    for (uint32_t i = 0; i < tables->pending_count && i < RL_BLOCK_PENDING; i++)
+        if (tables->pending[i].id != 0)
+            return false;
+    return tables->threads[0].site == 0;
+}
+
+struct rl_glance rl_watch_briefly(int rank)
+{
+    const struct rl_glance before = rl_glance_at(rank);
+    rl_sleep(RL_MILLISECOND);
+    const bool idle = waits_for_nothing(&rl_block_of(rank)->tables);
+    struct rl_glance after = rl_glance_at(rank);
+    after.only_polls = idle && after.polls != before.polls && !rl_went_on(&before, &after);
+    return after;
+}
+
+uint64_t rl_activity_apart_from(int rank)
+{
+    uint64_t sum = *rl_landings();
+    for (int other = 0; other < rl_own_block->setup.ranks; other++)
+        if (other != rank)
+            sum += rl_block_of(other)->last_id;
+    return sum;
+}

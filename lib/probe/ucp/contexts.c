@@ -1,0 +1,184 @@
+/* The making and ending of contexts and workers. */
+#include "probe/ucp/held.h"
+#include "probe/ucp/operations.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static pid_t first_process;
+
+static bool is_mpi_library(const void *caller)
+{
+    static const char *const prefixes[] = {"mca_", "libmca_", "libmpi.", "libopen-pal", "libucc"};
+    Dl_info module;
+    if (dladdr(caller, &module) == 0)
+        return false;
+    const char *name = basename(module.dli_fname);
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+static void end_worker(struct rl_ucp_worker *worker)
+{
+    LOCK(worker);
+    while (worker->endpoints != NULL)
+        rl_ucp_end_endpoint(worker->endpoints);
+    rl_ucp_stop_holding(worker);
+    rl_ucp_end_requests(worker);
+    rl_ucp_check_keys_left(worker);
+    rl_ucp_died(&worker->object);
+}
+
+/* A program that fails has other things to mend than what it left open. */
+static void at_exit(int status, void *unused)
+{
+    (void)unused;
+    if (getpid() != first_process)
+        return;
+    RL_UCP_SCOPE(rl_site(RL_API_UCP, "exit", NULL), NULL);
+    RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
+        if (!worker->object.alive || worker->object.nested)
+            continue;
+        LOCK(worker);
+        rl_ucp_stop_holding(worker);
+        for (struct rl_ucp_endpoint *each = worker->endpoints; each != NULL; each = each->next)
+            rl_writes_end(&each->writes);
+        if (status == 0) {
+            rl_ucp_check_requests_left(worker);
+            rl_ucp_check_keys_left(worker);
+        }
+    }
+    if (status == 0)
+        rl_ucp_check_mappings_left(NULL);
+}
+
+/* Not a destructor: by then UCX's own may have run. */
+static void watch_exit(void)
+{
+    first_process = getpid();
+    on_exit(at_exit, NULL);
+}
+
+static void describe(struct rl_ucp_context *context, const ucp_params_t *params)
+{
+    const uint64_t fields = params->field_mask;
+    context->features = fields & UCP_PARAM_FIELD_FEATURES ? params->features : 0;
+    context->request_size = fields & UCP_PARAM_FIELD_REQUEST_SIZE ? params->request_size : 0;
+    context->request_init = fields & UCP_PARAM_FIELD_REQUEST_INIT ? params->request_init : NULL;
+    ucp_context_attr_t attributes = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
+    rl_ucp.context_query((ucp_context_h)context->object.handle.address, &attributes);
+    context->host_only = (attributes.memory_types & ~UCS_BIT(UCS_MEMORY_TYPE_HOST)) == 0;
+}
+
+ucs_status_t ucp_init_version(unsigned major, unsigned minor, const ucp_params_t *params,
+                              const ucp_config_t *config, ucp_context_h *made)
+{
+    rl_ucp_find_library();
+    WRAP(init_version, major, minor, params, config, made);
+    const bool nested = is_mpi_library(RL_CALLER());
+    if (nested)
+        rl_mpi_is_layered = true;
+    rl_ucp_note(nested);
+    const ucs_status_t status = rl_ucp.init_version(major, minor, params, config, made);
+    if (status == UCS_OK)
+        describe(rl_ucp_born(&rl_ucp_contexts, *made, sizeof(struct rl_ucp_context), nested),
+                 params);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_exit);
+    return status;
+}
+
+void ucp_cleanup(ucp_context_h handle)
+{
+    WRAP(cleanup, handle);
+    struct rl_ucp_context *context = rl_ucp_living(&rl_ucp_contexts, handle, "context");
+    if (context != NULL) {
+        rl_ucp_note(context->object.nested);
+        RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
+            if (!worker->object.alive || worker->context != context)
+                continue;
+            if (!worker->object.nested)
+                rl_ucp_leaked(worker->object.made, "worker", "ucp_worker_destroy");
+            end_worker(worker);
+        }
+        rl_ucp_check_mappings_left(context);
+        rl_ucp_died(&context->object);
+    }
+    rl_ucp.cleanup(handle);
+}
+
+/* The id is the one thing that every form of a worker's address has in common. */
+static void claim_address(ucp_worker_h handle)
+{
+    ucp_address_t *address;
+    size_t length;
+    if (rl_ucp.worker_get_address(handle, &address, &length) != UCS_OK)
+        return;
+    ucp_worker_address_attr_t attributes = {.field_mask = UCP_WORKER_ADDRESS_ATTR_FIELD_UID};
+    if (rl_ucp.worker_address_query(address, &attributes) == UCS_OK)
+        rl_claim_name(RL_API_UCP, attributes.worker_uid);
+    rl_ucp.worker_release_address(handle, address);
+}
+
+ucs_status_t ucp_worker_create(ucp_context_h handle, const ucp_worker_params_t *params,
+                               ucp_worker_h *made)
+{
+    WRAP(worker_create, handle, params, made);
+    struct rl_ucp_context *context = rl_ucp_living(&rl_ucp_contexts, handle, "context");
+    if (context == NULL)
+        return rl_ucp.worker_create(handle, params, made);
+    const bool nested = context->object.nested, strict = rl_strict() && !nested;
+    const bool threaded = (params->field_mask & UCP_WORKER_PARAM_FIELD_THREAD_MODE) &&
+                          params->thread_mode == UCS_THREAD_MODE_MULTI;
+    ucp_worker_params_t changed = *params;
+    if (strict && !threaded) { /* a thread of the probe lets held writes go */
+        changed.field_mask |= UCP_WORKER_PARAM_FIELD_THREAD_MODE;
+        changed.thread_mode = UCS_THREAD_MODE_SERIALIZED;
+    }
+    rl_ucp_note(nested);
+    const ucs_status_t status = rl_ucp.worker_create(handle, &changed, made);
+    if (status != UCS_OK)
+        return status;
+    struct rl_ucp_worker *worker = rl_ucp_born(&rl_ucp_workers, *made, sizeof *worker, nested);
+    worker->context = context;
+    worker->strict = strict;
+    worker->locks = strict || threaded;
+    worker->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    if (strict)
+        rl_ucp_begin_deferring(worker);
+    claim_address(*made);
+    return UCS_OK;
+}
+
+void ucp_worker_destroy(ucp_worker_h handle)
+{
+    WRAP(worker_destroy, handle);
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker != NULL) {
+        rl_ucp_note(worker->object.nested);
+        end_worker(worker);
+    }
+    rl_ucp.worker_destroy(handle);
+}
+
+ucs_status_t ucp_worker_get_address(ucp_worker_h handle, ucp_address_t **address, size_t *length)
+{
+    WRAP(worker_get_address, handle, address, length);
+    const struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker != NULL)
+        rl_ucp_note(worker->object.nested);
+    return rl_ucp.worker_get_address(handle, address, length);
+}
+
+void ucp_worker_release_address(ucp_worker_h handle, ucp_address_t *address)
+{
+    WRAP(worker_release_address, handle, address);
+    const struct rl_ucp_worker *worker = rl_handle_find(&rl_ucp_workers, handle);
+    if (worker != NULL)
+        rl_ucp_note(worker->object.nested);
+    rl_ucp.worker_release_address(handle, address);
+}

@@ -1,0 +1,79 @@
+/* The real UCP, and how a wrapper knows whether the program or UCP itself is calling. */
+#ifndef RL_PROBE_UCP_LIBRARY_H
+#define RL_PROBE_UCP_LIBRARY_H
+
+#include "probe/core/complaints.h"
+
+#include <ucp/api/ucp.h>
+
+#pragma GCC visibility push(hidden)
+
+// clang-format off
+#define RL_UCP_FUNCTIONS(X) \
+    X(init_version) X(cleanup) X(context_query) \
+    X(worker_create) X(worker_destroy) X(worker_get_address) X(worker_release_address) \
+    X(worker_address_query) X(worker_progress) X(worker_wait) X(worker_arm) \
+    X(worker_fence) X(worker_flush_nbx) X(worker_flush_nb) X(worker_flush) \
+    X(worker_set_am_handler) X(worker_set_am_recv_handler) \
+    X(listener_create) X(listener_query) X(conn_request_query) \
+    X(ep_create) X(ep_query) X(ep_close_nbx) X(ep_close_nb) X(ep_destroy) X(disconnect_nb) \
+    X(ep_flush_nbx) X(ep_flush_nb) X(ep_flush) \
+    X(mem_map) X(mem_unmap) X(mem_query) \
+    X(rkey_pack) X(rkey_buffer_release) X(ep_rkey_unpack) X(rkey_destroy) X(rkey_ptr) \
+    X(tag_send_nbx) X(tag_send_nb) X(tag_send_nbr) X(tag_send_sync_nbx) X(tag_send_sync_nb) \
+    X(tag_recv_nbx) X(tag_recv_nb) X(tag_recv_nbr) X(tag_probe_nb) \
+    X(tag_msg_recv_nbx) X(tag_msg_recv_nb) \
+    X(stream_send_nbx) X(stream_send_nb) X(stream_recv_nbx) X(stream_recv_nb) \
+    X(stream_recv_data_nb) X(am_send_nbx) X(am_send_nb) X(am_recv_data_nbx) \
+    X(put_nbx) X(put_nb) X(put_nbi) X(put) X(get_nbx) X(get_nb) X(get_nbi) X(get) \
+    X(atomic_op_nbx) X(atomic_post) X(atomic_fetch_nb) \
+    X(atomic_add32) X(atomic_add64) X(atomic_fadd32) X(atomic_fadd64) \
+    X(atomic_swap32) X(atomic_swap64) X(atomic_cswap32) X(atomic_cswap64) \
+    X(request_check_status) X(request_test) X(request_query) \
+    X(tag_recv_request_test) X(stream_recv_request_test) \
+    X(request_cancel) X(request_free) X(request_release) \
+    X(dt_create_generic)
+// clang-format on
+
+#define RL_UCP_POINTER(name) __typeof__(ucp_##name) *name;
+extern struct rl_ucp_library {
+    RL_UCP_FUNCTIONS(RL_UCP_POINTER)
+    const char *(*status_string)(ucs_status_t status);
+    bool has_other_packers; /* keys may also come from a call that the probe does not wrap */
+} rl_ucp;
+
+/* Fills in rl_ucp. Nothing else in UCP may be called before ucp_init, which does this. */
+void rl_ucp_find_library(void);
+
+extern __thread struct rl_ucp_thread {
+    uint32_t site; /* of the wrapper that it is in; 0 in the program, and in its callbacks */
+    const struct rl_ucp_worker *callback_of;
+} rl_ucp_self __attribute__((tls_model("initial-exec")));
+
+static inline void rl_ucp_restore(const struct rl_ucp_thread *before)
+{
+    rl_ucp_self = *before;
+}
+
+#define RL_UCP_SCOPE(new_site, worker)                                                        \
+    __attribute__((cleanup(rl_ucp_restore))) const struct rl_ucp_thread before = rl_ucp_self; \
+    rl_ucp_self = (struct rl_ucp_thread)                                                      \
+    {                                                                                         \
+        (new_site), (worker)                                                                  \
+    }
+
+/* Opens the wrapper of ucp_`name`. UCP's calls to itself go straight through. */
+#define WRAP(name, ...)                           \
+    if (rl_ucp_self.site != 0 || !rl_recording()) \
+        return rl_ucp.name(__VA_ARGS__);          \
+    RL_UCP_SCOPE(rl_site(RL_API_UCP, __func__, RL_CALLER()), before.callback_of)
+
+/* The rest of the block is the program's own code, called back by `worker`. */
+#define CALL_BACK(worker) RL_UCP_SCOPE(0, worker)
+
+/* Stops the rank with an error at the line that called the current wrapper. */
+#define REFUSE(...) rl_refuse(0, __VA_ARGS__)
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,189 @@
+/* Tagged and stream messages. */
+#include "probe/ucp/transfers.h"
+
+static struct rl_ucp_op *begin_send(struct rl_ucp_endpoint *endpoint, enum rl_channel_id channel,
+                                    const void *buffer, size_t count,
+                                    const ucp_request_param_t *param)
+{
+    struct rl_ucp_op *op = rl_ucp_begin_on(endpoint, RL_OP_SEND, param);
+    op->pending.op.channel = channel;
+    op->pending.op.bytes = rl_ucp_payload(param, buffer, count, true);
+    if (op->deferred)
+        rl_ucp_reads(op, buffer);
+    return op;
+}
+
+ucs_status_ptr_t rl_ucp_tag_send(__typeof__(ucp_tag_send_nbx) *send, ucp_ep_h handle,
+                                 const void *buffer, size_t count, ucp_tag_t tag,
+                                 const ucp_request_param_t *param)
+{
+    struct rl_ucp_endpoint *endpoint = rl_ucp_endpoint(handle);
+    if (endpoint == NULL)
+        return send(handle, buffer, count, tag, param);
+    rl_ucp_require(endpoint->worker, UCP_FEATURE_TAG);
+    LOCK(endpoint->worker);
+    struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_TAG, buffer, count, param);
+    op->pending.op.tag = tag;
+    if (op->deferred && endpoint->peer >= 0) {
+        op->takings = rl_takings(endpoint->peer, tag);
+        op->taken = *op->takings;
+    }
+    return rl_ucp_issued(op, send(handle, buffer, count, tag, &op->param));
+}
+
+ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h handle, const void *buffer, size_t count, ucp_tag_t tag,
+                                  const ucp_request_param_t *param)
+{
+    WRAP(tag_send_nbx, handle, buffer, count, tag, param);
+    return rl_ucp_tag_send(rl_ucp.tag_send_nbx, handle, buffer, count, tag, param);
+}
+
+ucs_status_ptr_t ucp_tag_send_sync_nbx(ucp_ep_h handle, const void *buffer, size_t count,
+                                       ucp_tag_t tag, const ucp_request_param_t *param)
+{
+    WRAP(tag_send_sync_nbx, handle, buffer, count, tag, param);
+    return rl_ucp_tag_send(rl_ucp.tag_send_sync_nbx, handle, buffer, count, tag, param);
+}
+
+/* Points `*buffer` at what UCP should fill. */
+static struct rl_ucp_op *begin_receive(struct rl_ucp_worker *worker, enum rl_channel_id channel,
+                                       void **buffer, size_t count,
+                                       const ucp_request_param_t *param)
+{
+    struct rl_ucp_op *op = rl_ucp_begin(
+        worker, RL_OP_RECV, channel == RL_CHANNEL_UCP_TAG ? RL_UCP_TAGGED : RL_UCP_SIZED, param);
+    op->pending.op.channel = channel;
+    op->pending.op.peer = RL_PEER_ANY;
+    op->pending.op.bytes = rl_ucp_payload(param, *buffer, count, false);
+    if (op->deferred)
+        *buffer = rl_ucp_fills(op, *buffer);
+    return op;
+}
+
+ucs_status_ptr_t rl_ucp_tag_receive(ucp_worker_h handle, void *buffer, size_t count, ucp_tag_t tag,
+                                    ucp_tag_t mask, const ucp_request_param_t *param)
+{
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker == NULL)
+        return rl_ucp.tag_recv_nbx(handle, buffer, count, tag, mask, param);
+    rl_ucp_require(worker, UCP_FEATURE_TAG);
+    LOCK(worker);
+    struct rl_ucp_op *op = begin_receive(worker, RL_CHANNEL_UCP_TAG, &buffer, count, param);
+    op->pending.op.tag = tag;
+    op->pending.op.ignore = ~mask;
+    return rl_ucp_issued(op, rl_ucp.tag_recv_nbx(handle, buffer, count, tag, mask, &op->param));
+}
+
+ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h handle, void *buffer, size_t count, ucp_tag_t tag,
+                                  ucp_tag_t mask, const ucp_request_param_t *param)
+{
+    WRAP(tag_recv_nbx, handle, buffer, count, tag, mask, param);
+    return rl_ucp_tag_receive(handle, buffer, count, tag, mask, param);
+}
+
+ucp_tag_message_h ucp_tag_probe_nb(ucp_worker_h handle, ucp_tag_t tag, ucp_tag_t mask, int remove,
+                                   ucp_tag_recv_info_t *info)
+{
+    WRAP(tag_probe_nb, handle, tag, mask, remove, info);
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker == NULL)
+        return rl_ucp.tag_probe_nb(handle, tag, mask, remove, info);
+    rl_ucp_require(worker, UCP_FEATURE_TAG);
+    LOCK(worker);
+    ucp_tag_message_h message = rl_ucp.tag_probe_nb(handle, tag, mask, remove, info);
+    if (message != NULL && !worker->object.nested)
+        rl_note_call(rl_ucp_self.site,
+                     &(struct rl_pending){.op = {.api = RL_API_UCP,
+                                                 .kind = RL_OP_PROBE,
+                                                 .channel = RL_CHANNEL_UCP_TAG,
+                                                 .peer = RL_PEER_ANY,
+                                                 .tag = info->sender_tag,
+                                                 .bytes = info->length}},
+                     true);
+    return message;
+}
+
+ucs_status_ptr_t rl_ucp_probed_receive(ucp_worker_h handle, void *buffer, size_t count,
+                                       ucp_tag_message_h message, const ucp_request_param_t *param)
+{
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker == NULL)
+        return rl_ucp.tag_msg_recv_nbx(handle, buffer, count, message, param);
+    if (message == NULL)
+        REFUSE("invalid-argument",
+               "ucp_tag_probe_nb returns NULL until a message has arrived. Make "
+               "the worker progress, and probe again.",
+               "the message is NULL");
+    LOCK(worker);
+    struct rl_ucp_op *op = begin_receive(worker, RL_CHANNEL_UCP_TAG, &buffer, count, param);
+    op->pending.op.flags |= RL_OP_ANY_TAG;
+    return rl_ucp_issued(op, rl_ucp.tag_msg_recv_nbx(handle, buffer, count, message, &op->param));
+}
+
+ucs_status_ptr_t ucp_tag_msg_recv_nbx(ucp_worker_h handle, void *buffer, size_t count,
+                                      ucp_tag_message_h message, const ucp_request_param_t *param)
+{
+    WRAP(tag_msg_recv_nbx, handle, buffer, count, message, param);
+    return rl_ucp_probed_receive(handle, buffer, count, message, param);
+}
+
+ucs_status_ptr_t rl_ucp_stream_send(ucp_ep_h handle, const void *buffer, size_t count,
+                                    const ucp_request_param_t *param)
+{
+    struct rl_ucp_endpoint *endpoint = rl_ucp_endpoint(handle);
+    if (endpoint == NULL)
+        return rl_ucp.stream_send_nbx(handle, buffer, count, param);
+    rl_ucp_require(endpoint->worker, UCP_FEATURE_STREAM);
+    LOCK(endpoint->worker);
+    struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_STREAM, buffer, count, param);
+    return rl_ucp_issued(op, rl_ucp.stream_send_nbx(handle, buffer, count, &op->param));
+}
+
+ucs_status_ptr_t ucp_stream_send_nbx(ucp_ep_h handle, const void *buffer, size_t count,
+                                     const ucp_request_param_t *param)
+{
+    WRAP(stream_send_nbx, handle, buffer, count, param);
+    return rl_ucp_stream_send(handle, buffer, count, param);
+}
+
+ucs_status_ptr_t rl_ucp_stream_receive(ucp_ep_h handle, void *buffer, size_t count, size_t *length,
+                                       const ucp_request_param_t *param)
+{
+    struct rl_ucp_endpoint *endpoint = rl_ucp_endpoint(handle);
+    if (endpoint == NULL)
+        return rl_ucp.stream_recv_nbx(handle, buffer, count, length, param);
+    rl_ucp_require(endpoint->worker, UCP_FEATURE_STREAM);
+    LOCK(endpoint->worker);
+    struct rl_ucp_op *op =
+        begin_receive(endpoint->worker, RL_CHANNEL_UCP_STREAM, &buffer, count, param);
+    op->pending.op.peer = endpoint->peer;
+    op->length = length;
+    return rl_ucp_issued(op, rl_ucp.stream_recv_nbx(handle, buffer, count, length, &op->param));
+}
+
+ucs_status_ptr_t ucp_stream_recv_nbx(ucp_ep_h handle, void *buffer, size_t count, size_t *length,
+                                     const ucp_request_param_t *param)
+{
+    WRAP(stream_recv_nbx, handle, buffer, count, length, param);
+    return rl_ucp_stream_receive(handle, buffer, count, length, param);
+}
+
+ucs_status_ptr_t ucp_stream_recv_data_nb(ucp_ep_h handle, size_t *length)
+{
+    WRAP(stream_recv_data_nb, handle, length);
+    struct rl_ucp_endpoint *endpoint = rl_ucp_endpoint(handle);
+    if (endpoint == NULL)
+        return rl_ucp.stream_recv_data_nb(handle, length);
+    rl_ucp_require(endpoint->worker, UCP_FEATURE_STREAM);
+    LOCK(endpoint->worker);
+    ucs_status_ptr_t data = rl_ucp.stream_recv_data_nb(handle, length);
+    if (UCS_PTR_IS_PTR(data) && !endpoint->object.nested)
+        rl_note_call(rl_ucp_self.site,
+                     &(struct rl_pending){.op = {.api = RL_API_UCP,
+                                                 .kind = RL_OP_RECV,
+                                                 .channel = RL_CHANNEL_UCP_STREAM,
+                                                 .peer = endpoint->peer,
+                                                 .bytes = *length}},
+                     true);
+    return data;
+}

@@ -1,0 +1,65 @@
+/* The calls that drive a worker, or sleep until it has work. */
+#include "probe/core/idle.h"
+#include "probe/ucp/held.h"
+#include "probe/ucp/operations.h"
+
+static unsigned poll_once(struct rl_ucp_worker *worker)
+{
+    LOCK(worker);
+    const unsigned count = rl_ucp.worker_progress((ucp_worker_h)worker->object.handle.address);
+    return worker->strict ? count + rl_ucp_deliver(worker) : count;
+}
+
+unsigned rl_ucp_progress(struct rl_ucp_worker *worker)
+{
+    if (worker->object.nested) /* MPI has its own way to idle */
+        return poll_once(worker);
+    if (rl_ucp_self.callback_of == worker)
+        REFUSE("call-order",
+               "A callback runs inside the worker's progress, which cannot be entered twice. Let "
+               "it only take a note or start an operation, and do the waiting after it returns.",
+               "a worker is made to progress inside one of its own callbacks");
+    const unsigned count = poll_once(worker);
+    if (count == 0)
+        rl_idle(rl_ucp_self.site, &worker->spins);
+    else
+        worker->spins = 0;
+    return count;
+}
+
+unsigned ucp_worker_progress(ucp_worker_h handle)
+{
+    WRAP(worker_progress, handle);
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    return worker != NULL ? rl_ucp_progress(worker) : rl_ucp.worker_progress(handle);
+}
+
+/* UCP would never wake the program for a completion that the probe is keeping back. */
+static bool may_sleep(ucp_worker_h handle)
+{
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker == NULL)
+        return true;
+    rl_ucp_require(worker, UCP_FEATURE_WAKEUP);
+    LOCK(worker);
+    rl_ucp_release_writes(worker, NULL);
+    return !worker->strict || !rl_ucp_owes_completion(worker);
+}
+
+ucs_status_t ucp_worker_arm(ucp_worker_h handle)
+{
+    WRAP(worker_arm, handle);
+    return may_sleep(handle) ? rl_ucp.worker_arm(handle) : UCS_ERR_BUSY;
+}
+
+ucs_status_t ucp_worker_wait(ucp_worker_h handle)
+{
+    WRAP(worker_wait, handle);
+    if (!may_sleep(handle))
+        return UCS_OK;
+    struct rl_call call;
+    rl_enter(&call, rl_ucp_self.site, RL_WAIT_NONE, NULL, 0);
+    const ucs_status_t status = rl_ucp.worker_wait(handle);
+    rl_leave(&call, NULL, 0);
+    return status;
+}

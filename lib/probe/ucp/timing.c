@@ -1,0 +1,141 @@
+/*
+ * When held writes land if nothing orders them. The order of calls cannot show that a small write
+ * is a flag, so where one might be, it lands first. A target that was polling with nothing else to
+ * wait for, and now goes on, has been let go by the flag while the data is still held.
+ */
+#include "base/clock.h"
+#include "probe/ucp/holding.h"
+
+#include <signal.h>
+
+#define TICK (2 * RL_MILLISECOND)
+#define PATIENCE (50 * RL_MILLISECOND)
+#define LONG_PATIENCE \
+    RL_SECOND /* once the target has been told, so that a slow one still reads early */
+
+enum {
+    MAX_TRIALS = 2 /* for each line */
+};
+
+/* The link to the endpoint's last write, if that is like a flag for its first. */
+static struct rl_ucp_held **find_flag(struct rl_ucp_holding *holding,
+                                      const struct rl_ucp_held *data)
+{
+    struct rl_ucp_held **flag = NULL;
+    for (struct rl_ucp_held **link = &holding->first; *link != NULL; link = &(*link)->next)
+        if ((*link)->endpoint == data->endpoint)
+            flag = link;
+    if (flag == NULL || (*flag)->access.bytes > sizeof(uint64_t) || (*flag)->site == data->site ||
+        holding->trials[(*flag)->site % RL_UCP_SITE_SLOTS] >= MAX_TRIALS ||
+        data->endpoint->peer == rl_own_block->setup.rank)
+        return NULL;
+    for (const struct rl_ucp_held *held = data; held != *flag; held = held->next)
+        if (held->endpoint == data->endpoint && rl_ucp_overlap(&held->access, &(*flag)->access))
+            return NULL;
+    return flag;
+}
+
+static void begin_trial(struct rl_ucp_holding *holding, const struct rl_ucp_held *data,
+                        struct rl_ucp_held **flag, const struct rl_glance *target)
+{
+    holding->trial = (struct rl_ucp_trial){
+        data->endpoint, data->site, (*flag)->site,
+        rl_now(),       *target,    rl_activity_apart_from(data->endpoint->peer) + 1};
+    holding->trials[(*flag)->site % RL_UCP_SITE_SLOTS]++;
+    rl_ucp_land(holding, flag);
+}
+
+/* Whatever a third rank has done meanwhile could have been what let the target go. */
+static void follow_trial(struct rl_ucp_worker *worker)
+{
+    const struct rl_ucp_trial *trial = &worker->holding->trial;
+    const int peer = trial->endpoint->peer;
+    const struct rl_glance now = rl_glance_at(peer);
+    const bool went_on = rl_went_on(&trial->target, &now);
+    if (went_on && trial->target.only_polls && rl_activity_apart_from(peer) == trial->elsewhere)
+        rl_report_missing_flush(&trial->endpoint->writes, RL_ERROR, trial->data_site,
+                                trial->flag_site);
+    if (went_on || rl_now() - trial->since > PATIENCE)
+        rl_ucp_release_writes(worker, trial->endpoint);
+}
+
+static void time_out(struct rl_ucp_worker *worker, struct rl_ucp_held *oldest)
+{
+    struct rl_ucp_holding *holding = worker->holding;
+    struct rl_writes *writes = &oldest->endpoint->writes;
+    const uint64_t age = rl_now() - oldest->since;
+    const struct rl_glance target = rl_watch_briefly(writes->peer);
+    if (writes->told_site != 0 && !target.only_polls && age < LONG_PATIENCE)
+        return;
+    /* Here the target may well be waiting for the data itself, and then nothing is wrong. */
+    if (target.only_polls || rl_own_block->tables.state.last_site == writes->told_site)
+        writes->told_site = 0;
+    struct rl_ucp_held **flag = find_flag(holding, oldest);
+    if (flag != NULL)
+        return begin_trial(holding, oldest, flag, &target);
+    holding->timeouts[oldest->site % RL_UCP_SITE_SLOTS]++;
+    rl_ucp_release_writes(worker, oldest->endpoint);
+}
+
+/* It never waits for the lock, so that whoever holds it can wait for this thread's end. */
+static void *keep_time(void *argument)
+{
+    struct rl_ucp_worker *worker = argument;
+    struct rl_ucp_holding *holding = worker->holding;
+    rl_ucp_self.site = worker->object.made;
+    while (!holding->stopping) {
+        rl_sleep(TICK);
+        if (pthread_mutex_trylock(&worker->lock) != 0)
+            continue;
+        if (holding->trial.endpoint != NULL)
+            follow_trial(worker);
+        else if (holding->first != NULL && rl_now() - holding->first->since > PATIENCE)
+            time_out(worker, holding->first);
+        pthread_mutex_unlock(&worker->lock);
+    }
+    return NULL;
+}
+
+void rl_ucp_start_timer(struct rl_ucp_worker *worker)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&worker->holding->timer, NULL, keep_time, worker) != 0)
+        REFUSE("limit", NULL, "the probe cannot start a thread");
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+/* Handlers are the only code of the program's that UCP's own progress can run under --strict. */
+static void pass_time(struct rl_ucp_worker *worker)
+{
+    if (rl_ucp_self.callback_of == NULL && !(worker->context->features & UCP_FEATURE_AM))
+        rl_ucp.worker_progress((ucp_worker_h)worker->object.handle.address);
+    rl_sleep(TICK / 10);
+}
+
+static void try_flag(struct rl_ucp_worker *worker, const struct rl_ucp_held *data,
+                     struct rl_ucp_held **flag)
+{
+    struct rl_glance target = rl_watch_briefly(data->endpoint->peer);
+    for (const uint64_t end = rl_now() + PATIENCE; !target.only_polls && rl_now() < end;) {
+        pass_time(worker);
+        target = rl_watch_briefly(data->endpoint->peer);
+    }
+    begin_trial(worker->holding, data, flag, &target);
+    while (worker->holding->trial.endpoint != NULL) {
+        pass_time(worker);
+        follow_trial(worker);
+    }
+}
+
+void rl_ucp_flush_writes(struct rl_ucp_worker *worker, const struct rl_ucp_endpoint *endpoint)
+{
+    const struct rl_ucp_held *data = worker->holding != NULL ? worker->holding->first : NULL;
+    while (data != NULL && endpoint != NULL && data->endpoint != endpoint)
+        data = data->next;
+    struct rl_ucp_held **flag = data != NULL ? find_flag(worker->holding, data) : NULL;
+    if (flag != NULL && worker->holding->trial.endpoint == NULL)
+        try_flag(worker, data, flag);
+    rl_ucp_release_writes(worker, endpoint);
+}

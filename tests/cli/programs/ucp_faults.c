@@ -1,0 +1,270 @@
+/* Mistakes in UCP programs, for two ranks. The line to be blamed is marked with its scenario. */
+#include "ucp_world.h"
+
+static struct region region;
+static uint64_t word = 7, block[100] = {7};
+
+#define WITH_REGION(name)             \
+    static void name##_body(void);    \
+    SCENARIO(name)                    \
+    {                                 \
+        begin(EVERYTHING);            \
+        region = open_region(808, 0); \
+        name##_body();                \
+        close_region(&region);        \
+        end();                        \
+    }                                 \
+    static void name##_body(void)
+
+WITH_REGION(put_then_message)
+{
+    if (rank == 0) {
+        PUT(region, 1, 0, word); // <put_then_message>
+        SEND(1, 0, word);        // <teller>
+    } else {
+        RECEIVE(0, word);
+        printf("read %d\n", (int)region.own[0]);
+    }
+}
+
+WITH_REGION(put_then_barrier)
+{
+    if (rank == 0)
+        PUT(region, 1, 0, block); // <put_then_barrier>
+    MPI_Barrier(WORLD);
+}
+
+WITH_REGION(flush_not_awaited)
+{
+    void *flush = NULL;
+    if (rank == 0) {
+        PUT(region, 1, 0, block); // <flush_not_awaited>
+        flush = ucp_ep_flush_nbx(to[1], &plain);
+    }
+    MPI_Barrier(WORLD);
+    OK(finish(flush));
+}
+
+static void await_flag(void)
+{
+    while (rank == 1 && region.own[100] == 0)
+        ucp_worker_progress(worker);
+}
+
+WITH_REGION(put_then_flag)
+{
+    if (rank == 0) {
+        PUT(region, 1, 0, block); // <put_then_flag>
+        PUT(region, 1, 800, word);
+        FLUSH(1);
+    }
+    await_flag();
+}
+
+WITH_REGION(put_then_unflushed_flag)
+{
+    if (rank == 0) {
+        PUT(region, 1, 0, block); // <put_then_unflushed_flag>
+        PUT(region, 1, 800, word);
+        RECEIVE(0, word);
+    }
+    await_flag();
+    if (rank == 1)
+        SEND(0, 0, word);
+}
+
+WITH_REGION(put_then_get)
+{
+    PUT(region, right, 0, word); // <put_then_get>
+    GET(region, right, 0, word);
+    FLUSH(right);
+}
+
+WITH_REGION(past_the_end)
+{
+    PUT(region, right, 16, block); // <past_the_end>
+}
+
+WITH_REGION(offset_for_address)
+{
+    finish(ucp_get_nbx(to[right], &word, 8, 16, region.key[right], &plain)); // <offset_for_address>
+}
+
+WITH_REGION(other_regions_key)
+{
+    struct region other = open_region(808, 0);
+    other.key[right] = region.key[right];
+    PUT(other, right, 0, word); // <other_regions_key>
+}
+
+WITH_REGION(other_ranks_key)
+{
+    region.key[right] = region.key[rank];
+    PUT(region, right, 0, word); // <other_ranks_key>
+}
+
+WITH_REGION(unmapped)
+{
+    if (rank == 1)
+        OK(ucp_mem_unmap(context, region.memory));
+    BARRIER();
+    if (rank == 0)
+        GET(region, 1, 0, word); // <unmapped>
+}
+
+WITH_REGION(read_only)
+{
+    struct region other =
+        open_region(8, UCP_MEM_MAP_PROT_LOCAL_READ | UCP_MEM_MAP_PROT_LOCAL_WRITE |
+                           UCP_MEM_MAP_PROT_REMOTE_READ);
+    GET(other, right, 0, word);
+    PUT(other, right, 0, word); // <read_only>
+}
+
+WITH_REGION(misaligned)
+{
+    const ucp_request_param_t add = atomic_on(8, NULL);
+    const uint64_t at = region.at[right] + 4;
+    ucp_atomic_op_nbx(to[right], UCP_ATOMIC_OP_ADD, &word, 1, at, region.key[right],
+                      &add); // <misaligned>
+}
+
+WITH_REGION(changed_while_sent)
+{
+    void *sent = ucp_tag_send_nbx(to[right], &word, 8, 0, &plain); // <changed_while_sent>
+    word++;
+    RECEIVE(0, block);
+    finish(sent);
+}
+
+static void *put_a_local(void)
+{
+    const uint64_t local = 1, at = region.at[right];
+    return ucp_put_nbx(to[right], &local, 8, at, region.key[right], &plain); // <gone_while_put>
+}
+
+WITH_REGION(gone_while_put)
+{
+    finish(put_a_local());
+}
+
+WITH_REGION(read_before_get)
+{
+    void *got = ucp_get_nbx(to[right], &word, 8, region.at[right], region.key[right], &plain);
+    block[0] = word; // <read_before_get>
+    finish(got);
+}
+
+WITH_REGION(leaked_request)
+{
+    void *got = ucp_tag_recv_nbx(worker, block, 8, 0, 0, &plain); // <leaked_request>
+    SEND(right, 0, word);
+    while (got != NULL && ucp_request_check_status(got) == UCS_INPROGRESS)
+        ucp_worker_progress(worker);
+}
+
+SCENARIO(leaked_region)
+{
+    begin(EVERYTHING);
+    open_region(8, 0);
+    end();
+}
+
+SCENARIO(no_rma)
+{
+    begin(UCP_FEATURE_TAG);
+    region = open_region(8, 0);
+    PUT(region, right, 0, word); // <no_rma>
+}
+
+WITH_REGION(truncated)
+{
+    if (rank == 0)
+        SEND(1, 0, block);
+    else
+        finish(ucp_tag_recv_nbx(worker, &word, 8, 0, 0, &plain)); // <truncated>
+}
+
+static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                        void *data)
+{
+    (void)request, (void)status, (void)info, (void)data;
+    ucp_worker_progress(worker); // <progress_in_callback>
+}
+
+WITH_REGION(progress_in_callback)
+{
+    const ucp_request_param_t param = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
+                                                       UCP_OP_ATTR_FLAG_NO_IMM_CMPL,
+                                       .cb.recv = on_received};
+    void *got = ucp_tag_recv_nbx(worker, block, 8, 0, 0, &param);
+    SEND(right, 0, word);
+    finish(got);
+}
+
+WITH_REGION(closed_endpoint)
+{
+    finish(ucp_ep_close_nbx(to[right], &plain));
+    SEND(right, 0, word); // <closed_endpoint>
+}
+
+WITH_REGION(destroyed_key)
+{
+    ucp_rkey_destroy(region.key[right]);
+    GET(region, right, 0, word); // <destroyed_key>
+}
+
+SCENARIO(destroyed_worker)
+{
+    begin(UCP_FEATURE_TAG);
+    end();
+    ucp_worker_progress(worker); // <destroyed_worker>
+}
+
+WITH_REGION(null_as_request)
+{
+    for (int i = 0; i < 4; i++) {
+        void *request =
+            ucp_put_nbx(to[right], &word, 8, region.at[right], region.key[right], &plain);
+        while (ucp_request_check_status(request) == UCS_INPROGRESS) // <null_as_request>
+            ucp_worker_progress(worker);
+        ucp_request_free(request);
+    }
+}
+
+WITH_REGION(error_as_request)
+{
+    ucp_request_free(UCS_STATUS_PTR(UCS_ERR_NO_RESOURCE)); // <error_as_request>
+}
+
+WITH_REGION(wrong_tag)
+{
+    if (rank == 0)
+        finish(ucp_tag_recv_nbx(worker, &word, 8, 0x20, 0xf0, &plain)); // <wrong_tag>
+    else
+        SEND(0, 0x35, word);
+}
+
+WITH_REGION(both_send_first)
+{
+    SEND(right, 0, word); // <both_send_first>
+    RECEIVE(0, word);
+}
+
+WITH_REGION(never_progresses)
+{
+    void *got = rank == 1 ? ucp_tag_recv_nbx(worker, &word, 8, 0, 0, &plain) : NULL;
+    MPI_Barrier(WORLD);
+    if (rank == 0)
+        SEND(1, 0, word);
+    while (got != NULL && ucp_request_check_status(got) == UCS_INPROGRESS) // <never_progresses>
+        continue;
+}
+
+/* This needs tcp: on shared memory the target has no part in a get. */
+WITH_REGION(target_in_barrier)
+{
+    if (rank == 0)
+        GET(region, 1, 0, word);
+    MPI_Barrier(WORLD); // <target_in_barrier>
+}
