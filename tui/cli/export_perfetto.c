@@ -8,9 +8,11 @@
 
 #include <inttypes.h>
 #include <jansson.h>
+#include <ranklab/random.h>
 
 enum {
     THREADS = 64,
+    THREAD_IDS = 1000, /* for each rank, as they must differ from all other ids */
     TIME_DIGITS = 15
 };
 
@@ -34,7 +36,7 @@ static void emit(struct events *events, const char *phase, const char *name,
 {
     json_auto_t *event = json_pack("{ss, so, si, si, sf}", "ph", phase, "name", text_of(name),
                                    "pid", (int)head->process + 1, "tid",
-                                   ((int)head->process + 1) * THREADS * 10 + head->thread % THREADS,
+                                   ((int)head->process + 1) * THREAD_IDS + head->thread % THREADS,
                                    "ts", (double)time / RL_MICROSECOND);
     if (more != NULL)
         json_object_update_new(event, more);
@@ -72,14 +74,16 @@ static void add_arrow(struct events *events, const struct rl_op_record *record, 
         (op->flags & RL_OP_WITHDRAWN))
         return;
     const int rank = (int)record->head.process;
-    char *key =
-        g_strdup_printf("%c%d>%d:%" PRIx64 ":%" PRIu64, sends ? 's' : 'f', sends ? rank : op->peer,
-                        sends ? op->peer : rank, op->channel, op->tag);
-    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(events->counts, key)) + 1;
-    g_autofree char *id = g_strdup_printf("%s#%u", key + 1, count);
-    g_hash_table_replace(events->counts, key, GUINT_TO_POINTER(count));
+    const int from = sends ? rank : op->peer, to = sends ? op->peer : rank;
+    const uint64_t envelope =
+        rl_mix(rl_mix(op->channel, op->tag), (uint64_t)from << 32 | (uint32_t)to);
+    void *end = GSIZE_TO_POINTER(envelope ^ sends);
+    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(events->counts, end)) + 1;
+    g_hash_table_insert(events->counts, end, GUINT_TO_POINTER(count));
+    /* Perfetto reads an arrow's id as a hexadecimal number. */
+    const struct label id = label_of("%#" PRIx64, rl_mix(envelope, count));
     emit(events, sends ? "s" : "f", "message", &record->head, time,
-         json_pack("{ss, ss, ss}", "cat", "message", "id", id, "bp", "e"));
+         json_pack("{ss, ss, ss}", "cat", "message", "id", id.text, "bp", "e"));
 }
 
 static void add_operation(struct events *events, const struct rl_op_record *record, uint64_t time)
@@ -125,9 +129,7 @@ void export_perfetto(rl_replay *replay, FILE *out)
 {
     /* With events missing, counting would join the wrong ends. */
     g_autoptr(GHashTable) counts =
-        rl_model_dropped(replay->model) == 0
-            ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
-            : NULL;
+        rl_model_dropped(replay->model) == 0 ? g_hash_table_new(NULL, NULL) : NULL;
     g_autofree struct events *events = g_new(struct events, 1);
     *events = (struct events){.model = replay->model, .out = out, .counts = counts};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
