@@ -1,9 +1,6 @@
 #include "model/moment.h"
 
 #include "base/bundle.h"
-#include "base/clock.h"
-
-#define TWO_SAMPLES (45 * RL_MILLISECOND)
 
 struct rl_moment *rl_moment_new(struct rl_model *names)
 {
@@ -121,15 +118,28 @@ static void hold(const struct rl_moment *moment, struct rl_held_snapshot *held,
 
 /* History --------------------------------------------------------------------------------- */
 
+static uint64_t id_of(const union rl_any_record *record)
+{
+    if (record->head.kind == RL_REC_ENTER || record->head.kind == RL_REC_LEAVE)
+        return record->call.id;
+    return record->head.kind == RL_REC_START || record->head.kind == RL_REC_FINISH
+               ? record->op.op.id
+               : 0;
+}
+
 /* A rank numbers its calls and operations in one series, so a gap is history that was dropped. */
-static void account_for_gap(struct rl_moment *moment, int rank, uint64_t id, uint64_t time)
+static void account_for_gap(struct rl_moment *moment, int rank, const union rl_any_record *record,
+                            uint64_t time)
 {
     struct rl_lane *lane = &moment->lanes[rank];
-    if (lane->last_id != 0 && id > lane->last_id + 1) {
+    const bool begins = record->head.kind == RL_REC_ENTER || record->head.kind == RL_REC_START;
+    if (lane->last_id != 0 && id_of(record) > lane->last_id + begins &&
+        time > lane->snapshot_time) {
         account(moment, rank, time, RL_UNRECORDED);
         g_array_set_size(lane->pending, 0);
     }
-    lane->last_id = id;
+    if (begins || lane->last_id != 0)
+        lane->last_id = MAX(lane->last_id, id_of(record));
 }
 
 /* The polls that are recorded as calls when they find something. */
@@ -140,12 +150,22 @@ static bool is_poll(const char *name)
 }
 
 /* A stretch too short for the samples to judge is taken for polling if a poll's success ends it. */
-static void end_own_code(struct rl_moment *moment, int rank, bool ends_in_poll, uint64_t time)
+bool rl_moment_was_polling(const struct rl_moment *moment, const struct rl_record *next,
+                           uint64_t time)
 {
-    struct rl_lane *lane = &moment->lanes[rank];
-    lane->polling |=
-        ends_in_poll && lane->mark == NULL && time - MIN(time, lane->changed) < TWO_SAMPLES;
-    account(moment, rank, time, rl_lane_activity(lane));
+    const struct rl_lane *lane = &moment->lanes[next->process];
+    if (lane->call != 0 || lane->mark != NULL || time - MIN(time, lane->changed) >= RL_UNSAMPLED)
+        return false;
+    return next->kind == RL_REC_FINISH ||
+           (next->kind == RL_REC_ENTER &&
+            is_poll(rl_model_site(moment->names, (int)next->process, next->site)->name));
+}
+
+static void end_own_code(struct rl_moment *moment, const struct rl_record *next, uint64_t time)
+{
+    struct rl_lane *lane = &moment->lanes[next->process];
+    lane->polling |= rl_moment_was_polling(moment, next, time);
+    account(moment, (int)next->process, time, rl_lane_activity(lane));
     lane->polling = false;
     lane->mark = NULL;
 }
@@ -156,7 +176,7 @@ static void finish(struct rl_moment *moment, int rank, const struct rl_op_record
     struct rl_lane *lane = &moment->lanes[rank];
     /* Outside any call, it is a poll that has found the operation finished. */
     if (lane->call == 0) {
-        end_own_code(moment, rank, true, time);
+        end_own_code(moment, &record->head, time);
         lane->last_site = record->head.site;
         lane->changed = time;
     }
@@ -173,11 +193,9 @@ static void enter(struct rl_moment *moment, int rank, const struct rl_call_recor
                   uint64_t time)
 {
     struct rl_lane *lane = &moment->lanes[rank];
-    account_for_gap(moment, rank, call->id, time);
     if (call->parent != 0)
         return;
-    end_own_code(moment, rank, is_poll(rl_model_site(moment->names, rank, call->head.site)->name),
-                 time);
+    end_own_code(moment, &call->head, time);
     lane->call = lane->last_site = call->head.site;
     lane->changed = time;
     lane->threads_in_calls |= thread_bit(&call->head);
@@ -245,8 +263,6 @@ static void apply_history(struct rl_moment *moment, int rank, const union rl_any
         enter(moment, rank, &record->call, time);
     else if (kind == RL_REC_FINISH)
         finish(moment, rank, &record->op, time);
-    else if (kind == RL_REC_START)
-        account_for_gap(moment, rank, record->op.op.id, time);
     account(moment, rank, time, rl_lane_activity(lane));
     lane->started = true;
     if (kind == RL_REC_LEAVE)
@@ -286,10 +302,9 @@ void rl_moment_apply(struct rl_moment *moment, const union rl_any_record *record
                             head->kind == RL_REC_KERNEL || head->kind == RL_REC_POLLING;
     if ((is_history || head->kind == RL_REC_EXIT) && lane->held.due && time > lane->held.time)
         adopt(moment, rank);
+    account_for_gap(moment, rank, record, time);
     if (head->kind == RL_REC_EXIT)
         note_exit(moment, rank, time);
     else if (is_history && time > lane->snapshot_time)
         apply_history(moment, rank, record, time);
-    else if (is_history)
-        lane->last_id = 0; /* the snapshot had it, so it is no gap */
 }

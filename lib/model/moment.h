@@ -6,7 +6,11 @@
 #ifndef RL_MODEL_MOMENT_H
 #define RL_MODEL_MOMENT_H
 
+#include "base/clock.h"
 #include "model/strip.h"
+
+/* It takes two of the collector's samples to see that a rank polls. */
+#define RL_UNSAMPLED (45 * RL_MILLISECOND)
 
 /* What one call site has sent to one peer. */
 struct rl_flow {
@@ -62,6 +66,10 @@ void rl_moment_apply(struct rl_moment *moment, const union rl_any_record *record
 
 /* Takes in the snapshots that are waiting, but for that of `unfinished`, which may be RL_ANY. */
 void rl_moment_settle(struct rl_moment *moment, int unfinished);
+
+/* Whether a rank's next record, at `time`, shows that it is polling now. */
+bool rl_moment_was_polling(const struct rl_moment *moment, const struct rl_record *next,
+                           uint64_t time);
 
 enum rl_activity rl_lane_activity(const struct rl_lane *lane);
 bool rl_lane_has_transfer(const struct rl_lane *lane);

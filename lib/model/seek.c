@@ -14,11 +14,46 @@ static bool apply(void *moment, const union rl_any_record *record, uint64_t time
     return true;
 }
 
+/* The ranks in their own code, until the next record of each shows whether that was polling. */
+struct foresight {
+    struct rl_moment *moment;
+    bool is_open[RL_MAX_RANKS];
+    int open;
+};
+
+static bool foresee(void *context, const union rl_any_record *record, uint64_t time)
+{
+    struct foresight *sight = context;
+    const struct rl_record *head = &record->head;
+    if (head->kind < RL_REC_ENTER || head->kind > RL_REC_MARK || head->process >= RL_MAX_RANKS ||
+        !sight->is_open[head->process])
+        return true;
+    sight->moment->lanes[head->process].polling = rl_moment_was_polling(sight->moment, head, time);
+    sight->is_open[head->process] = false;
+    return --sight->open > 0;
+}
+
+static void look_ahead(const rl_replay *replay, struct rl_moment *moment)
+{
+    struct foresight sight = {.moment = moment};
+    for (int rank = 0; rank < replay->model->ranks; rank++) {
+        const struct rl_lane *lane = &moment->lanes[rank];
+        sight.is_open[rank] =
+            rl_lane_activity(lane) == RL_COMPUTING && lane->changed + RL_UNSAMPLED > moment->time;
+        sight.open += sight.is_open[rank];
+    }
+    if (sight.open > 0)
+        rl_index_scan(&replay->index,
+                      (struct rl_span){moment->time + 1, moment->time + RL_UNSAMPLED}, foresee,
+                      &sight);
+}
+
 static void advance(const rl_replay *replay, struct rl_moment *moment, struct rl_span span)
 {
     rl_index_scan(&replay->index, span, apply, moment);
     rl_moment_settle(moment, RL_ANY);
     moment->time = span.to;
+    look_ahead(replay, moment);
 }
 
 static struct rl_span checkpoint(const rl_replay *replay, int number)
@@ -56,16 +91,14 @@ const struct rl_moment *rl_replay_seek(rl_replay *replay, uint64_t time)
     return replay->cursor = rl_replay_moment_at(replay, time);
 }
 
-/* That a rank was polling, or losing history, shows only afterwards, so the overview is asked. */
+/* That a rank was losing history shows only afterwards, so the overview is asked. */
 static enum rl_activity open_activity(rl_replay *replay, int rank, const struct rl_lane *lane,
                                       struct rl_span span)
 {
-    const enum rl_activity activity = rl_lane_activity(lane);
     const struct rl_cell *cell =
         rl_strip_cell_at(replay->overview, rank, span.from + (span.to - span.from) / 2);
-    const enum rl_activity later = cell != NULL ? rl_cell_activity(cell) : activity;
-    return later == RL_UNRECORDED || (later == RL_POLLING && activity == RL_COMPUTING) ? later
-                                                                                       : activity;
+    return cell != NULL && rl_cell_activity(cell) == RL_UNRECORDED ? RL_UNRECORDED
+                                                                   : rl_lane_activity(lane);
 }
 
 /* Adds each rank's time since its last record. */

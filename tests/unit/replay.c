@@ -215,6 +215,11 @@ TEST(dropped_history_is_shown_as_unrecorded_and_totals_stay_exact)
     for (int lap = 0; lap < 30; lap++) {
         run->drops = lap >= 10 && lap < 20;
         fixture_lap(run, 100);
+        if (lap == 19) { /* recording resumes in the middle of a call */
+            fixture_enter(run, 0, AT_WAIT);
+            run->drops = false;
+            fixture_leave(run, 0);
+        }
         fixture_drain(run);
         if (lap == 4)
             fixture_checkpoint(run);

@@ -153,6 +153,23 @@ TEST(polling_ranks_are_shown_with_what_they_wait_for)
     SHOWS(play(shown, "3"), "▸0 +▒{50,}");
 }
 
+TEST(a_short_wait_that_a_poll_ends_is_polling_in_every_view_and_a_long_stretch_is_not)
+{
+    g_autoptr(fixture) run = fixture_new(2);
+    for (int rank = 0; rank < 2; rank++) {
+        run->time += RL_MILLISECOND;
+        fixture_enter(run, rank, AT_UCP_PUT);
+        const uint64_t put = fixture_start(run, rank, RL_OP_PUT, 1 - rank, 8, 0);
+        fixture_leave(run, rank);
+        run->time += (rank == 0 ? 30 : 60) * RL_MILLISECOND;
+        fixture_finish(run, rank, put);
+    }
+    g_autoptr(screen) shown = finish(run);
+    SHOWS(play(shown, "3"), "(?s)▸0 +▒{20,}.* 1 +.?▇{40,}");
+    SHOWS(play(shown, "5 g ."), "0 polling +ucp_put_nbx .* rank 1");
+    SHOWS(play(shown, "."), "1 computing +ucp_put_nbx");
+}
+
 TEST(only_the_links_in_use_are_lit)
 {
     g_autoptr(screen) shown = mixed_run(4);

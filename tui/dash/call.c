@@ -2,16 +2,21 @@
 
 #include "dash/units.h"
 
+static struct label duration_label(const struct rl_call_part *part)
+{
+    const struct rl_span span = part->span;
+    if (span.from == 0)
+        return label_of(" begun earlier");
+    if (span.to == 0)
+        return label_of(part->op.id == 0 ? " has not returned" : " outlasts the call");
+    return label_of(" %s",
+                    span.to > span.from ? time_label((double)(span.to - span.from)).text : "");
+}
+
 static void draw_part(struct canvas *canvas, struct rect line, const struct rl_site *site,
                       const struct rl_call_part *part)
 {
-    const struct rl_span span = part->span;
-    put_right(
-        canvas, &line, INK_QUIET,
-        span.from == 0 ? " begun earlier"
-        : span.to == 0
-            ? (part->op.id == 0 ? " never returns" : " goes on")
-            : label_of(" %s", time_label((double)(span.to - MIN(span.from, span.to))).text).text);
+    put_right(canvas, &line, INK_QUIET, duration_label(part).text);
     cut_left(&line, 2 * part->depth);
     if (part->op.id == 0) {
         print(canvas, &line, INK_HEADING, "%s ", site->name);

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 
 enum {
-    SIDE_WIDTH = 23,
+    SIDE_WIDTH = 24,
     TALLEST_GRAPH = 6,
 };
 

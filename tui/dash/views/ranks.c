@@ -111,6 +111,18 @@ static void draw_remark(const struct scene *scene, struct rect line, int rank, i
         print(scene->canvas, &line, INK_BAD, "with status %d", process->exit_code);
 }
 
+/* It is the file's name that gives way, not the line's number. */
+static void draw_place(struct canvas *canvas, struct rect *line, int width, enum ink ink,
+                       const struct rl_site *site)
+{
+    const struct label place = place_label(site);
+    struct rect field = cut_left(line, width);
+    cut_left(line, 1);
+    if (site->line != 0 && text_width(place.text) > width)
+        put_right(canvas, &field, ink, label_of(":%u", site->line).text);
+    put_text(canvas, &field, ink, place.text);
+}
+
 static void draw_row(const struct scene *scene, const struct ranks *view,
                      const struct columns *columns, int row, struct rect line)
 {
@@ -134,10 +146,8 @@ static void draw_row(const struct scene *scene, const struct ranks *view,
                label_of("%s%s", selected ? "▸" : "", names.text).text);
     put_field(canvas, &line, STATE_WIDTH, is_stuck(scene, rank) ? INK_BAD : inks[activity],
               state_of(scene, rank));
-    put_field(canvas, &line, columns->call, is_past ? INK_QUIET : INK_PLAIN,
-              label_of("%s%s", is_past && *site->name != '\0' ? "after " : "", site->name).text);
-    put_field(canvas, &line, columns->place, is_past ? INK_QUIET : INK_PLAIN,
-              place_label(site).text);
+    put_field(canvas, &line, columns->call, is_past ? INK_QUIET : INK_PLAIN, site->name);
+    draw_place(canvas, &line, columns->place, is_past ? INK_QUIET : INK_PLAIN, site);
     const uint64_t time = scene->moment->time - MIN(lane->changed, scene->moment->time);
     if (columns->has_time)
         put_figure(canvas, &line, TIME_WIDTH, INK_PLAIN,
@@ -152,7 +162,7 @@ static void draw_heading(struct canvas *canvas, const struct columns *columns, s
 {
     put_figure(canvas, &line, columns->rank, INK_QUIET, "rank");
     put_field(canvas, &line, STATE_WIDTH, INK_QUIET, "state");
-    put_field(canvas, &line, columns->call, INK_QUIET, "call");
+    put_field(canvas, &line, columns->call, INK_QUIET, "latest call");
     put_field(canvas, &line, columns->place, INK_QUIET, "line");
     if (columns->has_time)
         put_figure(canvas, &line, TIME_WIDTH, INK_QUIET, "time");
@@ -226,8 +236,8 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     const struct rl_span so_far = {rl_replay_focus(replay).from, scene->moment->time};
     g_autoptr(rl_strip) spent =
         rect.width >= WIDTH_FOR_METER && !merges ? rl_replay_strip(replay, so_far, 1) : NULL;
-    const struct columns columns = {merges ? STATE_WIDTH + 1 : 4, CLAMP(rect.width * 2 / 9, 12, 26),
-                                    CLAMP(rect.width / 6, 10, 24), !merges, spent};
+    const struct columns columns = {merges ? STATE_WIDTH + 1 : 4, CLAMP(rect.width / 4, 12, 26),
+                                    CLAMP(rect.width / 5, 10, 24), !merges, spent};
     draw_heading(scene->canvas, &columns, heading);
     view->table = rect;
     view->first =
