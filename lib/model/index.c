@@ -66,7 +66,7 @@ static void note_piece(struct rl_index *index, uint64_t end, uint64_t time)
                                   MAX(last->latest, time)};
         return;
     }
-    if (pieces->len == MAX_ENTRIES)
+    if (last != NULL && pieces->len == MAX_ENTRIES)
         halve_pieces(index);
     g_array_append_vals(pieces, &(struct rl_piece){index->offset, end, time, time}, 1);
 }

@@ -8,6 +8,7 @@ load helpers
     exits 0 ranklab export t.rltrace --format perfetto -o report.json
     holds '[.traceEvents[] | select(.ph == "B" and .name == "MPI_Isend")] | length == 15'
     holds '.traceEvents | (map(select(.ph == "B")) | length) == (map(select(.ph == "E")) | length)'
+    # shellcheck disable=SC2016 # jq's own variable
     holds '.traceEvents | (map(select(.ph == "s").id) | sort) as $sent
            | ($sent | unique | length) == 15 and $sent == (map(select(.ph == "f").id) | sort)'
     exits 0 ranklab export t.rltrace -o t.csv

@@ -8,7 +8,7 @@ load helpers
     shows 'Deadlock  0 → 1 → 2 → 0'
     [[ $(terminal display-message -p '#{alternate_on} #{mouse_any_flag}') == '1 1' ]]
     press Down j
-    shows 'Rank 2, in main'
+    shows 'Rank 2, waiting for'
     press '?'
     shows 'Help'
     press x
@@ -118,4 +118,21 @@ load helpers
     press q
     is_restored_with 1
     shows '^deadlock \(3 ranks\)'
+}
+
+@test "ranks that poll in vain are shown as polling, at their line" {
+    line=$(grep -n '<polling>' "$programs/hangs.c" | cut -d: -f1)
+    start "ranklab run --tui --view ranks -n 2 '$programs/hangs.c' polling"
+    shows "0 polling +MPI_Test +hangs.c:$line +rank 1 to send"
+}
+
+@test "an MPI call over UCX opens to the UCP calls beneath it" {
+    ompi_info | grep -q 'pml: ucx' || skip 'this Open MPI has no UCX layer'
+    OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any \
+        ranklab run -n 1 --trace t.rltrace "$paced" 1 0 </dev/null
+    start 'ranklab tui --view timeline t.rltrace'
+    shows 'Timeline'
+    press , Enter
+    shows 'MPI_Isend paced.c'
+    shows '│   ucp_tag_send'
 }

@@ -152,7 +152,7 @@ bool run_in_dashboard(struct rl_launch *launch, const char *trace, const char *v
         show_dashboard(dash, &helper, error);
     }
     helper_interrupt(&helper);
-    g_autofree char *done = helper_finish(&helper, *error == NULL ? error : NULL);
+    g_free(helper_finish(&helper, *error == NULL ? error : NULL));
     if (replay != NULL)
         retell(replay, model);
     else if (*error == NULL)

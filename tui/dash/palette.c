@@ -63,7 +63,7 @@ unsigned rgb_of(short colour)
 
 int heat_level(double value, double most)
 {
-    const int level = (int)ceil(HEAT_LEVELS * value / MAX(most, value)) - 1;
+    const int level = (int)ceil(HEAT_LEVELS * value / MAX(MAX(most, value), 1)) - 1;
     return CLAMP(level, 0, HEAT_LEVELS - 1);
 }
 

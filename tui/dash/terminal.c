@@ -14,7 +14,7 @@ int setupterm(const char *name, int descriptor, int *problem);
 
 enum {
     ESCAPE_MILLISECONDS = 25,
-    RICH_COLOURS = 256,
+    RICH_COLOURS = 256, /* a terminal with more takes them as red, green and blue */
     CRASH_STACK_BYTES = 256 * 1024,
 };
 
@@ -68,7 +68,7 @@ static bool start_colours(void)
         return false;
     for (int ink = 0; ink < INKS; ink++) {
         const struct colours colours =
-            COLORS >= RICH_COLOURS ? palette[ink].rich : palette[ink].basic;
+            COLORS == RICH_COLOURS ? palette[ink].rich : palette[ink].basic;
         init_pair((short)(ink + 1), colours.text, colours.ground);
     }
     return true;
@@ -126,7 +126,7 @@ bool terminal_lend(char **command)
 void terminal_prepare(struct canvas *canvas)
 {
     canvas_reset(canvas, COLS, LINES);
-    canvas->has_heat_colours = terminal.has_colour && COLORS >= RICH_COLOURS;
+    canvas->has_heat_colours = terminal.has_colour && COLORS == RICH_COLOURS;
 }
 
 static void show_cell(const struct cell *cell, int width, struct point point)

@@ -19,11 +19,12 @@ struct kernels {
     struct rect listing;
 };
 
-/* A line of source, and its counters if it has any. */
+/* A line of source. What it lacks is NULL. */
 struct row {
     const char *file;
     uint32_t line;
     const struct rl_kernel *counts;
+    const struct rl_warp_record *requests[RL_GPU_SHARED + 1];
 };
 
 static GPtrArray *wholes_of(const GArray *kernels)
@@ -42,27 +43,43 @@ static int by_line(const void *first, const void *second)
     return order != 0 ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-/* The lines with counters, and a few around each. */
-static GArray *rows_of(const GArray *kernels, const struct rl_kernel *whole)
+static struct row *row_for(GArray *rows, const char *file, uint32_t line)
 {
-    g_autoptr(GArray) counted = g_array_new(false, false, sizeof(struct row));
-    RL_EACH (const struct rl_kernel, part, kernels)
-        if (part->name == whole->name && part->line != 0 && part->line < RL_MAX_SOURCE_BYTES)
-            g_array_append_vals(counted, &(struct row){part->file, part->line, part}, 1);
-    g_array_sort(counted, by_line);
+    RL_EACH (struct row, row, rows)
+        if (row->file == file && row->line == line)
+            return row;
+    g_array_append_vals(rows, &(struct row){.file = file, .line = line}, 1);
+    return &g_array_index(rows, struct row, rows->len - 1);
+}
+
+static bool is_line(uint32_t line)
+{
+    return line != 0 && line < RL_MAX_SOURCE_BYTES;
+}
+
+static GArray *costly_rows(const rl_replay *replay, const GArray *kernels, const char *name)
+{
     GArray *rows = g_array_new(false, false, sizeof(struct row));
-    for (guint i = 0; i < counted->len; i++) {
-        const struct row *row = &g_array_index(counted, struct row, i);
-        const uint32_t done = i > 0 && row[-1].file == row->file
-                                  ? g_array_index(rows, struct row, rows->len - 1).line
-                                  : 0;
-        const uint32_t next =
-            i + 1 < counted->len && row[1].file == row->file ? row[1].line : G_MAXINT;
-        for (uint32_t line = MAX(done + 1, row->line - MIN(row->line, 2 * CONTEXT_LINES));
-             line < MIN(next, row->line + CONTEXT_LINES + 1); line++)
-            g_array_append_vals(
-                rows, &(struct row){row->file, line, line == row->line ? row->counts : NULL}, 1);
+    RL_EACH (const struct rl_kernel, part, kernels)
+        if (part->name == name && is_line(part->line))
+            row_for(rows, part->file, part->line)->counts = part;
+    RL_EACH (const struct rl_warp, warp, replay->warps)
+        if (warp->kernel == name && is_line(warp->line))
+            row_for(rows, warp->file, warp->line)->requests[warp->request.space] = &warp->request;
+    return rows;
+}
+
+/* The lines that cost something, and a few around each. */
+static GArray *rows_of(const rl_replay *replay, const GArray *kernels, const char *name)
+{
+    GArray *rows = costly_rows(replay, kernels, name);
+    for (guint i = 0, costly = rows->len; i < costly; i++) {
+        const struct row row = g_array_index(rows, struct row, i);
+        for (uint32_t line = row.line + CONTEXT_LINES;
+             line > 0 && line + 2 * CONTEXT_LINES >= row.line; line--)
+            row_for(rows, row.file, line);
     }
+    g_array_sort(rows, by_line);
     return rows;
 }
 
@@ -73,11 +90,15 @@ static double sectors_per_request(const struct rl_kernel *counts)
                : 0;
 }
 
-static double waste_of(const struct rl_kernel *counts)
+/* Extra passes and sectors in its costliest warps. Negative if it has no warp to draw. */
+static int waste_of(const struct row *row)
 {
-    const double spare =
-        (double)counts->global_sectors - SECTORS_WHEN_COALESCED * (double)counts->global_requests;
-    return MAX(spare, 0) + (double)counts->bank_conflicts + (double)counts->divergent_branches;
+    const struct rl_warp_record *global = row->requests[RL_GPU_GLOBAL],
+                                *shared = row->requests[RL_GPU_SHARED];
+    if (global == NULL && shared == NULL)
+        return -1;
+    return (global != NULL ? MAX((uint16_t)global->cost - SECTORS_WHEN_COALESCED, 0) : 0) +
+           (shared != NULL ? (uint16_t)shared->cost : 0);
 }
 
 static void draw_counts(struct canvas *canvas, struct rect *line, const struct rl_kernel *counts,
@@ -128,18 +149,18 @@ static void draw_row(struct canvas *canvas, struct rect line, const struct row *
     g_autoptr(GString) source =
         g_string_new(g_strv_length(lines) >= row->line ? lines[row->line - 1] : "");
     g_string_replace(source, "    ", line.width < 70 ? " " : "    ", 0);
-    put_text(canvas, &line, row->counts != NULL ? INK_PLAIN : INK_QUIET,
+    put_text(canvas, &line, row->counts != NULL || waste_of(row) >= 0 ? INK_PLAIN : INK_QUIET,
              text != NULL ? source->str : row->file);
 }
 
 /* Until the user picks a line, it is the one that wastes most. */
 static void settle_selection(struct kernels *view, const GArray *rows)
 {
-    double worst = -1;
+    int worst = -1;
     for (guint i = 0; i < rows->len && !view->has_selection; i++) {
-        const struct rl_kernel *counts = g_array_index(rows, struct row, i).counts;
-        if (counts != NULL && waste_of(counts) > worst) {
-            worst = waste_of(counts);
+        const int waste = waste_of(&g_array_index(rows, struct row, i));
+        if (waste > worst) {
+            worst = waste;
             view->selected = (int)i;
         }
     }
@@ -147,14 +168,9 @@ static void settle_selection(struct kernels *view, const GArray *rows)
 }
 
 /* Of a line that uses both spaces, the request of shared memory matters more if it conflicts. */
-static const struct rl_warp_record *request_of(const rl_replay *replay, const struct row *row,
-                                               bool cheaper)
+static const struct rl_warp_record *request_of(const struct row *row, bool cheaper)
 {
-    const struct rl_warp_record *found[] = {NULL, NULL};
-    RL_EACH (const struct rl_warp, warp, replay->warps)
-        if (row->counts != NULL && warp->kernel == row->counts->name && warp->file == row->file &&
-            warp->line == row->line)
-            found[warp->request.space] = &warp->request;
+    const struct rl_warp_record *const *found = row->requests;
     if (found[RL_GPU_GLOBAL] == NULL || found[RL_GPU_SHARED] == NULL)
         return found[found[RL_GPU_GLOBAL] == NULL];
     return found[(found[RL_GPU_SHARED]->cost > 0) != cheaper];
@@ -172,15 +188,15 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     }
     view->kernel = (view->kernel + (int)wholes->len) % (int)wholes->len;
     const struct rl_kernel *whole = wholes->pdata[view->kernel];
-    g_autoptr(GArray) rows = rows_of(kernels, whole);
+    g_autoptr(GArray) rows = rows_of(scene->dash->replay, kernels, whole->name);
     draw_heading(scene->canvas, &rect, whole,
                  wholes->len > 1 ? label_of(" (%d of %u)", view->kernel + 1, wholes->len).text
                                  : "");
     settle_selection(view, rows);
     if (rows->len > 0 && rect.height >= WARP_ROWS + 3)
-        draw_warp(scene->canvas, cut_bottom(&rect, WARP_ROWS),
-                  request_of(scene->dash->replay, &g_array_index(rows, struct row, view->selected),
-                             view->shows_cheaper));
+        draw_warp(
+            scene->canvas, cut_bottom(&rect, WARP_ROWS),
+            request_of(&g_array_index(rows, struct row, view->selected), view->shows_cheaper));
     view->listing = rect;
     view->first = scroll_to_show(view->first, view->selected, rect.height, (int)rows->len);
     draw_scroll_bar(scene->canvas, rect, view->first, (int)rows->len);

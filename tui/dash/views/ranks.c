@@ -6,7 +6,8 @@ enum {
     FEWEST_DETAIL_ROWS = 3,
     MOST_DETAIL_ROWS = 9,
     TIME_WIDTH = 6,
-    WIDTH_FOR_METER = 100,
+    WIDTH_FOR_TIME = 90,
+    WIDTH_FOR_METER = 112,
     METER_WIDTH = 10,
     STATE_WIDTH = 9,
 };
@@ -52,6 +53,12 @@ static const char *state_of(const struct scene *scene, int rank)
     return is_in_cycle(scene, rank) ? "DEADLOCK"
            : is_stuck(scene, rank)  ? "stuck"
                                     : activity_name(&scene->moment->lanes[rank]);
+}
+
+static struct label time_in_state(const struct scene *scene, int rank)
+{
+    const uint64_t now = scene->moment->time;
+    return time_label((double)(now - MIN(scene->moment->lanes[rank].changed, now)));
 }
 
 static bool do_the_same(const struct scene *scene, int a, int b)
@@ -148,10 +155,9 @@ static void draw_row(const struct scene *scene, const struct ranks *view,
               state_of(scene, rank));
     put_field(canvas, &line, columns->call, is_past ? INK_QUIET : INK_PLAIN, site->name);
     draw_place(canvas, &line, columns->place, is_past ? INK_QUIET : INK_PLAIN, site);
-    const uint64_t time = scene->moment->time - MIN(lane->changed, scene->moment->time);
     if (columns->has_time)
         put_figure(canvas, &line, TIME_WIDTH, INK_PLAIN,
-                   activity != RL_ABSENT ? time_label((double)time).text : "");
+                   activity != RL_ABSENT ? time_in_state(scene, rank).text : "");
     if (columns->spent != NULL)
         draw_share(canvas, &line, columns->spent, rank);
     cut_left(&line, 1);
@@ -194,9 +200,13 @@ static void draw_detail(const struct scene *scene, const struct ranks *view, str
     struct canvas *canvas = scene->canvas;
     const int rank = scene->dash->rank;
     const struct rl_site *site = site_of(scene, rank);
-    draw_rule(
-        canvas, cut_top(&room, 1),
-        label_of("Rank %d%s%s", rank, *site->function != '\0' ? ", in " : "", site->function).text);
+    const struct rl_lane *lane = &scene->moment->lanes[rank];
+    draw_rule(canvas, cut_top(&room, 1),
+              rl_lane_activity(lane) == RL_ABSENT
+                  ? label_of("Rank %d", rank).text
+                  : label_of("Rank %d, %s for %s", rank, activity_name(lane),
+                             time_in_state(scene, rank).text)
+                        .text);
     draw_source(canvas, cut_top(&room, 1), site->file, (int)site->line);
     int members;
     g_autofree char *names = members_of(scene, view, view->row_of[rank], &members);
@@ -204,7 +214,7 @@ static void draw_detail(const struct scene *scene, const struct ranks *view, str
         struct rect line = cut_top(&room, 1);
         print(canvas, &line, INK_QUIET, "The row is %s", names);
     }
-    const GArray *pending = scene->moment->lanes[rank].pending;
+    const GArray *pending = lane->pending;
     for (guint i = 0; i < pending->len && room.height > 0; i++) {
         const struct rl_op *op = &g_array_index(pending, struct rl_op, i);
         const struct rl_site *origin = rl_model_site(scene->dash->replay->model, rank, op->site);
@@ -237,7 +247,8 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     g_autoptr(rl_strip) spent =
         rect.width >= WIDTH_FOR_METER && !merges ? rl_replay_strip(replay, so_far, 1) : NULL;
     const struct columns columns = {merges ? STATE_WIDTH + 1 : 4, CLAMP(rect.width / 4, 12, 26),
-                                    CLAMP(rect.width / 5, 10, 24), !merges, spent};
+                                    CLAMP(rect.width / 5, 10, 24),
+                                    rect.width >= WIDTH_FOR_TIME && !merges, spent};
     draw_heading(scene->canvas, &columns, heading);
     view->table = rect;
     view->first =

@@ -118,7 +118,7 @@ static void draw_labels(struct canvas *canvas, struct rect line, const struct rl
 static void draw_lane(struct canvas *canvas, struct rect lane, const rl_strip *strip,
                       struct grouping groups, int group)
 {
-    g_autofree struct rl_cell *cells = g_new(struct rl_cell, lane.width);
+    g_autofree struct rl_cell *cells = g_new0(struct rl_cell, lane.width);
     for (int x = 0; x < lane.width; x++) {
         cells[x] = rl_strip_sum(strip, group * groups.size, groups.size, x);
         const struct cell look = look_of(&cells[x], lane.height == 1);
