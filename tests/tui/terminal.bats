@@ -124,6 +124,7 @@ load helpers
     line=$(grep -n '<polling>' "$programs/hangs.c" | cut -d: -f1)
     start "ranklab run --tui --view ranks -n 2 '$programs/hangs.c' polling"
     shows "0 polling +MPI_Test +hangs.c:$line +rank 1 to send"
+    shows 'every rank is waiting'
 }
 
 @test "an MPI call over UCX opens to the UCP calls beneath it" {

@@ -1,6 +1,7 @@
 /* The lines at the foot of the screen: the player, and how the run went. */
 #include "dash/dash.h"
 #include "dash/units.h"
+#include "diagnose/diagnose.h"
 
 #include <math.h>
 
@@ -67,6 +68,14 @@ static void draw_subject(const rl_replay *replay, struct canvas *canvas, struct 
     cut_left(line, 2);
 }
 
+static void draw_running(const rl_replay *replay, struct canvas *canvas, struct rect *line)
+{
+    struct rl_finding *stall = rl_stall(replay->model);
+    put_text(canvas, line, stall != NULL ? INK_CAUTION : INK_PLAIN,
+             stall != NULL ? "running, but every rank is waiting" : "running");
+    g_clear_pointer(&stall, rl_finding_free);
+}
+
 static void draw_outcome(const struct dash *dash, struct canvas *canvas, struct rect line)
 {
     const rl_replay *replay = dash->replay;
@@ -80,9 +89,10 @@ static void draw_outcome(const struct dash *dash, struct canvas *canvas, struct 
         print(canvas, &line, INK_PLAIN, ": %s", finding->message);
     } else if (replay->ended) {
         put_text(canvas, &line, INK_GOOD, "✓ no findings");
+    } else if (replay->growing) {
+        draw_running(replay, canvas, &line);
     } else {
-        put_text(canvas, &line, replay->growing ? INK_PLAIN : INK_CAUTION,
-                 replay->growing ? "running" : "the trace is cut short");
+        put_text(canvas, &line, INK_CAUTION, "the trace is cut short");
     }
     const uint64_t lost = rl_model_dropped(replay->model) + replay->head->omitted;
     if (lost > 0)
