@@ -327,7 +327,10 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
         rl_collector_free(run.collector);
     rl_remove_tree(shared);
     rl_remove_tree(files);
-    if (launch->trace != NULL && rl_trace_end(&run.trace, rl_now()) != RL_OK && done)
+    /* With no END, a replay draws no conclusions from a run that was only interrupted. */
+    if (launch->trace != NULL && !done && rl_interrupted)
+        fclose(launch->trace);
+    else if (launch->trace != NULL && rl_trace_end(&run.trace, rl_now()) != RL_OK && done)
         done = rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the trace: %s", g_strerror(errno));
     return done;
 }

@@ -102,6 +102,8 @@ load helpers
         if [[ $how == q ]]; then
             press q
             is_restored_with 130
+            exits 0 ranklab export .ranklab/last.rltrace -o t.csv
+            says 'cut short'
         else
             kill -KILL "$(dashboard_pid)"
         fi

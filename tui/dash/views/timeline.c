@@ -90,12 +90,20 @@ static struct cell look_of(const struct rl_cell *cell, bool shows_overlap)
     return (struct cell){block_of_height(share * 7 / 8), 0, INK_COMPUTING};
 }
 
+static bool has_new_peer(const struct rl_cell cells[], int x)
+{
+    for (int before = x - 1; before >= 0 && cells[x].starts_transfer; before--)
+        if (cells[before].starts_transfer)
+            return cells[before].peer != cells[x].peer;
+    return cells[x].starts_transfer;
+}
+
 enum labels {
     PEERS = 1 << 0,
     MARKS = 1 << 1,
 };
 
-/* Names the transfers, or the driver's steps, that have room for it before the next one. */
+/* Names the changes of peer, or the driver's steps, that have room for it before the next one. */
 static void draw_labels(struct canvas *canvas, struct rect line, const struct rl_cell cells[],
                         unsigned labels)
 {
@@ -105,7 +113,7 @@ static void draw_labels(struct canvas *canvas, struct rect line, const struct rl
         if (cell->mark != NULL && (labels & MARKS)) {
             print(canvas, &room, INK_PLAIN, "◆%s", room.width > 2 ? cell->mark : "");
             next = x;
-        } else if (cell->starts_transfer && (labels & PEERS)) {
+        } else if ((labels & PEERS) && has_new_peer(cells, x)) {
             const struct label peer =
                 cell->peer >= 0 ? label_of("→%d", cell->peer) : label_of("→all");
             put_text(canvas, &room, INK_TRANSFER,
