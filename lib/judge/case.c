@@ -196,7 +196,8 @@ const char *rl_flaw_name(rl_flaw flaw)
     static const char *const names[] = {[RL_WRONG_RESULT] = "wrong-result",
                                         [RL_WRONG_TRAFFIC] = "wrong-traffic",
                                         [RL_FORBIDDEN_CALL] = "forbidden-call",
-                                        [RL_LEAK] = "leak"};
+                                        [RL_LEAK] = "leak",
+                                        [RL_MISSING_FLUSH] = "missing-flush"};
     return names[flaw];
 }
 

@@ -9,6 +9,12 @@ static bool is_named(const rl_step *step, rl_step_kind kind, const char *name)
     return step->kind == kind && (name == NULL || strcmp(step->name, name) == 0);
 }
 
+bool rl_is_students(const rl_step *step)
+{
+    return *step->file != '\0' && strstr(step->file, ".driver.c") == NULL &&
+           strstr(step->file, "check/common.h") == NULL;
+}
+
 const rl_step *rl_first_step(const rl_case *c, int rank, rl_step_kind kind, const char *name)
 {
     for (const rl_step *step = rl_steps(c, rank); step->kind != RL_STEP_END; step++)
@@ -53,6 +59,20 @@ void rl_forbid_data_collectives(rl_case *c, const char *advice)
                   "%s moves data among all the ranks, which this stage does not allow", step->name);
 }
 
+void rl_require_api(rl_case *c, const char *api, const char *advice)
+{
+    RL_EACH_STEP(c, step)
+    {
+        const bool moves_data =
+            step->kind == RL_STEP_SEND || step->kind == RL_STEP_PUT || step->kind == RL_STEP_GET ||
+            step->kind == RL_STEP_ATOMIC ||
+            (step->kind == RL_STEP_COLLECTIVE && !step->manages && step->bytes > 0);
+        if (moves_data && strcmp(step->api, api) != 0)
+            rl_reject(c, RL_FORBIDDEN_CALL, step, advice,
+                      "%s is not of the API that this lab is about", step->name);
+    }
+}
+
 void rl_require_neighbours(rl_case *c, bool ring, const char *advice)
 {
     rl_forbid_data_collectives(c, advice);
@@ -82,7 +102,7 @@ void rl_require_release(rl_case *c, const char *acquire, const char *release)
         if (held > 0)
             rl_reject(c, RL_LEAK, last,
                       "In a function that is called at every step of a simulation, this would "
-                      "slowly use up MPI's memory.",
+                      "slowly use up the library's memory.",
                       "%s has no %s to match it", acquire, release);
     }
 }

@@ -13,7 +13,7 @@ COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/base lib/t
 PROBE_SOURCES := $(call sources,lib/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/probe/mpi)
 LIBRARY_SOURCES := $(call sources,lib/boot lib/comm lib/comm/mpi lib/stage)
-API_SOURCES := $(call sources,$(addprefix lib/probe/,$(APIS)) $(addprefix lib/comm/,$(APIS)))
+API_SOURCES := $(call sources,$(foreach api,$(APIS),lib/probe/$(api) lib/comm/$(api) lib/stage/$(api)))
 SOLO_SOURCES := $(call sources,lib/boot/solo)
 SHIM_SOURCES := $(call sources,lib/shim)
 ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course)
@@ -65,7 +65,8 @@ define api_libraries
 build/lib/libranklab-probe-$1.so: $(call objects,$(call sources,lib/probe/$1)) \
     build/lib/libranklab-probe.so
 	$$(call link,$$(ON_CORE) -lranklab-probe)
-build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/comm/$1)) build/lib/libranklab.so
+build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/comm/$1 lib/stage/$1)) \
+    build/lib/libranklab.so
 	$$(call link,$$(ON_CORE) -lranklab $$(LIBS_$1))
 endef
 $(foreach api,$(APIS),$(eval $(call api_libraries,$(api))))

@@ -119,6 +119,9 @@ const rl_step *rl_steps(const rl_case *c, int rank);
     for (int rl_rank_ = 0; rl_rank_ < (c)->ranks; rl_rank_++) \
         for (const rl_step *step = rl_steps(c, rl_rank_); step->kind != RL_STEP_END; step++)
 
+/* False for what the driver or the library has done. */
+bool rl_is_students(const rl_step *step);
+
 /* A rank's first step of a kind, and with a name unless that is NULL. NULL if there is none. */
 const rl_step *rl_first_step(const rl_case *c, int rank, rl_step_kind kind, const char *name);
 
@@ -133,6 +136,7 @@ typedef enum rl_flaw {
     RL_WRONG_TRAFFIC,
     RL_FORBIDDEN_CALL,
     RL_LEAK,
+    RL_MISSING_FLUSH,
 } rl_flaw;
 
 /* Fails the case. Only the first rejection counts. `step` and `advice` may be NULL. */
@@ -146,7 +150,8 @@ void rl_compare_answers(rl_case *c);
 /* Rules that many stages share. Each rejects the first step that breaks it. */
 void rl_forbid_messages(rl_case *c, const char *advice);
 void rl_forbid_one_sided(rl_case *c, const char *advice);
-void rl_forbid_data_collectives(rl_case *c, const char *advice); /* a barrier moves no data */
+void rl_forbid_data_collectives(rl_case *c, const char *advice);      /* a barrier moves no data */
+void rl_require_api(rl_case *c, const char *api, const char *advice); /* for all data that moves */
 void rl_require_neighbours(rl_case *c, bool ring, const char *advice);
 
 /* Each rank calls `release` at least as often as `acquire`. */

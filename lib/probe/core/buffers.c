@@ -21,7 +21,7 @@ static struct seal {
     const char *address;
     size_t bytes;
     uint32_t site; /* 0 marks a free slot */
-    bool is_local; /* a variable of a function that was running */
+    void *stack;   /* of the thread whose variable it is, or NULL */
 } seals[MAX_SEALS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -121,7 +121,8 @@ void rl_seal(void *address, size_t bytes, uint32_t site)
         seal++;
     if (__asan_poison_memory_region != NULL && bytes > 0 && seal < seals + MAX_SEALS &&
         seal_over(address, bytes) == NULL) {
-        *seal = (struct seal){address, bytes, site, is_live_local(address)};
+        *seal = (struct seal){address, bytes, site,
+                              is_live_local(address) ? __asan_get_current_fake_stack() : NULL};
         __asan_poison_memory_region(address, bytes);
     }
     pthread_mutex_unlock(&lock);
@@ -132,7 +133,8 @@ void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uin
     pthread_mutex_lock(&lock);
     /* Operations that share a buffer leave it open from the first completion on. */
     for (struct seal *seal; (seal = seal_over(address, bytes)) != NULL; seal->site = 0) {
-        if (seal->is_local && data != NULL && !is_live_local(seal->address))
+        if (data != NULL && seal->stack != NULL && seal->stack == __asan_get_current_fake_stack() &&
+            !is_live_local(seal->address))
             rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
                       "the function that owns this call's buffer returns before the operation is "
                       "complete");

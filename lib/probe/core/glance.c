@@ -3,6 +3,10 @@
 #include "base/clock.h"
 #include "probe/core/directory.h"
 
+enum {
+    MAX_NAPS = 50 /* on a busy machine a rank can be off its core for this long */
+};
+
 struct rl_glance rl_glance_at(int rank)
 {
     const volatile struct rl_block *block = rl_block_of(rank);
@@ -20,10 +24,15 @@ static bool waits_for_nothing(const volatile struct rl_block_tables *tables)
 struct rl_glance rl_watch_briefly(int rank)
 {
     const struct rl_glance before = rl_glance_at(rank);
-    rl_sleep(RL_MILLISECOND);
-    const bool idle = waits_for_nothing(&rl_block_of(rank)->tables);
-    struct rl_glance after = rl_glance_at(rank);
-    after.only_polls = idle && after.polls != before.polls && !rl_went_on(&before, &after);
+    struct rl_glance after = before;
+    bool idle = true;
+    for (int naps = 0; naps < MAX_NAPS && idle && after.polls == before.polls; naps++) {
+        rl_sleep(RL_MILLISECOND);
+        idle = waits_for_nothing(&rl_block_of(rank)->tables);
+        after = rl_glance_at(rank);
+        idle &= !rl_went_on(&before, &after);
+    }
+    after.only_polls = idle && after.polls != before.polls;
     return after;
 }
 
@@ -31,7 +40,7 @@ uint64_t rl_activity_apart_from(int rank)
 {
     uint64_t sum = *rl_landings();
     for (int other = 0; other < rl_own_block->setup.ranks; other++)
-        if (other != rank)
+        if (other != rank && other != rl_own_block->setup.rank)
             sum += rl_block_of(other)->last_id;
     return sum;
 }

@@ -14,7 +14,7 @@ struct rl_glance {
 
 struct rl_glance rl_glance_at(int rank);
 
-/* Two glances a millisecond apart, which it takes to set `only_polls`. */
+/* Glances a millisecond apart, for as long as it takes to set `only_polls`. */
 struct rl_glance rl_watch_briefly(int rank);
 
 static inline bool rl_went_on(const struct rl_glance *before, const struct rl_glance *after)
@@ -22,7 +22,7 @@ static inline bool rl_went_on(const struct rl_glance *before, const struct rl_gl
     return after->calls != before->calls || after->exited;
 }
 
-/* Moves with each call of any rank but `rank`, and with each held write that lands. */
+/* Moves with each call of any third rank, and with each held write that lands. */
 uint64_t rl_activity_apart_from(int rank);
 
 #endif

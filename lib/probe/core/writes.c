@@ -50,7 +50,7 @@ static void notice(const struct rl_op *op)
             continue;
         writes->told_site = op->site;
         writes->told_of = writes->site;
-        writes->told_call = op->call;
+        writes->told_id = op->id;
         rl_report_missing_flush(writes, RL_WARNING, writes->site, op->site);
     }
 }
@@ -86,7 +86,7 @@ void rl_writes_ordered(struct rl_writes *writes, uint64_t issued)
 
 void rl_writes_end(struct rl_writes *writes)
 {
-    if (writes->told_site != 0 && rl_strict())
+    if (writes->told_site != 0 && writes->issued > writes->excused && rl_strict())
         rl_report_missing_flush(writes, RL_ERROR, writes->told_of, writes->told_site);
     writes->ordered = writes->issued;
     writes->told_site = 0;

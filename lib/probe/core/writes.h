@@ -18,7 +18,8 @@ struct rl_writes {
     uint32_t site;      /* the latest that is not */
     uint32_t told_site; /* the call that told the target too soon, or 0 */
     uint32_t told_of;   /* the write that it overtook */
-    uint64_t told_call;
+    uint64_t told_id;
+    uint64_t excused; /* how many the target may have watched for, so that they prove nothing */
     bool awaits_flag; /* writes have been ordered, and the target has not heard of them yet */
     const void *thread;
     bool listed;

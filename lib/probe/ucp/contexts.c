@@ -63,6 +63,21 @@ static void watch_exit(void)
     on_exit(at_exit, NULL);
 }
 
+ucs_status_t ucp_config_read(const char *prefix, const char *file, ucp_config_t **made)
+{
+    rl_ucp_find_library();
+    WRAP(config_read, prefix, file, made);
+    rl_ucp_note(is_mpi_library(RL_CALLER()));
+    return rl_ucp.config_read(prefix, file, made);
+}
+
+void ucp_config_release(ucp_config_t *config)
+{
+    WRAP(config_release, config);
+    rl_ucp_note(is_mpi_library(RL_CALLER()));
+    rl_ucp.config_release(config);
+}
+
 static void describe(struct rl_ucp_context *context, const ucp_params_t *params)
 {
     const uint64_t fields = params->field_mask;

@@ -30,6 +30,7 @@ bool rl_ucp_hold(struct rl_ucp_endpoint *endpoint, const struct rl_ucp_access *w
     if (holding->timeouts[rl_ucp_self.site % RL_UCP_SITE_SLOTS] >= MAX_TIMEOUTS ||
         holding->count == MAX_WRITES || write->bytes > MAX_BYTES - holding->bytes) {
         rl_ucp_release_writes(endpoint->worker, NULL);
+        endpoint->writes.excused = endpoint->writes.issued;
         return false;
     }
     struct rl_ucp_held *held = rl_probe_memory(sizeof *held + write->bytes);
@@ -97,8 +98,11 @@ void rl_ucp_release_writes(struct rl_ucp_worker *worker, const struct rl_ucp_end
     struct rl_ucp_holding *holding = worker->holding;
     if (holding == NULL)
         return;
-    if (endpoint == NULL || endpoint == holding->trial.endpoint)
+    if (holding->trial.endpoint != NULL &&
+        (endpoint == NULL || endpoint == holding->trial.endpoint)) {
+        rl_ucp_judge_trial(&holding->trial);
         holding->trial.endpoint = NULL;
+    }
     for (struct rl_ucp_held **link = &holding->first; *link != NULL;) {
         if (endpoint == NULL || (*link)->endpoint == endpoint)
             rl_ucp_land(holding, link);

@@ -50,6 +50,9 @@ static inline bool rl_ucp_overlap(const struct rl_ucp_access *a, const struct rl
     return a->address < b->address + b->bytes && b->address < a->address + a->bytes;
 }
 
+/* Stops the rank if the trial has proved a flag. True if the target has gone on. */
+bool rl_ucp_judge_trial(const struct rl_ucp_trial *trial);
+
 void rl_ucp_start_timer(struct rl_ucp_worker *worker);
 
 #pragma GCC visibility pop

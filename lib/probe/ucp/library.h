@@ -10,7 +10,7 @@
 
 // clang-format off
 #define RL_UCP_FUNCTIONS(X) \
-    X(init_version) X(cleanup) X(context_query) \
+    X(config_read) X(config_release) X(init_version) X(cleanup) X(context_query) \
     X(worker_create) X(worker_destroy) X(worker_get_address) X(worker_release_address) \
     X(worker_address_query) X(worker_progress) X(worker_wait) X(worker_arm) \
     X(worker_fence) X(worker_flush_nbx) X(worker_flush_nb) X(worker_flush) \
@@ -42,7 +42,7 @@ extern struct rl_ucp_library {
     bool has_other_packers; /* keys may also come from a call that the probe does not wrap */
 } rl_ucp;
 
-/* Fills in rl_ucp. Nothing else in UCP may be called before ucp_init, which does this. */
+/* Fills in rl_ucp. The calls that can come first in a program do this. */
 void rl_ucp_find_library(void);
 
 extern __thread struct rl_ucp_thread {

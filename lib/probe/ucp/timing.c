@@ -9,7 +9,7 @@
 #include <signal.h>
 
 #define TICK (2 * RL_MILLISECOND)
-#define PATIENCE (50 * RL_MILLISECOND)
+#define PATIENCE (100 * RL_MILLISECOND)
 #define LONG_PATIENCE \
     RL_SECOND /* once the target has been told, so that a slow one still reads early */
 
@@ -46,16 +46,21 @@ static void begin_trial(struct rl_ucp_holding *holding, const struct rl_ucp_held
 }
 
 /* Whatever a third rank has done meanwhile could have been what let the target go. */
-static void follow_trial(struct rl_ucp_worker *worker)
+bool rl_ucp_judge_trial(const struct rl_ucp_trial *trial)
 {
-    const struct rl_ucp_trial *trial = &worker->holding->trial;
     const int peer = trial->endpoint->peer;
     const struct rl_glance now = rl_glance_at(peer);
     const bool went_on = rl_went_on(&trial->target, &now);
     if (went_on && trial->target.only_polls && rl_activity_apart_from(peer) == trial->elsewhere)
         rl_report_missing_flush(&trial->endpoint->writes, RL_ERROR, trial->data_site,
                                 trial->flag_site);
-    if (went_on || rl_now() - trial->since > PATIENCE)
+    return went_on;
+}
+
+static void follow_trial(struct rl_ucp_worker *worker)
+{
+    const struct rl_ucp_trial *trial = &worker->holding->trial;
+    if (rl_ucp_judge_trial(trial) || rl_now() - trial->since > PATIENCE)
         rl_ucp_release_writes(worker, trial->endpoint);
 }
 
@@ -67,9 +72,11 @@ static void time_out(struct rl_ucp_worker *worker, struct rl_ucp_held *oldest)
     const struct rl_glance target = rl_watch_briefly(writes->peer);
     if (writes->told_site != 0 && !target.only_polls && age < LONG_PATIENCE)
         return;
-    /* Here the target may well be waiting for the data itself, and then nothing is wrong. */
-    if (target.only_polls || rl_own_block->tables.state.last_site == writes->told_site)
-        writes->told_site = 0;
+    /* The target may be waiting for the data itself, unless it was told and has answered. */
+    if (writes->told_site == 0 || rl_own_block->last_id == writes->told_id)
+        writes->excused = writes->issued;
+    if (target.only_polls)
+        rl_writes_ordered(writes, writes->issued);
     struct rl_ucp_held **flag = find_flag(holding, oldest);
     if (flag != NULL)
         return begin_trial(holding, oldest, flag, &target);

@@ -151,7 +151,7 @@ SCENARIO(ordered_writes)
     end();
 }
 
-/* Each put is its own flag, and only the very last is flushed. */
+/* Each put is its own flag, and none is flushed. */
 SCENARIO(polled_puts)
 {
     begin(EVERYTHING);
@@ -163,7 +163,6 @@ SCENARIO(polled_puts)
             while (region.own[0] != ball)
                 ucp_worker_progress(worker);
     }
-    OK(finish(ucp_worker_flush_nbx(worker, &plain)));
     close_region(&region);
     end();
 }

@@ -150,8 +150,8 @@ WITH_REGION(gone_while_put)
 
 WITH_REGION(read_before_get)
 {
-    void *got = ucp_get_nbx(to[right], &word, 8, region.at[right], region.key[right], &plain);
-    block[0] = word; // <read_before_get>
+    void *got = ucp_get_nbx(to[right], block, 16, region.at[right], region.key[right], &plain);
+    word = block[rank]; // <read_before_get>
     finish(got);
 }
 

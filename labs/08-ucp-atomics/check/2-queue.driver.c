@@ -1,0 +1,25 @@
+#include "common.h"
+
+void do_task(int number)
+{
+    char message[100];
+    snprintf(message, sizeof message, "do_task(%d) is called, and total is %zu", number,
+             rl_count("done"));
+    RL_STEP();
+    rl_rig_expect(
+        number >= 0 && (size_t)number < rl_count("done"), message,
+        "Every rank ends by drawing a number that is too high, and several may draw at once.");
+    rl_ints("done")[number]++;
+}
+
+int main(void)
+{
+    rl_rig rig = open_rig();
+    while (rl_next_case()) {
+        rl_rig_region counter = share_words(&rig, "counter");
+        work(rig.worker, remote_of(&rig, &counter, 0), (int)rl_count("done"));
+        rl_rig_unmap(&rig, &counter, NULL, 0);
+    }
+    rl_rig_close(&rig);
+    return 0;
+}

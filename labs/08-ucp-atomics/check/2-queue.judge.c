@@ -1,0 +1,39 @@
+#include <ranklab/judge.h>
+
+static int first_task(const rl_case *c)
+{
+    return c->size / 5;
+}
+
+void rl_judge_prepare(rl_case *c)
+{
+    rl_describe(c, "total = %d, the counter starts at %d", c->size, first_task(c));
+    for (int rank = 0; rank < c->ranks; rank++) {
+        *(int64_t *)rl_give(c, rank, "counter", RL_INT64, 1) = rank == 0 ? first_task(c) : 0;
+        rl_give_ints(c, rank, "done", rl_room(c, c->size, sizeof(int)), c->size);
+    }
+    rl_hide(c, "counter");
+    rl_hide(c, "done");
+}
+
+void rl_judge_assess(rl_case *c)
+{
+    rl_require_api(c, "ucp", "Use ucp_atomic_op_nbx.");
+    RL_EACH_STEP(c, step)
+    if (step->kind == RL_STEP_PUT || step->kind == RL_STEP_GET || step->kind == RL_STEP_SEND)
+        rl_reject(
+            c, RL_WRONG_TRAFFIC, step,
+            "Another rank can come between a read and a later update. One atomic can do both.",
+            "%s is not an atomic", step->name);
+    for (int task = 0; task < c->size; task++) {
+        int times = 0;
+        for (int rank = 0; rank < c->ranks; rank++)
+            times += ((const int *)rl_answer(c, rank, "done"))[task];
+        if (times != (task >= first_task(c)))
+            rl_reject(
+                c, RL_WRONG_RESULT, NULL,
+                "A rank's task is the value that the counter had just before its own addition.",
+                "task %d is done %d time%s, and should be done %s", task, times,
+                times == 1 ? "" : "s", task >= first_task(c) ? "once" : "by nobody");
+    }
+}

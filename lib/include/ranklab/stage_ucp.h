@@ -1,0 +1,70 @@
+/*
+ * For the driver of a UCP stage: what the stages before it have taught. A failure here ends the
+ * run with a finding. Link with libranklab-ucp.
+ */
+#ifndef RANKLAB_STAGE_UCP_H
+#define RANKLAB_STAGE_UCP_H
+
+#include <ranklab/boot.h>
+#include <ranklab/stage.h>
+#include <ucp/api/ucp.h>
+
+typedef struct rl_rig {
+    int rank;
+    int size;
+    ucp_context_h context;
+    ucp_worker_h worker;
+    ucp_ep_h *endpoints; /* by rank, once connected */
+} rl_rig;
+
+/* Collective. A context and a worker, which makes progress whenever lib/boot waits. */
+rl_rig rl_rig_open(uint64_t features);
+void rl_rig_close(rl_rig *rig);
+
+/* The parts of rl_rig_open, for the stages in which the student does one of them. */
+rl_rig rl_rig_start(void);
+ucp_context_h rl_rig_context(uint64_t features);
+ucp_worker_h rl_rig_worker(ucp_context_h context);
+void rl_rig_drive(ucp_worker_h worker); /* NULL stops that */
+
+/* Both are collective. Disconnecting leaves the worker and the context. */
+void rl_rig_connect(rl_rig *rig);
+void rl_rig_disconnect(rl_rig *rig);
+
+/* Makes progress until what a call ending in _nbx returned is complete, and frees it. */
+ucs_status_t rl_rig_wait(ucp_worker_h worker, ucs_status_ptr_t result);
+
+/* Sends an int over `endpoint`, and returns the one that arrives with the same tag. */
+int rl_rig_swap(ucp_worker_h worker, ucp_ep_h endpoint, ucp_tag_t tag, int value);
+
+/* Collective. A TCP connection on loopback to `partner`, who must name this rank in turn. */
+int rl_rig_socket(int partner);
+
+/* They spin rather than sleep, so that a hang soon uses up the stage's processor time. */
+void rl_rig_write(int socket, const void *data, size_t bytes);
+void rl_rig_read(int socket, void *data, size_t bytes);
+
+typedef struct rl_rig_part {
+    uint64_t address;
+    ucp_rkey_h key;
+} rl_rig_part;
+
+typedef struct rl_rig_region {
+    void *base;
+    ucp_mem_h memory;
+    rl_rig_part *parts; /* by rank, once shared */
+} rl_rig_region;
+
+/* Memory that starts as a copy of `contents`. With `in_place`, it is `contents` itself. */
+rl_rig_region rl_rig_map(const rl_rig *rig, void *contents, size_t bytes, bool in_place);
+
+/* Collective. Gives every rank a key to every rank's part. */
+void rl_rig_share(const rl_rig *rig, rl_rig_region *region);
+
+/* Collective. Flushes and meets, copies `bytes` of the region to `contents`, and unmaps it. */
+void rl_rig_unmap(const rl_rig *rig, rl_rig_region *region, void *contents, size_t bytes);
+
+/* Ends the run with a `wrong-result` finding unless `holds`, where going on would only crash. */
+void rl_rig_expect(bool holds, const char *message, const char *advice);
+
+#endif

@@ -1,0 +1,2 @@
+# Never releases the configuration.
+/ucp_config_release/d

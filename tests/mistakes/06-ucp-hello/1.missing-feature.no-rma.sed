@@ -1,0 +1,2 @@
+# Asks only for tagged messages.
+s/ \| UCP_FEATURE_RMA//

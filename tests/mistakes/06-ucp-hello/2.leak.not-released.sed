@@ -1,0 +1,2 @@
+# Keeps UCP's copy.
+/ucp_worker_release_address/d

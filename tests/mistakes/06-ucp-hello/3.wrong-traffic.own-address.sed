@@ -1,0 +1,2 @@
+# Connects to itself.
+s/\.address = theirs.bytes/.address = own.bytes/

@@ -1,0 +1,2 @@
+# Never frees the request.
+/ucp_request_free/d

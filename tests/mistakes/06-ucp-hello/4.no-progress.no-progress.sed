@@ -1,0 +1,2 @@
+# Never makes progress.
+s/ucp_worker_progress\(worker\)/continue/

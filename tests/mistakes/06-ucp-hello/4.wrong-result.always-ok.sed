@@ -1,0 +1,2 @@
+# Drops a request's status.
+s/return status;/return UCS_OK;/

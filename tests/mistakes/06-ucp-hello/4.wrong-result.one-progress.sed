@@ -1,0 +1,2 @@
+# Makes progress once.
+s/while \(\(status/if ((status/

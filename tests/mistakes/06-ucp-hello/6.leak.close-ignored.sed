@@ -1,0 +1,2 @@
+# Does not wait for the closes.
+s/wait_for\(session->worker, (ucp_ep_close.*)\);/\1;/

@@ -1,0 +1,2 @@
+# Never destroys the workers.
+/ucp_worker_destroy/d

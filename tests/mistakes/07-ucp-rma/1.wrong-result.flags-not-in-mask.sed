@@ -1,0 +1,3 @@
+# Sets the flag, and leaves it out of the mask.
+s/ \| UCP_MEM_MAP_PARAM_FIELD_FLAGS//
+s/ucp_mem_query/if (*memory) &/

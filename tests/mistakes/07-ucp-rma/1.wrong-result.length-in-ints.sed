@@ -1,0 +1,2 @@
+# Gives the length in ints.
+s/count \* sizeof\(int\)/count/

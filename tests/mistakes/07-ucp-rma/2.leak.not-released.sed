@@ -1,0 +1,2 @@
+# Keeps the packed key.
+/ucp_rkey_buffer_release/d

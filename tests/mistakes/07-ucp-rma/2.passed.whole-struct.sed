@@ -1,0 +1,2 @@
+# Sends the whole struct.
+s/sizeof invitation.address \+ length/sizeof invitation/

@@ -1,0 +1,2 @@
+# Leaves the address at 0.
+/region.address =/d

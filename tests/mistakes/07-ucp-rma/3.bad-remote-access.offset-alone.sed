@@ -1,0 +1,2 @@
+# Gives an offset for the address.
+s/table.address \+ //

@@ -1,0 +1,2 @@
+# Adds the index to the address.
+s/first \* sizeof\(int\)/first/

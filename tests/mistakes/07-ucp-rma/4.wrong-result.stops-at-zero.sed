@@ -1,0 +1,2 @@
+# Reads only the first node.
+s/at = node.next/at = -1/

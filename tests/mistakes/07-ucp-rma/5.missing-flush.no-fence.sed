@@ -1,0 +1,2 @@
+# Mends only the waiting.
+/ucp_worker_fence/d

@@ -1,0 +1,2 @@
+# Mends only the order.
+/ucp_worker_progress/d

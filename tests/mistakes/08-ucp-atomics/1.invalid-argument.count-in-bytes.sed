@@ -1,0 +1,2 @@
+# Gives the count in bytes.
+s/&one, 1,/\&one, sizeof one,/

@@ -1,0 +1,2 @@
+# Leaves the datatype out of the mask.
+s/UCP_OP_ATTR_FIELD_DATATYPE/0/

@@ -1,0 +1,2 @@
+# Returns before the votes have landed.
+/^    wait_for\(worker, ucp_ep_flush/d

@@ -1,0 +1,2 @@
+# Takes the reply for the new value.
+s/if \(task >=/if (++task >=/

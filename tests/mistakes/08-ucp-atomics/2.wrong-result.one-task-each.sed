@@ -1,0 +1,2 @@
+# Stops after one task.
+s/do_task\(\(int\)task\);/& return;/

@@ -1,0 +1,2 @@
+# Lets the number equal to total through.
+s/task >= /task > /

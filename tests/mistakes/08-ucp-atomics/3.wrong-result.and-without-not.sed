@@ -1,0 +1,2 @@
+# Clears with the flags themselves.
+s/~flags/flags/

@@ -1,0 +1,2 @@
+# Does not look at what it found.
+s/while \(exchange/if (exchange/

@@ -1,0 +1,2 @@
+# Adds bytes to a length in ints.
+s/length \/ sizeof\(int\)/length/
