@@ -13,8 +13,8 @@ int main(void)
     if (rig.rank == 0) {
         ucp_ep_h target = rig.endpoints[1];
         const rl_rig_part part = region.parts[1];
-        rl_rig_wait(rig.worker,
-                    ucp_put_nbx(target, &answer, 4, part.address, part.key, &no_options));
+        void *put = ucp_put_nbx(target, &answer, 4, part.address, part.key, &no_options);
+        rl_rig_wait(rig.worker, put);
         /* The flush belongs here. */
         rl_rig_wait(rig.worker, ucp_tag_send_nbx(target, NULL, 0, 0, &no_options));
     } else if (rig.rank == 1) {
