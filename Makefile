@@ -35,6 +35,7 @@ bench: all
 	@sh lib/make/setup.sh peers
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
+	@$(RANKLAB) bench ucp
 
 clean:
 	rm -rf build

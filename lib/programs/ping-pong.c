@@ -1,9 +1,7 @@
 /* ping-pong MESSAGES: two ranks, one on each core, pass 8 bytes to and fro. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
+#include "cores.h"
+
 #include <mpi.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -11,17 +9,6 @@
 enum {
     WARM_UP = 20000
 };
-
-static void take_core(int rank)
-{
-    cpu_set_t allowed, own;
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    CPU_ZERO(&own);
-    for (int core = 0, seen = 0; core < CPU_SETSIZE; core++)
-        if (CPU_ISSET(core, &allowed) && seen++ == rank)
-            CPU_SET(core, &own);
-    sched_setaffinity(0, sizeof own, &own);
-}
 
 static void play(int rank, long messages)
 {

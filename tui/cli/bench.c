@@ -28,12 +28,12 @@ bool hold_contest(struct bench *bench, const struct contest *contest, GError **e
         if (!contest->theirs(contest->context, &theirs[i], error) ||
             !contest->ours(contest->context, &ours[i], error))
             return false;
-        ratios[i] = theirs[i] / ours[i];
+        ratios[i] = contest->more_is_better ? ours[i] / theirs[i] : theirs[i] / ours[i];
     }
     clear_activity();
     const double our = median(ours, pairs), their = median(theirs, pairs),
                  ratio = median(ratios, pairs);
-    say(PLAIN, "%-20s %9.1f %9.1f %-4s %6.2f   %s\n", contest->name, our, their, contest->unit,
+    say(PLAIN, "%-20s %9.1f %9.1f %-5s %6.2f   %s\n", contest->name, our, their, contest->unit,
         ratio, contest->peer);
     fflush(stdout);
     json_array_append_new(bench->rows, json_pack("{ss, ss, ss, sf, sf, sf}", "case", contest->name,
@@ -87,7 +87,7 @@ enum rl_exit command_bench(struct invocation *call, GError **error)
     static const struct {
         const char *name;
         bool (*run)(struct bench *, GError **);
-    } benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe}};
+    } benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe}, {"ucp", bench_ucp}};
     g_autofree char *json_path = NULL;
     const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
     if (!parse_options(call, entries, error))
@@ -104,7 +104,7 @@ enum rl_exit command_bench(struct invocation *call, GError **error)
         return RL_EXIT_BAD_INPUT;
     g_autoptr(rl_scratch) scratch = rl_scratch_new(error);
     json_auto_t *rows = json_array();
-    say(HEADING, "%-20s %9s %9s %-4s %6s   %s\n", "case", "ours", "theirs", "", "ratio", "peer");
+    say(HEADING, "%-20s %9s %9s %-5s %6s   %s\n", "case", "ours", "theirs", "", "ratio", "peer");
     if (scratch != NULL && benchmarks[chosen].run(&(struct bench){scratch, rows}, error))
         write_json(json, json_pack("{sO}", "rows", rows), error);
     return RL_EXIT_PASSED;

@@ -11,7 +11,7 @@ struct bench {
     json_t *rows;
 };
 
-/* Takes one measurement, in which less is better. */
+/* Takes one measurement. */
 typedef bool measurement(void *context, double *value, GError **error);
 
 struct contest {
@@ -22,6 +22,7 @@ struct contest {
     measurement *ours;
     measurement *theirs;
     void *context;
+    bool more_is_better;
 };
 
 /* Adds and prints a row. */
@@ -35,6 +36,10 @@ bool launch_for_number(const struct bench *bench, struct rl_launch launch, const
                        double *value, GError **error);
 
 bool bench_feedback(struct bench *bench, GError **error);
+bool bench_ucp(struct bench *bench, GError **error);
+
+/* A part of `bench probe`. */
+bool bench_ucp_probe(struct bench *bench, GError **error);
 bool bench_probe(struct bench *bench, GError **error);
 
 #endif

@@ -20,7 +20,7 @@ static const struct command commands[] = {
     {"run", command_run, "PROGRAM|FILE [ARG]...",
      "run any MPI program, .c or .cu file, and explain it", 1, ANY_NUMBER, true},
     {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},
-    {"bench", command_bench, "feedback|probe", "measure ranklab against doing without it", 1, 1,
+    {"bench", command_bench, "feedback|probe|ucp", "measure ranklab against doing without it", 1, 1,
      false},
 };
 

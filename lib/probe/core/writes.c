@@ -15,9 +15,9 @@ void rl_report_missing_flush(const struct rl_writes *writes, enum rl_severity se
                                    .advice = writes->advice,
                                    .site = write_site,
                                    .other_site = told_site,
-                                   .other_note = "lets the target go on"},
-                "rank %d hears from rank %d while a write to its memory may still be on the way",
-                writes->peer, rl_own_block->setup.rank);
+                                   .other_note = "tells it here"},
+                "a write to rank %d may still be on the way when that rank is told to go on",
+                writes->peer);
 }
 
 static bool is_member(uint64_t channel, int rank)

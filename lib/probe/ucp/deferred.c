@@ -100,8 +100,9 @@ ucs_status_ptr_t rl_ucp_defer(struct rl_ucp_op *op)
 {
     struct rl_ucp_deferral *deferral = op->worker->deferral;
     const bool prompt = deferral->turns[rl_ucp_self.site % TURNS]++ % 2 == 1;
-    if (op->arrived && (op->status != UCS_OK || (prompt && !rl_ucp_owes_completion(op->worker) &&
-                                                 !(op->fields & UCP_OP_ATTR_FLAG_NO_IMM_CMPL)))) {
+    if (op->arrived && op->parts == 0 &&
+        (op->status != UCS_OK || (prompt && !rl_ucp_owes_completion(op->worker) &&
+                                  !(op->fields & UCP_OP_ATTR_FLAG_NO_IMM_CMPL)))) {
         give_back(op, op->status == UCS_OK, rl_ucp_self.site);
         return rl_ucp_complete_at_once(op);
     }
@@ -117,7 +118,7 @@ ucs_status_ptr_t rl_ucp_defer(struct rl_ucp_op *op)
 static bool is_flushed(const struct rl_ucp_op *op)
 {
     for (const struct rl_ucp_op *later = op->next; later != NULL; later = later->next)
-        if (later->pending.op.kind == RL_OP_FLUSH && later->arrived &&
+        if (later->pending.op.kind == RL_OP_FLUSH && later->arrived && later->parts == 0 &&
             (later->endpoint == NULL || later->endpoint == op->endpoint))
             return true;
     return false;
@@ -125,8 +126,9 @@ static bool is_flushed(const struct rl_ucp_op *op)
 
 static bool is_due(const struct rl_ucp_op *op)
 {
-    return op->arrived && (op->takings == NULL || *op->takings != op->taken ||
-                           op->status != UCS_OK || is_flushed(op));
+    return op->arrived && op->parts == 0 &&
+           (op->takings == NULL || *op->takings != op->taken || op->status != UCS_OK ||
+            is_flushed(op));
 }
 
 /* What callbacks start meanwhile waits for the next progress, so that this one ends. */

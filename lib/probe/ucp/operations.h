@@ -52,6 +52,7 @@ struct rl_ucp_op {
     uint64_t operand;          /* a copy, because the original may be the sealed reply buffer */
     _Atomic uint32_t *takings; /* a send is complete once this differs from `taken` */
     uint32_t taken;
+    unsigned parts; /* flushes of single endpoints that a worker's flush still waits for */
 };
 
 /* A request as the program holds it: UCP's own, or under --strict one of the probe's. */

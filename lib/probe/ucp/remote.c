@@ -172,6 +172,29 @@ ucs_status_ptr_t ucp_ep_flush_nbx(ucp_ep_h handle, const ucp_request_param_t *pa
     return rl_ucp_flush_endpoint(handle, param);
 }
 
+static void on_part_flushed(void *request, ucs_status_t status, void *op)
+{
+    (void)status;
+    rl_ucp.request_free(request);
+    ((struct rl_ucp_op *)op)->parts--;
+}
+
+/* UCX 1.13's flush of a worker overlooks writes that are still queued, as those just let go may be.
+ */
+static void flush_in_parts(struct rl_ucp_op *op)
+{
+    const ucp_request_param_t param = {.op_attr_mask =
+                                           UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA,
+                                       .cb.send = on_part_flushed,
+                                       .user_data = op};
+    for (struct rl_ucp_endpoint *each = op->worker->endpoints; each != NULL; each = each->next)
+        if (each->writes.listed)
+            op->parts +=
+                UCS_PTR_IS_PTR(rl_ucp.ep_flush_nbx((ucp_ep_h)each->object.handle.address, &param))
+                    ? 1
+                    : 0;
+}
+
 ucs_status_ptr_t rl_ucp_flush_worker(ucp_worker_h handle, const ucp_request_param_t *param)
 {
     struct rl_ucp_worker *worker = rl_ucp_worker(handle);
@@ -182,6 +205,8 @@ ucs_status_ptr_t rl_ucp_flush_worker(ucp_worker_h handle, const ucp_request_para
     for (struct rl_ucp_endpoint *each = worker->endpoints; each != NULL; each = each->next)
         each->flush_covers = each->writes.issued;
     struct rl_ucp_op *op = rl_ucp_begin(worker, RL_OP_FLUSH, RL_UCP_PLAIN, param);
+    if (op->deferred)
+        flush_in_parts(op);
     return rl_ucp_issued(op, rl_ucp.worker_flush_nbx(handle, &op->param));
 }
 
