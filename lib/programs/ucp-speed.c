@@ -70,7 +70,7 @@ static const struct test {
              {"ucp_put_lat", pass_puts, 2},
              {"ucp_put_bw", stream_puts, 1},
              {"ucp_get", stream_gets, 1},
-             {NULL}};
+             {NULL, NULL, 0}};
 
 int main(int argc, char **argv)
 {

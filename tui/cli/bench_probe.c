@@ -54,10 +54,10 @@ bool bench_probe(struct bench *bench, GError **error)
                        "this benchmark needs a core for each of two ranks");
     g_autofree char *program = build_bench_program(bench, "ping-pong", error);
     struct ping_pong game = {bench, program};
-    const struct contest latency = {"ping-pong",        "no probe",      "ns", 21,
-                                    latency_with_probe, latency_without, &game};
+    const struct contest latency = {"ping-pong",        "no probe",      "ns",  21,
+                                    latency_with_probe, latency_without, &game, false};
     const struct contest memory = {"memory, 10M sends", "1M sends",          "MiB", 1,
-                                   memory_of_long_run,  memory_of_short_run, &game};
+                                   memory_of_long_run,  memory_of_short_run, &game, false};
     return program != NULL && hold_contest(bench, &latency, error) &&
            hold_contest(bench, &memory, error) && bench_ucp_probe(bench, error);
 }

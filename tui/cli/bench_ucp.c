@@ -143,7 +143,8 @@ bool bench_ucp(struct bench *bench, GError **error)
                                   3,
                                   probed_ring,
                                   bare_ring,
-                                  &(struct match){bench, NULL, ring}};
+                                  &(struct match){bench, NULL, ring},
+                                  false};
     return ring != NULL &&
            hold_contests((struct match){bench, NULL, speed}, bench, "ucx_perftest", run_backend,
                          error) &&

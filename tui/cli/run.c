@@ -54,7 +54,8 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     gboolean strict = false;
     const GOptionEntry options[] = {
         TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for a .cu file)"),
-        FLAG_OPTION("strict", &strict, "take the liberties that MPI allows, so latent bugs show"),
+        FLAG_OPTION("strict", &strict,
+                    "take the liberties that the API allows, so latent bugs show"),
         TEXT_OPTION("timeout", 0, &seconds, "SECONDS", "stop after this long (60)"),
         TEXT_OPTION("seed", 0, &seed, "S", "the seed to record for the run"),
         TEXT_OPTION("trace", 0, &session->trace_path, "FILE", "save the trace"),

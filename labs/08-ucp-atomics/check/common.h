@@ -20,9 +20,8 @@ static inline struct remote remote_of(const rl_rig *rig, const rl_rig_region *re
  */
 static inline rl_rig open_rig(void)
 {
-    char *transports = strdup(getenv("UCX_TLS"));
-    setenv("UCX_TLS", strsep(&(char *){transports}, ","), true);
-    free(transports);
+    const char *transports = getenv("UCX_TLS");
+    setenv("UCX_TLS", transports != NULL && strstr(transports, "tcp") != NULL ? "tcp" : "sm", true);
     return rl_rig_open(UCP_FEATURE_TAG | UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64 |
                        UCP_FEATURE_AM);
 }

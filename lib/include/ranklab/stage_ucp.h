@@ -64,7 +64,13 @@ void rl_rig_share(const rl_rig *rig, rl_rig_region *region);
 /* Collective. Flushes and meets, copies `bytes` of the region to `contents`, and unmaps it. */
 void rl_rig_unmap(const rl_rig *rig, rl_rig_region *region, void *contents, size_t bytes);
 
-/* Ends the run with a `wrong-result` finding unless `holds`, where going on would only crash. */
-void rl_rig_expect(bool holds, const char *message, const char *advice);
+/* Ends the run with a `wrong-result` finding, where going on would only crash. */
+__attribute__((noreturn)) void rl_rig_fail(const char *message, const char *advice);
+
+static inline void rl_rig_expect(bool holds, const char *message, const char *advice)
+{
+    if (!holds)
+        rl_rig_fail(message, advice);
+}
 
 #endif

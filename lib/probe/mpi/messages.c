@@ -118,7 +118,8 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
     int result = start(buffer, count, type, to, tag, comm, &request);
     if (result == MPI_SUCCESS)
         result = PMPI_Wait(&request, MPI_STATUS_IGNORE);
-    rl_settle(&pending, group, result, NULL);
+    if (result != MPI_SUCCESS)
+        pending.op.flags |= RL_OP_WITHDRAWN;
     rl_leave(&call, &pending, 1);
     return result;
 }

@@ -60,7 +60,11 @@ ucs_status_t ucp_ep_rkey_unpack(ucp_ep_h handle, const void *packed, ucp_rkey_h 
     if (status != UCS_OK)
         return status;
     struct rl_ucp_key *key = rl_ucp_born(&rl_ucp_keys, *made, sizeof *key, endpoint->object.nested);
-    *key = (struct rl_ucp_key){key->object, endpoint->worker, endpoint->peer, serial, serial != 0};
+    *key = (struct rl_ucp_key){.object = key->object,
+                               .worker = endpoint->worker,
+                               .peer = endpoint->peer,
+                               .serial = serial,
+                               .exact = serial != 0};
     return UCS_OK;
 }
 

@@ -55,11 +55,12 @@ static inline void rl_ucp_restore(const struct rl_ucp_thread *before)
     rl_ucp_self = *before;
 }
 
-#define RL_UCP_SCOPE(new_site, worker)                                                        \
-    __attribute__((cleanup(rl_ucp_restore))) const struct rl_ucp_thread before = rl_ucp_self; \
-    rl_ucp_self = (struct rl_ucp_thread)                                                      \
-    {                                                                                         \
-        (new_site), (worker)                                                                  \
+#define RL_UCP_SCOPE(new_site, worker)                                                   \
+    __attribute__((cleanup(rl_ucp_restore), unused)) const struct rl_ucp_thread before = \
+        rl_ucp_self;                                                                     \
+    rl_ucp_self = (struct rl_ucp_thread)                                                 \
+    {                                                                                    \
+        (new_site), (worker)                                                             \
     }
 
 /* Opens the wrapper of ucp_`name`. UCP's calls to itself go straight through. */

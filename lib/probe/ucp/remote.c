@@ -42,7 +42,8 @@ ucs_status_ptr_t rl_ucp_put(ucp_ep_h handle, const void *buffer, size_t count, u
         return rl_ucp.put_nbx(handle, buffer, count, address, key, param);
     rl_ucp_require(endpoint->worker, UCP_FEATURE_RMA);
     LOCK(endpoint->worker);
-    struct rl_ucp_access write = {key_of(endpoint, key, count), address, count};
+    struct rl_ucp_access write = {
+        .key = key_of(endpoint, key, count), .address = address, .bytes = count};
     struct rl_ucp_op *op = begin_access(endpoint, RL_OP_PUT, &write, param);
     if (op->deferred)
         rl_ucp_reads(op, buffer);
@@ -66,7 +67,8 @@ ucs_status_ptr_t rl_ucp_get(ucp_ep_h handle, void *buffer, size_t count, uint64_
         return rl_ucp.get_nbx(handle, buffer, count, address, key, param);
     rl_ucp_require(endpoint->worker, UCP_FEATURE_RMA);
     LOCK(endpoint->worker);
-    struct rl_ucp_access read = {key_of(endpoint, key, count), address, count};
+    struct rl_ucp_access read = {
+        .key = key_of(endpoint, key, count), .address = address, .bytes = count};
     struct rl_ucp_op *op = begin_access(endpoint, RL_OP_GET, &read, param);
     if (op->deferred) {
         rl_ucp_warn_of_overtaking(endpoint, &read);

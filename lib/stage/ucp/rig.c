@@ -12,10 +12,8 @@ enum {
 
 static const ucp_request_param_t NO_OPTIONS = {0};
 
-void rl_rig_expect(bool holds, const char *message, const char *advice)
+void rl_rig_fail(const char *message, const char *advice)
 {
-    if (holds)
-        return;
     if (!rl_recording()) {
         fprintf(stderr, "%s\n", message);
         exit(EXIT_FAILURE);
