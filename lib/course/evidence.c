@@ -73,6 +73,7 @@ static rl_step step_of(const struct rl_model *model, int rank, const struct rl_e
                      .order = event->op.id,
                      .channel = event->op.channel,
                      .tag = event->op.tag,
+                     .fetches = event->op.flags & RL_OP_FETCHES,
                      .api = rl_api_name(site->api)};
 }
 

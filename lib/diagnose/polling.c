@@ -161,27 +161,40 @@ char *rl_unmatched_tags(const struct rl_model *model)
     return g_string_free(table, shown == 0);
 }
 
+static bool polls_ucp(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (rl_is_polling(model, &model->processes[rank]) &&
+            rl_model_site(model, rank, model->processes[rank].state.last_site)->api == RL_API_UCP)
+            return true;
+    return false;
+}
+
 const char *rl_polling_advice(const struct rl_model *model)
 {
     const struct rl_op *receive = NULL, *send = NULL;
+    bool pending = false;
     for (int rank = 0; rank < model->ranks; rank++) {
         RL_EACH (const struct rl_op, op, model->processes[rank].pending) {
+            pending |= is_driven(op);
             if (is_driven(op) && is_tagged(op->channel) && op->kind == RL_OP_RECV)
                 receive = op;
             else if (is_driven(op) && is_tagged(op->channel))
                 send = op;
         }
     }
+    if (receive != NULL && receive->api == RL_API_UCP)
+        return "A receive takes a message only if the two tags agree in every bit that is 1 in its "
+               "mask, and no probe has removed it. Check that its message is really sent. If none "
+               "ever will be, cancel the receive before you wait for it.";
     if (receive != NULL)
-        return receive->api == RL_API_UCP
-                   ? "A receive takes a message only if the two tags agree in every bit that is 1 "
-                     "in "
-                     "its mask. Compare the tags, and check that each message is really sent."
-                   : "A receive takes a message only if the two tags agree in every bit that is 0 "
-                     "in "
-                     "`ignore`. Compare the tags, and check that each message is really sent.";
-    return send != NULL ? "A send may not complete until its receive is posted. Small ones often "
-                          "do, so this can pass until the data grows. Post the receive before "
-                          "you wait for the send."
-                        : NULL;
+        return "A receive takes a message only if the two tags agree in every bit that is 0 in "
+               "`ignore`. Compare the tags, and check that each message is really sent.";
+    if (send != NULL)
+        return "A send may not complete until its receive is posted. Small ones often do, so this "
+               "can pass until the data grows. Post the receive before you wait for the send.";
+    if (!pending && polls_ucp(model))
+        return "No operation is pending, so the loop waits for something else. Has its request "
+               "ended with an error? Does it watch for a put or a message that no rank sends?";
+    return NULL;
 }

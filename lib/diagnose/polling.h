@@ -17,7 +17,7 @@ const char *rl_neglected_call(const struct rl_model *model, int rank);
 /* A table of the receives that wait beside the messages that none of them takes, or NULL. */
 char *rl_unmatched_tags(const struct rl_model *model);
 
-/* What the pending operations suggest, or NULL if there are none. */
+/* What the pending operations, or the lack of any, suggest. May be NULL. */
 const char *rl_polling_advice(const struct rl_model *model);
 
 #endif

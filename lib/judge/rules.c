@@ -87,6 +87,39 @@ void rl_require_neighbours(rl_case *c, bool ring, const char *advice)
     }
 }
 
+/* A write has landed once something that was ordered behind it, by a flush or a fence, is done. */
+static void require_landed_at(rl_case *c, int rank, int target)
+{
+    const rl_step *write = NULL;
+    bool ordered = false;
+    for (const rl_step *step = rl_steps(c, rank); step->kind != RL_STEP_END; step++) {
+        if (step->peer >= 0 && step->peer != target)
+            continue;
+        if ((step->kind == RL_STEP_PUT || (step->kind == RL_STEP_ATOMIC && !step->fetches)) &&
+            rl_is_students(step)) {
+            write = step;
+            ordered = false;
+        }
+        ordered |= step->kind == RL_STEP_FLUSH || step->kind == RL_STEP_FENCE;
+        if (ordered && (step->kind == RL_STEP_FLUSH_DONE || step->kind == RL_STEP_GET_DONE ||
+                        (step->kind == RL_STEP_ATOMIC_DONE && step->fetches)))
+            write = NULL;
+        if (step->kind == RL_STEP_COLLECTIVE && write != NULL)
+            rl_reject(
+                c, RL_MISSING_FLUSH, write,
+                "Waiting for a write only frees its buffer, and a fence only keeps later "
+                "operations behind it. To know that it has landed, flush, and wait for the flush.",
+                "this write to rank %d may still be on the way when the function returns", target);
+    }
+}
+
+void rl_require_landed(rl_case *c)
+{
+    for (int rank = 0; rank < c->ranks; rank++)
+        for (int target = 0; target < c->ranks; target++)
+            require_landed_at(c, rank, target);
+}
+
 void rl_require_release(rl_case *c, const char *acquire, const char *release)
 {
     for (int rank = 0; rank < c->ranks; rank++) {

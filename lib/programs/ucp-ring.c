@@ -83,6 +83,8 @@ int main(int argc, char **argv)
     rl_boot_set_progress(progress, worker);
     ucp_ep_h right = connect_to(worker, (rl_boot_rank() + 1) % rl_boot_size());
 
+    if (rl_boot_rank() == 0)
+        ucp_ep_print_info(right, stdout);
     go_round(worker, right); /* the first message also has to connect */
     const double start = microseconds();
     for (long lap = 0; lap < laps; lap++)

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <ranklab/boot.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -101,6 +102,13 @@ size_t rl_count(const char *name)
 {
     const struct rl_array *array = rl_bundle_find(&stage.arrays, name);
     return array != NULL ? array->count : 0;
+}
+
+void rl_note_poll(const char *name, const void *caller)
+{
+    if (rl_recording())
+        rl_polled(rl_site(RL_API_RANKLAB, name, caller));
+    sched_yield();
 }
 
 void rl_note_step(const char *name, const void *caller)

@@ -79,6 +79,7 @@ enum rl_op_flag {
     RL_OP_NESTED = 1 << 5,    /* made by a library beneath another call, so it is not traffic */
     RL_OP_WITHDRAWN = 1 << 6, /* on FINISH: it was refused or cancelled */
     RL_OP_STRIDED = 1 << 7,   /* its datatype has gaps */
+    RL_OP_FETCHES = 1 << 8,   /* a UCP atomic that brings back the old value */
 };
 
 enum rl_peer {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The UCP probe on correct programs, and lib/comm's UCP back end.
+# shellcheck disable=SC2154 # set in helpers.bash
 load helpers
 
 # Usage: passes RANKS PROGRAM SCENARIO [FILTER]; on both transports, with --strict and without.
@@ -72,6 +73,16 @@ sends() {
     export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
     passes 2 ucp_correct.c beside_mpi "($(sends 0 '[["send",1,1,4]]')) and
         [.traffic[] | select(.api == \"mpi\" and .op == \"send\") | [.count, .bytes]] == [[10, 40]]"
+}
+
+@test "UCP calls beneath MPI are in the trace as its children" {
+    export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
+    reported 0 run -n 2 --strict --trace run.rltrace "$programs/ucp_correct.c" beside_mpi
+    ranklab export run.rltrace -o run.csv
+    # Rank 0's sends of 4 bytes to rank 1, by whether they are traffic and whether they are nested.
+    exits 0 awk -F, '$1 == 0 && $4 == "ucp" && $5 == "send" && $6 == 1 && $7 == 4 { n[$9 $10]++ }
+                     END { print n["01"] " beneath, " n["10"] " beside" }' run.csv
+    says "10 beneath, 1 beside"
 }
 
 @test "ucx_perftest's traffic is what its arguments say" {

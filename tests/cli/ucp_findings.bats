@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The UCP probe on mistakes. Each scenario's line is marked with its name in ucp_faults.c.
+# shellcheck disable=SC2154 # set by bats and in helpers.bash
 load helpers
 
 # Usage: expect KIND SCENARIO [TRANSPORT]...

@@ -25,6 +25,11 @@ int main(void)
         rl_rig_expect(
             worker != NULL, "make_worker leaves *worker unset",
             "`worker` is already the pointer that ucp_worker_create wants, so it needs no &.");
+        ucp_worker_attr_t made = {.field_mask = UCP_WORKER_ATTR_FIELD_THREAD_MODE};
+        ucp_worker_query(worker, &made);
+        rl_rig_expect(made.thread_mode != UCS_THREAD_MODE_MULTI,
+                      "the worker is made for many threads",
+                      "It would take a lock in every call. One thread needs none.");
         compare(worker, copy);
         free(copy.bytes);
         ucp_worker_destroy(worker);

@@ -13,7 +13,8 @@ void write_all(int socket, const void *data, size_t bytes)
 
 void read_all(int socket, void *data, size_t bytes)
 {
-    rl_rig_read(socket, data, bytes);
+    for (size_t done = 0; done < bytes; RL_POLL())
+        done += rl_rig_read_some(socket, (char *)data + done, bytes - done);
     read_in += bytes;
 }
 

@@ -1,6 +1,5 @@
 #include "common.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -33,8 +32,6 @@ static void check_in(ucp_context_h context, ucp_worker_h worker, int number)
     for (int other = 0; other < lanes.count; other++)
         rl_rig_expect(other == number || lanes.workers[other] != worker,
                       "two threads use the same worker", "Each thread makes one of its own.");
-    for (lanes.arrived++; lanes.arrived < lanes.count;)
-        sched_yield();
 }
 
 static ucp_ep_h connect_lane(ucp_worker_h worker, int socket)
@@ -66,6 +63,8 @@ static void meet(ucp_worker_h worker, int socket)
 void talk(ucp_context_h context, ucp_worker_h worker, int number)
 {
     check_in(context, worker, number);
+    for (lanes.arrived++; lanes.arrived < lanes.count;)
+        RL_POLL();
     ucp_ep_h endpoint = connect_lane(worker, lanes.sockets[number]);
     lanes.heard[number] = rl_rig_swap(worker, endpoint, 0, lanes.sent[number]);
     meet(worker, lanes.sockets[number]);

@@ -14,7 +14,8 @@ static void inspect(const char *function, const rl_rig_region *region, size_t by
     snprintf(message, sizeof message, "the memory that %s maps is not where the ints are",
              function);
     rl_rig_expect(given.address == region->base, message,
-                  "ucp_mem_query tells where allocated memory is, if `field_mask` asks for that.");
+                  "To register an array, give the pointer itself, with no &. To learn where "
+                  "allocated memory is, ask ucp_mem_query for the address in its `field_mask`.");
 }
 
 /* The left neighbour fills the region. Returns whether that could have been a plain store. */

@@ -68,6 +68,7 @@ static void limit(rl_case *c, int rank, rl_step_kind kind, struct range range)
 
 void rl_judge_assess(rl_case *c)
 {
+    rl_require_landed(c);
     rl_compare_answers(c);
     rl_require_api(c, "ucp", "Use ucp_put_nbx and ucp_get_nbx.");
     rl_forbid_messages(c, "The owners take no part.");

@@ -21,7 +21,13 @@ void rl_judge_prepare(rl_case *c)
 
 void rl_judge_assess(rl_case *c)
 {
+    rl_require_landed(c);
     rl_compare_answers(c);
+    RL_EACH_STEP(c, step)
+    if (step->kind == RL_STEP_ATOMIC && step->bytes != sizeof(uint64_t))
+        rl_reject(c, RL_WRONG_TRAFFIC, step,
+                  "The datatype gives the size. With this one, the count would wrap round at 2^32.",
+                  "this atomic works on 4 bytes of a uint64_t");
     rl_require_api(c, "ucp", "Use ucp_atomic_op_nbx.");
     RL_EACH_STEP(c, step)
     if (step->kind == RL_STEP_PUT)

@@ -9,7 +9,10 @@ void do_task(int number)
     rl_rig_expect(
         number >= 0 && (size_t)number < rl_count("done"), message,
         "Every rank ends by drawing a number that is too high, and several may draw at once.");
-    rl_ints("done")[number]++;
+    snprintf(message, sizeof message, "one rank calls do_task(%d) twice", number);
+    rl_rig_expect(rl_ints("done")[number]++ == 0, message,
+                  "Draw a new number each time. The old value comes back only if "
+                  "UCP_OP_ATTR_FIELD_REPLY_BUFFER is in the mask.");
 }
 
 int main(void)

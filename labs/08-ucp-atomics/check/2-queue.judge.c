@@ -25,6 +25,11 @@ void rl_judge_assess(rl_case *c)
             c, RL_WRONG_TRAFFIC, step,
             "Another rank can come between a read and a later update. One atomic can do both.",
             "%s is not an atomic", step->name);
+    RL_EACH_STEP(c, step)
+    if (step->kind == RL_STEP_ATOMIC && step->bytes != sizeof(uint64_t))
+        rl_reject(c, RL_WRONG_TRAFFIC, step,
+                  "The datatype gives the size. With this one, the count would wrap round at 2^32.",
+                  "this atomic works on 4 bytes of a uint64_t");
     for (int task = 0; task < c->size; task++) {
         int times = 0;
         for (int rank = 0; rank < c->ranks; rank++)
@@ -32,7 +37,8 @@ void rl_judge_assess(rl_case *c)
         if (times != (task >= first_task(c)))
             rl_reject(
                 c, RL_WRONG_RESULT, NULL,
-                "A rank's task is the value that the counter had just before its own addition.",
+                "A rank's task is the value that the counter had just before its own addition. "
+                "That comes back only if UCP_OP_ATTR_FIELD_REPLY_BUFFER is in the mask.",
                 "task %d is done %d time%s, and should be done %s", task, times,
                 times == 1 ? "" : "s", task >= first_task(c) ? "once" : "by nobody");
     }

@@ -70,6 +70,7 @@ static void judge_claims(rl_case *c, uint64_t before)
 void rl_judge_assess(rl_case *c)
 {
     uint64_t word = number(c, 0, "flags", CLAIM);
+    rl_require_landed(c);
     for (int step = SET; step <= TOGGLE; step++)
         word = judge_step(c, step, word);
     judge_step(c, CLAIM, word);

@@ -37,6 +37,19 @@ static void deposit(const rl_rig *rig, struct remote words, uint64_t me)
     add(rig, words, INSIDE, -1);
 }
 
+/* With nobody else trying, a lock that is never freed is a wrong value and not yet a hang. */
+static void try_alone(const rl_rig *rig, struct remote words, uint64_t me)
+{
+    lock(rig->worker, words, me);
+    rl_rig_expect(
+        add(rig, words, LOCK, 0) == me, "lock has returned, and the word does not hold `me`",
+        "The operand is the value that you expect. The one to store goes in the reply buffer.");
+    unlock(rig->worker, words);
+    wait_for(rig->worker, ucp_ep_flush_nbx(words.endpoint, NO_OPTIONS));
+    rl_rig_expect(add(rig, words, LOCK, 0) == 0, "unlock has returned, and the word is not 0",
+                  "It holds `me` when unlock begins, and must be made 0 whatever that is.");
+}
+
 int main(void)
 {
     rl_rig rig = open_rig();
@@ -44,6 +57,9 @@ int main(void)
         const uint64_t me = 100 + rig.rank;
         rl_rig_region region = share_words(&rig, "words");
         const struct remote words = remote_of(&rig, &region, 0);
+        if (rig.rank == rig.size - 1)
+            try_alone(&rig, words, me);
+        rl_boot_barrier();
         for (int round = 0; round < rl_int("rounds"); round++) {
             lock(rig.worker, words, me);
             deposit(&rig, words, me);

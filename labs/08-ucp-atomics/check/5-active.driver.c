@@ -12,6 +12,30 @@ static ucs_status_t on_goodbye(void *count, const void *header, size_t header_le
     return UCS_OK;
 }
 
+/* UCX 1.13 crashes on a message that has no handler. */
+static ucs_status_t on_stray(void *id, const void *header, size_t header_length, void *data,
+                             size_t length, const ucp_am_recv_param_t *param)
+{
+    (void)header, (void)header_length, (void)data, (void)length, (void)param;
+    char message[100];
+    snprintf(message, sizeof message,
+             "a message with id %d arrives, and serve_log has set no handler for it",
+             (int)(intptr_t)id);
+    rl_rig_fail(message, "The send and the handler must have the same id.");
+}
+
+static void set_handler(ucp_worker_h worker, unsigned id, ucp_am_recv_callback_t handler,
+                        void *argument)
+{
+    const ucp_am_handler_param_t params = {.field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID |
+                                                         UCP_AM_HANDLER_PARAM_FIELD_CB |
+                                                         UCP_AM_HANDLER_PARAM_FIELD_ARG,
+                                           .id = id,
+                                           .cb = handler,
+                                           .arg = argument};
+    ucp_worker_set_am_recv_handler(worker, &params);
+}
+
 /* Short messages on one endpoint stay in order, so the goodbye comes after every entry. */
 static void append_all(const rl_rig *rig)
 {
@@ -31,13 +55,9 @@ int main(void)
     static struct log log;
     int goodbyes = 0;
     rl_rig rig = open_rig();
-    ucp_worker_set_am_recv_handler(
-        rig.worker, &(ucp_am_handler_param_t){.field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID |
-                                                            UCP_AM_HANDLER_PARAM_FIELD_CB |
-                                                            UCP_AM_HANDLER_PARAM_FIELD_ARG,
-                                              .id = GOODBYE,
-                                              .cb = on_goodbye,
-                                              .arg = &goodbyes});
+    for (intptr_t id = 0; id < GOODBYE; id++)
+        set_handler(rig.worker, id, on_stray, (void *)id);
+    set_handler(rig.worker, GOODBYE, on_goodbye, &goodbyes);
     if (rig.rank == 0)
         serve_log(rig.worker, &log);
     while (rl_next_case()) {

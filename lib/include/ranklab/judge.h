@@ -109,6 +109,7 @@ typedef struct rl_step {
     const rl_kernel_counts
         *kernel;     /* NULL but for the two kernel kinds, whose name is the kernel's */
     const char *api; /* of the call: "mpi", "ucp", "ofi", "cuda" or "ranklab" */
+    bool fetches;    /* a UCP atomic that brings back the old value */
 } rl_step;
 
 /* One rank's steps in program order. */
@@ -161,6 +162,9 @@ void rl_forbid_one_sided(rl_case *c, const char *advice);
 void rl_forbid_data_collectives(rl_case *c, const char *advice);      /* a barrier moves no data */
 void rl_require_api(rl_case *c, const char *api, const char *advice); /* for all data that moves */
 void rl_require_neighbours(rl_case *c, bool ring, const char *advice);
+
+/* Whatever the student writes by UCP is known to have landed before the rank's next collective. */
+void rl_require_landed(rl_case *c);
 
 /* Each rank calls `release` at least as often as `acquire`. */
 void rl_require_release(rl_case *c, const char *acquire, const char *release);

@@ -43,6 +43,10 @@ static inline int rl_int(const char *name)
 #define RL_STEP() rl_note_step(__func__, __builtin_return_address(0))
 void rl_note_step(const char *name, const void *caller);
 
+/* Likewise, in each turn of a loop that waits: a hang there is shown at the student's call. */
+#define RL_POLL() rl_note_poll(__func__, __builtin_return_address(0))
+void rl_note_poll(const char *name, const void *caller);
+
 #ifdef __cplusplus
 }
 #endif

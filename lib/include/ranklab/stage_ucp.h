@@ -44,6 +44,9 @@ int rl_rig_socket(int partner);
 void rl_rig_write(int socket, const void *data, size_t bytes);
 void rl_rig_read(int socket, void *data, size_t bytes);
 
+/* Reads what is there, up to `bytes`, and returns how much that was. */
+size_t rl_rig_read_some(int socket, void *data, size_t bytes);
+
 typedef struct rl_rig_part {
     uint64_t address;
     ucp_rkey_h key;

@@ -133,8 +133,11 @@ ucs_status_t ucp_worker_set_am_recv_handler(ucp_worker_h handle,
 {
     WRAP(worker_set_am_recv_handler, handle, param);
     struct rl_ucp_worker *worker = rl_ucp_worker(handle);
-    const uint64_t needed = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB;
-    if (worker == NULL || (param->field_mask & needed) != needed || param->cb == NULL)
+    if (!(param->field_mask & UCP_AM_HANDLER_PARAM_FIELD_ID))
+        rl_ucp_refuse_mask("UCP_AM_HANDLER_PARAM_FIELD_ID");
+    if (!(param->field_mask & UCP_AM_HANDLER_PARAM_FIELD_CB))
+        rl_ucp_refuse_mask("UCP_AM_HANDLER_PARAM_FIELD_CB");
+    if (worker == NULL || param->cb == NULL)
         return rl_ucp.worker_set_am_recv_handler(handle, param);
     LOCK(worker);
     struct handler *handler =

@@ -97,6 +97,8 @@ ucs_status_t ucp_init_version(unsigned major, unsigned minor, const ucp_params_t
     const bool nested = is_mpi_library(RL_CALLER());
     if (nested)
         rl_mpi_is_layered = true;
+    if (!(params->field_mask & UCP_PARAM_FIELD_FEATURES))
+        rl_ucp_refuse_mask("UCP_PARAM_FIELD_FEATURES");
     rl_ucp_note(nested);
     const ucs_status_t status = rl_ucp.init_version(major, minor, params, config, made);
     if (status == UCS_OK)

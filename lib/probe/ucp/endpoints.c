@@ -53,7 +53,7 @@ static int peer_named_by(const ucp_ep_params_t *params)
     if (params->field_mask & UCP_EP_PARAM_FIELD_SOCK_ADDR)
         return rl_owner_of(RL_API_UCP, port_of(params->sockaddr.addr));
     if (!(params->field_mask & UCP_EP_PARAM_FIELD_REMOTE_ADDRESS))
-        return RL_PEER_NONE;
+        rl_ucp_refuse_mask("UCP_EP_PARAM_FIELD_REMOTE_ADDRESS");
     if (params->address == NULL)
         REFUSE("invalid-argument", NULL, "the address is NULL");
     ucp_worker_address_attr_t worker = {.field_mask = UCP_WORKER_ADDRESS_ATTR_FIELD_UID};

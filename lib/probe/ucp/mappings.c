@@ -57,6 +57,16 @@ static void list(const struct rl_ucp_context *context, ucp_mem_h handle,
     }
 }
 
+/* Only after a refusal, because what is optional differs between versions. */
+static void explain_refusal(const ucp_mem_map_params_t *params)
+{
+    if (!(params->field_mask & UCP_MEM_MAP_PARAM_FIELD_LENGTH))
+        rl_ucp_refuse_mask("UCP_MEM_MAP_PARAM_FIELD_LENGTH");
+    if (!(params->field_mask & (UCP_MEM_MAP_PARAM_FIELD_ADDRESS | UCP_MEM_MAP_PARAM_FIELD_FLAGS)))
+        rl_ucp_refuse_mask("UCP_MEM_MAP_PARAM_FIELD_ADDRESS, to register, or "
+                           "UCP_MEM_MAP_PARAM_FIELD_FLAGS, to allocate");
+}
+
 ucs_status_t ucp_mem_map(ucp_context_h handle, const ucp_mem_map_params_t *params, ucp_mem_h *made)
 {
     WRAP(mem_map, handle, params, made);
@@ -66,6 +76,8 @@ ucs_status_t ucp_mem_map(ucp_context_h handle, const ucp_mem_map_params_t *param
         rl_ucp_note(false);
         if (status == UCS_OK)
             list(context, *made, params);
+        else
+            explain_refusal(params);
     }
     return status;
 }

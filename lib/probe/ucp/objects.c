@@ -1,5 +1,7 @@
 #include "probe/ucp/objects.h"
 
+#include <string.h>
+
 struct rl_handles rl_ucp_contexts, rl_ucp_workers, rl_ucp_endpoints, rl_ucp_keys;
 
 void *rl_ucp_born(struct rl_handles *table, const void *handle, size_t size, bool nested)
@@ -22,11 +24,15 @@ void *rl_ucp_unusable(const struct rl_ucp_object *object, const void *handle, co
     if (handle == NULL)
         REFUSE("invalid-argument", "Check the status of the call that should have made it.",
                "the %s is NULL", what);
+    const char *advice =
+        strcmp(what, "request") == 0
+            ? "A request is freed once, and not used after that. A helper that waits for one "
+              "usually frees it too."
+            : "Take things down in the reverse order of their making: requests and keys, then "
+              "endpoints, the worker, mapped memory and the context.";
     if (object != NULL && !object->nested)
         rl_complain((struct rl_report){.kind = "call-order",
-                                       .advice = "Take things down in the reverse order of their "
-                                                 "making: requests and keys, then endpoints, the "
-                                                 "worker, mapped memory and the context.",
+                                       .advice = advice,
                                        .other_site = object->ended,
                                        .other_note = "has ended it here"},
                     "the %s is used after its end", what);
@@ -41,6 +47,14 @@ void rl_ucp_lacks(uint64_t feature)
            "that field counts only if UCP_PARAM_FIELD_FEATURES is in field_mask.",
            "this call needs UCP_FEATURE_%s, and its context was made without it",
            names[__builtin_ctzll(feature)]);
+}
+
+void rl_ucp_refuse_mask(const char *lacks)
+{
+    REFUSE("invalid-argument",
+           "UCP reads only the fields whose bits are set in the mask, however "
+           "the others are filled in.",
+           "`field_mask` lacks %s", lacks);
 }
 
 void rl_ucp_leaked(uint32_t site, const char *what, const char *release)

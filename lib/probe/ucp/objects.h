@@ -127,6 +127,9 @@ static inline void rl_ucp_note(bool nested)
         rl_note_call(rl_ucp_self.site, NULL, false);
 }
 
+/* Stops the rank, whose struct leaves out of its mask a field that the call cannot do without. */
+__attribute__((noreturn)) void rl_ucp_refuse_mask(const char *lacks);
+
 /* Warns that the program never gave back what the call at `site` gave it. */
 void rl_ucp_leaked(uint32_t site, const char *what, const char *release);
 

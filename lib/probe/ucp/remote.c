@@ -132,6 +132,7 @@ ucs_status_ptr_t rl_ucp_atomic(ucp_ep_h handle, ucp_atomic_op_t opcode, const vo
                                   word_size(endpoint, opcode, address, param), true, opcode};
     struct rl_ucp_op *op = begin_access(endpoint, RL_OP_ATOMIC, &write, param);
     const bool fetches = op->fields & UCP_OP_ATTR_FIELD_REPLY_BUFFER;
+    op->pending.op.flags |= fetches ? RL_OP_FETCHES : 0;
     if (lent && op->deferred && !(fetches && operand == param->reply_buffer))
         rl_ucp_reads(op, operand);
     if (!fetches && withhold(op, &write, operand))

@@ -54,8 +54,13 @@ void rl_rig_write(int socket, const void *data, size_t bytes)
             send(socket, (const char *)data + done, bytes - done, MSG_DONTWAIT | MSG_NOSIGNAL));
 }
 
+size_t rl_rig_read_some(int socket, void *data, size_t bytes)
+{
+    return moved(recv(socket, data, bytes, MSG_DONTWAIT));
+}
+
 void rl_rig_read(int socket, void *data, size_t bytes)
 {
     for (size_t done = 0; done < bytes;)
-        done += moved(recv(socket, (char *)data + done, bytes - done, MSG_DONTWAIT));
+        done += rl_rig_read_some(socket, (char *)data + done, bytes - done);
 }

@@ -1,0 +1,2 @@
+# Leaves the features out of the mask.
+s/UCP_PARAM_FIELD_FEATURES/0/

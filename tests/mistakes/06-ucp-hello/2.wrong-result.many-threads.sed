@@ -1,0 +1,2 @@
+# Makes a worker that locks.
+s/MODE_SINGLE/MODE_MULTI/
