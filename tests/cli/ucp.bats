@@ -65,6 +65,10 @@ sends() {
     passes 2 ucp_correct.c receive_at_once
 }
 
+@test "what an exit handler releases is no leak" {
+    passes 2 ucp_correct.c tidies_at_exit
+}
+
 @test "a worker that sleeps is woken" {
     passes 3 ucp_correct.c sleeps_until_woken
 }

@@ -116,19 +116,21 @@ bool bench_feedback(struct bench *bench, GError **error)
     const char *peer = "mpicc + mpirun -np 4";
     double unused;
     return program != NULL && time_script(&desk, SET_UP, "deadlock (4 ranks", &unused, error) &&
-           hold_contest(
-               bench,
-               &(struct contest){"deadlock", peer, "ms", PAIRS, edit_to_deadlock, by_hand, &desk},
-               error) &&
+           hold_contest(bench,
+                        &(struct contest){"deadlock", peer, "ms", PAIRS, edit_to_deadlock, by_hand,
+                                          &desk, false},
+                        error) &&
            time_script(&desk, SOLVE " && " MAKE, "Lab 1 is complete", &unused, error) &&
            hold_contest(
-               bench, &(struct contest){"passing", peer, "ms", PAIRS, edit_to_pass, by_hand, &desk},
+               bench,
+               &(struct contest){"passing", peer, "ms", PAIRS, edit_to_pass, by_hand, &desk, false},
                error) &&
            hold_contest(
-               bench, &(struct contest){"unchanged", peer, "ms", PAIRS, unchanged, by_hand, &desk},
+               bench,
+               &(struct contest){"unchanged", peer, "ms", PAIRS, unchanged, by_hand, &desk, false},
                error) &&
            hold_contest(bench,
                         &(struct contest){"deadlock to report", "a limit of one second", "ms", 5,
-                                          time_to_report, one_second, &desk},
+                                          time_to_report, one_second, &desk, false},
                         error);
 }

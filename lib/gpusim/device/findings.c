@@ -54,8 +54,12 @@ static void report(const struct gs_finding *finding)
     uint32_t site = gs_site_of(finding->line);
     if (site == 0 && finding->caller.name != NULL)
         site = rl_site(RL_API_CUDA, finding->caller.name, finding->caller.address);
-    rl_report(&(struct rl_report){finding->kind, RL_ERROR, finding->message, finding->advice, site,
-                                  finding->signal_return});
+    rl_report(&(struct rl_report){.kind = finding->kind,
+                                  .severity = RL_ERROR,
+                                  .message = finding->message,
+                                  .advice = finding->advice,
+                                  .site = site,
+                                  .signal_return = finding->signal_return});
 }
 
 void gs_fail(const struct gs_finding *finding)

@@ -33,18 +33,33 @@ static void end_worker(struct rl_ucp_worker *worker)
     rl_ucp_died(&worker->object);
 }
 
+static void let_writes_go(int status, void *unused)
+{
+    (void)status, (void)unused;
+    RL_UCP_SCOPE(rl_site(RL_API_UCP, "exit", NULL), NULL);
+    RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
+        if (!worker->object.alive || getpid() != first_process)
+            continue;
+        LOCK(worker);
+        rl_ucp_stop_holding(worker);
+    }
+}
+
+/* Handlers run in reverse, so this one comes before UCX's destructors. */
+static void watch_exit(void)
+{
+    on_exit(let_writes_go, NULL);
+}
+
 /* A program that fails has other things to mend than what it left open. */
-static void at_exit(int status, void *unused)
+static void check_what_is_left(int status, void *unused)
 {
     (void)unused;
     if (getpid() != first_process)
         return;
-    RL_UCP_SCOPE(rl_site(RL_API_UCP, "exit", NULL), NULL);
     RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
         if (!worker->object.alive || worker->object.nested)
             continue;
-        LOCK(worker);
-        rl_ucp_stop_holding(worker);
         for (struct rl_ucp_endpoint *each = worker->endpoints; each != NULL; each = each->next)
             rl_writes_end(&each->writes);
         if (status == 0) {
@@ -56,11 +71,11 @@ static void at_exit(int status, void *unused)
         rl_ucp_check_mappings_left(NULL);
 }
 
-/* Not a destructor: by then UCX's own may have run. */
-static void watch_exit(void)
+/* And this one comes after the program's own handlers, which may still tidy up. */
+__attribute__((constructor)) static void watch_end(void)
 {
     first_process = getpid();
-    on_exit(at_exit, NULL);
+    on_exit(check_what_is_left, NULL);
 }
 
 ucs_status_t ucp_config_read(const char *prefix, const char *file, ucp_config_t **made)

@@ -321,6 +321,23 @@ SCENARIO(sleeps_until_woken)
     end();
 }
 
+static struct region kept;
+
+static void tidy_up(void)
+{
+    for (int peer = 0; peer < size; peer++)
+        ucp_rkey_destroy(kept.key[peer]);
+    ucp_mem_unmap(context, kept.memory);
+}
+
+SCENARIO(tidies_at_exit)
+{
+    atexit(tidy_up);
+    begin(UCP_FEATURE_RMA);
+    kept = open_region(8, 0);
+    BARRIER();
+}
+
 static void *exchange_many(void *tag)
 {
     for (int i = 0, got; i < 200; i++) {
