@@ -31,6 +31,8 @@ static const char *const defaults[][2] = {
     {"UCX_HANDLE_ERRORS", "none"},
     {"FI_TCP_IFACE", "lo"},
     {"FI_SOCKETS_IFACE", "lo"},
+    {"FI_UDP_IFACE", "lo"},
+    {"FI_NET_IFACE", "lo"},
     {"IPATH_NO_BACKTRACE", "1"},
     {"HFI_NO_BACKTRACE", "1"},
     {"HWLOC_COMPONENTS", "-gl,-opencl,-cuda,-nvml,-pci,-linuxio"},

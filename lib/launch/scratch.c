@@ -1,5 +1,7 @@
 #include "launch/scratch.h"
 
+#include "trace/block.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -11,7 +13,13 @@
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
-    (void)status, (void)type, (void)walk;
+    (void)status, (void)type;
+    if (g_str_has_prefix(path + walk->base, RL_LEFTOVER_PREFIX)) {
+        char leftover[PATH_MAX];
+        snprintf(leftover, sizeof leftover, "/dev/shm/%s",
+                 path + walk->base + strlen(RL_LEFTOVER_PREFIX));
+        unlink(leftover);
+    }
     remove(path);
     return 0;
 }

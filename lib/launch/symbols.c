@@ -73,6 +73,39 @@ static bool is_machinery(const char *path)
     return false;
 }
 
+/* Most of libfabric's calls are inline functions, in headers that are nobody's own source. */
+static bool is_fabric_header(const char *file)
+{
+    return strstr(file, "/rdma/fi_") != NULL || g_str_has_suffix(file, "/rdma/fabric.h");
+}
+
+static const char *caller_of(Dwarf_Die *unit, Dwarf_Die *inlined, int *number)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, line;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
+        dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
+        dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return NULL;
+    *number = (int)line;
+    return dwarf_filesrc(files, file, NULL, NULL);
+}
+
+/* The innermost place outside those headers from which the code at `address` was inlined. */
+static const char *leave_headers(Dwarf_Die *unit, Dwarf_Die *scope, Dwarf_Addr address, int *number)
+{
+    Dwarf_Die child;
+    const char *file = NULL;
+    for (int end = dwarf_child(scope, &child); end == 0 && file == NULL;
+         end = dwarf_siblingof(&child, &child))
+        if (dwarf_haspc(&child, address) > 0 || dwarf_tag(&child) == DW_TAG_namespace)
+            file = leave_headers(unit, &child, address, number);
+    if (file == NULL && dwarf_tag(scope) == DW_TAG_inlined_subroutine)
+        file = caller_of(unit, scope, number);
+    return file != NULL && !is_fabric_header(file) ? file : NULL;
+}
+
 /* Walks the units, because clang leaves out the index that would find one by address. */
 static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
 {
@@ -83,12 +116,16 @@ static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
         const char *file = line != NULL ? dwarf_linesrc(line, NULL, NULL) : NULL;
         if (file == NULL || dwarf_lineno(line, number) != 0)
             continue;
+        if (is_fabric_header(file) &&
+            (file = leave_headers(unit, unit, address - bias, number)) == NULL)
+            break;
         Dwarf_Attribute attribute;
         const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
         g_autofree char *path = g_canonicalize_filename(
             file, folder != NULL && g_path_is_absolute(folder) ? folder : NULL);
         return rl_short_path(path);
     }
+    *number = 0;
     return g_strdup("");
 }
 

@@ -14,6 +14,8 @@
 #define RL_ENV_WORD "RANKLAB_WORD_%d"      /* the program and its arguments */
 #define RL_BLOCK_PATH "%s/block.%d"
 #define RL_PIPE_PATH "%s/stream%d.%d"
+/* An empty file that is named this and then NAME has /dev/shm/NAME removed along with it. */
+#define RL_LEFTOVER_PREFIX "leftover-shm."
 
 enum {
     RL_BLOCK_THREADS = 64,

@@ -16,6 +16,7 @@ typedef struct rl_request rl_request;
 
 extern const rl_backend rl_backend_mpi;
 extern const rl_backend rl_backend_ucp; /* in libranklab-ucp */
+extern const rl_backend rl_backend_ofi; /* in libranklab-ofi */
 
 /* Opening, closing and the barrier are collective. */
 rl_status rl_comm_open(const rl_backend *backend, rl_comm **comm);

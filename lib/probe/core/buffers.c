@@ -95,21 +95,23 @@ struct rl_lent_buffer rl_lend(const void *address, size_t bytes, uint32_t site)
                                        .other_site = rl_sealer_of(sealed),
                                        .other_note = "is still filling it"},
                     "a buffer is sent on before the operation that fills it is complete");
-    return (struct rl_lent_buffer){address, bytes, fingerprint(address, bytes)};
+    return (struct rl_lent_buffer){address, bytes, fingerprint(address, bytes), false};
 }
 
 void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site)
 {
     if (buffer->address == NULL)
         return;
+    const char *noun = buffer->is_context ? "context" : "buffer";
     const void *bad = first_forbidden(buffer->address, buffer->bytes);
     if (bad != NULL && rl_sealer_of(bad) == 0)
         rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
-                  "this call's buffer is freed, or its function returns, before the operation is "
-                  "complete");
+                  "this call's %s is freed, or its function returns, before the operation is "
+                  "complete",
+                  noun);
     if (fingerprint(buffer->address, buffer->bytes) != buffer->fingerprint)
         rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
-                  "this call's buffer is changed before the operation is complete");
+                  "this call's %s is changed before the operation is complete", noun);
 }
 
 void rl_seal(void *address, size_t bytes, uint32_t site)

@@ -2,6 +2,7 @@
 #ifndef RL_PROBE_CORE_BUFFERS_H
 #define RL_PROBE_CORE_BUFFERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,7 @@ struct rl_lent_buffer {
     const void *address; /* NULL if none is watched */
     size_t bytes;
     uint64_t fingerprint;
+    bool is_context; /* libfabric's room for notes on the operation */
 };
 
 /* Each stops the rank with a finding at `site`, the call that started the operation. */

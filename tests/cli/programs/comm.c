@@ -132,3 +132,8 @@ SCENARIO(mpi)
 {
     test_backend(&rl_backend_mpi);
 }
+
+SCENARIO(ofi)
+{
+    test_backend(&rl_backend_ofi);
+}

@@ -1,0 +1,98 @@
+#include <ranklab/ofi.h>
+
+#include <ranklab/boot.h>
+#include <rdma/fi_cm.h>
+#include <rdma/fi_domain.h>
+#include <rdma/fi_endpoint.h>
+#include <rdma/fi_errno.h>
+#include <stdlib.h>
+
+enum {
+    NAME_BYTES = 256
+};
+
+struct fi_info *rl_ofi_hints(uint64_t caps)
+{
+    struct fi_info *hints = fi_allocinfo();
+    if (hints == NULL)
+        return NULL;
+    hints->caps = caps;
+    hints->mode = FI_CONTEXT;
+    hints->ep_attr->type = FI_EP_RDM;
+    hints->tx_attr->msg_order = hints->rx_attr->msg_order = FI_ORDER_SAS;
+    hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
+    return hints;
+}
+
+rl_status rl_station_choose(rl_station *station, struct fi_info *hints)
+{
+    *station = (rl_station){.rank = rl_boot_rank(), .size = rl_boot_size()};
+    if (hints == NULL)
+        return RL_ERR_MEMORY;
+    const int result = fi_getinfo(RL_OFI_VERSION, NULL, NULL, 0, hints, &station->info);
+    fi_freeinfo(hints);
+    return result == 0 ? RL_OK : result == -FI_ENODATA ? RL_ERR_UNSUPPORTED : RL_ERR_TRANSPORT;
+}
+
+rl_status rl_station_open(rl_station *s)
+{
+    struct fi_av_attr av_attr = {.type = FI_AV_TABLE, .count = (size_t)s->size};
+    struct fi_cq_attr cq_attr = {.format = FI_CQ_FORMAT_TAGGED,
+                                 .size = s->info->tx_attr->size + s->info->rx_attr->size};
+    const int failed = fi_fabric(s->info->fabric_attr, &s->fabric, NULL) ||
+                       fi_domain(s->fabric, s->info, &s->domain, NULL) ||
+                       fi_av_open(s->domain, &av_attr, &s->av, NULL) ||
+                       fi_cq_open(s->domain, &cq_attr, &s->cq, NULL) ||
+                       fi_endpoint(s->domain, s->info, &s->ep, NULL) ||
+                       fi_ep_bind(s->ep, &s->av->fid, 0) ||
+                       fi_ep_bind(s->ep, &s->cq->fid, FI_TRANSMIT | FI_RECV) || fi_enable(s->ep);
+    return failed ? RL_ERR_TRANSPORT : RL_OK;
+}
+
+/* Reading no entries still lets the provider work. */
+static void keep_moving(void *cq)
+{
+    fi_cq_read(cq, NULL, 0);
+}
+
+static rl_status insert_all(rl_station *s, char (*names)[NAME_BYTES])
+{
+    char own[NAME_BYTES] = {0};
+    size_t length = sizeof own;
+    /* The others are waiting in the exchange, so a rank with no name still takes part. */
+    const int named = fi_getname(&s->ep->fid, own, &length);
+    if (rl_boot_exchange(own, sizeof own, names) != RL_OK || named != 0)
+        return RL_ERR_TRANSPORT;
+    for (int rank = 0; rank < s->size; rank++)
+        if (fi_av_insert(s->av, names[rank], 1, &s->peers[rank], 0, NULL) != 1)
+            return RL_ERR_TRANSPORT;
+    return RL_OK;
+}
+
+rl_status rl_station_meet(rl_station *s)
+{
+    char(*names)[NAME_BYTES] = calloc((size_t)s->size, sizeof *names);
+    s->peers = calloc((size_t)s->size, sizeof *s->peers);
+    const rl_status status =
+        names != NULL && s->peers != NULL ? insert_all(s, names) : RL_ERR_MEMORY;
+    free(names);
+    if (status != RL_OK)
+        return status;
+    /* Nobody may send before its peer can tell who is calling. */
+    rl_boot_barrier();
+    rl_boot_set_progress(keep_moving, s->cq);
+    return RL_OK;
+}
+
+void rl_station_close(rl_station *s)
+{
+    rl_boot_set_progress(NULL, NULL);
+    /* Each object begins with its fid. */
+    void *const inside_out[] = {s->ep, s->cq, s->av, s->domain, s->fabric};
+    for (size_t i = 0; i < sizeof inside_out / sizeof *inside_out; i++)
+        if (inside_out[i] != NULL)
+            fi_close(inside_out[i]);
+    fi_freeinfo(s->info);
+    free(s->peers);
+    *s = (rl_station){0};
+}

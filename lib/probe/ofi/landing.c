@@ -1,0 +1,84 @@
+/* Keeps the ledger of writes by the rules of fi_cq(3), "Target completion semantics". */
+#include "probe/ofi/transfers.h"
+
+static const uint64_t WRITES_IN_ORDER = FI_ORDER_WAW | FI_ORDER_RMA_WAW | FI_ORDER_ATOMIC_WAW;
+static const uint64_t READS_FOLLOW_WRITES = FI_ORDER_RAW | FI_ORDER_RMA_RAW | FI_ORDER_ATOMIC_RAW;
+static const uint64_t AT_THE_TARGET = FI_DELIVERY_COMPLETE | FI_COMMIT_COMPLETE;
+
+static void await_proof(struct operation *operation, struct peer *peer, uint64_t proves,
+                        bool is_confirmed)
+{
+    if (operation == NULL)
+        return;
+    operation->peer = peer;
+    operation->proves = proves;
+    operation->is_confirmed = is_confirmed;
+    peer->confirmations_due += is_confirmed;
+}
+
+/* The target sees this write arrive, and may take that to speak for the earlier ones. */
+static void note_visible_write(const struct transfer *transfer, const struct attempt *attempt)
+{
+    struct rl_writes *writes = &attempt->peer->writes;
+    if (transfer->endpoint->order & WRITES_IN_ORDER)
+        rl_writes_ordered(writes, writes->issued);
+    else if ((transfer->flags & FI_REMOTE_CQ_DATA) && writes->issued > writes->ordered)
+        rl_report_missing_flush(writes, RL_WARNING, writes->site, attempt->site);
+}
+
+static void note_write(const struct transfer *transfer, const struct attempt *attempt)
+{
+    struct peer *peer = attempt->peer;
+    const bool in_order = transfer->endpoint->order & WRITES_IN_ORDER;
+    const bool is_confirmed = transfer->flags & AT_THE_TARGET;
+    /* A confirmation that the probe will not see is taken as read. */
+    if ((transfer->flags & FI_REMOTE_CQ_DATA) || attempt->target_counts ||
+        (is_confirmed && attempt->operation == NULL)) {
+        note_visible_write(transfer, attempt);
+        return;
+    }
+    /* A word that is sure to land after the data may be a flag that the target watches. */
+    if (in_order && attempt->bytes <= sizeof(uint64_t))
+        rl_writes_ordered(&peer->writes, peer->writes.issued);
+    if (!rl_wrote(&peer->writes, attempt->site, attempt->bytes))
+        return;
+    if (is_confirmed)
+        await_proof(attempt->operation, peer, in_order ? peer->writes.issued : 0, true);
+    else
+        peer->latest_unconfirmed = peer->writes.issued;
+}
+
+void note_ordering(const struct transfer *transfer, const struct attempt *attempt)
+{
+    struct rl_writes *writes = &attempt->peer->writes;
+    const uint64_t order = transfer->endpoint->order;
+    const bool is_send = transfer->kind == RL_OP_SEND;
+    if ((transfer->flags & FI_FENCE) || (is_send && (order & FI_ORDER_SAW)))
+        rl_writes_ordered(writes, writes->issued);
+    if (is_send)
+        return;
+    if (transfer->result.count == 0)
+        note_write(transfer, attempt);
+    else if ((order & READS_FOLLOW_WRITES) && attempt->operation != NULL)
+        await_proof(attempt->operation, attempt->peer, writes->issued, false);
+    else if (order & READS_FOLLOW_WRITES)
+        rl_writes_ordered(writes, writes->issued);
+}
+
+void note_landing(const struct operation *operation)
+{
+    struct peer *peer = operation->peer;
+    rl_writes_ordered(&peer->writes, operation->proves);
+    peer->confirmations_due -= operation->is_confirmed;
+    if (peer->confirmations_due == 0 && peer->latest_unconfirmed <= peer->writes.ordered)
+        rl_writes_ordered(&peer->writes, peer->writes.issued);
+}
+
+void end_writes(const struct endpoint *endpoint)
+{
+    if (endpoint->connection != NULL)
+        rl_writes_end(&endpoint->connection->writes);
+    for (size_t i = 0; endpoint->vector != NULL && i < PEER_BUCKETS; i++)
+        for (struct peer *peer = endpoint->vector->buckets[i]; peer != NULL; peer = peer->next)
+            rl_writes_end(&peer->writes);
+}

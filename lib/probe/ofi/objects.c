@@ -1,0 +1,120 @@
+/* An object's life from its opening to fi_close, and what is left when the program ends. */
+#include "probe/ofi/transfers.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+__thread unsigned provider_depth;
+struct object *newest_object;
+
+static atomic_flag locked = ATOMIC_FLAG_INIT;
+static pid_t owner;
+
+void lock_records(void)
+{
+    while (atomic_flag_test_and_set_explicit(&locked, memory_order_acquire))
+        sched_yield();
+}
+
+void unlock_records(void)
+{
+    atomic_flag_clear_explicit(&locked, memory_order_release);
+}
+
+static void forget(struct object *object)
+{
+    lock_records();
+    if (object->class->closed != NULL)
+        object->class->closed(object);
+    if (object->older != NULL)
+        object->older->newer = object->newer;
+    *(object->newer != NULL ? &object->newer->older : &newest_object) = object->older;
+    unlock_records();
+    free(object);
+}
+
+static int close_object(struct fid *fid)
+{
+    struct object *object = RECORD_OF(fid->ops, struct object, ops);
+    const uint32_t site = SITE("fi_close");
+    if (fid != object->fid) /* an alias */
+        return IN_PROVIDER(object->ops.real->close(fid));
+    note(site);
+    if (object->class->closing != NULL)
+        object->class->closing(object);
+    const int result = IN_PROVIDER(object->ops.real->close(fid));
+    if (result == -FI_EBUSY && site != 0)
+        rl_complain((struct rl_report){.kind = "call-order",
+                                       .severity = RL_WARNING,
+                                       .advice =
+                                           "Close from the inside out: endpoints and regions, "
+                                           "then queues and address vectors, then the "
+                                           "domain, and the fabric last.",
+                                       .site = site},
+                    "fi_close fails with -FI_EBUSY: another object still uses this %s",
+                    object->class->noun);
+    if (result == 0)
+        forget(object);
+    return result;
+}
+
+static void report_leaks(void)
+{
+    int others = -1;
+    for (const struct object *object = newest_object; object != NULL; object = object->older)
+        others++;
+    const struct rl_report report = {
+        .kind = "leak",
+        .severity = RL_WARNING,
+        .advice = "Each object needs an fi_close(&object->fid), the last opened first.",
+        .site = newest_object->site};
+    if (others == 0)
+        rl_complain(report, "this %s is never closed", newest_object->class->noun);
+    else
+        rl_complain(report, "this %s is never closed, nor %s %d older libfabric object%s",
+                    newest_object->class->noun, others == 1 ? "is" : "are", others,
+                    others == 1 ? "" : "s");
+}
+
+/* A program that gives up is told why it may have had to, and not what it left open. */
+static void at_exit(int status, void *unused)
+{
+    (void)unused;
+    if (getpid() != owner || provider_depth > 0)
+        return;
+    for (struct object *object = newest_object; object != NULL; object = object->older)
+        if (object->class->closing != NULL && (status == 0 || object->class == &queue_class))
+            object->class->closing(object);
+    report_refusals(NULL, RL_WARNING);
+    if (status == 0 && newest_object != NULL)
+        report_leaks();
+}
+
+void *adopt(struct fid *fid, const struct object_class *class, size_t size, uint32_t site)
+{
+    struct object *object = rl_probe_memory(size);
+    *object = (struct object){.class = class, .fid = fid, .site = site};
+    (void)TAKE_OVER(object->ops, fid->ops);
+    object->ops.own.close = close_object;
+    note(site);
+    lock_records();
+    if (owner == 0) {
+        owner = getpid();
+        on_exit(at_exit, NULL);
+    }
+    object->older = newest_object;
+    if (newest_object != NULL)
+        newest_object->newer = object;
+    newest_object = object;
+    unlock_records();
+    return object;
+}
+
+void *record_of(const struct fid *fid, const struct object_class *class)
+{
+    if (fid == NULL || fid->ops == NULL || fid->ops->close != close_object)
+        return NULL;
+    struct object *object = RECORD_OF(fid->ops, struct object, ops);
+    return object->class == class ? object : NULL;
+}

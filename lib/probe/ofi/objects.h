@@ -1,0 +1,196 @@
+/*
+ * What the probe knows of libfabric's objects. Nearly every fi_ call is an inline function that
+ * jumps through a table in its object, so the probe points each object at tables of its own.
+ * They lie inside the object's record, which a wrapper thus finds by subtraction.
+ */
+#ifndef RL_PROBE_OFI_OBJECTS_H
+#define RL_PROBE_OFI_OBJECTS_H
+
+#include "probe/core/complaints.h"
+#include "probe/core/directory.h"
+#include "probe/core/handles.h"
+#include "probe/core/writes.h"
+
+#include <rdma/fi_atomic.h>
+#include <rdma/fi_cm.h>
+#include <rdma/fi_errno.h>
+#include <rdma/fi_rma.h>
+#include <rdma/fi_tagged.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Providers call through their own tables too, and only the outermost call is the program's. */
+extern __thread unsigned provider_depth __attribute__((tls_model("initial-exec")));
+
+#define IN_PROVIDER(call)                        \
+    __extension__({                              \
+        provider_depth++;                        \
+        const __typeof__(call) result_ = (call); \
+        provider_depth--;                        \
+        result_;                                 \
+    })
+
+/* Guards every record. It is never held while a provider waits. */
+void lock_records(void);
+void unlock_records(void);
+
+/* The program's own line, even where the header's function was not inlined. 0 in a provider. */
+#define SITE(name) site_of(name, RL_CALLER(), __builtin_frame_address(0))
+uint32_t site_of(const char *name, const void *caller, void *const *frame);
+
+/* Records a call that starts no operation. */
+static inline void note(uint32_t site)
+{
+    if (site != 0)
+        rl_note_call(site, NULL, false);
+}
+
+/* A function of libfabric's own, which this library does not link. */
+void *real_function(const char *name);
+
+#define TABLE(type)       \
+    struct {              \
+        type own;         \
+        const type *real; \
+    }
+
+#define RECORD_OF(pointer, type, table) container_of(pointer, type, table.own)
+
+/* Points `slot` at a copy of its table. False if it has none, or points at the copy already. */
+#define TAKE_OVER(table, slot)                                                         \
+    ((slot) != NULL && (slot) != &(table).own                                          \
+         ? ((table).real = (slot), (table).own = *(slot), (slot) = &(table).own, true) \
+         : false)
+
+struct object;
+
+struct object_class {
+    const char *noun;
+    /* Each may be NULL. The first two come before and after a provider's fi_close. */
+    void (*closing)(struct object *object);
+    void (*closed)(struct object *object);
+};
+
+/* The first member of each record. */
+struct object {
+    TABLE(struct fi_ops) ops;
+    const struct object_class *class;
+    struct fid *fid;
+    uint32_t site; /* of the call that opened it */
+    struct object *older, *newer;
+};
+
+/* Makes a zeroed record of `size` bytes for an object that has just been opened. */
+void *adopt(struct fid *fid, const struct object_class *class, size_t size, uint32_t site);
+
+/* NULL unless the probe has adopted it as an object of this class. */
+void *record_of(const struct fid *fid, const struct object_class *class);
+
+extern struct object *newest_object;
+extern const struct object_class vector_class, queue_class, counter_class;
+
+struct domain {
+    struct object object;
+    TABLE(struct fi_ops_domain) ops;
+    TABLE(struct fi_ops_mr) mr;
+    int mr_mode;
+    uint32_t address_format;
+    bool counts_remote_writes; /* one of its endpoints has a counter for them */
+};
+
+/* One entry of an address vector, or the other end of a connection. It is never freed. */
+struct peer {
+    fi_addr_t address;
+    uint64_t names[2]; /* as it would be listed in the directory: exactly, and by its port alone */
+    bool named;
+    unsigned insertions;         /* less removals */
+    struct rl_writes writes;     /* its `peer` is the rank, once that is known */
+    uint64_t latest_unconfirmed; /* the last write whose completion will not mean that it landed */
+    uint64_t confirmations_due;
+    struct peer *next;
+};
+
+enum {
+    PEER_BUCKETS = 256
+};
+
+struct vector {
+    struct object object;
+    TABLE(struct fi_ops_av) ops;
+    uint32_t address_format;
+    bool is_complete; /* the probe has seen every insertion */
+    struct peer *buckets[PEER_BUCKETS];
+};
+
+struct queue {
+    struct object object;
+    TABLE(struct fi_ops_cq) ops;
+    size_t real_entry_bytes;
+    size_t shown_entry_bytes;
+    uint32_t spins;
+    uint32_t error_site;    /* the read that said -FI_EAVAIL, until fi_cq_readerr follows */
+    uint32_t error_repeats; /* reads that have said so since */
+};
+
+/* The sending or the receiving half of an endpoint. */
+struct side {
+    struct queue *queue;
+    uint64_t default_flags;
+    bool is_selective;
+    bool has_counter;
+};
+
+struct endpoint {
+    struct object object;
+    TABLE(struct fi_ops_ep) ops;
+    TABLE(struct fi_ops_cm) cm;
+    TABLE(struct fi_ops_msg) msg;
+    TABLE(struct fi_ops_tagged) tagged;
+    TABLE(struct fi_ops_rma) rma;
+    TABLE(struct fi_ops_atomic) atomic;
+    struct domain *domain;
+    struct vector *vector;
+    struct peer *connection; /* NULL unless its type is FI_EP_MSG */
+    struct side transmit, receive;
+    uint64_t caps;
+    uint64_t order;
+    size_t context_bytes; /* of each context that belong to the provider */
+    size_t prefix_bytes;
+    size_t inject_bytes;
+    uint32_t enable_site;  /* 0 until it is enabled */
+    bool is_opaque;        /* it has an alias or a shared context, whose calls the probe misses */
+    bool takes_any_memory; /* so that the probe may give the provider a copy of a buffer */
+    char *shared_name;     /* of the shm provider's file */
+};
+
+void adopt_endpoint(struct fid_ep *ep, struct domain *domain, const struct fi_info *info,
+                    uint32_t site);
+void adopt_vector(struct fid_av *av, const struct domain *domain, const struct fi_av_attr *attr,
+                  uint32_t site);
+void adopt_counter(struct fid_cntr *cntr, uint32_t site);
+int open_queue(struct fid_domain *fid, const struct domain *domain, struct fi_cq_attr *attr,
+               struct fid_cq **cq, void *context, uint32_t site);
+
+void watch_registrations(struct fi_ops_mr *table);
+void watch_messages(struct fi_ops_msg *table);
+void watch_tagged(struct fi_ops_tagged *table);
+void watch_rma(struct fi_ops_rma *table);
+void watch_atomics(struct fi_ops_atomic *table);
+
+/* Lists an endpoint's name in the directory, as this rank's. */
+void claim_name(struct endpoint *endpoint);
+void release_name(struct endpoint *endpoint);
+struct peer *new_peer(fi_addr_t address);
+
+/* NULL if the address is not in the endpoint's vector. */
+struct peer *peer_at(const struct endpoint *endpoint, fi_addr_t address);
+
+/* RL_PEER_NONE while no rank has claimed its name. */
+int rank_of(const struct endpoint *endpoint, struct peer *peer);
+
+/* From now on the domain's owner can tell when a write to any of its regions has landed. */
+void count_remote_writes(struct domain *domain);
+
+#pragma GCC visibility pop
+
+#endif

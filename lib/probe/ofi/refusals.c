@@ -1,0 +1,183 @@
+/*
+ * -FI_EAGAIN means that a call did nothing. A program may retry whenever it likes, so a refusal
+ * is held against it only when the endpoint closes, or when no rank has anything left to do.
+ */
+#include "base/clock.h"
+#include "probe/ofi/transfers.h"
+
+#include <pthread.h>
+#include <ranklab/random.h>
+#include <signal.h>
+#include <string.h>
+
+enum {
+    MAX_REFUSALS = 64,
+    SITE_BITS = 4096,
+    ONE_IN = 8, /* of the calls that --strict turns away, after each line's first */
+    COMPARED_BYTES = 64,
+    STILL_GLANCES = 4
+};
+
+#define GLANCE_INTERVAL (250 * RL_MILLISECOND)
+
+static struct refusal {
+    const struct endpoint *endpoint;
+    enum rl_op_kind kind;
+    uint32_t site;
+    fi_addr_t address;
+    const void *buffer;
+    uint64_t content;
+    uint64_t polls; /* the rank's, just after it */
+} refusals[MAX_REFUSALS];
+static size_t refusal_count;
+static uint64_t refusals_ever;
+_Atomic unsigned timed_waits;
+
+/* Tells apart the messages that pass through one buffer. 0 where there are none to read. */
+static uint64_t content_of(const struct transfer *transfer, const struct attempt *attempt)
+{
+    if (transfer->data.count != 1 || transfer->only_reads || attempt->buffer == NULL ||
+        (transfer->endpoint->caps & FI_HMEM))
+        return 0;
+    uint64_t sum = rl_mix(attempt->bytes, transfer->tag ^ attempt->offset);
+    for (size_t i = 0; i < attempt->bytes && i < COMPARED_BYTES; i++)
+        sum = rl_mix(sum, ((const unsigned char *)attempt->buffer)[i]);
+    return sum;
+}
+
+/* A retry may come from a copy of the data or, after a poll, with fresher data. */
+static struct refusal *retried_by(const struct transfer *transfer, const struct attempt *attempt)
+{
+    const uint64_t content = content_of(transfer, attempt);
+    for (struct refusal *refusal = refusals; refusal < refusals + refusal_count; refusal++) {
+        if (refusal->endpoint != transfer->endpoint || refusal->kind != transfer->kind ||
+            refusal->address != transfer->address)
+            continue;
+        const bool has_polled = rl_own_block->tables.state.polls > refusal->polls;
+        if (content != 0
+                ? content == refusal->content || (has_polled && refusal->buffer == attempt->buffer)
+                : refusal->buffer == attempt->buffer)
+            return refusal;
+    }
+    return NULL;
+}
+
+/* A call that comes straight after a refusal is let through, so that every retry loop ends. */
+bool should_refuse(const struct transfer *transfer, const struct attempt *attempt)
+{
+    static bool seen[SITE_BITS], refused_last;
+    static uint64_t calls;
+    if (transfer->kind == RL_OP_RECV)
+        return false;
+    const struct rl_block_setup *setup = &rl_own_block->setup;
+    const bool is_first = !seen[attempt->site % SITE_BITS];
+    seen[attempt->site % SITE_BITS] = true;
+    refused_last =
+        (is_first || !refused_last) && retried_by(transfer, attempt) == NULL &&
+        (rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), calls++) % ONE_IN == 0 || is_first);
+    return refused_last;
+}
+
+static void report(const struct refusal *refusal, enum rl_severity severity)
+{
+    rl_complain((struct rl_report){.kind = "ignored-eagain",
+                                   .severity = severity,
+                                   .advice = "It means \"not now\": nothing was started, and no "
+                                             "completion will come. Read the completion queue, "
+                                             "which lets the provider catch up, and make the same "
+                                             "call again until it returns 0.",
+                                   .site = refusal->site},
+                "this call returned -FI_EAGAIN and was not tried again%s",
+                severity == RL_ERROR ? ", and now every rank is waiting" : "");
+}
+
+/* Posting receives until the provider has had enough is a way of filling its queue. */
+void report_refusals(const struct endpoint *endpoint, enum rl_severity severity)
+{
+    lock_records();
+    size_t kept = 0;
+    for (size_t i = 0; i < refusal_count; i++) {
+        if (endpoint != NULL && refusals[i].endpoint != endpoint)
+            refusals[kept++] = refusals[i];
+        else if (refusals[i].kind != RL_OP_RECV)
+            report(&refusals[i], severity);
+    }
+    refusal_count = kept;
+    unlock_records();
+}
+
+/* Whether nothing is on its way whose end could be what the retry waits for. */
+static bool is_stranded(void)
+{
+    bool stranded = false;
+    for (size_t i = 0; i < refusal_count; i++)
+        stranded |= refusals[i].kind != RL_OP_RECV;
+    EACH_OPERATION (operation)
+        stranded &= operation->endpoint == NULL || operation->pending.op.kind == RL_OP_RECV;
+    return stranded && timed_waits == 0;
+}
+
+/* Whether, since the last glance, every rank has only waited and this one has tried nothing. */
+static bool all_stand_still(void)
+{
+    static uint64_t polls[RL_MAX_RANKS], earlier_activity;
+    uint64_t activity = refusals_ever;
+    bool waiting = true;
+    for (int rank = 0; rank < rl_own_block->setup.ranks; rank++) {
+        const volatile struct rl_block *block = rl_block_of(rank);
+        const uint64_t now = block->tables.state.polls;
+        waiting &= block->exited || now != polls[rank] || block->tables.threads[0].site != 0;
+        polls[rank] = now;
+        activity += block->tables.state.progress;
+    }
+    waiting &= activity == earlier_activity;
+    earlier_activity = activity;
+    return waiting;
+}
+
+/* A thread of its own, because the program may by now be waiting in another library. */
+static void *keep_watch(void *unused)
+{
+    for (int still = 0; still < STILL_GLANCES;) {
+        rl_sleep(GLANCE_INTERVAL);
+        lock_records();
+        still = is_stranded() && all_stand_still() ? still + 1 : 0;
+        unlock_records();
+    }
+    report_refusals(NULL, RL_ERROR);
+    return unused;
+}
+
+static void start_watch(void)
+{
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&thread, NULL, keep_watch, NULL) == 0)
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void note_answer(const struct transfer *transfer, const struct attempt *attempt, ssize_t result)
+{
+    if (refusal_count == 0 && result != -FI_EAGAIN)
+        return;
+    struct refusal *earlier = retried_by(transfer, attempt);
+    if (earlier != NULL)
+        memmove(earlier, earlier + 1,
+                (size_t)(refusals + --refusal_count - earlier) * sizeof *earlier);
+    if (result != -FI_EAGAIN)
+        return;
+    if (refusals_ever++ == 0)
+        start_watch();
+    if (refusal_count < MAX_REFUSALS)
+        refusals[refusal_count++] = (struct refusal){.endpoint = transfer->endpoint,
+                                                     .kind = transfer->kind,
+                                                     .site = attempt->site,
+                                                     .address = transfer->address,
+                                                     .buffer = attempt->buffer,
+                                                     .content = content_of(transfer, attempt),
+                                                     .polls = rl_own_block->tables.state.polls +
+                                                              1}; /* a refusal counts as one */
+}

@@ -1,0 +1,115 @@
+/* The way of every transfer into the provider. It is recorded only once that has accepted it. */
+#include "probe/ofi/transfers.h"
+#include "probe/core/idle.h"
+
+/* With these the provider reads the context, or completes it more or less often than once. */
+static const uint64_t UNFOLLOWED = FI_MULTI_RECV | FI_PEEK | FI_CLAIM | FI_DISCARD | FI_TRIGGER;
+
+static uint32_t refused_spins;
+
+static const struct pieces *payload_pieces(const struct transfer *transfer)
+{
+    const bool fills = transfer->kind == RL_OP_RECV || transfer->kind == RL_OP_GET;
+    return fills || transfer->only_reads ? &transfer->result : &transfer->data;
+}
+
+static uint64_t payload_of(const struct transfer *transfer)
+{
+    const struct pieces *pieces = payload_pieces(transfer);
+    uint64_t count = 0;
+    for (size_t i = 0; i < pieces->count; i++)
+        count += pieces->list[i].count;
+    const size_t prefix = transfer->targets == NULL ? transfer->endpoint->prefix_bytes : 0;
+    return bytes_in(transfer, count) - (count >= prefix ? prefix : 0);
+}
+
+/* With a counter, a program may learn of a completion without ever reading the queue. */
+static bool can_follow(const struct transfer *transfer)
+{
+    const struct side *side = side_of(transfer);
+    return transfer->form != INJECTS && side->queue != NULL && !side->has_counter &&
+           !transfer->endpoint->is_opaque && !(transfer->flags & UNFOLLOWED) &&
+           (!side->is_selective || (transfer->flags & FI_COMPLETION));
+}
+
+static bool names_peer(const struct transfer *transfer)
+{
+    return transfer->kind != RL_OP_RECV ||
+           ((transfer->endpoint->caps & FI_DIRECTED_RECV) && transfer->address != FI_ADDR_UNSPEC);
+}
+
+/* The lock is held up to end_transfer, or another thread could read the completion too soon. */
+bool begin_transfer(struct transfer *transfer, struct attempt *attempt)
+{
+    if (attempt->site == 0)
+        return true;
+    if (transfer->form == USES_DEFAULT_FLAGS)
+        transfer->flags |= side_of(transfer)->default_flags;
+    attempt->bytes = payload_of(transfer);
+    attempt->buffer = payload_pieces(transfer)->count > 0 ? BASE(*payload_pieces(transfer)) : NULL;
+    lock_records();
+    if (names_peer(transfer))
+        attempt->peer = peer_at(transfer->endpoint, transfer->address);
+    check_transfer(transfer, attempt);
+    if (transfer->targets != NULL)
+        check_remote_access(transfer, attempt, rank_of(transfer->endpoint, attempt->peer));
+    if (rl_strict() && should_refuse(transfer, attempt)) {
+        end_transfer(transfer, attempt, -FI_EAGAIN);
+        return false;
+    }
+    attempt->operation = can_follow(transfer) ? new_operation(transfer) : NULL;
+    if (attempt->operation != NULL) {
+        if (rl_strict())
+            attempt->operation->loans = lend(transfer, attempt->operation, attempt->site);
+        transfer->context = attempt->operation;
+    }
+    return true;
+}
+
+static struct rl_op describe(const struct transfer *transfer, const struct attempt *attempt)
+{
+    const int rank = rank_of(transfer->endpoint, attempt->peer);
+    return (struct rl_op){.api = RL_API_OFI,
+                          .kind = transfer->kind,
+                          .channel = transfer->feature == FI_MSG      ? RL_CHANNEL_OFI_MESSAGE
+                                     : transfer->feature == FI_TAGGED ? RL_CHANNEL_OFI_TAG
+                                                                      : RL_CHANNEL_UNKNOWN,
+                          .peer = transfer->kind == RL_OP_RECV && rank < 0 ? RL_PEER_ANY : rank,
+                          .tag = transfer->targets != NULL ? attempt->offset : transfer->tag,
+                          .ignore = transfer->ignore,
+                          .bytes = attempt->bytes};
+}
+
+static void record(const struct transfer *transfer, const struct attempt *attempt)
+{
+    if (attempt->operation == NULL && transfer->kind == RL_OP_RECV) {
+        rl_raise_flags(RL_STATE_UNMODELLED); /* what it takes will not be seen */
+        note(attempt->site);
+        return;
+    }
+    struct rl_pending whole;
+    struct rl_pending *pending = attempt->operation != NULL ? &attempt->operation->pending : &whole;
+    pending->op = describe(transfer, attempt);
+    if (transfer->kind != RL_OP_RECV && pending->op.peer >= 0)
+        note_ordering(transfer, attempt);
+    rl_note_call(attempt->site, pending, attempt->operation == NULL);
+}
+
+ssize_t end_transfer(const struct transfer *transfer, struct attempt *attempt, ssize_t result)
+{
+    if (attempt->site == 0)
+        return result;
+    if (result == 0) {
+        record(transfer, attempt);
+        refused_spins = 0;
+    }
+    note_answer(transfer, attempt, result);
+    if (result != 0 && attempt->operation != NULL) {
+        write_off(attempt->operation->loans, attempt->site);
+        free_operation(attempt->operation);
+    }
+    unlock_records();
+    if (result == -FI_EAGAIN)
+        rl_idle(attempt->site, &refused_spins);
+    return result;
+}
