@@ -54,8 +54,14 @@ static void require_readiness(const struct transfer *transfer, uint32_t site)
     const struct side *side = side_of(transfer);
     /* Connecting enables an endpoint, which may post its receives before that. */
     if (endpoint->enable_site == 0 && endpoint->connection == NULL)
-        rl_complain((struct rl_report){.kind = "call-order", .advice = "Bind the address vector and the completion queue, then call fi_enable.", .site = site, .other_site = endpoint->object.site, .other_note = "opens it"},
-                  "an endpoint is used before it has been enabled");
+        rl_complain(
+            (struct rl_report){
+                .kind = "call-order",
+                .advice = "Bind the address vector and the completion queue, then call fi_enable.",
+                .site = site,
+                .other_site = endpoint->object.site,
+                .other_note = "opens it"},
+            "an endpoint is used before it has been enabled");
     if (side->queue == NULL && !side->has_counter && transfer->form != INJECTS &&
         !endpoint->is_opaque)
         rl_refuse(site, "call-order", "Bind one with FI_TRANSMIT | FI_RECV before fi_enable.",

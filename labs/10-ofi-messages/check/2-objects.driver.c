@@ -1,0 +1,36 @@
+#include "../lab.h"
+
+#include <ranklab/stage.h>
+
+#include "common.h"
+
+static void try_out(rl_station *s)
+{
+    static struct errand in, out;
+    expect_greeting(s, &in);
+    require(rl_station_meet(s), "exchange names");
+    greet(s, s->peers[(s->rank + 1) % s->size], &out, rl_int("value"));
+    finish_errands(s, 2);
+    *rl_ints("heard") = in.greeting.value;
+    rl_boot_barrier();
+    rl_boot_set_progress(NULL, NULL);
+}
+
+int main(void)
+{
+    rl_station chosen;
+    choose_provider(&chosen, FI_MSG);
+    while (rl_next_case()) {
+        rl_station s = chosen;
+        open_objects(&s);
+        *rl_ints("opened") = s.fabric && s.domain && s.av && s.cq && s.ep;
+        if (!all_agree(rl_int("opened")))
+            continue;
+        try_out(&s);
+        free(s.peers);
+        s.peers = NULL;
+        close_objects(&s);
+    }
+    tear_down(&chosen);
+    return 0;
+}

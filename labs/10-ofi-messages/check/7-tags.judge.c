@@ -1,0 +1,47 @@
+#include <ranklab/judge.h>
+
+#include "common.h"
+
+/* Some differ only in their high bits, which a tag that is put together in an int loses. */
+static const int topics[] = {7, 1, 0, 65537, 1073741825, 2147483647, 256, 2};
+
+void rl_judge_prepare(rl_case *c)
+{
+    const int senders = c->ranks - 1;
+    rl_describe(c, "%d topic%s; letters[i][r - 1] is rank r's on topics[i]", c->size,
+                c->size == 1 ? "" : "s");
+    rl_show_as_matrix(c, senders);
+    ask(c, 0, "senders exist");
+    const int *letters = rl_random_ints(c, (size_t)c->size * senders, 100, 999);
+    rl_want_ints(c, 0, "letters", letters, (size_t)c->size * senders);
+    for (int rank = 0; rank < c->ranks; rank++)
+        rl_give_ints(c, rank, "topics", topics, c->size);
+    for (int rank = 1; rank < c->ranks; rank++) {
+        int *values = rl_give(c, rank, "values", RL_INT, c->size);
+        for (int i = 0; i < c->size; i++)
+            values[i] = letters[i * senders + rank - 1];
+    }
+}
+
+void rl_judge_assess(rl_case *c)
+{
+    const char *advice = "The result is right, but a tag has 64 bits: room for both the topic and "
+                         "the sender. Let the provider do the sorting.";
+    require_completions(c);
+    if (!is_so(c, 0, "senders exist"))
+        rl_reject(
+            c, RL_WRONG_RESULT, NULL,
+            "The completion's `tag` is the one that was sent. Take the sender's bits from it.",
+            "take_letter does not set *sender to a rank that sent a letter");
+    rl_compare_answers(c);
+    require_libfabric(c);
+    RL_EACH_STEP(c, step)
+    if (step->kind == RL_STEP_SEND && step->bytes != sizeof(int))
+        rl_reject(c, RL_WRONG_TRAFFIC, step, advice, "a letter takes %llu bytes, not %zu",
+                  (unsigned long long)step->bytes, sizeof(int));
+    for (int rank = 1; rank < c->ranks; rank++)
+        if (count_steps(c, rank, RL_STEP_SEND) != c->size)
+            rl_reject(c, RL_WRONG_TRAFFIC, rl_first_step(c, rank, RL_STEP_SEND, NULL), advice,
+                      "rank %d sends %d messages for %d letters", rank,
+                      count_steps(c, rank, RL_STEP_SEND), c->size);
+}

@@ -1,0 +1,19 @@
+#include "../lab.h"
+
+#include <ranklab/stage.h>
+
+#include "common.h"
+
+int main(void)
+{
+    rl_station s;
+    set_up(&s, 0, FI_DELIVERY_COMPLETE);
+    while (rl_next_case()) {
+        struct remote inboxes[MAX_RANKS];
+        struct fid_mr *mr = expose(&s, rl_ints("inbox"), rl_count("inbox") * sizeof(int), inboxes);
+        deal_blocks(&s, inboxes, rl_ints("blocks"), rl_int("n"));
+        withdraw(mr);
+    }
+    tear_down(&s);
+    return 0;
+}

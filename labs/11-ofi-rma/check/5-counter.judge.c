@@ -1,0 +1,65 @@
+#include <ranklab/judge.h>
+
+#include "common.h"
+
+void rl_judge_prepare(rl_case *c)
+{
+    const int *results = rl_random_ints(c, c->size, 100, 999);
+    rl_describe(c, "jobs = %d", c->size);
+    int64_t *total = rl_want(c, 0, "total", RL_INT64, 1);
+    *total = 0;
+    for (int job = 0; job < c->size; job++)
+        *total += results[job];
+    for (int rank = 0; rank < c->ranks; rank++) {
+        rl_give_ints(c, rank, "results", results, c->size);
+        rl_give(c, rank, "times done", RL_INT, c->size + 1);
+    }
+    rl_hide(c, "times done");
+}
+
+static void require_each_once(rl_case *c)
+{
+    for (int job = 0; job <= c->size; job++) {
+        int times = 0;
+        for (int rank = 0; rank < c->ranks; rank++) {
+            const int *done = rl_answer(c, rank, "times done");
+            times += done != NULL ? done[job] : 0;
+        }
+        if (job == c->size && times > 0)
+            rl_reject(c, RL_WRONG_RESULT, NULL,
+                      "The counter runs on past the last job, so test each number that you draw.",
+                      "do_job is called for a job that does not exist");
+        if (job < c->size && times != 1)
+            rl_reject(c, RL_WRONG_RESULT, NULL,
+                      "A fetching atomic gives the counter's value from before the addition.",
+                      "job %d is done %d times", job, times);
+    }
+}
+
+/* How many jobs a rank gets is a matter of luck, but it cannot know of one before it has drawn. */
+static void require_draws(rl_case *c, int rank)
+{
+    int drawn = 0;
+    for (const rl_step *step = rl_steps(c, rank); step->kind != RL_STEP_END; step++) {
+        drawn += step->kind == RL_STEP_ATOMIC_DONE && step->tag == 0;
+        if (step->kind == RL_STEP_MARK && drawn == 0)
+            rl_reject(c, RL_WRONG_TRAFFIC, step,
+                      "A fixed share leaves fast ranks idle. Draw each number from next_job.",
+                      "rank %d does a job that it has not drawn from the counter", rank);
+    }
+}
+
+void rl_judge_assess(rl_case *c)
+{
+    const char *advice = "Between a read and a write, another rank may change the same word. Only "
+                         "an atomic does both in one step.";
+    require_completions(c);
+    RL_EACH_STEP(c, step)
+    if (step->kind == RL_STEP_PUT || step->kind == RL_STEP_GET)
+        rl_reject(c, RL_WRONG_TRAFFIC, step, advice, "%s is not atomic", step->name);
+    rl_forbid_messages(c, "The counter needs no help from its owner.");
+    require_libfabric(c);
+    for (int rank = 0; rank < c->ranks; rank++)
+        require_draws(c, rank);
+    require_each_once(c);
+}

@@ -1,0 +1,2 @@
+# Names no provider.
+/prov_name/d

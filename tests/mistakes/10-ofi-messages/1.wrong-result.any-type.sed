@@ -1,0 +1,2 @@
+# Leaves the type of endpoint open.
+/ep_attr->type/d

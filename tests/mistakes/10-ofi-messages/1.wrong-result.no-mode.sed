@@ -1,0 +1,2 @@
+# Does not offer FI_CONTEXT.
+/hints->mode/d

@@ -1,0 +1,3 @@
+# Enables before binding.
+/MUST\(fi_enable/d
+s/^( *)MUST\(fi_endpoint.*/& MUST(fi_enable(s->ep));/

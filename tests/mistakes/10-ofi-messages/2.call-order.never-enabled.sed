@@ -1,0 +1,2 @@
+# Leaves out fi_enable.
+/MUST\(fi_enable/d

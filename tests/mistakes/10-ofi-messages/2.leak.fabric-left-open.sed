@@ -1,0 +1,2 @@
+# Forgets the fabric.
+/fi_close\(&s->fabric/d

@@ -1,0 +1,2 @@
+# Gives every send the same context.
+s/&sends\[i\]/\&sends[0]/

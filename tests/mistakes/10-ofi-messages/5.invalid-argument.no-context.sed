@@ -1,0 +1,3 @@
+# Gives the sends no context.
+s/&sends\[i\]/NULL/
+s/, sends\[MAX_PARCELS\]//

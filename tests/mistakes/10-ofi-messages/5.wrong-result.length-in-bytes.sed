@@ -1,0 +1,2 @@
+# Takes the length in bytes for a count.
+s|entry.len / sizeof\(int\)|entry.len|

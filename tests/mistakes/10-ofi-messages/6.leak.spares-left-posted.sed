@@ -1,0 +1,2 @@
+# Avoids the error entries by cancelling nothing.
+s/fi_cancel\(.*/pending--;/

@@ -1,0 +1,2 @@
+# Only the first bug is mended.
+s/&entry, 1\)\) == -FI_EAGAIN/\&entry, 1)) != 1/

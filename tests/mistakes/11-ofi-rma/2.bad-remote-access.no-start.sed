@@ -1,0 +1,2 @@
+# Gives the bare offset on every provider.
+s/inboxes\[r\].start \+ //

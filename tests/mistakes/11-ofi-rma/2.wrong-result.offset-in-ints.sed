@@ -1,0 +1,2 @@
+# Counts the offset in elements.
+s/s->rank \* bytes/s->rank * n/

@@ -1,0 +1,2 @@
+# Gives every read the same context.
+s/&contexts\[reads\]/contexts/

@@ -1,0 +1,2 @@
+# Counts the offset in elements.
+s/index \* sizeof\(int\)/index/

@@ -1,0 +1,2 @@
+# Also does the job after the last.
+s/job < jobs/job <= jobs/
