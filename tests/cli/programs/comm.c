@@ -133,6 +133,11 @@ SCENARIO(mpi)
     test_backend(&rl_backend_mpi);
 }
 
+SCENARIO(ucp)
+{
+    test_backend(&rl_backend_ucp);
+}
+
 SCENARIO(ofi)
 {
     test_backend(&rl_backend_ofi);
