@@ -36,6 +36,8 @@ static char *name_pattern(const struct rl_op *receive)
 
 static char *describe(const struct rl_op *op)
 {
+    if (op->kind == RL_OP_NONE)
+        return g_strdup("gets -FI_EAGAIN at every try");
     if (op->kind == RL_OP_RECV && is_tagged(op->channel) && !(op->flags & RL_OP_ANY_TAG)) {
         g_autofree char *pattern = name_pattern(op);
         return g_strdup_printf("has a receive pending (%s)", pattern);

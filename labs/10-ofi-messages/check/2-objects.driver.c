@@ -13,7 +13,7 @@ static void try_out(rl_station *s)
     finish_errands(s, 2);
     *rl_ints("heard") = in.greeting.value;
     rl_boot_barrier();
-    rl_boot_set_progress(NULL, NULL);
+    rl_station_serve(NULL);
 }
 
 int main(void)

@@ -8,7 +8,7 @@
 static void greet_all(const rl_station *s)
 {
     struct errand *errands = calloc((size_t)s->size, sizeof *errands);
-    rl_boot_set_progress(keep_moving, s->cq);
+    rl_station_serve(s);
     for (int rank = 0; rank < s->size; rank++)
         greet(s, s->peers[rank], &errands[rank], rank);
     finish_errands(s, s->size);

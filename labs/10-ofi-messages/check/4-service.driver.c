@@ -67,7 +67,7 @@ static void run_case(rl_station *s, const struct fi_info *hints)
     *rl_ints("ready") = s->rank == 0 || leads_to(s, server, port);
     if (!all_agree(rl_int("ready")))
         return;
-    rl_boot_set_progress(keep_moving, s->cq);
+    rl_station_serve(s);
     if (s->rank == 0) {
         take_calls(s);
     } else {

@@ -40,11 +40,6 @@ static inline bool all_agree(bool own)
     return memchr(all, false, sizeof all) == NULL;
 }
 
-static inline void keep_moving(void *cq)
-{
-    fi_cq_read(cq, NULL, 0);
-}
-
 /* A small message with which a driver tries out what the student has set up. */
 struct greeting {
     int from;
@@ -61,7 +56,7 @@ static inline void expect_greeting(const rl_station *s, struct errand *errand)
     ssize_t result;
     while ((result = fi_recv(s->ep, &errand->greeting, sizeof errand->greeting, NULL,
                              FI_ADDR_UNSPEC, &errand->context)) == -FI_EAGAIN)
-        keep_moving(s->cq);
+        fi_cq_read(s->cq, NULL, 0);
     MUST(result);
 }
 
@@ -71,7 +66,7 @@ static inline void greet(const rl_station *s, fi_addr_t to, struct errand *erran
     ssize_t result;
     while ((result = fi_send(s->ep, &errand->greeting, sizeof errand->greeting, NULL, to,
                              &errand->context)) == -FI_EAGAIN)
-        keep_moving(s->cq);
+        fi_cq_read(s->cq, NULL, 0);
     MUST(result);
 }
 

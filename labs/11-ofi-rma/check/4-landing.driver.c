@@ -4,11 +4,6 @@
 
 #include "common.h"
 
-static void keep_moving(void *cq)
-{
-    fi_cq_read(cq, NULL, 0);
-}
-
 int main(void)
 {
     rl_station s;
@@ -19,7 +14,7 @@ int main(void)
         struct remote inboxes[MAX_RANKS];
         int *inbox = calloc(1, bytes);
         /* With nothing moving until await_delivery polls, one that does not wait finds zeros. */
-        rl_boot_set_progress(NULL, NULL);
+        rl_station_serve(NULL);
         struct fid_mr *mr = expose(&s, inbox, bytes, inboxes);
         for (int rank = 1; s.rank == 0 && rank < s.size; rank++)
             deliver(&s, s.peers[rank], inboxes[rank], &rl_ints("data")[(rank - 1) * count], count);
@@ -27,7 +22,7 @@ int main(void)
             await_delivery(&s);
             memcpy(rl_ints("inbox"), inbox, bytes);
         }
-        rl_boot_set_progress(keep_moving, s.cq);
+        rl_station_serve(&s);
         withdraw(mr);
         free(inbox);
     }

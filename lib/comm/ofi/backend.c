@@ -21,11 +21,6 @@ static struct fi_info *make_hints(void)
     return hints;
 }
 
-static void serve_others(void *link)
-{
-    poll_queue(link);
-}
-
 /* Ranks that can go on would wait for ever for one that cannot. */
 static rl_status agree(const rl_comm *comm, rl_status own)
 {
@@ -54,12 +49,12 @@ static rl_status open_link(rl_comm *comm)
     rl_status status = rl_station_choose(&link->station, make_hints());
     status = agree(comm, status == RL_OK ? rl_station_open(&link->station) : status);
     if (status == RL_OK)
-        status = rl_station_meet(&link->station);
+        status = exchange_names(&link->station);
     if (status != RL_OK) {
         free_link(link);
         return status;
     }
-    rl_boot_set_progress(serve_others, link);
+    link->comm = comm;
     comm->state = link;
     return RL_OK;
 }
@@ -114,7 +109,8 @@ static rl_status wait_for(rl_comm *comm, rl_request *request)
 
 static void progress(rl_comm *comm)
 {
-    poll_queue(comm->state);
+    if (comm->state != NULL)
+        poll_queue(comm->state);
 }
 
 static rl_status sync_memory(rl_region *region)
@@ -125,6 +121,7 @@ static rl_status sync_memory(rl_region *region)
 }
 
 const rl_backend rl_backend_ofi = {
+    .must_be_driven = true,
     .open = open_link,
     .close = close_link,
     .send = send_message,

@@ -31,23 +31,34 @@ struct rl_request {
 /* A comm's state. */
 struct link {
     rl_station station;
+    rl_comm *comm;
     rl_request *spares;
     uint64_t last_key;
-    rl_status lost_write; /* how a put failed that nobody waited for */
+    rl_status failure; /* of the queue, or of an operation that nobody waits for */
     unsigned idle_polls;
     size_t unlanded[]; /* puts, by rank */
 };
 
 /* Reads the queue once, which is also what makes a provider with manual progress work. */
-rl_status poll_queue(struct link *link);
+void poll_queue(struct link *link);
+
+/* One turn of a wait. It serves this thread's other comms too, whose peers may be waiting. */
+static inline rl_status drive(struct link *link)
+{
+    rl_progress(link->comm);
+    return link->failure;
+}
+
+/* rl_station_meet, leaving boot's progress function alone. */
+rl_status exchange_names(rl_station *station);
 
 /* Makes `call` until the provider stops answering "not now". */
-#define PERSIST(link, call)                                                   \
-    __extension__({                                                           \
-        ssize_t result_;                                                      \
-        while ((result_ = (call)) == -FI_EAGAIN && poll_queue(link) == RL_OK) \
-            continue;                                                         \
-        result_ == 0 ? RL_OK : RL_ERR_TRANSPORT;                              \
+#define PERSIST(link, call)                                              \
+    __extension__({                                                      \
+        ssize_t result_;                                                 \
+        while ((result_ = (call)) == -FI_EAGAIN && drive(link) == RL_OK) \
+            continue;                                                    \
+        result_ == 0 ? RL_OK : RL_ERR_TRANSPORT;                         \
     })
 
 rl_request *new_request(struct link *link);

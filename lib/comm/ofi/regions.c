@@ -126,10 +126,9 @@ rl_status get_bytes(rl_region *region, int peer, size_t offset, void *data, size
 rl_status flush_puts(rl_region *region, int peer)
 {
     struct link *link = region->comm->state;
-    rl_status status = RL_OK;
-    while (status == RL_OK && link->unlanded[peer] > 0)
-        status = poll_queue(link);
-    return status == RL_OK ? link->lost_write : status;
+    while (link->unlanded[peer] > 0 && drive(link) == RL_OK)
+        continue;
+    return link->failure;
 }
 
 /* The operands lie in the request, so that one registration covers them all. */

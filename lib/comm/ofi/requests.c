@@ -47,23 +47,23 @@ static void settle(struct link *link, rl_request *request, rl_status status)
     if (request->written_peer != NO_PEER)
         link->unlanded[request->written_peer]--;
     if (request->is_detached && status != RL_OK)
-        link->lost_write = status;
+        link->failure = status;
     if (request->is_detached)
         release_request(link, request);
 }
 
 /* An injected message has no context, so its failure is that of the whole link. */
-static rl_status take_error(struct link *link)
+static void take_error(struct link *link)
 {
     struct fi_cq_err_entry error = {0};
     if (fi_cq_readerr(link->station.cq, &error, 0) != 1 || error.op_context == NULL)
-        return RL_ERR_TRANSPORT;
-    settle(link, error.op_context,
-           abs(error.err) == FI_ETRUNC ? RL_ERR_TRUNCATED : RL_ERR_TRANSPORT);
-    return RL_OK;
+        link->failure = RL_ERR_TRANSPORT;
+    else
+        settle(link, error.op_context,
+               abs(error.err) == FI_ETRUNC ? RL_ERR_TRUNCATED : RL_ERR_TRANSPORT);
 }
 
-rl_status poll_queue(struct link *link)
+void poll_queue(struct link *link)
 {
     struct fi_cq_tagged_entry entries[BATCH];
     const ssize_t count = fi_cq_read(link->station.cq, entries, BATCH);
@@ -73,14 +73,15 @@ rl_status poll_queue(struct link *link)
     if (link->idle_polls > PATIENT_POLLS)
         sched_yield();
     if (count == -FI_EAVAIL)
-        return take_error(link);
-    return count >= 0 || count == -FI_EAGAIN ? RL_OK : RL_ERR_TRANSPORT;
+        take_error(link);
+    else if (count < 0 && count != -FI_EAGAIN)
+        link->failure = RL_ERR_TRANSPORT;
 }
 
 rl_status await_request(struct link *link, rl_request *request)
 {
     while (!request->is_complete) {
-        if (poll_queue(link) != RL_OK && !request->is_complete) {
+        if (drive(link) != RL_OK && !request->is_complete) {
             request->is_detached = true; /* the provider still has it */
             return RL_ERR_TRANSPORT;
         }

@@ -1,15 +1,15 @@
-#include <ranklab/ofi.h>
+#include "comm/ofi/link.h"
 
 #include <ranklab/boot.h>
 #include <rdma/fi_cm.h>
-#include <rdma/fi_domain.h>
 #include <rdma/fi_endpoint.h>
-#include <rdma/fi_errno.h>
 #include <stdlib.h>
 
 enum {
     NAME_BYTES = 256
 };
+
+static struct fid_cq *served;
 
 struct fi_info *rl_ofi_hints(uint64_t caps)
 {
@@ -55,6 +55,12 @@ static void keep_moving(void *cq)
     fi_cq_read(cq, NULL, 0);
 }
 
+void rl_station_serve(const rl_station *s)
+{
+    served = s != NULL ? s->cq : NULL;
+    rl_boot_set_progress(s != NULL ? keep_moving : NULL, served);
+}
+
 static rl_status insert_all(rl_station *s, char (*names)[NAME_BYTES])
 {
     char own[NAME_BYTES] = {0};
@@ -69,24 +75,29 @@ static rl_status insert_all(rl_station *s, char (*names)[NAME_BYTES])
     return RL_OK;
 }
 
-rl_status rl_station_meet(rl_station *s)
+rl_status exchange_names(rl_station *s)
 {
     char(*names)[NAME_BYTES] = calloc((size_t)s->size, sizeof *names);
     s->peers = calloc((size_t)s->size, sizeof *s->peers);
     const rl_status status =
         names != NULL && s->peers != NULL ? insert_all(s, names) : RL_ERR_MEMORY;
     free(names);
-    if (status != RL_OK)
-        return status;
     /* Nobody may send before its peer can tell who is calling. */
-    rl_boot_barrier();
-    rl_boot_set_progress(keep_moving, s->cq);
-    return RL_OK;
+    return status == RL_OK ? rl_boot_barrier() : status;
+}
+
+rl_status rl_station_meet(rl_station *s)
+{
+    const rl_status status = exchange_names(s);
+    if (status == RL_OK)
+        rl_station_serve(s);
+    return status;
 }
 
 void rl_station_close(rl_station *s)
 {
-    rl_boot_set_progress(NULL, NULL);
+    if (served != NULL && served == s->cq)
+        rl_station_serve(NULL);
     /* Each object begins with its fid. */
     void *const inside_out[] = {s->ep, s->cq, s->av, s->domain, s->fabric};
     for (size_t i = 0; i < sizeof inside_out / sizeof *inside_out; i++)

@@ -35,7 +35,10 @@ rl_status rl_station_choose(rl_station *station, struct fi_info *hints);
 /* Opens, binds and enables. The queue's entries are struct fi_cq_tagged_entry. */
 rl_status rl_station_open(rl_station *station);
 
-/* Collective. Fills `peers`. From here on, a rank that waits in boot keeps its endpoint moving. */
+/* While this rank waits in boot, it keeps this station's endpoint moving, or with NULL none. */
+void rl_station_serve(const rl_station *station);
+
+/* Collective. Fills `peers`, and serves the station. */
 rl_status rl_station_meet(rl_station *station);
 
 /* Closes whatever is open. No other rank may still need this one. */

@@ -103,6 +103,7 @@ struct peer {
     fi_addr_t address;
     uint64_t names[2]; /* as it would be listed in the directory: exactly, and by its port alone */
     bool named;
+    bool has_been_tried;
     unsigned insertions;         /* less removals */
     struct rl_writes writes;     /* its `peer` is the rank, once that is known */
     uint64_t latest_unconfirmed; /* the last write whose completion will not mean that it landed */

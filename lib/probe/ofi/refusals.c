@@ -12,8 +12,8 @@
 
 enum {
     MAX_REFUSALS = 64,
-    SITE_BITS = 4096,
-    ONE_IN = 8, /* of the calls that --strict turns away, after each line's first */
+    COUNTED_SITES = 4096,
+    ONE_IN = 8,
     COMPARED_BYTES = 64,
     STILL_GLANCES = 4
 };
@@ -27,7 +27,7 @@ static struct refusal {
     fi_addr_t address;
     const void *buffer;
     uint64_t content;
-    uint64_t polls; /* the rank's, just after it */
+    uint64_t polls; /* the rank's, at the time */
 } refusals[MAX_REFUSALS];
 static size_t refusal_count;
 static uint64_t refusals_ever;
@@ -62,19 +62,29 @@ static struct refusal *retried_by(const struct transfer *transfer, const struct 
     return NULL;
 }
 
-/* A call that comes straight after a refusal is let through, so that every retry loop ends. */
+/*
+ * As a provider might: the first transfer to each peer, which needs a connection, and some of those
+ * in a loop, which fill a queue. Each line's second call is among them, so that luck plays no part.
+ * A retry is let through, so that every retry loop ends.
+ */
 bool should_refuse(const struct transfer *transfer, const struct attempt *attempt)
 {
-    static bool seen[SITE_BITS], refused_last;
-    static uint64_t calls;
-    if (transfer->kind == RL_OP_RECV)
+    static uint8_t calls_at[COUNTED_SITES];
+    static uint64_t draws;
+    static bool refused_last;
+    if (transfer->kind == RL_OP_RECV || attempt->peer == NULL)
+        return false;
+    const bool is_retry = refused_last || retried_by(transfer, attempt) != NULL;
+    refused_last = false;
+    if (is_retry)
         return false;
     const struct rl_block_setup *setup = &rl_own_block->setup;
-    const bool is_first = !seen[attempt->site % SITE_BITS];
-    seen[attempt->site % SITE_BITS] = true;
+    const uint64_t luck = rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), draws++);
+    uint8_t *calls = &calls_at[attempt->site % COUNTED_SITES];
+    *calls += *calls < UINT8_MAX;
     refused_last =
-        (is_first || !refused_last) && retried_by(transfer, attempt) == NULL &&
-        (rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), calls++) % ONE_IN == 0 || is_first);
+        !attempt->peer->has_been_tried || *calls == 2 || (*calls > 2 && luck % ONE_IN == 0);
+    attempt->peer->has_been_tried = true;
     return refused_last;
 }
 

@@ -1,11 +1,19 @@
 /* The way of every transfer into the provider. It is recorded only once that has accepted it. */
 #include "probe/ofi/transfers.h"
-#include "probe/core/idle.h"
+
+#include <sched.h>
 
 /* With these the provider reads the context, or completes it more or less often than once. */
 static const uint64_t UNFOLLOWED = FI_MULTI_RECV | FI_PEEK | FI_CLAIM | FI_DISCARD | FI_TRIGGER;
 
-static uint32_t refused_spins;
+enum {
+    STUBBORN_TRIES = 256
+};
+
+/* A call that is refused again and again shows as pending, so that a hang there can be explained.
+ */
+static struct rl_pending stuck;
+static uint32_t refusals_in_a_row;
 
 static const struct pieces *payload_pieces(const struct transfer *transfer)
 {
@@ -95,21 +103,37 @@ static void record(const struct transfer *transfer, const struct attempt *attemp
     rl_note_call(attempt->site, pending, attempt->operation == NULL);
 }
 
+static void note_persistence(const struct transfer *transfer, const struct attempt *attempt,
+                             ssize_t result)
+{
+    if (result != -FI_EAGAIN) {
+        if (refusals_in_a_row >= STUBBORN_TRIES)
+            rl_note_finish(attempt->site, &stuck);
+        refusals_in_a_row = 0;
+    } else if (refusals_in_a_row < STUBBORN_TRIES && ++refusals_in_a_row == STUBBORN_TRIES) {
+        stuck.op = (struct rl_op){.api = RL_API_OFI,
+                                  .kind = RL_OP_NONE,
+                                  .peer = rank_of(transfer->endpoint, attempt->peer),
+                                  .flags = RL_OP_WITHDRAWN};
+        rl_note_call(attempt->site, &stuck, false);
+    }
+}
+
 ssize_t end_transfer(const struct transfer *transfer, struct attempt *attempt, ssize_t result)
 {
     if (attempt->site == 0)
         return result;
-    if (result == 0) {
+    note_persistence(transfer, attempt, result);
+    if (result == 0)
         record(transfer, attempt);
-        refused_spins = 0;
-    }
     note_answer(transfer, attempt, result);
     if (result != 0 && attempt->operation != NULL) {
         write_off(attempt->operation->loans, attempt->site);
         free_operation(attempt->operation);
     }
     unlock_records();
-    if (result == -FI_EAGAIN)
-        rl_idle(attempt->site, &refused_spins);
+    /* Not counted as a poll: a loop that only retries is one that never reads its queue. */
+    if (result == -FI_EAGAIN && rl_own_block->setup.shares_cores)
+        sched_yield();
     return result;
 }

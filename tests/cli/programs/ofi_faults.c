@@ -1,0 +1,266 @@
+/* One libfabric mistake for each scenario. A marker names the line that its finding must cite. */
+#include "ofi_world.h"
+
+static void receive_word(void)
+{
+    POST(fi_recv(s.ep, memory, 8, NULL, FI_ADDR_UNSPEC, &contexts[0])); /* <receive> */
+}
+
+static void open_endpoint(void)
+{
+    choose(FI_MSG, 0);
+    fi_fabric(s.info->fabric_attr, &s.fabric, NULL);
+    fi_domain(s.fabric, s.info, &s.domain, NULL);
+    fi_av_open(s.domain, &(struct fi_av_attr){.type = FI_AV_TABLE}, &s.av, NULL);
+    fi_cq_open(s.domain, &(struct fi_cq_attr){.format = FI_CQ_FORMAT_MSG}, &s.cq, NULL);
+    fi_endpoint(s.domain, s.info, &s.ep, NULL);
+}
+
+SCENARIO(eagain)
+{
+    begin(FI_MSG);
+    receive_word();
+    fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[1]); /* <eagain> */
+    await(2);
+}
+
+/* The rank that made the mistake goes on to wait in another library. */
+SCENARIO(eagain_then_barrier)
+{
+    begin(FI_MSG);
+    if (rank == 0) {
+        fi_inject(s.ep, words, 8, RIGHT); /* <eagain_then_barrier> */
+    } else {
+        receive_word();
+        await(1);
+    }
+    MPI_Barrier(WORLD);
+}
+
+static void overflow_receive(void)
+{
+    begin(FI_MSG);
+    receive_word();
+    POST(fi_inject(s.ep, words, 24, RIGHT));
+}
+
+SCENARIO(unread_error)
+{
+    overflow_receive();
+    struct fi_cq_tagged_entry entry;
+    while (fi_cq_read(s.cq, &entry, 1) != 1) /* <unread_error> */
+        continue;
+}
+
+SCENARIO(gives_up)
+{
+    overflow_receive();
+    struct fi_cq_tagged_entry entry;
+    while (fi_cq_read(s.cq, &entry, 1) == -FI_EAGAIN) /* <gives_up> */
+        continue;
+    exit(EXIT_FAILURE);
+}
+
+SCENARIO(truncation)
+{
+    overflow_receive();
+    struct fi_cq_tagged_entry entry;
+    while (fi_cq_read(s.cq, &entry, 1) != -FI_EAVAIL)
+        continue;
+    EXPECT(fi_cq_readerr(s.cq, &(struct fi_cq_err_entry){0}, 0) == 1);
+    end();
+}
+
+SCENARIO(no_vector)
+{
+    open_endpoint();
+    fi_ep_bind(s.ep, &s.cq->fid, FI_TRANSMIT | FI_RECV);
+    fi_enable(s.ep); /* <no_vector> */
+}
+
+SCENARIO(no_queue)
+{
+    open_endpoint();
+    fi_ep_bind(s.ep, &s.av->fid, 0);
+    fi_enable(s.ep); /* <no_queue> */
+}
+
+SCENARIO(not_enabled)
+{
+    open_endpoint();
+    fi_ep_bind(s.ep, &s.av->fid, 0);
+    fi_ep_bind(s.ep, &s.cq->fid, FI_TRANSMIT | FI_RECV);
+    fi_recv(s.ep, memory, 8, NULL, FI_ADDR_UNSPEC, &contexts[0]); /* <not_enabled> */
+}
+
+SCENARIO(never_inserted)
+{
+    begin(FI_MSG);
+    POST(fi_inject(s.ep, words, 8, 17)); /* <never_inserted> */
+}
+
+SCENARIO(removed)
+{
+    begin(FI_MSG);
+    fi_av_remove(s.av, &RIGHT, 1, 0);
+    POST(fi_inject(s.ep, words, 8, RIGHT)); /* <removed> */
+}
+
+SCENARIO(wrong_key)
+{
+    begin_exposed(0, 0);
+    POST(fi_inject_write(s.ep, words, 8, RIGHT, doors[right].start, 5)); /* <wrong_key> */
+}
+
+SCENARIO(bounds)
+{
+    begin_exposed(0, 0);
+    POST(fi_read(s.ep, words, 16, NULL, THERE(WORDS - 1), &contexts[0])); /* <bounds> */
+}
+
+SCENARIO(read_only)
+{
+    begin(FI_RMA);
+    expose(FI_REMOTE_READ);
+    POST(fi_inject_write(s.ep, words, 8, THERE(0))); /* <read_only> */
+}
+
+SCENARIO(closed_region)
+{
+    begin_exposed(0, 0);
+    fi_close(&region->fid);
+    rl_boot_barrier();
+    POST(fi_inject_write(s.ep, words, 8, THERE(0))); /* <closed_region> */
+}
+
+SCENARIO(other_mode)
+{
+    begin_exposed(0, 0);
+    uint64_t own = (uintptr_t)memory, addresses[8];
+    rl_boot_exchange(&own, sizeof own, addresses);
+    doors[right].start = doors[right].start == 0 ? addresses[right] : 0;
+    POST(fi_inject_write(s.ep, words, 8, THERE(1))); /* <other_mode> */
+}
+
+SCENARIO(told_too_soon)
+{
+    begin_exposed(0, 0);
+    POST(fi_write(s.ep, words, 32, NULL, THERE(0), &contexts[0])); /* <told_too_soon> */
+    await(1);
+    pass_notice();
+    end();
+}
+
+/* Without ordering, one write's delivery says nothing of another's. */
+SCENARIO(only_last_confirmed)
+{
+    begin_exposed(0, 0);
+    POST(fi_inject_write(s.ep, words, 32, THERE(0)));
+    write_with(FI_DELIVERY_COMPLETE, 4, 4, &contexts[0]);
+    await(1);
+    end();
+}
+
+SCENARIO(send_changed)
+{
+    begin(FI_MSG);
+    receive_word();
+    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[1])); /* <send_changed> */
+    words[0]++;
+    await(2);
+}
+
+SCENARIO(read_too_soon)
+{
+    begin_exposed(0, 0);
+    POST(fi_read(s.ep, words, 8, NULL, THERE(0), &contexts[0]));
+    printf("%d\n", (int)words[0]); /* <read_too_soon> */
+}
+
+SCENARIO(context_shared)
+{
+    begin(FI_MSG);
+    receive_word();
+    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[0])); /* <context_shared> */
+}
+
+static void send_from_frame(void)
+{
+    struct fi_context context;
+    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &context)); /* <context_gone> */
+}
+
+SCENARIO(context_gone)
+{
+    begin(FI_MSG);
+    receive_word();
+    send_from_frame();
+    await(2);
+}
+
+SCENARIO(no_tags)
+{
+    begin(FI_MSG);
+    POST(fi_tinject(s.ep, words, 8, RIGHT, 1)); /* <no_tags> */
+}
+
+SCENARIO(no_atomics)
+{
+    begin_exposed(0, 0);
+    POST(fi_inject_atomic(s.ep, words, 1, THERE(0), FI_UINT64, FI_SUM)); /* <no_atomics> */
+}
+
+SCENARIO(leak)
+{
+    begin(FI_RMA);
+    fi_mr_reg(s.domain, memory, 8, FI_REMOTE_READ, 0, 1, 0, &region, NULL); /* <leak> */
+}
+
+SCENARIO(unfinished)
+{
+    begin(FI_MSG);
+    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[1])); /* <unfinished> */
+    end();
+}
+
+/* Rank 1 watches its memory, and so never lets the write in. */
+SCENARIO(target_never_reads)
+{
+    begin_exposed(0, 0);
+    rl_station_serve(NULL);
+    rl_boot_barrier();
+    if (rank == 0) {
+        write_with(FI_DELIVERY_COMPLETE, 1, 1, &contexts[0]);
+        await(1);
+    }
+    while (__atomic_load_n(&memory[1], __ATOMIC_ACQUIRE) == 0) /* <target_never_reads> */
+        continue;
+}
+
+SCENARIO(only_retries)
+{
+    begin(FI_MSG);
+    if (rank == 1) {
+        receive_word();
+        await(1);
+        MPI_Barrier(WORLD);
+    }
+    while (fi_inject(s.ep, words, 8, RIGHT) == -FI_EAGAIN)
+        continue;
+}
+
+SCENARIO(wrong_tag)
+{
+    begin(FI_TAGGED);
+    POST(fi_trecv(s.ep, memory, 8, NULL, FI_ADDR_UNSPEC, 0x50, 0xf0, contexts)); /* <wrong_tag> */
+    POST(fi_tinject(s.ep, words, 8, RIGHT, 0x53));
+    await(1);
+}
+
+SCENARIO(crash)
+{
+    begin(FI_MSG);
+    printf("%s\n", s.info->fabric_attr->prov_name);
+    int *volatile nowhere = NULL;
+    *nowhere = 1; /* <crash> */
+}
