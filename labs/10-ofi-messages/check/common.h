@@ -112,11 +112,10 @@ static inline void require_completions(rl_case *c)
 static inline void require_libfabric(rl_case *c)
 {
     const char *advice = "In this lab the data travels by libfabric.";
-    rl_forbid_data_collectives(c, advice);
-    rl_forbid_one_sided(c, advice);
+    rl_require_api(c, "ofi", advice);
     RL_EACH_STEP(c, step)
-    if ((step->kind == RL_STEP_SEND && strcmp(step->api, "ofi") != 0) ||
-        (step->kind == RL_STEP_CALL && strcmp(step->name, "rl_boot_exchange") == 0))
+    if (step->kind == RL_STEP_CALL && rl_is_students(step) &&
+        strcmp(step->name, "rl_boot_exchange") == 0)
         rl_reject(c, RL_FORBIDDEN_CALL, step, advice, "%s is not allowed here", step->name);
 }
 

@@ -49,7 +49,7 @@ static ssize_t update_one(struct fid_ep *ep, const void *buf, size_t count, void
                           enum fi_op op, void *context)
 {
     struct transfer t = {TO(peer, type, op), AT(addr, key), .data = ONE(buf, count),
-                         .context = context};
+                         .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_atomic",
                  REAL->write(ep, BASE(t.data), count, desc, peer, addr, key, type, op, t.context));
 }
@@ -59,7 +59,7 @@ static ssize_t update_list(struct fid_ep *ep, const struct fi_ioc *iov, void **d
                            enum fi_op op, void *context)
 {
     struct transfer t = {TO(peer, type, op), AT(addr, key), .data = MANY(iov, count),
-                         .context = context};
+                         .context = context, DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_atomicv",
                  REAL->writev(ep, LIST(t.data), desc, count, peer, addr, key, type, op, t.context));
 }
@@ -68,7 +68,8 @@ static ssize_t update_described(struct fid_ep *ep, const struct fi_msg_atomic *m
 {
     struct fi_msg_atomic copy = *msg;
     struct transfer t = {TO(msg->addr, msg->datatype, msg->op), AS_IN(msg, flags),
-                         .data = MANY(msg->msg_iov, msg->iov_count)};
+                         .data = MANY(msg->msg_iov, msg->iov_count),
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_atomicmsg", REAL->writemsg(ep, altered(&copy, &t), flags));
 }
 
@@ -76,8 +77,8 @@ static ssize_t fetch_one(struct fid_ep *ep, const void *buf, size_t count, void 
                          void *result_desc, fi_addr_t peer, uint64_t addr, uint64_t key,
                          enum fi_datatype type, enum fi_op op, void *context)
 {
-    struct transfer t = {TO(peer, type, op), AT(addr, key), .data = ONE(buf, count),
-                         .result = ONE(result, count), .context = context};
+    struct transfer t = {TO(peer, type, op),           AT(addr, key),      .data = ONE(buf, count),
+                         .result = ONE(result, count), .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_fetch_atomic",
                  REAL->readwrite(ep, BASE(t.data), count, desc, BASE(t.result), result_desc, peer,
                                  addr, key, type, op, t.context));
@@ -88,8 +89,9 @@ static ssize_t fetch_list(struct fid_ep *ep, const struct fi_ioc *iov, void **de
                           fi_addr_t peer, uint64_t addr, uint64_t key, enum fi_datatype type,
                           enum fi_op op, void *context)
 {
-    struct transfer t = {TO(peer, type, op), AT(addr, key), .data = MANY(iov, count),
-                         .result = MANY(result, result_count), .context = context};
+    struct transfer t = {TO(peer, type, op),       AT(addr, key),
+                         .data = MANY(iov, count), .result = MANY(result, result_count),
+                         .context = context,       DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_fetch_atomicv",
                  REAL->readwritev(ep, LIST(t.data), desc, count, LIST(t.result), result_desc,
                                   result_count, peer, addr, key, type, op, t.context));
@@ -102,7 +104,8 @@ static ssize_t fetch_described(struct fid_ep *ep, const struct fi_msg_atomic *ms
     struct fi_msg_atomic copy = *msg;
     struct transfer t = {TO(msg->addr, msg->datatype, msg->op), AS_IN(msg, flags),
                          .data = MANY(msg->msg_iov, msg->iov_count),
-                         .result = MANY(result, result_count)};
+                         .result = MANY(result, result_count),
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_fetch_atomicmsg",
                  REAL->readwritemsg(ep, altered(&copy, &t), LIST(t.result), result_desc,
                                     result_count, flags));
@@ -113,8 +116,8 @@ static ssize_t compare_one(struct fid_ep *ep, const void *buf, size_t count, voi
                            fi_addr_t peer, uint64_t addr, uint64_t key, enum fi_datatype type,
                            enum fi_op op, void *context)
 {
-    struct transfer t = {TO(peer, type, op), AT(addr, key), .data = ONE(buf, count),
-                         .result = ONE(result, count), .context = context};
+    struct transfer t = {TO(peer, type, op),           AT(addr, key),      .data = ONE(buf, count),
+                         .result = ONE(result, count), .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_compare_atomic",
                  REAL->compwrite(ep, BASE(t.data), count, desc, compare, compare_desc,
                                  BASE(t.result), result_desc, peer, addr, key, type, op,
@@ -127,8 +130,9 @@ static ssize_t compare_list(struct fid_ep *ep, const struct fi_ioc *iov, void **
                             fi_addr_t peer, uint64_t addr, uint64_t key, enum fi_datatype type,
                             enum fi_op op, void *context)
 {
-    struct transfer t = {TO(peer, type, op), AT(addr, key), .data = MANY(iov, count),
-                         .result = MANY(result, result_count), .context = context};
+    struct transfer t = {TO(peer, type, op),       AT(addr, key),
+                         .data = MANY(iov, count), .result = MANY(result, result_count),
+                         .context = context,       DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_compare_atomicv",
                  REAL->compwritev(ep, LIST(t.data), desc, count, compare, compare_desc,
                                   compare_count, LIST(t.result), result_desc, result_count, peer,
@@ -143,7 +147,8 @@ static ssize_t compare_described(struct fid_ep *ep, const struct fi_msg_atomic *
     struct fi_msg_atomic copy = *msg;
     struct transfer t = {TO(msg->addr, msg->datatype, msg->op), AS_IN(msg, flags),
                          .data = MANY(msg->msg_iov, msg->iov_count),
-                         .result = MANY(result, result_count)};
+                         .result = MANY(result, result_count),
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_compare_atomicmsg",
                  REAL->compwritemsg(ep, altered(&copy, &t), compare, compare_desc, compare_count,
                                     LIST(t.result), result_desc, result_count, flags));

@@ -148,10 +148,27 @@ static int accept_from(struct fid_ep *ep, const void *data, size_t length)
     return IN_PROVIDER(endpoint->cm.real->accept(ep, data, length));
 }
 
+/* A provider may leave out the table of a capability, whose use should be a finding, not a crash.
+ */
+static void fill_gaps(struct fid_ep *ep)
+{
+    static union {
+        struct fi_ops_msg msg;
+        struct fi_ops_tagged tagged;
+        struct fi_ops_rma rma;
+        struct fi_ops_atomic atomic;
+    } none;
+    ep->msg = ep->msg != NULL ? ep->msg : &none.msg;
+    ep->tagged = ep->tagged != NULL ? ep->tagged : &none.tagged;
+    ep->rma = ep->rma != NULL ? ep->rma : &none.rma;
+    ep->atomic = ep->atomic != NULL ? ep->atomic : &none.atomic;
+}
+
 /* Some providers swap in faster tables once they know how the endpoint will be used. */
 static void watch_tables(struct endpoint *endpoint)
 {
     struct fid_ep *ep = (struct fid_ep *)endpoint->object.fid;
+    fill_gaps(ep);
     if (TAKE_OVER(endpoint->ops, ep->ops))
         endpoint->ops.own.cancel = cancel;
     if (TAKE_OVER(endpoint->cm, ep->cm)) {

@@ -74,11 +74,35 @@ void note_landing(const struct operation *operation)
         rl_writes_ordered(&peer->writes, peer->writes.issued);
 }
 
+/* No endpoint's name, but one by which a rank says in the directory that it watches its memory. */
+static uint64_t watcher_name(int rank)
+{
+    return ~(uint64_t)rank;
+}
+
+/* A rank that polls with nothing pending can only be waiting for what others do to it. */
+void note_empty_read(void)
+{
+    static bool claimed;
+    if (claimed || operation_count > 0 || refusal_count > 0 || rl_current_call() != NULL)
+        return;
+    claimed = true;
+    rl_claim_name(RL_API_OFI, watcher_name(rl_own_block->setup.rank));
+}
+
+/* A target that watches its memory may have seen the data arrive, so the warning stays one. */
+static void settle(struct rl_writes *writes)
+{
+    if (writes->told_site != 0 && rl_owner_of(RL_API_OFI, watcher_name(writes->peer)) >= 0)
+        writes->excused = writes->issued;
+    rl_writes_end(writes);
+}
+
 void end_writes(const struct endpoint *endpoint)
 {
     if (endpoint->connection != NULL)
-        rl_writes_end(&endpoint->connection->writes);
+        settle(&endpoint->connection->writes);
     for (size_t i = 0; endpoint->vector != NULL && i < PEER_BUCKETS; i++)
         for (struct peer *peer = endpoint->vector->buckets[i]; peer != NULL; peer = peer->next)
-            rl_writes_end(&peer->writes);
+            settle(&peer->writes);
 }

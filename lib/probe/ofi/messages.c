@@ -16,51 +16,64 @@ static const struct fi_msg *altered(struct fi_msg *msg, struct pieces pieces, vo
 static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
                            void *context)
 {
-    struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .context = context};
+    struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .context = context,
+                         DESCRIBED(desc)};
     return RELAY(t, "fi_recv", REAL->recv(ep, BASE(t.result), len, desc, from, t.context));
 }
 
 static ssize_t receive_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
                             fi_addr_t from, void *context)
 {
-    struct transfer t = {TO(RL_OP_RECV, from), .result = MANY(iov, count), .context = context};
+    struct transfer t = {TO(RL_OP_RECV, from), .result = MANY(iov, count), .context = context,
+                         DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_recvv", REAL->recvv(ep, LIST(t.result), desc, count, from, t.context));
 }
 
 static ssize_t receive_described(struct fid_ep *ep, const struct fi_msg *msg, uint64_t flags)
 {
     struct fi_msg copy = *msg;
-    struct transfer t = {TO(RL_OP_RECV, msg->addr), .form = GIVES_FLAGS, .flags = flags,
-                         .result = MANY(msg->msg_iov, msg->iov_count), .context = msg->context};
+    struct transfer t = {TO(RL_OP_RECV, msg->addr),
+                         .form = GIVES_FLAGS,
+                         .flags = flags,
+                         .result = MANY(msg->msg_iov, msg->iov_count),
+                         .context = msg->context,
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_recvmsg", REAL->recvmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
 static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc, fi_addr_t to,
                         void *context)
 {
-    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .context = context};
+    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .context = context,
+                         DESCRIBED(desc)};
     return RELAY(t, "fi_send", REAL->send(ep, BASE(t.data), len, desc, to, t.context));
 }
 
 static ssize_t send_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
                          fi_addr_t to, void *context)
 {
-    struct transfer t = {TO(RL_OP_SEND, to), .data = MANY(iov, count), .context = context};
+    struct transfer t = {TO(RL_OP_SEND, to), .data = MANY(iov, count), .context = context,
+                         DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_sendv", REAL->sendv(ep, LIST(t.data), desc, count, to, t.context));
 }
 
 static ssize_t send_described(struct fid_ep *ep, const struct fi_msg *msg, uint64_t flags)
 {
     struct fi_msg copy = *msg;
-    struct transfer t = {TO(RL_OP_SEND, msg->addr), .form = GIVES_FLAGS, .flags = flags,
-                         .data = MANY(msg->msg_iov, msg->iov_count), .context = msg->context};
+    struct transfer t = {TO(RL_OP_SEND, msg->addr),
+                         .form = GIVES_FLAGS,
+                         .flags = flags,
+                         .data = MANY(msg->msg_iov, msg->iov_count),
+                         .context = msg->context,
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_sendmsg", REAL->sendmsg(ep, altered(&copy, t.data, t.context), flags));
 }
 
 static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, void *desc,
                               uint64_t data, fi_addr_t to, void *context)
 {
-    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .context = context};
+    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .context = context,
+                         DESCRIBED(desc)};
     return RELAY(t, "fi_senddata",
                  REAL->senddata(ep, BASE(t.data), len, desc, data, to, t.context));
 }

@@ -11,6 +11,7 @@ enum {
 static struct operation pool[MAX_OPERATIONS];
 static struct operation *unused = pool;
 static struct operation *freed;
+size_t operation_count;
 
 struct operation *new_operation(const struct transfer *transfer)
 {
@@ -21,6 +22,7 @@ struct operation *new_operation(const struct transfer *transfer)
         operation = unused++;
     else
         return NULL;
+    operation_count++;
     operation->queue = side_of(transfer)->queue;
     operation->endpoint = transfer->endpoint;
     operation->context = transfer->context;
@@ -37,6 +39,7 @@ void free_operation(struct operation *operation)
     operation->queue = NULL;
     operation->next_free = freed;
     freed = operation;
+    operation_count--;
 }
 
 struct operation *operation_at(void *context)

@@ -57,6 +57,8 @@ static ssize_t digest(struct queue *queue, uint32_t site, ssize_t result, const 
     if (result <= 0) {
         if (result == -FI_EAVAIL && wanted > 0)
             note_error_waiting(queue, site);
+        if (rl_strict())
+            note_empty_read();
         rl_idle(site, &queue->spins);
         return result;
     }

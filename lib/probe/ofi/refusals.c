@@ -29,7 +29,7 @@ static struct refusal {
     uint64_t content;
     uint64_t polls; /* the rank's, at the time */
 } refusals[MAX_REFUSALS];
-static size_t refusal_count;
+size_t refusal_count;
 static uint64_t refusals_ever;
 _Atomic unsigned timed_waits;
 

@@ -17,7 +17,7 @@ static ssize_t read_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi
                         uint64_t addr, uint64_t key, void *context)
 {
     struct transfer t = {TO(RL_OP_GET, peer), AT(addr, key), .result = ONE(buf, len),
-                         .context = context};
+                         .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_read",
                  REAL->read(ep, BASE(t.result), len, desc, peer, addr, key, t.context));
 }
@@ -26,7 +26,7 @@ static ssize_t read_list(struct fid_ep *ep, const struct iovec *iov, void **desc
                          fi_addr_t peer, uint64_t addr, uint64_t key, void *context)
 {
     struct transfer t = {TO(RL_OP_GET, peer), AT(addr, key), .result = MANY(iov, count),
-                         .context = context};
+                         .context = context, DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_readv",
                  REAL->readv(ep, LIST(t.result), desc, count, peer, addr, key, t.context));
 }
@@ -35,7 +35,8 @@ static ssize_t read_described(struct fid_ep *ep, const struct fi_msg_rma *msg, u
 {
     struct fi_msg_rma copy = *msg;
     struct transfer t = {TO(RL_OP_GET, msg->addr), AS_IN(msg, flags),
-                         .result = MANY(msg->msg_iov, msg->iov_count)};
+                         .result = MANY(msg->msg_iov, msg->iov_count),
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_readmsg", REAL->readmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
@@ -43,7 +44,7 @@ static ssize_t write_one(struct fid_ep *ep, const void *buf, size_t len, void *d
                          uint64_t addr, uint64_t key, void *context)
 {
     struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key), .data = ONE(buf, len),
-                         .context = context};
+                         .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_write",
                  REAL->write(ep, BASE(t.data), len, desc, peer, addr, key, t.context));
 }
@@ -52,7 +53,7 @@ static ssize_t write_list(struct fid_ep *ep, const struct iovec *iov, void **des
                           fi_addr_t peer, uint64_t addr, uint64_t key, void *context)
 {
     struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key), .data = MANY(iov, count),
-                         .context = context};
+                         .context = context, DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_writev",
                  REAL->writev(ep, LIST(t.data), desc, count, peer, addr, key, t.context));
 }
@@ -61,7 +62,8 @@ static ssize_t write_described(struct fid_ep *ep, const struct fi_msg_rma *msg, 
 {
     struct fi_msg_rma copy = *msg;
     struct transfer t = {TO(RL_OP_PUT, msg->addr), AS_IN(msg, flags),
-                         .data = MANY(msg->msg_iov, msg->iov_count)};
+                         .data = MANY(msg->msg_iov, msg->iov_count),
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_writemsg", REAL->writemsg(ep, altered(&copy, t.data, t.context), flags));
 }
 
@@ -69,8 +71,8 @@ static ssize_t write_with_data(struct fid_ep *ep, const void *buf, size_t len, v
                                uint64_t data, fi_addr_t peer, uint64_t addr, uint64_t key,
                                void *context)
 {
-    struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key), .flags = FI_REMOTE_CQ_DATA,
-                         .data = ONE(buf, len), .context = context};
+    struct transfer t = {TO(RL_OP_PUT, peer),   AT(addr, key),      .flags = FI_REMOTE_CQ_DATA,
+                         .data = ONE(buf, len), .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_writedata",
                  REAL->writedata(ep, BASE(t.data), len, desc, data, peer, addr, key, t.context));
 }

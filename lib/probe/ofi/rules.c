@@ -84,6 +84,28 @@ static void require_peer(const struct transfer *transfer, const struct attempt *
               "the address %" PRIu64 " is not in the endpoint's address vector", transfer->address);
 }
 
+static void require_descriptor(const struct transfer *transfer, const struct attempt *attempt)
+{
+    const bool is_copied = transfer->form == INJECTS || (transfer->flags & FI_INJECT);
+    const struct pieces *own = transfer->data.count > 0 ? &transfer->data : &transfer->result;
+    if ((transfer->endpoint->domain->mr_mode & FI_MR_LOCAL) && !transfer->is_described &&
+        !is_copied && !transfer->only_reads && attempt->bytes > 0 && own->list->count > 0)
+        rl_refuse(attempt->site, "invalid-argument",
+                  "Register the buffer with fi_mr_reg, and pass fi_mr_desc(mr) as the descriptor.",
+                  "this call gives no descriptor, and its domain's mr_mode has FI_MR_LOCAL");
+}
+
+static void require_injectable(const struct transfer *transfer, const struct attempt *attempt)
+{
+    const size_t limit = transfer->endpoint->inject_bytes;
+    if (transfer->form == INJECTS && limit > 0 && attempt->bytes > limit)
+        rl_refuse(attempt->site, "invalid-argument",
+                  "The limit is info->tx_attr->inject_size. Above it, use the call that has a "
+                  "context, and wait for its completion.",
+                  "%" PRIu64 " bytes are injected, and this endpoint promises only %zu",
+                  attempt->bytes, limit);
+}
+
 void check_transfer(const struct transfer *transfer, const struct attempt *attempt)
 {
     require_readiness(transfer, attempt->site);
@@ -92,11 +114,8 @@ void check_transfer(const struct transfer *transfer, const struct attempt *attem
     if (transfer->flags & FI_FENCE)
         require(transfer, attempt->site, NAMED(FI_FENCE));
     require_peer(transfer, attempt);
-    const size_t limit = transfer->endpoint->inject_bytes;
-    if (transfer->form == INJECTS && limit > 0 && attempt->bytes > limit && rl_strict())
-        rl_refuse(attempt->site, "invalid-argument",
-                  "The limit is info->tx_attr->inject_size. Above it, use the call that has a "
-                  "context, and wait for its completion.",
-                  "%" PRIu64 " bytes are injected, and this endpoint promises only %zu",
-                  attempt->bytes, limit);
+    if (rl_strict()) {
+        require_descriptor(transfer, attempt);
+        require_injectable(transfer, attempt);
+    }
 }

@@ -18,7 +18,7 @@ static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc,
                            uint64_t tag, uint64_t ignore, void *context)
 {
     struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .tag = tag,
-                         .ignore = ignore, .context = context};
+                         .ignore = ignore,     .context = context,      DESCRIBED(desc)};
     return RELAY(t, "fi_trecv",
                  REAL->recv(ep, BASE(t.result), len, desc, from, tag, ignore, t.context));
 }
@@ -26,8 +26,9 @@ static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc,
 static ssize_t receive_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
                             fi_addr_t from, uint64_t tag, uint64_t ignore, void *context)
 {
-    struct transfer t = {TO(RL_OP_RECV, from), .result = MANY(iov, count), .tag = tag,
-                         .ignore = ignore, .context = context};
+    struct transfer t = {TO(RL_OP_RECV, from), .result = MANY(iov, count),
+                         .tag = tag,           .ignore = ignore,
+                         .context = context,   DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_trecvv",
                  REAL->recvv(ep, LIST(t.result), desc, count, from, tag, ignore, t.context));
 }
@@ -41,14 +42,16 @@ static ssize_t receive_described(struct fid_ep *ep, const struct fi_msg_tagged *
                          .result = MANY(msg->msg_iov, msg->iov_count),
                          .tag = msg->tag,
                          .ignore = msg->ignore,
-                         .context = msg->context};
+                         .context = msg->context,
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_trecvmsg", REAL->recvmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
 static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc, fi_addr_t to,
                         uint64_t tag, void *context)
 {
-    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context};
+    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context,
+                         DESCRIBED(desc)};
     return RELAY(t, "fi_tsend", REAL->send(ep, BASE(t.data), len, desc, to, tag, t.context));
 }
 
@@ -56,7 +59,7 @@ static ssize_t send_list(struct fid_ep *ep, const struct iovec *iov, void **desc
                          fi_addr_t to, uint64_t tag, void *context)
 {
     struct transfer t = {TO(RL_OP_SEND, to), .data = MANY(iov, count), .tag = tag,
-                         .context = context};
+                         .context = context, DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_tsendv", REAL->sendv(ep, LIST(t.data), desc, count, to, tag, t.context));
 }
 
@@ -68,14 +71,16 @@ static ssize_t send_described(struct fid_ep *ep, const struct fi_msg_tagged *msg
                          .flags = flags,
                          .data = MANY(msg->msg_iov, msg->iov_count),
                          .tag = msg->tag,
-                         .context = msg->context};
+                         .context = msg->context,
+                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
     return RELAY(t, "fi_tsendmsg", REAL->sendmsg(ep, altered(&copy, t.data, t.context), flags));
 }
 
 static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, void *desc,
                               uint64_t data, fi_addr_t to, uint64_t tag, void *context)
 {
-    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context};
+    struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context,
+                         DESCRIBED(desc)};
     return RELAY(t, "fi_tsenddata",
                  REAL->senddata(ep, BASE(t.data), len, desc, data, to, tag, t.context));
 }

@@ -51,6 +51,7 @@ struct transfer {
     const struct target *targets;
     uint32_t target_count;
     uint32_t element_bytes; /* 0 where counts are of bytes */
+    bool is_described;      /* the call gives a descriptor for its first buffer */
     bool only_reads;        /* an atomic that ignores its data */
 };
 
@@ -61,6 +62,10 @@ struct transfer {
     .form = GIVES_FLAGS, .flags = (given_flags), .context = (msg)->context, \
     .targets = (const struct target *)(msg)->rma_iov,                       \
     .target_count = (uint32_t)(msg)->rma_iov_count
+
+#define DESCRIBED(descriptor) .is_described = (descriptor) != NULL
+#define DESCRIBED_LIST(list, count) \
+    .is_described = (list) != NULL && (count) > 0 && (list)[0] != NULL
 
 /* What the probe works out about a transfer. */
 struct attempt {
@@ -116,6 +121,7 @@ struct operation {
 
 /* operations.c. The caller holds the lock. */
 struct operation *new_operation(const struct transfer *transfer);
+extern size_t operation_count;
 void free_operation(struct operation *operation);
 struct operation *operation_at(void *context); /* NULL if the context is not the probe's */
 struct operation *next_operation(struct operation *after);
@@ -146,12 +152,14 @@ void *original_of(const struct loans *loans, void *address); /* of what may be a
 /* landing.c: what the program can know of its writes. */
 void note_ordering(const struct transfer *transfer, const struct attempt *attempt);
 void note_landing(const struct operation *operation);
+void note_empty_read(void);
 void end_writes(const struct endpoint *endpoint);
 
 /* refusals.c: calls that returned -FI_EAGAIN and have not been made again. */
 bool should_refuse(const struct transfer *transfer, const struct attempt *attempt);
 void note_answer(const struct transfer *transfer, const struct attempt *attempt, ssize_t result);
 void report_refusals(const struct endpoint *endpoint, enum rl_severity severity); /* NULL for all */
+extern size_t refusal_count;
 extern _Atomic unsigned timed_waits; /* threads that wait with a time limit, and may then retry */
 
 /* errors.c */

@@ -161,6 +161,23 @@ SCENARIO(only_last_confirmed)
     end();
 }
 
+/* The target sees the word change, which the probe cannot. */
+SCENARIO(watched)
+{
+    begin_exposed(0, 0);
+    rl_station_serve(NULL);
+    rl_boot_barrier();
+    if (rank == 0) {
+        POST(fi_write(s.ep, &words[1], 8, NULL, THERE(1), &contexts[0]));
+        await(1);
+    }
+    while (rank == 1 && fi_cq_read(s.cq, NULL, 0) <= 0 &&
+           __atomic_load_n(&memory[1], __ATOMIC_ACQUIRE) == 0)
+        continue;
+    rl_station_serve(&s);
+    end();
+}
+
 SCENARIO(send_changed)
 {
     begin(FI_MSG);
@@ -173,8 +190,9 @@ SCENARIO(send_changed)
 SCENARIO(read_too_soon)
 {
     begin_exposed(0, 0);
-    POST(fi_read(s.ep, words, 8, NULL, THERE(0), &contexts[0]));
-    printf("%d\n", (int)words[0]); /* <read_too_soon> */
+    int fetched;
+    POST(fi_read(s.ep, &fetched, sizeof fetched, NULL, THERE(0), &contexts[0]));
+    printf("%d\n", fetched); /* <read_too_soon> */
 }
 
 SCENARIO(context_shared)
@@ -210,6 +228,21 @@ SCENARIO(no_atomics)
     POST(fi_inject_atomic(s.ep, words, 1, THERE(0), FI_UINT64, FI_SUM)); /* <no_atomics> */
 }
 
+SCENARIO(no_descriptor)
+{
+    choose(FI_MSG, 0);
+    s.info->domain_attr->mr_mode |= FI_MR_LOCAL;
+    rl_station_open(&s);
+    receive_word();
+}
+
+SCENARIO(too_long_to_inject)
+{
+    begin(FI_MSG);
+    const size_t bytes = s.info->tx_attr->inject_size + 1;
+    POST(fi_inject(s.ep, calloc(1, bytes), bytes, RIGHT)); /* <too_long_to_inject> */
+}
+
 SCENARIO(leak)
 {
     begin(FI_RMA);
@@ -237,16 +270,15 @@ SCENARIO(target_never_reads)
         continue;
 }
 
-SCENARIO(only_retries)
+/* The first message needs a connection, which rank 1 is never there to accept. */
+SCENARIO(peer_in_barrier)
 {
     begin(FI_MSG);
-    if (rank == 1) {
-        receive_word();
-        await(1);
-        MPI_Barrier(WORLD);
-    }
-    while (fi_inject(s.ep, words, 8, RIGHT) == -FI_EAGAIN)
-        continue;
+    rl_station_serve(NULL);
+    rl_boot_barrier();
+    if (rank == 0)
+        POST(fi_inject(s.ep, words, 8, RIGHT));
+    MPI_Barrier(WORLD); /* <peer_in_barrier> */
 }
 
 SCENARIO(wrong_tag)
