@@ -36,6 +36,7 @@ bench: all
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp
+	@$(RANKLAB) bench ofi
 
 clean:
 	rm -rf build

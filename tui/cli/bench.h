@@ -41,5 +41,7 @@ bool bench_ucp(struct bench *bench, GError **error);
 /* A part of `bench probe`. */
 bool bench_ucp_probe(struct bench *bench, GError **error);
 bool bench_probe(struct bench *bench, GError **error);
+bool bench_ofi(struct bench *bench, GError **error);
+bool bench_ofi_probe(struct bench *bench, GError **error);
 
 #endif

@@ -59,5 +59,6 @@ bool bench_probe(struct bench *bench, GError **error)
     const struct contest memory = {"memory, 10M sends", "1M sends",          "MiB", 1,
                                    memory_of_long_run,  memory_of_short_run, &game, false};
     return program != NULL && hold_contest(bench, &latency, error) &&
-           hold_contest(bench, &memory, error) && bench_ucp_probe(bench, error);
+           hold_contest(bench, &memory, error) && bench_ucp_probe(bench, error) &&
+           bench_ofi_probe(bench, error);
 }

@@ -20,8 +20,8 @@ static const struct command commands[] = {
     {"run", command_run, "PROGRAM|FILE [ARG]...",
      "run any MPI program, .c or .cu file, and explain it", 1, ANY_NUMBER, true},
     {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},
-    {"bench", command_bench, "feedback|probe|ucp", "measure ranklab against doing without it", 1, 1,
-     false},
+    {"bench", command_bench, "feedback|probe|ucp|ofi", "measure ranklab against doing without it",
+     1, 1, false},
 };
 
 bool parse_options(struct invocation *call, const GOptionEntry options[], GError **error)

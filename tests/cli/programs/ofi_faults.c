@@ -292,7 +292,9 @@ SCENARIO(wrong_tag)
 SCENARIO(crash)
 {
     begin(FI_MSG);
-    printf("%s\n", s.info->fabric_attr->prov_name);
+    char name[256] = "";
+    fi_getname(&s.ep->fid, name, &(size_t){sizeof name - 1});
+    puts(s.info->addr_format == FI_ADDR_STR ? name : "a socket");
     int *volatile nowhere = NULL;
     *nowhere = 1; /* <crash> */
 }

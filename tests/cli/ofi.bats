@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+# The libfabric probe on correct programs, and lib/comm's libfabric back end.
+load helpers
+load ofi
+
+# Usage: passes SCENARIO [FILTER]; on each of $providers, with --strict and without.
+passes() {
+    for provider in ${providers:-tcp shm}; do
+        for strict in --strict --timeout=60; do
+            FI_PROVIDER=$provider reported 0 run -n 2 $strict "$(built ofi_correct)" "$1"
+            holds ".findings == [] and ${2:-true}"
+        done
+    done
+}
+
+# A filter: rank 0's libfabric traffic is the rows $1, each [op, to, count, bytes].
+sends() {
+    echo "([.traffic[] | select(.api == \"ofi\" and .from == 0) | [.op, .to, .count, .bytes]] | sort) == $1"
+}
+
+@test "lib/comm's libfabric back end conforms on tcp and on shm" {
+    for provider in tcp shm; do
+        for options in "-n 1 --strict" "-n 3 --strict" "-n 2"; do
+            # shellcheck disable=SC2086 # several words
+            FI_PROVIDER=$provider reported 0 run $options "$programs/comm.c" ofi
+            holds '.findings == [] and ([.traffic[] | .api + " " + .op] | unique) ==
+                   ["ofi atomic", "ofi get", "ofi put", "ofi send"]'
+        done
+    done
+}
+
+@test "the back end conforms under a network card's modes" {
+    FI_PROVIDER=shm reported 0 run -n 3 --strict "$programs/ofi_card.c" ofi
+    holds '.findings == []'
+}
+
+@test "every form of a plain and of a tagged message is counted exactly" {
+    passes messages "$(sends '[["send", 1, 6, 168]]')"
+    passes tagged "$(sends '[["send", 1, 6, 168]]')"
+}
+
+@test "every form of a write, a read and an atomic is counted exactly" {
+    passes rma "$(sends '[["get", 1, 3, 384], ["put", 1, 6, 168]]')"
+    passes atomics "$(sends '[["atomic", 1, 10, 80]]')"
+}
+
+@test "each way of knowing that a write has landed passes" {
+    passes landed_by_delivery_complete
+    passes landed_by_ordering
+    passes landed_by_remote_data
+    providers=shm passes landed_by_counter
+}
+
+@test "a fence counts as knowing too" {
+    fi_info -l | grep -q '^sockets:' || skip "only the sockets provider has FI_FENCE"
+    providers=sockets passes landed_by_fence
+}
+
+@test "counters, plain contexts, small entries, spare receives and threads pass" {
+    passes counted_sends "$(sends '[["send", 1, 20, 160]]')"
+    passes plain_contexts
+    passes spare_receives
+    providers=tcp passes threads
+}
+
+@test "a refused call may be tried again much later, from a copy" {
+    providers=shm passes backlog "$(sends '[["send", 1, 1, 32]]')"
+}
+
+@test "--strict refuses the same calls for the same seed, and counts none of them" {
+    refused() {
+        FI_PROVIDER=shm ranklab run -n 1 --json report.json "$@" "$(built ofi_correct)" refusals |
+            grep 'done$'
+    }
+    first=$(refused --strict --seed 1)
+    holds "$(sends '[["send", 0, 65, 513]]')"
+    [[ $first == *"refused 1, refused"* ]]
+    [[ $(refused --strict --seed 1) == "$first" ]]
+    [[ $(refused --strict --seed 2) != "$first" ]]
+    [[ $(refused --seed 1) != *refused* ]]
+}
+
+@test "fi_pingpong's bytes match its arguments" {
+    # It ends with one message of 4 bytes each way.
+    for options in "-p tcp -e rdm" "-p shm -e rdm -m tagged -c" "-p tcp -e msg"; do
+        for strict in --strict --timeout=60; do
+            # shellcheck disable=SC2086 # several words
+            reported 0 run -n 2 $strict sh "$checkout/lib/programs/ofi-pingpong.sh" $options -I 50 -S 20000
+            holds '.findings == [] and ([.traffic[] | [.api, .op, .from, .to, .count, .bytes]] | sort) ==
+                   [["ofi", "send", 0, 1, 51, 1000004], ["ofi", "send", 1, 0, 51, 1000004]]'
+        done
+    done
+}
+
+@test "what MPI does on libfabric is not the program's traffic" {
+    ompi_info --parsable | grep -q '^mca:mtl:ofi:' || skip "this Open MPI cannot run on libfabric"
+    OMPI_MCA_pml=cm OMPI_MCA_mtl=ofi OMPI_MCA_mtl_ofi_provider_include='tcp;ofi_rxm' \
+        reported 0 run -n 2 --strict "$programs/comm.c" mpi
+    holds '.findings == [] and ([.traffic[].api] | unique) == ["mpi"]'
+}

@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# Each libfabric mistake gets its finding, at the program's own line.
+load helpers
+load ofi
+
+# Usage: finds KIND SCENARIO WORDS [MARKER]; on each of $providers, under --strict.
+finds() {
+    for provider in ${providers:-tcp shm}; do
+        FI_PROVIDER=$provider reported 1 run -n 2 --strict --timeout "${seconds:-60}" \
+            "$(built ofi_faults)" "$2"
+        found_at "$1" ofi_faults.c "${4:-$2}"
+        # shellcheck disable=SC2016 # for jq
+        holds --arg words "$3" '.findings[0].message | contains($words)'
+    done
+}
+
+# The same for a warning, which is all that the run finds.
+warns() {
+    FI_PROVIDER=tcp reported 0 run -n 2 --strict "$(built ofi_faults)" "$2"
+    holds "[.findings[] | [.kind, .severity]] == [[\"$1\", \"warning\"]]"
+    says "$3"
+}
+
+@test "ignored-eagain, wherever the rank waits afterwards" {
+    finds ignored-eagain eagain "was not tried again"
+    providers=tcp finds ignored-eagain eagain_then_barrier "was not tried again"
+}
+
+@test "unread-error shows the entry in words" {
+    finds unread-error unread_error "receive of 8"
+    providers=tcp finds unread-error gives_up "receive of 8"
+}
+
+@test "truncation is a warning for a program that reads the entry" {
+    warns truncation truncation "/* <receive> */"
+}
+
+@test "call-order" {
+    finds call-order no_vector "before an address vector is bound"
+    finds call-order no_queue "before a completion queue is bound"
+    providers=tcp
+    finds call-order not_enabled "before it has been enabled"
+    finds call-order never_inserted "the address 17 is not in"
+    finds call-order removed "is not in the endpoint's address vector"
+}
+
+@test "bad-remote-access" {
+    finds bad-remote-access bounds "16 bytes at offset 504 reach outside"
+    providers=tcp finds bad-remote-access other_mode "provider wants an offset"
+    providers=shm finds bad-remote-access other_mode "provider wants a virtual address"
+    providers=shm
+    finds bad-remote-access wrong_key "no open region with the key 5"
+    finds bad-remote-access closed_region "no open region"
+    finds bad-remote-access read_only "without FI_REMOTE_WRITE"
+}
+
+@test "missing-flush is an error under --strict, unless the target may have watched" {
+    finds missing-flush told_too_soon "may still be on the way"
+    FI_PROVIDER=tcp reported 1 run -n 2 --strict "$(built ofi_faults)" only_last_confirmed
+    holds '.findings[0].kind == "missing-flush"'
+    FI_PROVIDER=tcp reported 0 run -n 2 "$(built ofi_faults)" told_too_soon
+    holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
+    warns missing-flush watched "may still be on the way"
+}
+
+@test "buffer-in-use, of buffers and of contexts" {
+    finds buffer-in-use send_changed "buffer is changed"
+    providers=tcp
+    finds buffer-in-use read_too_soon "still being filled"
+    finds buffer-in-use context_shared "context belongs to an operation"
+    finds buffer-in-use context_gone "context is freed, or its function returns"
+}
+
+@test "missing-feature and invalid-argument" {
+    finds missing-feature no_atomics FI_ATOMIC
+    providers=tcp
+    finds missing-feature no_tags FI_TAGGED
+    finds invalid-argument no_descriptor FI_MR_LOCAL receive
+    finds invalid-argument too_long_to_inject "promises only"
+}
+
+@test "leak" {
+    warns leak leak "this memory region is never closed, nor are 5 older"
+    warns leak unfinished "completion is never read"
+}
+
+@test "no-progress names the rank that never reads its queue" {
+    seconds=5
+    providers=tcp finds no-progress target_never_reads "rank 1 does not call fi_cq_read"
+    providers=shm finds no-progress peer_in_barrier "rank 1 does not call fi_cq_read"
+    says "rank 0 gets -FI_EAGAIN at every try"
+    providers=tcp finds no-progress wrong_tag "every rank waiting"
+    says "tag 0x53, sent by rank 1"
+}
+
+@test "a crash is a crash, and leaves no file behind" {
+    finds crash crash "a null pointer was used"
+    [[ -z $(find . -name '*.btr') ]]
+    name=$(grep -om1 'fi_shm://[0-9:]*' <<<"$output")
+    [[ -n $name && ! -e /dev/shm/${name#*://} ]]
+}
+
+@test "the line is the program's own, however it was compiled" {
+    for flags in -O2 -O0 "-O0 -fomit-frame-pointer" "-O1 -fno-inline"; do
+        rm -f "$sandbox/ofi_faults"
+        # shellcheck disable=SC2086 # several words
+        built ofi_faults $flags
+        providers=tcp finds bad-remote-access wrong_key "no open region"
+    done
+}
