@@ -63,6 +63,12 @@ sends() {
     providers=tcp passes threads
 }
 
+@test "multi-receive, the other addressing modes, and closing in an exit handler pass" {
+    passes multi_receive
+    passes other_addressing
+    providers=shm passes closed_at_exit
+}
+
 @test "a refused call may be tried again much later, from a copy" {
     providers=shm passes backlog "$(sends '[["send", 1, 1, 32]]')"
 }

@@ -10,6 +10,7 @@ struct object *newest_object;
 
 static atomic_flag locked = ATOMIC_FLAG_INIT;
 static pid_t owner;
+static bool has_succeeded;
 
 void lock_records(void)
 {
@@ -77,18 +78,28 @@ static void report_leaks(void)
                     others == 1 ? "" : "s");
 }
 
-/* A program that gives up is told why it may have had to, and not what it left open. */
+/* Error entries can be read only before the library shuts down. */
 static void at_exit(int status, void *unused)
 {
     (void)unused;
     if (getpid() != owner || provider_depth > 0)
         return;
     for (struct object *object = newest_object; object != NULL; object = object->older)
-        if (object->class->closing != NULL && (status == 0 || object->class == &queue_class))
-            object->class->closing(object);
+        if (object->class == &queue_class)
+            report_unread_error(object);
     report_refusals(NULL, RL_WARNING);
-    if (status == 0 && newest_object != NULL)
-        report_leaks();
+    has_succeeded = status == 0;
+}
+
+/* After the program's own exit handlers. One that gave up is not told what it left open. */
+__attribute__((destructor)) static void at_very_end(void)
+{
+    if (!has_succeeded || newest_object == NULL)
+        return;
+    for (struct object *object = newest_object; object != NULL; object = object->older)
+        if (object->class->closing != NULL && object->class != &queue_class)
+            object->class->closing(object);
+    report_leaks();
 }
 
 void *adopt(struct fid *fid, const struct object_class *class, size_t size, uint32_t site)

@@ -54,7 +54,7 @@ void *real_function(const char *name);
         const type *real; \
     }
 
-#define RECORD_OF(pointer, type, table) container_of(pointer, type, table.own)
+#define RECORD_OF(pointer, type, table) ((type *)((char *)(pointer)-offsetof(type, table.own)))
 
 /* Points `slot` at a copy of its table. False if it has none, or points at the copy already. */
 #define TAKE_OVER(table, slot)                                                         \

@@ -255,6 +255,58 @@ SCENARIO(spare_receives)
     end();
 }
 
+/* One context has three entries. */
+SCENARIO(multi_receive)
+{
+    begin(FI_MSG | FI_MULTI_RECV);
+    static uint64_t room[8192];
+    const struct iovec all = {room, sizeof room};
+    POST(fi_recvmsg(s.ep, &(struct fi_msg){&all, NULL, 1, FI_ADDR_UNSPEC, contexts, 0},
+                    FI_COMPLETION | FI_MULTI_RECV));
+    for (int i = 0; i < 3; i++)
+        POST(fi_inject(s.ep, &words[i], 8, RIGHT));
+    for (int i = 0; i < 3; i++) {
+        const struct fi_cq_tagged_entry entry = await(1);
+        EXPECT(entry.op_context == contexts && *(uint64_t *)entry.buf == 100 * (uint64_t)left + i);
+    }
+    end();
+}
+
+/* Before version 1.5, tcp too took virtual addresses. Without the bit, shm takes offsets. */
+SCENARIO(other_addressing)
+{
+    struct fi_info *hints = rl_ofi_hints(FI_MSG | FI_RMA);
+    const bool is_old = strcmp(getenv("FI_PROVIDER"), "tcp") == 0;
+    hints->domain_attr->mr_mode = 0;
+    choose(FI_MSG | FI_RMA, 0);
+    fi_freeinfo(s.info);
+    EXPECT(fi_getinfo(is_old ? FI_VERSION(1, 4) : RL_OFI_VERSION, NULL, NULL, 0, hints, &s.info) ==
+           0);
+    fi_freeinfo(hints);
+    EXPECT(rl_station_open(&s) == RL_OK && rl_station_meet(&s) == RL_OK);
+    expose(FI_REMOTE_WRITE);
+    uint64_t own = is_old ? (uintptr_t)memory : 0, starts[8];
+    rl_boot_exchange(&own, sizeof own, starts);
+    doors[right].start = starts[right];
+    write_with(FI_DELIVERY_COMPLETE, 2, 4, &contexts[0]);
+    await(1);
+    rl_boot_barrier();
+    expect_from_left(2, 4);
+    end();
+}
+
+static void close_station(void)
+{
+    rl_station_close(&s);
+}
+
+SCENARIO(closed_at_exit)
+{
+    atexit(close_station);
+    begin(FI_MSG);
+    rl_boot_stop();
+}
+
 /* A refused message is kept as a copy, and sent only after a long while of other work. */
 SCENARIO(backlog)
 {

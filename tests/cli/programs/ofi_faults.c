@@ -37,16 +37,23 @@ SCENARIO(eagain_then_barrier)
     MPI_Barrier(WORLD);
 }
 
-static void overflow_receive(void)
+/* True for the receiver. Rank 0 sends it too much, and then waits for it at the end. */
+static bool overflow_receive(void)
 {
     begin(FI_MSG);
-    receive_word();
-    POST(fi_inject(s.ep, words, 24, RIGHT));
+    if (rank == 0) {
+        POST(fi_inject(s.ep, words, 24, RIGHT));
+        end();
+    } else {
+        receive_word();
+    }
+    return rank != 0;
 }
 
 SCENARIO(unread_error)
 {
-    overflow_receive();
+    if (!overflow_receive())
+        return;
     struct fi_cq_tagged_entry entry;
     while (fi_cq_read(s.cq, &entry, 1) != 1) /* <unread_error> */
         continue;
@@ -54,7 +61,8 @@ SCENARIO(unread_error)
 
 SCENARIO(gives_up)
 {
-    overflow_receive();
+    if (!overflow_receive())
+        return;
     struct fi_cq_tagged_entry entry;
     while (fi_cq_read(s.cq, &entry, 1) == -FI_EAGAIN) /* <gives_up> */
         continue;
@@ -63,7 +71,8 @@ SCENARIO(gives_up)
 
 SCENARIO(truncation)
 {
-    overflow_receive();
+    if (!overflow_receive())
+        return;
     struct fi_cq_tagged_entry entry;
     while (fi_cq_read(s.cq, &entry, 1) != -FI_EAVAIL)
         continue;
