@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The libfabric probe on correct programs, and lib/comm's libfabric back end.
+# shellcheck disable=SC2154 # helpers.bash sets the paths
 load helpers
 load ofi
 

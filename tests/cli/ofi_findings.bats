@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each libfabric mistake gets its finding, at the program's own line.
+# shellcheck disable=SC2154 # helpers.bash sets the paths
 load helpers
 load ofi
 

@@ -23,8 +23,9 @@ int main(void)
     while (rl_next_case()) {
         rl_station s = chosen;
         open_objects(&s);
-        *rl_ints("opened") = s.fabric && s.domain && s.av && s.cq && s.ep;
-        if (!all_agree(rl_int("opened")))
+        const bool opened = s.fabric && s.domain && s.av && s.cq && s.ep;
+        *rl_ints("opened") = opened;
+        if (!all_agree(opened) || !opened)
             continue;
         try_out(&s);
         free(s.peers);

@@ -7,12 +7,11 @@
 /* The rank at which an address really ends is seen in the trace, so nobody waits to be greeted. */
 static void greet_all(const rl_station *s)
 {
-    struct errand *errands = calloc((size_t)s->size, sizeof *errands);
+    struct errand errands[rl_boot_size()];
     rl_station_serve(s);
     for (int rank = 0; rank < s->size; rank++)
         greet(s, s->peers[rank], &errands[rank], rank);
     finish_errands(s, s->size);
-    free(errands);
 }
 
 int main(void)

@@ -60,21 +60,21 @@ static int close_object(struct fid *fid)
     return result;
 }
 
-static void report_leaks(void)
+static void report_leaks(const struct object *newest)
 {
     int others = -1;
-    for (const struct object *object = newest_object; object != NULL; object = object->older)
+    for (const struct object *object = newest; object != NULL; object = object->older)
         others++;
     const struct rl_report report = {
         .kind = "leak",
         .severity = RL_WARNING,
         .advice = "Each object needs an fi_close(&object->fid), the last opened first.",
-        .site = newest_object->site};
+        .site = newest->site};
     if (others == 0)
-        rl_complain(report, "this %s is never closed", newest_object->class->noun);
+        rl_complain(report, "this %s is never closed", newest->class->noun);
     else
         rl_complain(report, "this %s is never closed, nor %s %d older libfabric object%s",
-                    newest_object->class->noun, others == 1 ? "is" : "are", others,
+                    newest->class->noun, others == 1 ? "is" : "are", others,
                     others == 1 ? "" : "s");
 }
 
@@ -94,12 +94,13 @@ static void at_exit(int status, void *unused)
 /* After the program's own exit handlers. One that gave up is not told what it left open. */
 __attribute__((destructor)) static void at_very_end(void)
 {
-    if (!has_succeeded || newest_object == NULL)
+    struct object *const newest = newest_object;
+    if (!has_succeeded || newest == NULL)
         return;
-    for (struct object *object = newest_object; object != NULL; object = object->older)
+    for (struct object *object = newest; object != NULL; object = object->older)
         if (object->class->closing != NULL && object->class != &queue_class)
             object->class->closing(object);
-    report_leaks();
+    report_leaks(newest);
 }
 
 void *adopt(struct fid *fid, const struct object_class *class, size_t size, uint32_t site)
