@@ -28,6 +28,8 @@ enum route {
 struct caller {
     struct rl_handle handle;
     _Atomic enum route route;
+    const char *name; /* of the call that `site` stands for, where the route is direct */
+    uint32_t site;
 };
 
 static struct rl_handles callers;
@@ -94,13 +96,30 @@ __attribute__((cold, noinline)) static struct caller *decide(const char *name, c
                                                              void *const *frame)
 {
     struct caller *caller = rl_handle_at(&callers, address, sizeof *caller);
-    if (!is_inside(name, address))
+    if (is_inside(name, address)) {
+        const bool has_pointer = follow_frame_pointer(frame) == unwind_past(address);
+        caller->route = has_pointer ? BY_FRAME_POINTER : BY_UNWINDING;
+        return caller;
+    }
+    lock_records();
+    if (caller->route == UNDECIDED) {
+        caller->name = name;
+        caller->site = rl_site(RL_API_OFI, name, address);
         caller->route = DIRECT;
-    else if (follow_frame_pointer(frame) == unwind_past(address))
-        caller->route = BY_FRAME_POINTER;
-    else
-        caller->route = BY_UNWINDING;
+    }
+    unlock_records();
     return caller;
+}
+
+__attribute__((noinline)) static uint32_t
+work_out_site(const struct caller *known, const char *name, const void *caller, void *const *frame)
+{
+    if (known == NULL || known->route == UNDECIDED)
+        known = decide(name, caller, frame);
+    const enum route route = known->route;
+    if (route != DIRECT)
+        caller = route == BY_FRAME_POINTER ? follow_frame_pointer(frame) : unwind_past(caller);
+    return rl_site(RL_API_OFI, name, caller);
 }
 
 uint32_t site_of(const char *name, const void *caller, void *const *frame)
@@ -108,10 +127,7 @@ uint32_t site_of(const char *name, const void *caller, void *const *frame)
     if (provider_depth > 0)
         return 0;
     const struct caller *known = rl_handle_find(&callers, caller);
-    if (known == NULL || known->route == UNDECIDED)
-        known = decide(name, caller, frame);
-    const enum route route = known->route;
-    if (route != DIRECT)
-        caller = route == BY_FRAME_POINTER ? follow_frame_pointer(frame) : unwind_past(caller);
-    return rl_site(RL_API_OFI, name, caller);
+    if (known != NULL && known->route == DIRECT && known->name == name)
+        return known->site;
+    return work_out_site(known, name, caller, frame);
 }

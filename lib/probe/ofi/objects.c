@@ -1,27 +1,14 @@
 /* An object's life from its opening to fi_close, and what is left when the program ends. */
 #include "probe/ofi/transfers.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 __thread unsigned provider_depth;
 struct object *newest_object;
 
-static atomic_flag locked = ATOMIC_FLAG_INIT;
 static pid_t owner;
 static bool has_succeeded;
-
-void lock_records(void)
-{
-    while (atomic_flag_test_and_set_explicit(&locked, memory_order_acquire))
-        sched_yield();
-}
-
-void unlock_records(void)
-{
-    atomic_flag_clear_explicit(&locked, memory_order_release);
-}
 
 static void forget(struct object *object)
 {

@@ -10,6 +10,7 @@
 #include "probe/core/directory.h"
 #include "probe/core/handles.h"
 #include "probe/core/writes.h"
+#include "probe/ofi/lock.h"
 
 #include <rdma/fi_atomic.h>
 #include <rdma/fi_cm.h>
@@ -29,10 +30,6 @@ extern __thread unsigned provider_depth __attribute__((tls_model("initial-exec")
         provider_depth--;                        \
         result_;                                 \
     })
-
-/* Guards every record. It is never held while a provider waits. */
-void lock_records(void);
-void unlock_records(void);
 
 /* The program's own line, even where the header's function was not inlined. 0 in a provider. */
 #define SITE(name) site_of(name, RL_CALLER(), __builtin_frame_address(0))

@@ -29,8 +29,8 @@ static struct refusal {
     uint64_t content;
     uint64_t polls; /* the rank's, at the time */
 } refusals[MAX_REFUSALS];
-size_t refusal_count;
-static uint64_t refusals_ever;
+_Atomic size_t refusal_count;
+static _Atomic uint64_t refusals_ever;
 _Atomic unsigned timed_waits;
 
 /* Tells apart the messages that pass through one buffer. 0 where there are none to read. */
@@ -120,10 +120,12 @@ void report_refusals(const struct endpoint *endpoint, enum rl_severity severity)
 static bool is_stranded(void)
 {
     bool stranded = false;
+    lock_records();
     for (size_t i = 0; i < refusal_count; i++)
         stranded |= refusals[i].kind != RL_OP_RECV;
     EACH_OPERATION (operation)
         stranded &= operation->endpoint == NULL || operation->pending.op.kind == RL_OP_RECV;
+    unlock_records();
     return stranded && timed_waits == 0;
 }
 
@@ -150,9 +152,8 @@ static void *keep_watch(void *unused)
 {
     for (int still = 0; still < STILL_GLANCES;) {
         rl_sleep(GLANCE_INTERVAL);
-        lock_records();
-        still = is_stranded() && all_stand_still() ? still + 1 : 0;
-        unlock_records();
+        /* In this order, a healthy run never has its lock taken by a second thread. */
+        still = refusal_count > 0 && all_stand_still() && is_stranded() ? still + 1 : 0;
     }
     report_refusals(NULL, RL_ERROR);
     return unused;

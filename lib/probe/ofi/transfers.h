@@ -159,7 +159,7 @@ void end_writes(const struct endpoint *endpoint);
 bool should_refuse(const struct transfer *transfer, const struct attempt *attempt);
 void note_answer(const struct transfer *transfer, const struct attempt *attempt, ssize_t result);
 void report_refusals(const struct endpoint *endpoint, enum rl_severity severity); /* NULL for all */
-extern size_t refusal_count;
+extern _Atomic size_t refusal_count;
 extern _Atomic unsigned timed_waits; /* threads that wait with a time limit, and may then retry */
 
 /* errors.c */
