@@ -44,10 +44,13 @@ clean:
 help:
 	@echo 'make lab-N [STAGE=K] [SOLUTION=1]   check lab N up to the first stage not passed'
 	@echo 'make watch                          check again whenever you save'
+	@echo 'make tui                            do the course in the dashboard'
+	@echo 'make demo                           watch a solved stage run, slowed down'
 	@echo 'make                                build build/bin/ranklab and the library'
 	@echo 'make test [PART=NAME]               all tests, or one of: $(TEST_PARTS)'
 	@echo 'make lint | format | starters       for people who change ranklab itself'
 	@echo 'make bench                          measure feedback time and the cost of the probe'
+	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
 	@echo 'make clean                          remove build/; your work and progress stay'
 

@@ -43,6 +43,7 @@ struct rl_observer {
 
 struct rl_launch {
     char **command;
+    const char *title; /* stands for the command in the trace; may be NULL */
     int ranks;
     bool strict;
     uint64_t seed; /* ranks never see it */
@@ -54,6 +55,7 @@ struct rl_launch {
     int debug_rank;
     const char *const *settings; /* more variables: name, value, ..., NULL */
     FILE *trace;                 /* may be NULL; the launch closes it */
+    bool followed;               /* a dashboard reads the trace as it grows */
     struct rl_observer observer;
 };
 

@@ -16,6 +16,7 @@ enum {
     RL_MAX_RANKS = 256,
     RL_RECORD_MAX = 8192, /* bytes, with the header and the text */
     RL_REPORT_FRAMES = 24,
+    RL_WARP_LANES = 32,
 };
 
 enum rl_record_kind {
@@ -39,6 +40,11 @@ enum rl_record_kind {
     RL_REC_CHANNEL = 17,
     RL_REC_CHECKPOINT = 18,
     RL_REC_END = 19,
+    /* A stage's check adds these after the END, once it has judged the run. */
+    RL_REC_STAGE = 32,
+    RL_REC_EXPECTED = 33,
+    RL_REC_WARP = 34, /* among a launch's KERNEL records */
+    RL_REC_POLLING = 35,
 };
 
 enum rl_api {
@@ -73,6 +79,7 @@ enum rl_op_flag {
     RL_OP_NESTED = 1 << 5,    /* made by a library beneath another call, so it is not traffic */
     RL_OP_WITHDRAWN = 1 << 6, /* on FINISH: it was refused or cancelled */
     RL_OP_STRIDED = 1 << 7,   /* its datatype has gaps */
+    RL_OP_FETCHES = 1 << 8,   /* a UCP atomic that brings back the old value */
 };
 
 enum rl_peer {
@@ -125,11 +132,25 @@ enum rl_state_flag {
     RL_STATE_FINALISED = 1 << 1,
     RL_STATE_UNMODELLED = 1 << 2, /* it may communicate in ways that its tables do not show */
     RL_STATE_ENVELOPES_FULL = 1 << 3,
-    RL_STATE_HALTED = 1 << 4, /* it has reported an error and will not go on */
+    RL_STATE_HALTED = 1 << 4,  /* it has reported an error and will not go on */
+    RL_STATE_POLLING = 1 << 8, /* since the sample before, it has polled and done nothing else */
 };
 
 enum rl_run_flag {
     RL_RUN_STRICT = 1 << 0,
+};
+
+enum rl_gpu_space {
+    RL_GPU_GLOBAL = 0,
+    RL_GPU_SHARED = 1,
+};
+
+/* How a stage arranges its ranks. */
+enum rl_topology {
+    RL_TOPOLOGY_UNSTATED = 0,
+    RL_TOPOLOGY_RING = 1,
+    RL_TOPOLOGY_GRID = 2,
+    RL_TOPOLOGY_TREE = 3,
 };
 
 /* The process of a record about the whole run, such as the report that time is up. */
@@ -234,6 +255,16 @@ struct rl_kernel_record {
     uint64_t barriers;
 };
 
+/* The costliest request that one line made of one space in a launch. Text: the kernel's name. */
+struct rl_warp_record {
+    struct rl_record head;
+    uint32_t space;
+    uint32_t lanes; /* a bit for each thread that took part */
+    uint32_t bytes; /* for each thread */
+    uint32_t cost;  /* sectors, or passes over the banks beyond the fewest possible */
+    uint64_t addresses[RL_WARP_LANES];
+};
+
 struct rl_exit_record {
     struct rl_record head;
     int32_t code;
@@ -254,6 +285,13 @@ struct rl_state_record {
     struct rl_state state;
     uint64_t still_for; /* nanoseconds for which nothing in the snapshot has changed */
     uint32_t wait;
+    uint32_t reserved;
+};
+
+/* Between checkpoints, a sample has found that RL_STATE_POLLING changed. The site is the poll. */
+struct rl_polling_record {
+    struct rl_record head;
+    uint32_t polling;
     uint32_t reserved;
 };
 
@@ -310,6 +348,27 @@ struct rl_checkpoint_record {
     uint64_t omitted;  /* records left out so far because the file reached its cap */
 };
 
+/*
+ * Text: the stage's id and title; then, if it failed, the finding's kind, message, source file,
+ * detail and advice. The header's process is the rank that the finding cites.
+ */
+struct rl_stage_record {
+    struct rl_record head;
+    uint32_t topology;
+    uint32_t line;
+    uint32_t rejected_case; /* from 1; 0 if the judge rejected none */
+    uint32_t reserved;
+};
+
+/* What the header's process should have moved to `peer` in the failing case, and what it did. */
+struct rl_expected_record {
+    struct rl_record head;
+    uint64_t expected;
+    uint64_t actual;
+    int32_t peer; /* RL_PEER_NONE for collectives */
+    uint32_t reserved;
+};
+
 /* Room for any record, which can then be read as its own kind. */
 union rl_any_record {
     struct rl_record head;
@@ -328,6 +387,10 @@ union rl_any_record {
     struct rl_envelope_record envelope;
     struct rl_channel_record channel;
     struct rl_checkpoint_record checkpoint;
+    struct rl_stage_record stage;
+    struct rl_expected_record expected;
+    struct rl_warp_record warp;
+    struct rl_polling_record polling;
     char bytes[RL_RECORD_MAX];
 };
 
@@ -350,6 +413,18 @@ bool rl_record_normalise(union rl_any_record *record);
 
 const char *rl_api_name(enum rl_api api);
 const char *rl_op_name(enum rl_op_kind kind);
+
+static inline bool rl_warp_costs_more(const struct rl_warp_record *warp, uint32_t cost,
+                                      uint32_t lanes)
+{
+    /* Of two that cost the same, the one with more threads is the better example. */
+    return cost > warp->cost || (cost == warp->cost && lanes > warp->lanes);
+}
+
+static inline bool rl_is_snapshot(const struct rl_record *record)
+{
+    return record->kind >= RL_REC_STATE && record->kind <= RL_REC_CHANNEL;
+}
 
 static inline bool rl_rank_set_has(const struct rl_rank_set *set, int rank)
 {
