@@ -137,3 +137,8 @@ SCENARIO(ucp)
 {
     test_backend(&rl_backend_ucp);
 }
+
+SCENARIO(ofi)
+{
+    test_backend(&rl_backend_ofi);
+}
