@@ -18,20 +18,6 @@ enum {
     LARGEST_WRAPPER_FRAME = 4096
 };
 
-enum route {
-    UNDECIDED,
-    DIRECT,
-    BY_FRAME_POINTER,
-    BY_UNWINDING, /* a hundred times slower */
-};
-
-struct caller {
-    struct rl_handle handle;
-    _Atomic enum route route;
-    const char *name; /* of the call that `site` stands for, where the route is direct */
-    uint32_t site;
-};
-
 static struct rl_handles callers;
 
 /* The name of the static function that holds `offset`, from a whole ELF file. */
@@ -111,23 +97,18 @@ __attribute__((cold, noinline)) static struct caller *decide(const char *name, c
     return caller;
 }
 
-__attribute__((noinline)) static uint32_t
-work_out_site(const struct caller *known, const char *name, const void *caller, void *const *frame)
+uint32_t work_out_site(struct caller *_Atomic *latest, const char *name, const void *caller,
+                       void *const *frame)
 {
+    struct caller *known = rl_handle_find(&callers, caller);
     if (known == NULL || known->route == UNDECIDED)
         known = decide(name, caller, frame);
     const enum route route = known->route;
+    if (route == DIRECT && known->name == name) {
+        atomic_store_explicit(latest, known, memory_order_release);
+        return known->site;
+    }
     if (route != DIRECT)
         caller = route == BY_FRAME_POINTER ? follow_frame_pointer(frame) : unwind_past(caller);
     return rl_site(RL_API_OFI, name, caller);
-}
-
-uint32_t site_of(const char *name, const void *caller, void *const *frame)
-{
-    if (provider_depth > 0)
-        return 0;
-    const struct caller *known = rl_handle_find(&callers, caller);
-    if (known != NULL && known->route == DIRECT && known->name == name)
-        return known->site;
-    return work_out_site(known, name, caller, frame);
 }

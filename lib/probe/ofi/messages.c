@@ -2,9 +2,9 @@
 #include "probe/ofi/transfers.h"
 
 #define REAL (t.endpoint->msg.real)
-#define TO(op, peer)                                                                       \
-    .endpoint = RECORD_OF(ep->msg, struct endpoint, msg), .kind = (op), .feature = FI_MSG, \
-    .address = (peer)
+#define TO(op, peer)                                                                              \
+    BLANK, .endpoint = RECORD_OF(ep->msg, struct endpoint, msg), .kind = (op), .feature = FI_MSG, \
+           .address = (peer)
 
 static const struct fi_msg *altered(struct fi_msg *msg, struct pieces pieces, void *context)
 {

@@ -32,8 +32,39 @@ extern __thread unsigned provider_depth __attribute__((tls_model("initial-exec")
     })
 
 /* The program's own line, even where the header's function was not inlined. 0 in a provider. */
-#define SITE(name) site_of(name, RL_CALLER(), __builtin_frame_address(0))
-uint32_t site_of(const char *name, const void *caller, void *const *frame);
+#define SITE(name)                                                                                 \
+    __extension__({                                                                                \
+        static struct caller *_Atomic latest_;                                                     \
+        provider_depth > 0 ? 0 : site_of(&latest_, name, RL_CALLER(), __builtin_frame_address(0)); \
+    })
+
+enum route {
+    UNDECIDED,
+    DIRECT,
+    BY_FRAME_POINTER,
+    BY_UNWINDING, /* a hundred times slower */
+};
+
+/* How to get from a return address to the program's line. */
+struct caller {
+    struct rl_handle handle;
+    _Atomic enum route route;
+    const char *name; /* of the call that `site` stands for, where the route is direct */
+    uint32_t site;
+};
+
+uint32_t work_out_site(struct caller *_Atomic *latest, const char *name, const void *caller,
+                       void *const *frame);
+
+/* A wrapper is mostly called from where it was called last, which `latest` remembers. */
+static inline uint32_t site_of(struct caller *_Atomic *latest, const char *name, const void *caller,
+                               void *const *frame)
+{
+    const struct caller *known = atomic_load_explicit(latest, memory_order_acquire);
+    return known != NULL && known->handle.address == caller
+               ? known->site
+               : work_out_site(latest, name, caller, frame);
+}
 
 /* Records a call that starts no operation. */
 static inline void note(uint32_t site)

@@ -51,8 +51,9 @@ static void hand_over(const struct queue *queue, const void *real, void *shown, 
     memcpy(shown, &entry, queue->shown_entry_bytes);
 }
 
-static ssize_t digest(struct queue *queue, uint32_t site, ssize_t result, const void *real,
-                      void *shown, size_t wanted)
+static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue, uint32_t site,
+                                                            ssize_t result, const void *real,
+                                                            void *shown, size_t wanted)
 {
     if (result <= 0) {
         if (result == -FI_EAVAIL && wanted > 0)

@@ -2,9 +2,9 @@
 #include "probe/ofi/transfers.h"
 
 #define REAL (t.endpoint->tagged.real)
-#define TO(op, peer)                                                          \
-    .endpoint = RECORD_OF(ep->tagged, struct endpoint, tagged), .kind = (op), \
-    .feature = FI_TAGGED, .address = (peer)
+#define TO(op, peer)                                                                 \
+    BLANK, .endpoint = RECORD_OF(ep->tagged, struct endpoint, tagged), .kind = (op), \
+           .feature = FI_TAGGED, .address = (peer)
 
 static const struct fi_msg_tagged *altered(struct fi_msg_tagged *msg, struct pieces pieces,
                                            void *context)

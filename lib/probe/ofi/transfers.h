@@ -55,6 +55,14 @@ struct transfer {
     bool only_reads;        /* an atomic that ignores its data */
 };
 
+/* Comes first in an initialiser. Clearing the struct instead would cost a tenth of the probe's
+ * time. */
+#pragma GCC diagnostic ignored "-Woverride-init"
+#define BLANK                                                                       \
+    .form = USES_DEFAULT_FLAGS, .context = NULL, .flags = 0, .data = {NULL, 0},     \
+    .result = {NULL, 0}, .tag = 0, .ignore = 0, .targets = NULL, .target_count = 0, \
+    .element_bytes = 0, .is_described = false, .only_reads = false
+
 /* A one-sided transfer's target: at one place, or as a struct fi_msg_rma or fi_msg_atomic says. */
 #define AT(place, region_key) \
     .targets = &(struct target){.address = (place), .key = (region_key)}, .target_count = 1
