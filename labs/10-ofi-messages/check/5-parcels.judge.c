@@ -16,6 +16,7 @@ static void prepare_rank(rl_case *c, int rank)
     for (int i = 0; i < count; i++)
         total += lengths[i];
     const int *items = rl_random_ints(c, total, 100, 999);
+    rl_expect_bytes(c, rank, right, total * sizeof(int));
     rl_give_ints(c, rank, "lengths sent", lengths, count);
     rl_give_ints(c, rank, "items sent", items, total);
     rl_want_ints(c, right, "length of in", lengths, count);

@@ -11,8 +11,10 @@ void rl_judge_prepare(rl_case *c)
     for (int rank = 0; rank < c->ranks; rank++) {
         rl_give_ints(c, rank, "blocks", &all[rank * row], row);
         int *inbox = rl_want(c, rank, "inbox", RL_INT, row);
-        for (int from = 0; from < c->ranks; from++)
+        for (int from = 0; from < c->ranks; from++) {
             memcpy(&inbox[from * n], &all[from * row + rank * n], n * sizeof *inbox);
+            rl_expect_bytes(c, from, rank, n * sizeof *inbox);
+        }
     }
 }
 

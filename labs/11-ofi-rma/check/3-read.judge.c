@@ -18,6 +18,14 @@ static struct range range_of(const rl_case *c, int rank)
     return ranges[rank];
 }
 
+static uint64_t bytes_owned(const rl_case *c, struct range range, int owner)
+{
+    uint64_t bytes = 0;
+    for (int i = range.first; i < range.first + range.count; i++)
+        bytes += i / c->size == owner ? sizeof(int) : 0;
+    return bytes;
+}
+
 void rl_judge_prepare(rl_case *c)
 {
     const int n = c->size;
@@ -30,15 +38,9 @@ void rl_judge_prepare(rl_case *c)
         rl_give_ints(c, rank, "first", &range.first, 1);
         rl_give_ints(c, rank, "count", &range.count, 1);
         rl_want_ints(c, rank, "values", &whole[range.first], range.count);
+        for (int owner = 0; owner < c->ranks; owner++)
+            rl_expect_bytes(c, rank, owner, bytes_owned(c, range, owner));
     }
-}
-
-static uint64_t bytes_owned(const rl_case *c, struct range range, int owner)
-{
-    uint64_t bytes = 0;
-    for (int i = range.first; i < range.first + range.count; i++)
-        bytes += i / c->size == owner ? sizeof(int) : 0;
-    return bytes;
 }
 
 void rl_judge_assess(rl_case *c)

@@ -55,8 +55,7 @@ struct transfer {
     bool only_reads;        /* an atomic that ignores its data */
 };
 
-/* Comes first in an initialiser. Clearing the struct instead would cost a tenth of the probe's
- * time. */
+/* Starts a message's initialiser. With a field left out, gcc would clear the whole, and slowly. */
 #pragma GCC diagnostic ignored "-Woverride-init"
 #define BLANK                                                                       \
     .form = USES_DEFAULT_FLAGS, .context = NULL, .flags = 0, .data = {NULL, 0},     \
