@@ -41,7 +41,7 @@ fi_addr_t open_client(rl_station *s, const struct fi_info *hints, const char *no
 
 enum {
     MAX_PARCELS = 16,
-    PARCEL_ITEMS = 2048
+    PARCEL_ITEMS = 40000
 };
 
 struct parcel {

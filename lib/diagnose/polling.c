@@ -181,7 +181,8 @@ const char *rl_polling_advice(const struct rl_model *model)
             pending |= is_driven(op);
             if (is_driven(op) && is_tagged(op->channel) && op->kind == RL_OP_RECV)
                 receive = op;
-            else if (is_driven(op) && is_tagged(op->channel))
+            else if (is_driven(op) && op->kind == RL_OP_SEND &&
+                     (is_tagged(op->channel) || op->channel == RL_CHANNEL_OFI_MESSAGE))
                 send = op;
         }
     }

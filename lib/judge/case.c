@@ -207,8 +207,11 @@ void rl_case_judge(rl_case *c, void (*assess)(rl_case *))
     RL_EACH_STEP(c, step)
     if (step->unfinished)
         rl_reject(c, RL_LEAK, step,
-                  "Until a wait or a successful test, the operation may not have happened and "
-                  "its buffer is still in use. Each one needs a request of its own.",
+                  strcmp(step->api, "ofi") == 0
+                      ? "Every operation ends in one entry of the queue, a cancelled one too. "
+                        "Until that is read, its buffer and its context are the provider's."
+                      : "Until a wait or a successful test, the operation may not have happened "
+                        "and its buffer is still in use. Each one needs a request of its own.",
                   "this %s is started but never completed", step->name);
     rl_case_count_rounds(c);
     if (assess != NULL)

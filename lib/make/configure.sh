@@ -37,7 +37,7 @@ mkdir -p build
 apis=
 optional() {
     found=
-    pkg-config --exists "$2" && [ -d "lib/probe/$1" ] || return 0
+    pkg-config --exists "$2" || return 0
     apis="$apis $1"
     rank_libraries="$rank_libraries $2"
     probes=$probes:libranklab-probe-$1.so

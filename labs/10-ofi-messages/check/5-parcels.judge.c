@@ -3,10 +3,10 @@
 #include "common.h"
 
 enum {
-    PARCEL_ITEMS = 2048
+    PARCEL_ITEMS = 40000
 };
 
-/* The second parcel is full, which is too long for any provider to send ahead of its receive. */
+/* The second parcel is full, so it waits for its receive, and the third overtakes it. */
 static void prepare_rank(rl_case *c, int rank)
 {
     const int count = c->size, right = (rank + 1) % c->ranks;

@@ -18,15 +18,17 @@ int main(void)
     rl_station s;
     set_up(&s, FI_ATOMIC, FI_DELIVERY_COMPLETE);
     while (rl_next_case()) {
-        struct board *board = calloc(1, sizeof *board);
+        /* The second of two, so that its start is not 0 even where regions count from there. */
+        struct board *pair = calloc(2, sizeof *pair), *board = pair + 1;
         struct remote boards[MAX_RANKS];
-        struct fid_mr *mr = expose(&s, board, s.rank == 0 ? sizeof *board : 0, boards);
+        struct fid_mr *mr = expose(&s, pair, s.rank == 0 ? 2 * sizeof *pair : 0, boards);
+        boards[0].start += sizeof *pair;
         memset(rl_ints("times done"), 0, rl_count("times done") * sizeof(int));
         work_off(&s, boards[0], rl_count("results"));
         withdraw(mr);
         if (s.rank == 0)
             *(uint64_t *)rl_array("total", RL_INT64) = board->total;
-        free(board);
+        free(pair);
     }
     tear_down(&s);
     return 0;

@@ -39,9 +39,10 @@ static void require_each_once(rl_case *c)
 /* How many jobs a rank gets is a matter of luck, but it cannot know of one before it has drawn. */
 static void require_draws(rl_case *c, int rank)
 {
+    const uint64_t counter_offset = 2 * sizeof(uint64_t); /* the driver puts a spare board first */
     int drawn = 0;
     for (const rl_step *step = rl_steps(c, rank); step->kind != RL_STEP_END; step++) {
-        drawn += step->kind == RL_STEP_ATOMIC_DONE && step->tag == 0;
+        drawn += step->kind == RL_STEP_ATOMIC_DONE && step->tag == counter_offset;
         if (step->kind == RL_STEP_MARK && drawn == 0)
             rl_reject(c, RL_WRONG_TRAFFIC, step,
                       "A fixed share leaves fast ranks idle. Draw each number from next_job.",

@@ -69,9 +69,13 @@ static rl_status insert_all(rl_station *s, char (*names)[NAME_BYTES])
     const int named = fi_getname(&s->ep->fid, own, &length);
     if (rl_boot_exchange(own, sizeof own, names) != RL_OK || named != 0)
         return RL_ERR_TRANSPORT;
-    for (int rank = 0; rank < s->size; rank++)
+    /* Not in the order of the ranks, or code that takes a rank for an address would seem to work.
+     */
+    for (int i = 1; i <= s->size; i++) {
+        const int rank = i % s->size;
         if (fi_av_insert(s->av, names[rank], 1, &s->peers[rank], 0, NULL) != 1)
             return RL_ERR_TRANSPORT;
+    }
     return RL_OK;
 }
 

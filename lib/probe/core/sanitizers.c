@@ -55,12 +55,13 @@ static void on_address_error(const char *full_text)
     struct rl_report report = {.kind = "memory", .severity = RL_ERROR, .message = message};
     report.other_site = rl_sealer_of(__asan_get_report_address());
     if (report.other_site != 0) {
-        snprintf(message, sizeof message, "%s uses a buffer that is still being filled", access);
+        snprintf(message, sizeof message, "the program %s a buffer that is still being filled",
+                 __asan_get_report_access_type() ? "writes to" : "looks at");
         report.kind = "buffer-in-use";
         report.other_note = "starts to fill it";
-        report.advice =
-            "The data is there only once the operation is complete, so wait for it first. "
-            "Shared memory often delivers at once, and a network does not.";
+        report.advice = "The data is there only once the operation is complete, so wait for that "
+                        "before you use the buffer or return. Shared memory often delivers at "
+                        "once, and a network does not.";
     } else if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
         describe_overflow(message, access);
         report.advice = "Check the index, or the count given to the library: MPI counts elements, "

@@ -98,9 +98,9 @@ struct peer *new_peer(fi_addr_t address)
     peer->address = address;
     peer->writes.peer = RL_PEER_NONE;
     peer->writes.advice =
-        "A write's ordinary completion only frees your buffer. Ask for FI_DELIVERY_COMPLETE "
-        "(a flag of fi_writemsg) and read that completion first, or let the write announce "
-        "itself with fi_writedata.";
+        "Before you tell the target, read the completion of a write that has FI_DELIVERY_COMPLETE "
+        "(a flag of fi_writemsg): an ordinary completion only frees your buffer. Or let the write "
+        "announce itself with fi_writedata.";
     return peer;
 }
 

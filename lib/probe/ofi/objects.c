@@ -55,7 +55,8 @@ static void report_leaks(const struct object *newest)
     const struct rl_report report = {
         .kind = "leak",
         .severity = RL_WARNING,
-        .advice = "Each object needs an fi_close(&object->fid), the last opened first.",
+        .advice =
+            "Each object needs an fi_close(&object->fid), endpoints first and the fabric last.",
         .site = newest->site};
     if (others == 0)
         rl_complain(report, "this %s is never closed", newest->class->noun);

@@ -47,8 +47,8 @@ __attribute__((noreturn)) static void explain_bounds(const struct rl_open_region
                   "a virtual address is given where rank %d's provider wants an offset",
                   access->rank);
     rl_refuse(access->site, KIND,
-              "Addresses and lengths count bytes, not elements. Check too that the address and the "
-              "key are both this target's.",
+              "Addresses and lengths count bytes, except that an atomic's count is of elements. "
+              "Check too that the address and the key are both this target's.",
               "%" PRIu64 " bytes at offset %" PRId64 " reach outside rank %d's region of %" PRIu64
               " bytes",
               access->bytes, (int64_t)(access->address - start_of(region)), access->rank,
@@ -60,8 +60,9 @@ __attribute__((noreturn)) static void explain(const struct rl_open_region *regio
 {
     if (region == NULL)
         rl_refuse(access->site, KIND,
-                  "Use the key that fi_mr_key gave the target, not your own. The target must "
-                  "keep the region open until every access is over.",
+                  "The key is what fi_mr_key gave the target, which need not be the one it asked "
+                  "for. The target is named by its fi_addr_t, not its rank, and must keep the "
+                  "region open until every access is over.",
                   "rank %d has no open region with the key %" PRIu64, access->rank, access->key);
     if (!(region->access & access->needs))
         rl_refuse(access->site, KIND,

@@ -1,0 +1,2 @@
+# Names the target by its rank.
+s/s->peers\[0\]/0/

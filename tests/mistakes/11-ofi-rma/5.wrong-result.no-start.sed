@@ -1,0 +1,2 @@
+# Leaves out where the board starts.
+s/board.start \+ //
