@@ -45,7 +45,8 @@ static void require_draws(rl_case *c, int rank)
         drawn += step->kind == RL_STEP_ATOMIC_DONE && step->tag == counter_offset;
         if (step->kind == RL_STEP_MARK && drawn == 0)
             rl_reject(c, RL_WRONG_TRAFFIC, step,
-                      "A fixed share leaves fast ranks idle. Draw each number from next_job.",
+                      "A fixed share leaves fast ranks idle. Draw each number from next_job, which "
+                      "is at board.start.",
                       "rank %d does a job that it has not drawn from the counter", rank);
     }
 }
