@@ -32,6 +32,10 @@ $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
 
+# A UCP message takes a seventh of a microsecond, so its probe cannot afford calls between files.
+$(call objects,$(call sources,lib/probe/ucp) $(RECORDER_SOURCES)): CFLAGS += -flto
+$(CORE_LIBRARY) build/lib/libranklab-probe-ucp.so: private LDFLAGS += -flto=auto
+
 # gcc 11 wrongly warns of missing initialisers, which a student should not have to read.
 build/obj/%.o: %.c build/config.mk lib/make/build.mk
 	@mkdir -p $(@D)

@@ -66,6 +66,9 @@ struct rl_block {
 
     /* The writers' lock, odd while held. A reader that sees it unchanged has a true copy. */
     alignas(64) _Atomic uint64_t version;
+    _Atomic bool owner_busy; /* the first thread holds it by plain stores (recorder.c) */
+    _Atomic bool contested;  /* another thread has come, so the first must stop that */
+    _Atomic bool settled;    /* and it has */
     uint64_t last_id;
     struct rl_block_tables tables;
     struct rl_ring ring;

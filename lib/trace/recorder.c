@@ -3,8 +3,12 @@
 #include "base/clock.h"
 #include "trace/tables.h"
 
+#include <linux/membarrier.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 struct rl_block *rl_own_block;
 void (*_Atomic rl_op_watcher)(const struct rl_op *op);
@@ -14,6 +18,7 @@ static __thread struct {
     struct rl_call *call;
     uint32_t number; /* from 1; 0 until the thread first records */
     bool holds_lock;
+    bool owns_lock; /* it may take the lock without an atomic instruction */
 } self __attribute__((tls_model("initial-exec")));
 
 /* History leaves this much of the ring to records that cannot be dropped. */
@@ -21,31 +26,80 @@ enum {
     RESERVED_BYTES = 4 * RL_RECORD_MAX
 };
 
+static void forget_thread(void)
+{
+    self.number = 0;
+    self.owns_lock = false;
+}
+
 __attribute__((constructor)) static void attach(void)
 {
     const char *directory = getenv(RL_ENV_SHARED);
     const char *rank = getenv(RL_ENV_RANK);
     if (directory != NULL && rank != NULL)
         rl_own_block = rl_block_map(directory, (int)strtol(rank, NULL, 10), false);
+    pthread_atfork(NULL, NULL, forget_thread);
+}
+
+/*
+ * An atomic instruction would be nearly half the cost of a record, so a rank's first thread takes
+ * the lock with plain stores until a second one comes. That one has the kernel put a barrier on
+ * every core, after which the first either sees `contested` or is seen to be busy.
+ */
+__attribute__((cold, noinline)) static void introduce_thread(struct rl_block *block)
+{
+    self.number = __atomic_add_fetch(&block->tables.thread_count, 1, __ATOMIC_SEQ_CST);
+    if (block->setup.strict || block->settled)
+        return;
+    if (self.number == 1) {
+        const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+        self.owns_lock = commands > 0 && (commands & MEMBARRIER_CMD_GLOBAL);
+        return;
+    }
+    block->contested = true;
+    syscall(SYS_membarrier, MEMBARRIER_CMD_GLOBAL, 0, 0);
+    while (block->owner_busy)
+        sched_yield();
+    block->settled = true;
+}
+
+static inline void step_version(struct rl_block *block)
+{
+    const uint64_t version = atomic_load_explicit(&block->version, memory_order_relaxed);
+    atomic_store_explicit(&block->version, version + 1, memory_order_release);
+}
+
+static inline bool lock_as_owner(struct rl_block *block)
+{
+    atomic_store_explicit(&block->owner_busy, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (atomic_load_explicit(&block->contested, memory_order_relaxed)) {
+        block->owner_busy = self.owns_lock = false;
+        return false;
+    }
+    step_version(block);
+    return true;
 }
 
 static inline struct rl_block *lock(void)
 {
     struct rl_block *block = rl_own_block;
-    while (atomic_fetch_or_explicit(&block->version, 1, memory_order_acquire) & 1)
-        sched_yield();
+    if (self.number == 0)
+        introduce_thread(block);
+    if (!self.owns_lock || !lock_as_owner(block))
+        while (atomic_fetch_or_explicit(&block->version, 1, memory_order_acquire) & 1)
+            sched_yield();
     atomic_thread_fence(memory_order_release);
     self.holds_lock = true;
-    if (self.number == 0)
-        self.number = ++block->tables.thread_count;
     return block;
 }
 
 static inline void unlock(struct rl_block *block)
 {
     self.holds_lock = false;
-    const uint64_t version = atomic_load_explicit(&block->version, memory_order_relaxed);
-    atomic_store_explicit(&block->version, version + 1, memory_order_release);
+    step_version(block);
+    if (self.owns_lock)
+        atomic_store_explicit(&block->owner_busy, false, memory_order_release);
 }
 
 static void await_room(const struct rl_ring *ring, size_t bytes)
@@ -183,7 +237,7 @@ void rl_finish(struct rl_pending *pending)
     unlock(block);
 }
 
-void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished)
+__attribute__((flatten)) void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished)
 {
     struct rl_block *block = lock();
     struct rl_call call = {++block->last_id, site, RL_WAIT_NONE, self.call};
@@ -204,7 +258,7 @@ void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished)
     tell_watcher(pending, pending != NULL);
 }
 
-void rl_note_finish(uint32_t site, struct rl_pending *pending)
+__attribute__((flatten)) void rl_note_finish(uint32_t site, struct rl_pending *pending)
 {
     struct rl_block *block = lock();
     struct rl_call poll = {.site = site, .parent = self.call};
@@ -229,15 +283,6 @@ void rl_block_on_awaited(enum rl_wait wait)
     self.call->wait = wait;
     publish_call(block);
     unlock(block);
-}
-
-void rl_polled(uint32_t site)
-{
-    struct rl_state *state = &rl_own_block->tables.state;
-    /* Only whether the count moves matters, so threads may lose each other's increments. */
-    __atomic_store_n(&state->polls, __atomic_load_n(&state->polls, __ATOMIC_RELAXED) + 1,
-                     __ATOMIC_RELAXED);
-    __atomic_store_n(&state->last_site, site, __ATOMIC_RELAXED);
 }
 
 void rl_raise_flags(uint32_t state_flags)

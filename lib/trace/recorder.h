@@ -26,6 +26,20 @@ static inline bool rl_strict(void)
 /* Numbers a call of `name` that returns to `address`. Names are told apart by their pointers. */
 uint32_t rl_site(enum rl_api api, const char *name, const void *address);
 
+/* The same for a hot wrapper, which keeps its latest address and site together in `latest`. */
+static inline uint32_t rl_site_again(_Atomic uint64_t *latest, enum rl_api api, const char *name,
+                                     const void *address)
+{
+    const uint64_t known = atomic_load_explicit(latest, memory_order_relaxed);
+    if (__builtin_expect(known >> 16 == (uintptr_t)address, true))
+        return (uint16_t)known;
+    const uint32_t site = rl_site(api, name, address);
+    if (site <= UINT16_MAX && (uint64_t)(uintptr_t)address >> 48 == 0)
+        atomic_store_explicit(latest, (uint64_t)(uintptr_t)address << 16 | site,
+                              memory_order_relaxed);
+    return site;
+}
+
 /* Numbers a place whose source is already known, such as a line of a GPU kernel. */
 uint32_t rl_site_at_line(enum rl_api api, const char *file, uint32_t line, const char *function);
 
@@ -81,7 +95,14 @@ void rl_reflag(struct rl_pending *pending, uint32_t flags);
 void rl_block_on_awaited(enum rl_wait wait);
 
 /* A poll that found nothing. It leaves no record and is not a change of state. */
-void rl_polled(uint32_t site);
+static inline void rl_polled(uint32_t site)
+{
+    struct rl_state *state = &rl_own_block->tables.state;
+    /* Only whether the count moves matters, so threads may lose each other's increments. */
+    __atomic_store_n(&state->polls, __atomic_load_n(&state->polls, __ATOMIC_RELAXED) + 1,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&state->last_site, site, __ATOMIC_RELAXED);
+}
 
 void rl_raise_flags(uint32_t state_flags);
 

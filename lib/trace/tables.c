@@ -55,15 +55,25 @@ static uint32_t count_traffic(struct rl_block_tables *tables, const struct rl_op
     return *position - 1U;
 }
 
+static bool is_envelope_of(const struct rl_envelope *envelope, const struct rl_op *op)
+{
+    return envelope->peer == op->peer && envelope->tag == op->tag &&
+           envelope->channel == op->channel;
+}
+
 static struct rl_envelope *find_envelope(struct rl_block_tables *tables, const struct rl_op *op)
 {
+    /* A loop uses the same few again and again, and the index costs two loads to go through. */
+    static struct rl_envelope *latest[2];
+    struct rl_envelope **recent = &latest[op->kind == RL_OP_SEND];
+    if (*recent != NULL && is_envelope_of(*recent, op))
+        return *recent;
     const size_t buckets = sizeof envelope_index / sizeof *envelope_index;
     size_t at = bucket(op->channel ^ op->tag << 20 ^ (uint64_t)op->peer << 8, buckets);
     for (; envelope_index[at] != 0; at = (at + 1) % buckets) {
         struct rl_envelope *envelope = &tables->envelopes[envelope_index[at] - 1];
-        if (envelope->peer == op->peer && envelope->tag == op->tag &&
-            envelope->channel == op->channel)
-            return envelope;
+        if (is_envelope_of(envelope, op))
+            return *recent = envelope;
     }
     if (tables->envelope_count == RL_BLOCK_ENVELOPES) {
         tables->state.flags |= RL_STATE_ENVELOPES_FULL;

@@ -36,7 +36,7 @@ static void end_worker(struct rl_ucp_worker *worker)
 static void let_writes_go(int status, void *unused)
 {
     (void)status, (void)unused;
-    RL_UCP_SCOPE(rl_site(RL_API_UCP, "exit", NULL), NULL);
+    AT_SITE(rl_site(RL_API_UCP, "exit", NULL));
     RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
         if (!worker->object.alive || getpid() != first_process)
             continue;

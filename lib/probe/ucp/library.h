@@ -48,29 +48,43 @@ void rl_ucp_find_library(void);
 extern __thread struct rl_ucp_thread {
     uint32_t site; /* of the wrapper that it is in; 0 in the program, and in its callbacks */
     const struct rl_ucp_worker *callback_of;
+    struct rl_ucp_worker *polled; /* the latest, which saves looking it up at every poll */
 } rl_ucp_self __attribute__((tls_model("initial-exec")));
 
-static inline void rl_ucp_restore(const struct rl_ucp_thread *before)
+static inline void rl_ucp_restore_callback(const struct rl_ucp_worker *const *before)
 {
-    rl_ucp_self = *before;
+    rl_ucp_self.callback_of = *before;
 }
 
-#define RL_UCP_SCOPE(new_site, worker)                                                   \
-    __attribute__((cleanup(rl_ucp_restore), unused)) const struct rl_ucp_thread before = \
-        rl_ucp_self;                                                                     \
-    rl_ucp_self = (struct rl_ucp_thread)                                                 \
-    {                                                                                    \
-        (new_site), (worker)                                                             \
-    }
+static inline void rl_ucp_restore_site(const uint32_t *before)
+{
+    rl_ucp_self.site = *before;
+}
+
+/* The rest of the block works for the call at `new_site`. */
+#define AT_SITE(new_site)                                                             \
+    __attribute__((cleanup(rl_ucp_restore_site), unused)) const uint32_t outer_site = \
+        rl_ucp_self.site;                                                             \
+    rl_ucp_self.site = (new_site)
+
+#define CALLERS_SITE()                                             \
+    __extension__({                                                \
+        static _Atomic uint64_t latest;                            \
+        rl_site_again(&latest, RL_API_UCP, __func__, RL_CALLER()); \
+    })
 
 /* Opens the wrapper of ucp_`name`. UCP's calls to itself go straight through. */
-#define WRAP(name, ...)                           \
-    if (rl_ucp_self.site != 0 || !rl_recording()) \
-        return rl_ucp.name(__VA_ARGS__);          \
-    RL_UCP_SCOPE(rl_site(RL_API_UCP, __func__, RL_CALLER()), before.callback_of)
+#define WRAP(name, ...)                                                    \
+    if (__builtin_expect(rl_ucp_self.site != 0 || !rl_recording(), false)) \
+        return rl_ucp.name(__VA_ARGS__);                                   \
+    AT_SITE(CALLERS_SITE())
 
 /* The rest of the block is the program's own code, called back by `worker`. */
-#define CALL_BACK(worker) RL_UCP_SCOPE(0, worker)
+#define CALL_BACK(worker)                                                 \
+    __attribute__((cleanup(rl_ucp_restore_callback), unused))             \
+    const struct rl_ucp_worker *outer_callback = rl_ucp_self.callback_of; \
+    rl_ucp_self.callback_of = (worker);                                   \
+    AT_SITE(0)
 
 /* Stops the rank with an error at the line that called the current wrapper. */
 #define REFUSE(...) rl_refuse(0, __VA_ARGS__)

@@ -31,8 +31,9 @@ ucs_status_ptr_t rl_ucp_tag_send(__typeof__(ucp_tag_send_nbx) *send, ucp_ep_h ha
     return rl_ucp_issued(op, send(handle, buffer, count, tag, &op->param));
 }
 
-ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h handle, const void *buffer, size_t count, ucp_tag_t tag,
-                                  const ucp_request_param_t *param)
+__attribute__((flatten)) ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h handle, const void *buffer,
+                                                           size_t count, ucp_tag_t tag,
+                                                           const ucp_request_param_t *param)
 {
     WRAP(tag_send_nbx, handle, buffer, count, tag, param);
     return rl_ucp_tag_send(rl_ucp.tag_send_nbx, handle, buffer, count, tag, param);
@@ -74,8 +75,10 @@ ucs_status_ptr_t rl_ucp_tag_receive(ucp_worker_h handle, void *buffer, size_t co
     return rl_ucp_issued(op, rl_ucp.tag_recv_nbx(handle, buffer, count, tag, mask, &op->param));
 }
 
-ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h handle, void *buffer, size_t count, ucp_tag_t tag,
-                                  ucp_tag_t mask, const ucp_request_param_t *param)
+__attribute__((flatten)) ucs_status_ptr_t ucp_tag_recv_nbx(ucp_worker_h handle, void *buffer,
+                                                           size_t count, ucp_tag_t tag,
+                                                           ucp_tag_t mask,
+                                                           const ucp_request_param_t *param)
 {
     WRAP(tag_recv_nbx, handle, buffer, count, tag, mask, param);
     return rl_ucp_tag_receive(handle, buffer, count, tag, mask, param);

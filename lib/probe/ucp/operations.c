@@ -26,7 +26,8 @@ static void on_plain(void *request, ucs_status_t status, void *op)
     arrive(op, status);
 }
 
-static void on_tagged(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info, void *op)
+__attribute__((flatten)) static void on_tagged(void *request, ucs_status_t status,
+                                               const ucp_tag_recv_info_t *info, void *op)
 {
     (void)request;
     ((struct rl_ucp_op *)op)->info = *info;
@@ -56,6 +57,7 @@ struct rl_ucp_op *rl_ucp_begin(struct rl_ucp_worker *worker, enum rl_op_kind kin
     struct rl_ucp_op *op =
         worker->spare_ops != NULL ? worker->spare_ops : rl_probe_memory(sizeof *op);
     worker->spare_ops = op->next;
+    worker->spins = 0; /* a rank that polls its own memory never finds work in its worker */
     op->param = *param;
     op->pending.op = (struct rl_op){.api = RL_API_UCP,
                                     .kind = kind,

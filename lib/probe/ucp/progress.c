@@ -3,7 +3,7 @@
 #include "probe/ucp/held.h"
 #include "probe/ucp/operations.h"
 
-static unsigned poll_once(struct rl_ucp_worker *worker)
+static inline unsigned poll_once(struct rl_ucp_worker *worker)
 {
     LOCK(worker);
     const unsigned count = rl_ucp.worker_progress((ucp_worker_h)worker->object.handle.address);
@@ -27,10 +27,12 @@ unsigned rl_ucp_progress(struct rl_ucp_worker *worker)
     return count;
 }
 
-unsigned ucp_worker_progress(ucp_worker_h handle)
+__attribute__((flatten)) unsigned ucp_worker_progress(ucp_worker_h handle)
 {
     WRAP(worker_progress, handle);
-    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    struct rl_ucp_worker *worker = rl_ucp_self.polled;
+    if (worker == NULL || worker->object.handle.address != handle || !worker->object.alive)
+        worker = rl_ucp_self.polled = rl_ucp_worker(handle);
     return worker != NULL ? rl_ucp_progress(worker) : rl_ucp.worker_progress(handle);
 }
 

@@ -52,8 +52,10 @@ ucs_status_ptr_t rl_ucp_put(ucp_ep_h handle, const void *buffer, size_t count, u
                                  : rl_ucp.put_nbx(handle, buffer, count, address, key, &op->param));
 }
 
-ucs_status_ptr_t ucp_put_nbx(ucp_ep_h handle, const void *buffer, size_t count, uint64_t address,
-                             ucp_rkey_h key, const ucp_request_param_t *param)
+__attribute__((flatten)) ucs_status_ptr_t ucp_put_nbx(ucp_ep_h handle, const void *buffer,
+                                                      size_t count, uint64_t address,
+                                                      ucp_rkey_h key,
+                                                      const ucp_request_param_t *param)
 {
     WRAP(put_nbx, handle, buffer, count, address, key, param);
     return rl_ucp_put(handle, buffer, count, address, key, param);
@@ -77,8 +79,9 @@ ucs_status_ptr_t rl_ucp_get(ucp_ep_h handle, void *buffer, size_t count, uint64_
     return rl_ucp_issued(op, rl_ucp.get_nbx(handle, buffer, count, address, key, &op->param));
 }
 
-ucs_status_ptr_t ucp_get_nbx(ucp_ep_h handle, void *buffer, size_t count, uint64_t address,
-                             ucp_rkey_h key, const ucp_request_param_t *param)
+__attribute__((flatten)) ucs_status_ptr_t ucp_get_nbx(ucp_ep_h handle, void *buffer, size_t count,
+                                                      uint64_t address, ucp_rkey_h key,
+                                                      const ucp_request_param_t *param)
 {
     WRAP(get_nbx, handle, buffer, count, address, key, param);
     return rl_ucp_get(handle, buffer, count, address, key, param);

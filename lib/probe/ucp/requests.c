@@ -123,12 +123,11 @@ static void give_up(struct rl_ucp_request *request, bool keeps_callback)
     }
 }
 
-static void release(const char *name, const void *caller, void *address, bool keeps_callback)
+static void release(uint32_t site, void *address, bool keeps_callback)
 {
     const bool from_program = rl_recording() && rl_ucp_self.site == 0;
     struct rl_ucp_request *request = from_program ? look_up(address) : ours(address);
-    RL_UCP_SCOPE(from_program ? rl_site(RL_API_UCP, name, caller) : before.site,
-                 before.callback_of);
+    AT_SITE(from_program ? site : outer_site);
     if (request != NULL)
         give_up(request, keeps_callback);
     else if (keeps_callback)
@@ -137,14 +136,14 @@ static void release(const char *name, const void *caller, void *address, bool ke
         rl_ucp.request_free(address);
 }
 
-void ucp_request_free(void *address)
+__attribute__((flatten)) void ucp_request_free(void *address)
 {
-    release(__func__, RL_CALLER(), address, false);
+    release(rl_recording() ? CALLERS_SITE() : 0, address, false);
 }
 
 void ucp_request_release(void *address)
 {
-    release(__func__, RL_CALLER(), address, true);
+    release(rl_recording() ? CALLERS_SITE() : 0, address, true);
 }
 
 ucs_status_t rl_ucp_forget(ucs_status_ptr_t result)
