@@ -26,6 +26,9 @@ struct rl_transport {
 /* NULL if the API has no such transport. */
 const struct rl_transport *rl_transport_named(enum rl_api api, const char *name);
 
+/* Whether `needs` in a lab.ini may name this library. */
+bool rl_is_optional_library(const char *name);
+
 struct rl_stage {
     const struct rl_lab *lab;
     int number;
@@ -43,6 +46,7 @@ struct rl_stage {
     size_t transport_count;
     int cpu_seconds;
     char **fatal_warnings; /* kinds; may be NULL */
+    char **needs;          /* optional libraries beside the lab's API; may be NULL */
     char *hints[RL_HINTS];
 };
 

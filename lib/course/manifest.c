@@ -109,7 +109,7 @@ static void refuse_unknown_keys(struct reader *reader)
 {
     static const char *const known[] = {"title", "file",        "kind",           "points", "ranks",
                                         "sizes", "cpu_seconds", "fatal_warnings", "hint1",  "hint2",
-                                        "hint3", "transports",  "topology",       NULL};
+                                        "hint3", "transports",  "topology",       "needs",  NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -126,6 +126,15 @@ static void read_transports(struct reader *reader, struct rl_stage *stage)
         if ((stage->transports[i] = rl_transport_named(stage->lab->api, names[i])) == NULL)
             complain(reader, "transports",
                      "takes sm and tcp in a lab with `api = ucp`, shm and tcp with `api = ofi`");
+}
+
+static char **needs(struct reader *reader)
+{
+    char **names = has(reader, "needs") ? words(reader, "needs") : NULL;
+    for (char **name = names; name != NULL && *name != NULL; name++)
+        if (!rl_is_optional_library(*name))
+            complain(reader, "needs", "names a library that docs/writing-a-stage.md does not list");
+    return names;
 }
 
 static enum rl_api api(struct reader *reader)
@@ -159,6 +168,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
     if (stage->size_count > 0)
         qsort(stage->sizes, stage->size_count, sizeof *stage->sizes, ascending);
     read_transports(reader, stage);
+    stage->needs = needs(reader);
     stage->cpu_seconds = has(reader, "cpu_seconds")
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
                              : DEFAULT_CPU_SECONDS;

@@ -18,12 +18,43 @@ const struct rl_transport *rl_transport_named(enum rl_api api, const char *name)
     return NULL;
 }
 
+#define WITHOUT(name, packages) \
+    "ranklab was built without " name ": sudo apt-get install " packages " && make clean all"
+
+static const struct library {
+    const char *name;
+    const char *flags; /* empty if it was not found */
+    const char *cure;
+} libraries[] = {
+    {"ucp", RL_UCP_LIBS, WITHOUT("UCX", "libucx-dev")},
+    {"ofi", RL_OFI_LIBS, WITHOUT("libfabric", "libfabric-dev")},
+    {"hwloc", RL_TOPO_LIBS, WITHOUT("hwloc and libnuma", "libhwloc-dev libnuma-dev")},
+    {"blas", RL_MATMUL_LIBS, WITHOUT("OpenBLAS", "libopenblas-dev")},
+};
+
+static const struct library *library_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
+        if (strcmp(libraries[i].name, name) == 0)
+            return &libraries[i];
+    return NULL;
+}
+
+bool rl_is_optional_library(const char *name)
+{
+    return library_named(name) != NULL;
+}
+
+static const char *lacks(const char *name)
+{
+    const struct library *library = library_named(name);
+    return library != NULL && *library->flags == '\0' ? library->cure : NULL;
+}
+
 const char *rl_stage_lacks(const struct rl_stage *stage)
 {
-    if (stage->lab->api == RL_API_UCP && *RL_UCP_LIBS == '\0')
-        return "ranklab was built without UCX: sudo apt-get install libucx-dev && make clean all";
-    if (stage->lab->api == RL_API_OFI && *RL_OFI_LIBS == '\0')
-        return "ranklab was built without libfabric: sudo apt-get install libfabric-dev && "
-               "make clean all";
-    return rl_missing_tool(stage->file);
+    const char *cure = lacks(rl_api_name(stage->lab->api));
+    for (char **name = stage->needs; cure == NULL && name != NULL && *name != NULL; name++)
+        cure = lacks(*name);
+    return cure != NULL ? cure : rl_missing_tool(stage->file);
 }

@@ -31,7 +31,7 @@ enum {
 /* Loading libfabric takes a fifth of a second, so a program gets only what it calls. */
 #define RANK_LIBS                                                                            \
     "-lranklab -lranklab-core " RL_MPI_LIBS " -lm -Wl,--push-state,--as-needed " RL_UCP_LIBS \
-    " " RL_OFI_LIBS " -Wl,--pop-state"
+    " " RL_OFI_LIBS " " RL_TOPO_LIBS " " RL_MATMUL_LIBS " -Wl,--pop-state"
 
 static const struct {
     const char *flags;

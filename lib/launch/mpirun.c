@@ -33,6 +33,7 @@ static const char *const defaults[][2] = {
     {"FI_SOCKETS_IFACE", "lo"},
     {"FI_UDP_IFACE", "lo"},
     {"FI_NET_IFACE", "lo"},
+    {"OPENBLAS_NUM_THREADS", "1"},
     {"IPATH_NO_BACKTRACE", "1"},
     {"HFI_NO_BACKTRACE", "1"},
     {"HWLOC_COMPONENTS", "-gl,-opencl,-cuda,-nvml,-pci,-linuxio"},

@@ -12,24 +12,27 @@ RECORDER_SOURCES := $(addprefix lib/trace/,recorder.c tables.c sites.c notes.c)
 COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/base lib/trace))
 PROBE_SOURCES := $(call sources,lib/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/probe/mpi)
-LIBRARY_SOURCES := $(call sources,lib/boot lib/comm lib/comm/mpi lib/stage)
+LIBRARY_SOURCES := $(call sources,lib/boot lib/comm lib/comm/mpi lib/coll lib/stage)
 API_SOURCES := $(call sources,$(foreach api,$(APIS),lib/probe/$(api) lib/comm/$(api) lib/stage/$(api)))
+REFERENCE_SOURCES := $(call sources,$(addprefix lib/,$(REFERENCES)))
 SOLO_SOURCES := $(call sources,lib/boot/solo)
 SHIM_SOURCES := $(call sources,lib/shim)
 ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) \
-    $(LIBRARY_SOURCES) $(API_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) $(ENGINE_SOURCES) $(CLI_SOURCES)
+    $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
+    $(ENGINE_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := build/bin/ranklab
 CORE_LIBRARY := build/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) build/libexec/ranklab-rank $(CORE_LIBRARY) build/lib/libranklab.so \
     build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so build/lib/libranklab-solo.so \
-    $(foreach api,$(APIS),build/lib/libranklab-probe-$(api).so build/lib/libranklab-$(api).so)
+    $(foreach api,$(APIS),build/lib/libranklab-probe-$(api).so build/lib/libranklab-$(api).so) \
+    $(patsubst %,build/lib/libranklab-%.so,$(REFERENCES))
 
 $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
-$(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES)): \
+$(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
 
 # A UCP message takes a seventh of a microsecond, so its probe cannot afford calls between files.
@@ -74,6 +77,12 @@ build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/comm/$1 lib/stage/
 	$$(call link,$$(ON_CORE) -lranklab $$(LIBS_$1))
 endef
 $(foreach api,$(APIS),$(eval $(call api_libraries,$(api))))
+
+define reference_library
+build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/$1)) build/lib/libranklab.so
+	$$(call link,$$(ON_CORE) -lranklab $$(LIBS_$1) -lm)
+endef
+$(foreach name,$(REFERENCES),$(eval $(call reference_library,$(name))))
 
 build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE) $(MPI_LIBS))

@@ -48,6 +48,22 @@ optional ucp ucx UCX
 ucp_libs=$found
 optional ofi libfabric libfabric
 ofi_libs=$found
+
+# Likewise for a reference library that stands on other people's.
+# Usage: reference FOLDER PACKAGE...; leaves the libraries for a program in $found.
+references=
+reference() {
+    found=
+    folder=$1 && shift
+    pkg-config --exists "$@" || return 0
+    references="$references $folder"
+    rank_libraries="$rank_libraries $*"
+    found="-lranklab-$folder $(libs "$@")"
+}
+reference topo hwloc numa
+topo_libs=$found
+reference matmul openblas
+matmul_libs=$found
 # shellcheck disable=SC2086 # a list of names
 rank_cflags=$(cflags $rank_libraries)
 
@@ -59,6 +75,8 @@ cat >build/config.h <<END
 #define RL_PROBES "$probes"
 #define RL_UCP_LIBS "$ucp_libs"
 #define RL_OFI_LIBS "$ofi_libs"
+#define RL_TOPO_LIBS "$topo_libs"
+#define RL_MATMUL_LIBS "$matmul_libs"
 #define RL_MPI_LIBS "$(libs ompi-c)"
 #define RL_MPI_MAJOR ${mpi_version%%.*}
 #define RL_STACK "$stack, $(basename "$cc") $("$cc" -dumpversion)"
@@ -73,6 +91,9 @@ RANK_CFLAGS := $rank_cflags
 APIS :=$apis
 LIBS_ucp := ${ucp_libs#* }
 LIBS_ofi := ${ofi_libs#* }
+REFERENCES :=$references
+LIBS_topo := ${topo_libs#* }
+LIBS_matmul := ${matmul_libs#* }
 MPI_LIBS := $(libs ompi-c)
 build/config.mk: \$(wildcard $(pkg-config --variable=pcfiledir ompi-c)/ompi-c.pc)
 END

@@ -55,10 +55,17 @@ survey() {
         apis)
             library ucx libucx-dev
             library libfabric libfabric-dev
+            library hwloc libhwloc-dev
+            library numa libnuma-dev
+            library openblas libopenblas-dev
             ;;
         peers)
             program ucx_perftest ucx-utils
             program fi_pingpong libfabric-bin
+            ;;
+        matmul-peers)
+            library scalapack-openmpi libscalapack-openmpi-dev
+            program ga-config libglobalarrays-dev
             ;;
         lint)
             program clang-format clang-format
