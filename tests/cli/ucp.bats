@@ -73,14 +73,18 @@ sends() {
     passes 3 ucp_correct.c sleeps_until_woken
 }
 
-@test "UCP beneath MPI is neither counted nor blamed" {
+mpi_over_ucx() {
     export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
+}
+
+@test "UCP beneath MPI is neither counted nor blamed" {
+    mpi_over_ucx
     passes 2 ucp_correct.c beside_mpi "($(sends 0 '[["send",1,1,4]]')) and
         [.traffic[] | select(.api == \"mpi\" and .op == \"send\") | [.count, .bytes]] == [[10, 40]]"
 }
 
 @test "UCP calls beneath MPI are in the trace as its children" {
-    export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any
+    mpi_over_ucx
     reported 0 run -n 2 --strict --trace run.rltrace "$programs/ucp_correct.c" beside_mpi
     ranklab export run.rltrace -o run.csv
     # Rank 0's sends of 4 bytes to rank 1, by whether they are traffic and whether they are nested.

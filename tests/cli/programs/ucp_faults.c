@@ -125,8 +125,8 @@ WITH_REGION(misaligned)
 {
     const ucp_request_param_t add = atomic_on(8, NULL);
     const uint64_t at = region.at[right] + 4;
-    ucp_atomic_op_nbx(to[right], UCP_ATOMIC_OP_ADD, &word, 1, at, region.key[right],
-                      &add); // <misaligned>
+    ucp_rkey_h key = region.key[right];
+    ucp_atomic_op_nbx(to[right], UCP_ATOMIC_OP_ADD, &word, 1, at, key, &add); // <misaligned>
 }
 
 WITH_REGION(changed_while_sent)
