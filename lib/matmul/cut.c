@@ -1,0 +1,49 @@
+/*
+ * The work is a brick, m by n by k, and a cut gives each rank a smaller one. A brick's volume is
+ * its arithmetic, the same for every cut. Its faces are its data: m by k of A, k by n of B, and,
+ * if k is cut, m by n of partial results to be summed. So the best brick is nearest to a cube.
+ */
+#include "matmul/cut.h"
+
+#include "matmul/box.h"
+
+static uint64_t words_touched(int m, int n, int k, rl_cut cut)
+{
+    const uint64_t height = (uint64_t)share_of(m, cut.m, 0).count,
+                   width = (uint64_t)share_of(n, cut.n, 0).count,
+                   depth = (uint64_t)share_of(k, cut.k, 0).count;
+    return height * depth + depth * width + (cut.k > 1 ? height * width : 0);
+}
+
+/* On a tie the taller grid wins: a block of whole rows is the one that is contiguous. */
+rl_grid rl_squarest_grid(int rows, int columns, int ranks)
+{
+    rl_cut best = {ranks, 1, 1};
+    for (int across = 2; across <= ranks; across++) {
+        const rl_cut cut = {ranks / across, across, 1};
+        if (ranks % across == 0 &&
+            words_touched(rows, columns, 1, cut) < words_touched(rows, columns, 1, best))
+            best = cut;
+    }
+    return (rl_grid){best.m, best.n};
+}
+
+rl_cut rl_cut_for(int m, int n, int k, int ranks, rl_grid grid)
+{
+    rl_cut best = {grid.rows, grid.columns, 1};
+    for (int layers = 2; layers <= ranks; layers++) {
+        for (int across = 1; across <= ranks / layers; across++) {
+            const rl_cut cut = {ranks / layers / across, across, layers};
+            if (cut.m * cut.n * cut.k == ranks &&
+                words_touched(m, n, k, cut) < words_touched(m, n, k, best))
+                best = cut;
+        }
+    }
+    return best;
+}
+
+rl_cut rl_choose_cut(int m, int n, int k, int ranks)
+{
+    ranks = greatest(ranks, 1);
+    return rl_cut_for(m, n, k, ranks, rl_squarest_grid(m, n, ranks));
+}
