@@ -1,0 +1,158 @@
+/* SRUMMA beside ScaLAPACK, Global Arrays and the limit that BLAS sets, on two ranks. */
+#include "cli/bench.h"
+#include "cli/text.h"
+#include "config.h"
+#include "launch/compile.h"
+#include "launch/paths.h"
+
+/* In the order in which lib/programs/matmul-speed.c prints them. */
+static const char *const contenders[] = {"srumma", "limit",    "pdgemm", "pdgemm-tuned",
+                                         "ga",     "get-only", "summa"};
+
+enum {
+    CONTENDERS = G_N_ELEMENTS(contenders),
+    MOST_ROUNDS = 21
+};
+
+static const struct shape {
+    const char *name;
+    char *m, *n, *k;
+    int transposes; /* how many of the four are tried */
+    int rounds;
+} shapes[] = {{"1024", "1024", "1024", "1024", 4, MOST_ROUNDS},
+              {"2048", "2048", "2048", "2048", 4, 9},
+              {"4096", "4096", "4096", "4096", 4, 5},
+              {"512x512x16384", "512", "512", "16384", 1, 11},
+              {"4096x4096x256", "4096", "4096", "256", 1, 11},
+              {"16384x512x512", "16384", "512", "512", 1, 11}};
+
+struct results {
+    double rates[MOST_ROUNDS][CONTENDERS];
+    int peer;
+    int round;
+};
+
+static bool their_turn(void *context, double *value, GError **error)
+{
+    (void)error;
+    const struct results *results = context;
+    *value = results->rates[results->round][results->peer];
+    return true;
+}
+
+static bool our_turn(void *context, double *value, GError **error)
+{
+    (void)error;
+    struct results *results = context;
+    *value = results->rates[results->round++][0];
+    return true;
+}
+
+static bool read_rates(struct results *results, char *text, int rounds)
+{
+    for (int i = 0; i < rounds * CONTENDERS; i++)
+        if ((results->rates[i / CONTENDERS][i % CONTENDERS] = g_ascii_strtod(text, &text)) <= 0)
+            return false;
+    return true;
+}
+
+static bool run_case(struct bench *bench, char *program, const struct shape *shape,
+                     char *transposes, GError **error)
+{
+    g_autofree char *name = g_strdup_printf("%s %s", shape->name, transposes);
+    g_autofree char *rounds = g_strdup_printf("%d", shape->rounds);
+    /* A run normally does without single-copy transfers. The peers get them back. */
+    const struct rl_launch launch = {
+        .command = (char *[]){program, shape->m, shape->n, shape->k, transposes, rounds, NULL},
+        .ranks = 2,
+        .limits = {.seconds = 1800, .memory = 4096 * RL_MEBIBYTE},
+        .without_probe = true,
+        // clang-format off
+        .settings = (const char *const[]){
+            "UCX_TLS", "sm,self",
+            "OMPI_MCA_btl_vader_single_copy_mechanism", "cma",
+            "OMPI_MCA_smsc", "cma",
+            NULL}};
+    // clang-format on
+    show_activity("%s: %d rounds", name, shape->rounds);
+    g_autofree char *output = launch_for_output(bench, launch, error);
+    if (output == NULL)
+        return false;
+    struct results results;
+    char *rates = strchr(output, '\n');
+    if (rates == NULL || !read_rates(&results, rates, shape->rounds))
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s gave no result; try `ranklab doctor`", name);
+    *rates = '\0';
+    for (results.peer = 1; results.peer < CONTENDERS; results.peer++) {
+        results.round = 0;
+        const struct contest contest = {.name = name,
+                                        .peer = contenders[results.peer],
+                                        .unit = "GFLOP/s",
+                                        .pairs = shape->rounds,
+                                        .ours = our_turn,
+                                        .theirs = their_turn,
+                                        .context = &results,
+                                        .more_is_better = true};
+        if (!hold_contest(bench, &contest, error))
+            return false;
+        json_object_set_new(json_array_get(bench->rows, json_array_size(bench->rows) - 1), "setup",
+                            json_string(output));
+    }
+    say(PLAIN, "    %s\n", output);
+    return true;
+}
+
+static void summarise(const json_t *rows, const char *peer, bool transposed_only)
+{
+    double sum = 0, least = G_MAXDOUBLE;
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (strcmp(json_string_value(json_object_get(row, "peer")), peer) != 0 ||
+            (transposed_only &&
+             g_str_has_suffix(json_string_value(json_object_get(row, "case")), "NN")))
+            continue;
+        const double ratio = json_real_value(json_object_get(row, "ratio"));
+        sum += ratio;
+        least = MIN(least, ratio);
+        count++;
+    }
+    say(PLAIN, "mean ratio %.2f, least %.2f: %s%s\n", sum / count, least, peer,
+        transposed_only ? ", on the transposed squares" : "");
+}
+
+static char *build_program(const struct bench *bench, GError **error)
+{
+    g_autofree char *source = rl_checkout_path("lib/programs/matmul-speed.c");
+    g_autofree char *program = g_build_filename(bench->scratch->files, "matmul-speed", NULL);
+    const struct rl_compile compile = {
+        .product = RL_FAST_PROGRAM,
+        .path = source,
+        .output = program,
+        .extra = (const char *const[]){"-lga-openmpi", "-larmci-openmpi", "-lscalapack-openmpi",
+                                       "-lgfortran", NULL}};
+    if (rl_compile_own(compile, bench->scratch, error))
+        return g_steal_pointer(&program);
+    g_prefix_error(error, "this benchmark needs Debian's ScaLAPACK and Global Arrays: "
+                          "sh lib/make/setup.sh matmul-peers\n");
+    return NULL;
+}
+
+bool bench_matmul(struct bench *bench, GError **error)
+{
+    static char *const transposes[] = {"NN", "TN", "NT", "TT"};
+    if (*RL_UCP_LIBS == '\0' || *RL_MATMUL_LIBS == '\0' || g_get_num_processors() < 2)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "this benchmark needs UCX, OpenBLAS, and a core for each of two ranks");
+    g_autofree char *program = build_program(bench, error);
+    if (program == NULL)
+        return false;
+    for (const struct shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++)
+        for (int i = 0; i < shape->transposes; i++)
+            if (!run_case(bench, program, shape, transposes[i], error))
+                return false;
+    for (int peer = 1; peer < CONTENDERS; peer++)
+        summarise(bench->rows, contenders[peer], false);
+    summarise(bench->rows, "pdgemm", true);
+    return true;
+}
