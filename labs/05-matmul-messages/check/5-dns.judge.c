@@ -1,0 +1,26 @@
+#include "lines.h"
+#include "matrices.h"
+
+void rl_judge_prepare(rl_case *c)
+{
+    const struct shape shape = regular_shape(c, 3);
+    rl_describe(c, "a cube of side %d, s = %d", shape.rows, c->size);
+    tell_shape(c, shape);
+    deal_squares(c, shape.rows);
+}
+
+void rl_judge_assess(rl_case *c)
+{
+    const struct shape shape = regular_shape(c, 3);
+    const int q = shape.rows, block = c->size * c->size;
+    const char *once = "The result is right, but a layer needs only one column of A's blocks and "
+                       "one row of B's, and each need be spread only once.";
+    rl_compare_answers(c);
+    require_lines(c, shape, "Blocks move along one edge of the cube at a time.");
+    require_products(c);
+    limit_words(c, shape, ROW, q * q * (q - 1) * block, once);
+    limit_words(c, shape, COLUMN, q * q * (q - 1) * block, once);
+    limit_words(c, shape, PILLAR, (2 * q + q * q) * (q - 1) * block,
+                "The result is right, but each block of A and of B is wanted in one layer only, "
+                "and the sum only in layer 0.");
+}

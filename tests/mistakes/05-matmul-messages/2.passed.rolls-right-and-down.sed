@@ -1,0 +1,3 @@
+# Shifts the other way, once more than it needs.
+s/if \(step > 0\)//
+s/, 1\);$/, grid->rows - 1);/

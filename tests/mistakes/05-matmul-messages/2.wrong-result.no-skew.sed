@@ -1,0 +1,2 @@
+# Leaves out the skew.
+/grid->(row|column)\);/d

@@ -1,0 +1,2 @@
+# Uses panels one index deep.
+s/deepest = 4/deepest = 1/
