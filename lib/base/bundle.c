@@ -28,8 +28,11 @@ struct rl_array *rl_bundle_add(struct rl_bundle *bundle, const char *name, rl_ty
 {
     const size_t bytes = count * rl_type_size(type);
     void *data = malloc(bytes > 0 ? bytes : 1);
-    if (bundle->count == RL_BUNDLE_ARRAYS || data == NULL)
+    if (bundle->count == RL_BUNDLE_ARRAYS || data == NULL) {
+        fprintf(stderr, "ranklab: no room for the array \"%s\"; a rank may have %d in a case\n",
+                name, RL_BUNDLE_ARRAYS);
         abort();
+    }
     struct rl_array *array = &bundle->arrays[bundle->count++];
     *array =
         (struct rl_array){.type = type, .count = count, .data = memset(data, RL_UNSET_BYTE, bytes)};

@@ -125,7 +125,8 @@ void rl_want_doubles(rl_case *c, int rank, const char *name, const double *value
 
 void rl_hide(rl_case *c, const char *name)
 {
-    rl_bundle_add(&c->file->hidden, name, RL_INT, 0);
+    if (rl_bundle_find(&c->file->hidden, name) == NULL)
+        rl_bundle_add(&c->file->hidden, name, RL_INT, 0);
 }
 
 void rl_show_as_matrix(rl_case *c, int columns)

@@ -1,0 +1,21 @@
+/*
+ * Stage 9.5: direct pointers. Return where a piece that another rank owns can be read. Rank r is
+ * on node r / job->ranks_per_node, and this rank is job->problem.rank.
+ *
+ * The rule: within a node, no get and no copy wherever UCP can give a pointer. Between nodes, a
+ * get.
+ */
+#include "lab.h"
+
+const double *reach_piece(const struct job *job, const struct matrix *matrix, struct piece piece,
+                          double *room)
+{
+    //> begin
+    const struct remote *part = &matrix->parts[piece.owner];
+    const bool near = piece.owner / job->ranks_per_node == job->problem.rank / job->ranks_per_node;
+    void *block = NULL;
+    if (near && ucp_rkey_ptr(part->key, part->address, &block) == UCS_OK)
+        return (const double *)block + piece.offset;
+    //> end
+    return get_piece(job, matrix, piece, room);
+}

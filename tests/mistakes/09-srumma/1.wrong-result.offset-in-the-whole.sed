@@ -1,0 +1,2 @@
+# Counts B's offset from the start of the matrix.
+s/\(at - in_b.first\) \* width/at * width/

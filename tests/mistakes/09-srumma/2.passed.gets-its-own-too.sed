@@ -1,0 +1,2 @@
+# Gets even its own pieces.
+s/piece.owner == job->problem.rank/0/

@@ -1,0 +1,2 @@
+# Multiplies without finishing the fetch.
+/^ +finish_fetch\(job, ready/d

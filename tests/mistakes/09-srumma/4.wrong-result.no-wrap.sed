@@ -1,0 +1,2 @@
+# Runs off the end of the list.
+s/\(start \+ step\) % count/start + step/

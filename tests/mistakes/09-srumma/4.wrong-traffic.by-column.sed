@@ -1,0 +1,2 @@
+# Starts at its own block of A.
+s/start = problem->row \+ /start = /

@@ -1,0 +1,2 @@
+# Starts at its rank.
+s/start = .*/start = problem->rank;/

@@ -1,0 +1,2 @@
+# Starts at its own block of B.
+s/ \+ problem->column;/;/

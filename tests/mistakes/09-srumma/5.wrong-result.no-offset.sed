@@ -1,0 +1,2 @@
+# Returns the start of the block.
+s/block \+ piece.offset/block/

@@ -1,0 +1,2 @@
+# Takes a pointer wherever there is one.
+s/\(near && /((near || 1) \&\& /

@@ -1,0 +1,2 @@
+# Takes the last of several equally good cuts.
+s/cut\) < words/cut) <= words/

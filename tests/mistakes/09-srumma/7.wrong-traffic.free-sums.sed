@@ -1,0 +1,2 @@
+# Forgets the face of C.
+s/ \+ \(cut.k > 1 \? height \* width : 0\)//

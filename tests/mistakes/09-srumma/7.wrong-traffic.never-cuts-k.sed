@@ -1,0 +1,2 @@
+# Tries only grids.
+s/cut.m \* cut.n \* cut.k != ranks/cut.m * cut.n != ranks/

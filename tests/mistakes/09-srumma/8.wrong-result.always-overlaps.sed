@@ -1,0 +1,2 @@
+# Lets shared memory overlap.
+s/if \(machine.overlaps\)/if (1)/

@@ -1,0 +1,2 @@
+# Charges t_w for a word.
+s/ \* sizeof\(double\)//
