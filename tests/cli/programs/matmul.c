@@ -1,5 +1,10 @@
 /* lib/matmul's properties. API=mpi or API=ofi chooses a back end other than the default. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include "matmul.h"
+
+#include <dlfcn.h>
 
 size_t __sanitizer_get_current_allocated_bytes(void);
 
@@ -140,6 +145,46 @@ SCENARIO(shift_spreads_the_readers)
     set_up(&t, comm);
     EXPECT(different_starts(&t, true) == 1);
     EXPECT(different_starts(&t, false) == 3);
+    tear_down(&t);
+    rl_comm_close(comm);
+}
+
+static int gets_open, products, products_covered;
+
+/* These three stand in front of the real ones, to see the order in which SRUMMA calls them. */
+#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+
+rl_status rl_get(rl_region *region, int peer, size_t offset, void *data, size_t bytes,
+                 rl_request **request)
+{
+    gets_open++;
+    return REAL(rl_get)(region, peer, offset, data, bytes, request);
+}
+
+rl_status rl_wait(rl_comm *comm, rl_request *request)
+{
+    gets_open--;
+    return REAL(rl_wait)(comm, request);
+}
+
+void cblas_dgemm(enum CBLAS_ORDER order, enum CBLAS_TRANSPOSE of_a, enum CBLAS_TRANSPOSE of_b,
+                 int m, int n, int k, double alpha, const double *a, int lda, const double *b,
+                 int ldb, double beta, double *c, int ldc)
+{
+    products++;
+    products_covered += gets_open > 0;
+    REAL(cblas_dgemm)(order, of_a, of_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}
+
+SCENARIO(gets_are_outstanding)
+{
+    rl_comm *comm = open_comm();
+    struct trial t = {8, 8, 16, {{4, 1}, {4, 1}, {4, 1}}, .gemm = {.alpha = 1}};
+    set_up(&t, comm);
+    gets_open = products = products_covered = 0;
+    OK(rl_srumma(&t.gemm, &(rl_srumma_options){.ranks_per_node = 1, .panel = 2, .cut = {4, 1, 1}}));
+    EXPECT(products == 8 && products_covered == 7);
+    EXPECT(is_right(&t));
     tear_down(&t);
     rl_comm_close(comm);
 }
