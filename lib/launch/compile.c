@@ -15,10 +15,11 @@ enum {
 };
 
 /* A null pointer is left to crash, as students know it. Each error here always means a bug. */
-#define CHECKED                                                                       \
-    "-O0 -g -fsanitize=address,undefined -fno-sanitize=null -fno-omit-frame-pointer " \
-    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare "                          \
-    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "       \
+#define CHECKED "-fsanitize=address " CAREFUL
+#define CAREFUL                                                                      \
+    "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " OPENMP \
+    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare "                         \
+    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "      \
     "-Werror=int-conversion " POISON_LOCALS
 #if __GNUC__ >= 12
 #define POISON_LOCALS                                                           \
@@ -27,6 +28,19 @@ enum {
 #else
 #define POISON_LOCALS ""
 #endif
+
+/* gcc always comes with OpenMP, whereas clang's is a package of its own. */
+#ifdef __clang__
+#define OPENMP ""
+#else
+#define OPENMP "-fopenmp "
+#endif
+
+/*
+ * gcc cannot instrument one file for both addresses and threads. Through -Wp only the compiler
+ * proper hears of threads, so ThreadSanitizer's library is not linked and ours answers its calls.
+ */
+#define RACE_CHECKED "-Wp,-fsanitize=thread -Wl,--no-as-needed -lasan " CAREFUL
 
 /* Loading libfabric takes a fifth of a second, so a program gets only what it calls. */
 #define RANK_LIBS                                                                            \
@@ -40,8 +54,9 @@ static const struct {
     [RL_CHECKED_PROGRAM] = {CHECKED RL_RANK_CFLAGS, true},
     [RL_CHECKED_OBJECT] = {CHECKED RL_RANK_CFLAGS " -c", false},
     [RL_PLAIN_OBJECT] = {"-O1 -g -Wall -fPIC -c", false},
-    [RL_FAST_PROGRAM] = {"-O2 -g " RL_RANK_CFLAGS, true},
+    [RL_FAST_PROGRAM] = {"-O2 -g " OPENMP RL_RANK_CFLAGS, true},
     [RL_PLUGIN] = {"-O1 -g -Wall -shared -fPIC", false},
+    [RL_RACE_CHECKED_PROGRAM] = {RACE_CHECKED RL_RANK_CFLAGS, true},
 };
 
 static void add_words(GStrvBuilder *builder, const char *text)

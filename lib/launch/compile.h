@@ -9,7 +9,8 @@ enum rl_product {
     RL_CHECKED_OBJECT,
     RL_PLAIN_OBJECT, /* C, to be linked with CUDA */
     RL_FAST_PROGRAM,
-    RL_PLUGIN, /* for ranklab itself to load */
+    RL_PLUGIN,               /* for ranklab itself to load */
+    RL_RACE_CHECKED_PROGRAM, /* as the first, but its accesses go through lib/stage/races.c */
 };
 
 struct rl_compile {
