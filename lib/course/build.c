@@ -19,8 +19,9 @@ char *rl_check_digest(const struct rl_stage *stage)
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *fatal =
         stage->fatal_warnings ? g_strjoinv(" ", stage->fatal_warnings) : g_strdup("");
-    g_autofree char *settings = g_strdup_printf("%s/%zu/%d/%s", rl_build_identity(),
-                                                stage->rank_count, stage->cpu_seconds, fatal);
+    g_autofree char *settings =
+        g_strdup_printf("%s/%zu/%d/%s/%d", rl_build_identity(), stage->rank_count,
+                        stage->cpu_seconds, fatal, stage->checks_races);
     g_checksum_update(sum, (const guchar *)settings, -1);
     g_checksum_update(sum, (const guchar *)stage->ranks, (gssize)(stage->rank_count * sizeof(int)));
     g_checksum_update(sum, (const guchar *)stage->sizes, (gssize)(stage->size_count * sizeof(int)));
@@ -91,8 +92,10 @@ static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *
         return false;
     g_autofree char *lab = rl_workspace_path("labs", attempt->stage->lab->folder, NULL);
     g_autofree char *program = g_build_filename(attempt->scratch->files, "stage", NULL);
+    const enum rl_product product =
+        attempt->stage->checks_races ? RL_RACE_CHECKED_PROGRAM : RL_CHECKED_PROGRAM;
     const struct rl_compile compile = {
-        RL_CHECKED_PROGRAM, verdict->path, text, program, (const char *const[]){driver, NULL}, lab};
+        product, verdict->path, text, program, (const char *const[]){driver, NULL}, lab};
     struct rl_compiled compiled;
     if (!rl_compile(&compile, attempt->scratch, &compiled, error))
         return false;

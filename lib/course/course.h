@@ -47,6 +47,7 @@ struct rl_stage {
     int cpu_seconds;
     char **fatal_warnings; /* kinds; may be NULL */
     char **needs;          /* optional libraries beside the lab's API; may be NULL */
+    bool checks_races;
     char *hints[RL_HINTS];
 };
 

@@ -107,9 +107,10 @@ static int ascending(const void *a, const void *b)
 
 static void refuse_unknown_keys(struct reader *reader)
 {
-    static const char *const known[] = {"title", "file",        "kind",           "points", "ranks",
-                                        "sizes", "cpu_seconds", "fatal_warnings", "hint1",  "hint2",
-                                        "hint3", "transports",  "topology",       "needs",  NULL};
+    static const char *const known[] = {"title",    "file",  "kind",        "points",
+                                        "ranks",    "sizes", "cpu_seconds", "fatal_warnings",
+                                        "hint1",    "hint2", "hint3",       "transports",
+                                        "topology", "needs", "races",       NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -135,6 +136,14 @@ static char **needs(struct reader *reader)
         if (!rl_is_optional_library(*name))
             complain(reader, "needs", "names a library that docs/writing-a-stage.md does not list");
     return names;
+}
+
+static bool checks_races(struct reader *reader)
+{
+    g_autofree char *word = has(reader, "races") ? text(reader, "races") : NULL;
+    if (word != NULL && strcmp(word, "check") != 0)
+        complain(reader, "races", "must be check, or left out");
+    return word != NULL;
 }
 
 static enum rl_api api(struct reader *reader)
@@ -169,6 +178,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
         qsort(stage->sizes, stage->size_count, sizeof *stage->sizes, ascending);
     read_transports(reader, stage);
     stage->needs = needs(reader);
+    stage->checks_races = checks_races(reader);
     stage->cpu_seconds = has(reader, "cpu_seconds")
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
                              : DEFAULT_CPU_SECONDS;
