@@ -3,6 +3,7 @@
  * under the probe, with its output going to the collector, and writes down how it ended.
  */
 #include "trace/block.h"
+#include "trace/stamps.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,6 +90,7 @@ int main(void)
         fail(directory);
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    rl_stamp(RL_STAMP_PROCESS_BEGINS);
     const pid_t child = fork();
     if (child < 0)
         fail("fork");
@@ -98,6 +100,7 @@ int main(void)
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
+    rl_stamp(RL_STAMP_PROCESS_ENDS);
     block->wait_status = status;
     block->exited = true;
 

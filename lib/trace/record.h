@@ -132,8 +132,9 @@ enum rl_state_flag {
     RL_STATE_FINALISED = 1 << 1,
     RL_STATE_UNMODELLED = 1 << 2, /* it may communicate in ways that its tables do not show */
     RL_STATE_ENVELOPES_FULL = 1 << 3,
-    RL_STATE_HALTED = 1 << 4,  /* it has reported an error and will not go on */
-    RL_STATE_POLLING = 1 << 8, /* since the sample before, it has polled and done nothing else */
+    RL_STATE_HALTED = 1 << 4,   /* it has reported an error and will not go on */
+    RL_STATE_THREADED = 1 << 5, /* while one thread waits in a call, another may be at work */
+    RL_STATE_POLLING = 1 << 8,  /* since the sample before, it has polled and done nothing else */
 };
 
 enum rl_run_flag {
