@@ -77,9 +77,19 @@ static struct rl_finding *locate_all(const struct rl_model *model, struct rl_fin
     return finding;
 }
 
+/* A thread that listens for messages is in a call all the time, however well the others get on. */
+static bool may_work_unseen(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (!model->processes[rank].exited &&
+            (model->processes[rank].state.flags & RL_STATE_THREADED))
+            return true;
+    return false;
+}
+
 struct rl_finding *rl_stall(const struct rl_model *model)
 {
-    if (!is_stalled(model, STALL_NOTICE))
+    if (!is_stalled(model, STALL_NOTICE) || may_work_unseen(model))
         return NULL;
     struct rl_finding *finding =
         rl_finding_new("no-progress", "every rank has been waiting for %d seconds; still running",

@@ -100,6 +100,8 @@ struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site)
             require_mpi_running(site);
         return &nobody;
     }
+    if (rl_mpi_is_funneled)
+        rl_require_main_thread(site);
     if (comm == MPI_COMM_WORLD)
         return world;
     if (comm == MPI_COMM_NULL || comm == NULL)

@@ -1,5 +1,6 @@
 /* Start-up, shut-down, and the local calls that a stage's rule may ask about. */
 #include "probe/mpi/probe.h"
+#include "trace/stamps.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -34,7 +35,7 @@ static struct rl_pending meeting(void)
 
 static void begin(uint32_t site)
 {
-    int size, level;
+    int size;
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size != rl_own_block->setup.ranks)
         rl_refuse(site, "unsupported", REBUILD,
@@ -42,11 +43,12 @@ static void begin(uint32_t site)
                   rl_own_block->setup.ranks);
     rl_groups_begin();
     rl_errors_begin();
+    rl_threads_begin();
     rl_mpi_running = true;
-    /* Another thread could release a blocked one, and Fortran's bindings bypass the wrappers. */
-    PMPI_Query_thread(&level);
-    if (level == MPI_THREAD_MULTIPLE || dlsym(RTLD_DEFAULT, "mpi_send_") != NULL)
+    /* Fortran's bindings bypass the wrappers. */
+    if (dlsym(RTLD_DEFAULT, "mpi_send_") != NULL)
         rl_raise_flags(RL_STATE_UNMODELLED);
+    rl_stamp(RL_STAMP_WORK_BEGINS);
 }
 
 static int initialise(const char *name, const void *caller, int *argc, char ***argv, int required,
@@ -96,6 +98,7 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 
 int MPI_Finalize(void)
 {
+    rl_stamp(RL_STAMP_WORK_ENDS);
     const uint32_t site = SITE();
     rl_group_of(MPI_COMM_WORLD, site);
     struct rl_call call;

@@ -78,7 +78,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
     int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,       \
                    MPI_Comm comm)                                                           \
     {                                                                                       \
-        if (!rl_mpi_running)                                                                \
+        if (!rl_mpi_running || rl_mpi_is_funneled)                                          \
             rl_group_of(comm, SITE());                                                      \
         rl_named_peer = to;                                                                 \
         MPI_Request request;                                                                \

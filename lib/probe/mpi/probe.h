@@ -39,6 +39,13 @@ struct rl_group {
 /* From the end of MPI_Init to the end of MPI_Finalize. */
 extern bool rl_mpi_running;
 
+/* Called by the thread that started MPI. */
+void rl_threads_begin(void);
+
+/* Set under --strict if no other thread may call MPI. rl_group_of then holds them to that. */
+extern bool rl_mpi_is_funneled;
+void rl_require_main_thread(uint32_t site);
+
 void rl_groups_begin(void);
 
 /* Never NULL: an invalid handle gives an empty group, and MPI then rejects the call itself. */
