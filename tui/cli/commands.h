@@ -44,11 +44,18 @@ bool parse_options(struct invocation *call, const GOptionEntry options[], GError
 bool parse_number(const char *option, const char *text, uint64_t low, uint64_t high,
                   uint64_t *value, GError **error);
 
+/* Likewise for --timeout, and for an option in MiB. */
+bool parse_seconds(const char *text, double *seconds, GError **error);
+bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error);
+
+/* The path of a program that the user has named. */
+char *find_program(const char *name, GError **error);
+
 command_function command_lab, command_check, command_list, command_watch, command_lesson,
     command_hint, command_solution, command_reset, command_debug, command_run, command_doctor,
     command_bench;
 
-command_function command_tui, command_export;
+command_function command_tui, command_export, command_scale;
 
 /* Goes through a lab up to the first stage that is not passed. `only` may name one stage. */
 enum rl_exit work_through(const struct rl_lab *lab, const struct rl_stage *only,

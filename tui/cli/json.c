@@ -11,7 +11,7 @@ enum {
 };
 
 /* `ranklab run --json prog.c` is an easy slip, and must not cost anyone their program. */
-static bool is_work(const char *path)
+bool is_work(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
            g_regex_match_simple(

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Whether a file looks like a source, a script or a record of progress. */
+bool is_work(const char *path);
+
 /* Opens a file for a report or a trace, refusing one that looks like somebody's work. */
 FILE *open_output(const char *path, GError **error);
 

@@ -31,7 +31,7 @@ struct session {
     bool stall_shown;
 };
 
-static bool parse_seconds(const char *text, double *seconds, GError **error)
+bool parse_seconds(const char *text, double *seconds, GError **error)
 {
     if (text == NULL)
         return true;
@@ -42,7 +42,7 @@ static bool parse_seconds(const char *text, double *seconds, GError **error)
                    "--timeout needs seconds, above 0 and up to %d, not \"%s\"", MAX_SECONDS, text);
 }
 
-static bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error)
+bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error)
 {
     uint64_t mebibytes = *bytes / RL_MEBIBYTE;
     const bool parsed = parse_number(option, text, 1, MAX_MEBIBYTES, &mebibytes, error);
@@ -111,7 +111,7 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
 }
 
 /* Like mpirun, looks in the current folder as well as on the PATH. */
-static char *find_program(const char *name, GError **error)
+char *find_program(const char *name, GError **error)
 {
     const bool is_here = g_file_test(name, G_FILE_TEST_IS_REGULAR);
     if (is_here && g_file_test(name, G_FILE_TEST_IS_EXECUTABLE))
