@@ -19,6 +19,8 @@ static const struct command commands[] = {
     {"reset", command_reset, "N.K", "go back to the starter, keeping a backup", 1, 1, false},
     {"run", command_run, "PROGRAM|FILE [ARG]...",
      "run any MPI program, .c or .cu file, and explain it", 1, ANY_NUMBER, true},
+    {"scale", command_scale, "PROGRAM|FILE [ARG]...",
+     "time a program at several rank counts: -n 1,2,4", 1, ANY_NUMBER, true},
     {"tui", command_tui, "[TRACE]", "the dashboard: do the course, or replay a run", 0, 1, false},
     {"export", command_export, "TRACE", "write a trace as Perfetto JSON, CSV or SVG", 1, 1, false},
     {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},

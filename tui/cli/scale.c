@@ -1,0 +1,238 @@
+/* ranklab scale: its arguments, and the order of its runs. */
+#include "cli/scale.h"
+
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/report.h"
+#include "diagnose/diagnose.h"
+#include "launch/compile.h"
+#include "launch/source.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_REPEATS = 3,
+    DEFAULT_SECONDS = 60,
+    OUTPUT_MEBIBYTES = 16
+};
+
+struct sheet {
+    char *path; /* NULL if it is not wanted */
+    FILE *file;
+    void (*write)(const struct scaling *scaling, FILE *out);
+};
+
+struct study {
+    struct scaling scaling;
+    struct rl_launch launch;
+    uint64_t repeats;
+    struct sheet csv;
+    struct sheet svg;
+};
+
+static bool parse_counts(const char *list, struct scaling *scaling, GError **error)
+{
+    bool wanted[RL_MAX_RANKS + 1] = {false};
+    g_auto(GStrv) words = g_strsplit(*list != '\0' ? list : ",", ",", -1);
+    for (char **word = words; *word != NULL; word++) {
+        uint64_t ranks;
+        if (!g_ascii_string_to_unsigned(g_strstrip(*word), 10, 1, RL_MAX_RANKS, &ranks, NULL))
+            return rl_fail(error, RL_EXIT_BAD_INPUT,
+                           "-n needs rank counts from 1 to %d with only commas between them, such "
+                           "as 1,2,4, not \"%s\"",
+                           RL_MAX_RANKS, list);
+        if (wanted[ranks])
+            return rl_fail(error, RL_EXIT_BAD_INPUT,
+                           "-n lists %d twice; --repeats says how often each count is run",
+                           (int)ranks);
+        wanted[ranks] = true;
+    }
+    for (int ranks = 1; ranks <= RL_MAX_RANKS; ranks++)
+        if (wanted[ranks])
+            scaling->rows[scaling->count++].ranks = ranks;
+    return true;
+}
+
+static void choose_counts(struct scaling *scaling)
+{
+    const int most = CLAMP(scaling->cores / scaling->threads, 2, RL_MAX_RANKS);
+    for (int ranks = 1; ranks < most; ranks *= 2)
+        scaling->rows[scaling->count++].ranks = ranks;
+    scaling->rows[scaling->count++].ranks = most;
+}
+
+/* Left to itself, OpenMP would give the one rank of the first run every core. */
+static int settle_threads(void)
+{
+    const char *chosen = g_getenv("OMP_NUM_THREADS");
+    const gint64 threads = chosen != NULL ? g_ascii_strtoll(chosen, NULL, 10) : 0;
+    if (threads < 1)
+        g_setenv("OMP_NUM_THREADS", "1", true);
+    return (int)CLAMP(threads, 1, G_MAXINT / RL_MAX_RANKS);
+}
+
+static bool read_arguments(struct invocation *call, struct study *study, GError **error)
+{
+    g_autofree char *list = NULL, *repeats = NULL, *seconds = NULL, *memory = NULL;
+    const GOptionEntry options[] = {
+        TEXT_OPTION("ranks", 'n', &list, "LIST", "the rank counts (1,2,4 and on, up to the cores)"),
+        TEXT_OPTION("repeats", 0, &repeats, "N", "runs of each count, for a median (3)"),
+        TEXT_OPTION("csv", 0, &study->csv.path, "FILE", "write the table; - for standard output"),
+        TEXT_OPTION("svg", 0, &study->svg.path, "FILE", "write the plot; - for standard output"),
+        TEXT_OPTION("timeout", 0, &seconds, "SECONDS", "stop any one run after this long (60)"),
+        TEXT_OPTION("max-memory", 0, &memory, "MIB",
+                    "for all ranks together (half of this machine's)"),
+        {0}};
+    /* Everyone who has used mpirun types this. */
+    for (char **word = call->words + 1; *word != NULL && **word == '-'; word++)
+        if (strcmp(*word, "-np") == 0)
+            (*word)[2] = '\0';
+    if (!parse_options(call, options, error))
+        return false;
+    study->repeats = DEFAULT_REPEATS;
+    study->scaling.cores = count_cores();
+    study->scaling.threads = settle_threads();
+    if (list == NULL)
+        choose_counts(&study->scaling);
+    struct rl_limits *limits = &study->launch.limits;
+    *limits = (struct rl_limits){
+        .seconds = DEFAULT_SECONDS,
+        .memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2,
+        .output = OUTPUT_MEBIBYTES * RL_MEBIBYTE,
+        .time_advice = "If the program only needs longer, raise --timeout.",
+        .memory_advice = "If the program really needs more, raise --max-memory."};
+    return (list == NULL || parse_counts(list, &study->scaling, error)) &&
+           parse_number("--repeats", repeats, 1, MOST_REPEATS, &study->repeats, error) &&
+           parse_seconds(seconds, &limits->seconds, error) &&
+           parse_size("--max-memory", memory, &limits->memory, error);
+}
+
+static bool same_file(const char *first, const char *second)
+{
+    if (first == NULL || second == NULL)
+        return false;
+    struct stat a, b;
+    if (stat(first, &a) == 0 && stat(second, &b) == 0)
+        return a.st_dev == b.st_dev && a.st_ino == b.st_ino && S_ISREG(a.st_mode);
+    g_autofree char *one = g_canonicalize_filename(first, NULL);
+    g_autofree char *other = g_canonicalize_filename(second, NULL);
+    return strcmp(one, other) == 0;
+}
+
+/* A bad path is found before the runs, but an older file is not touched until after them. */
+static bool prepare_sheet(struct sheet *sheet, const char *program, GError **error)
+{
+    if (sheet->path == NULL)
+        return true;
+    if (strcmp(sheet->path, "-") == 0)
+        return open_json(sheet->path, &sheet->file, error);
+    if (same_file(sheet->path, program) || is_work(sheet->path))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "will not overwrite %s with a report",
+                       sheet->path);
+    if (g_file_test(sheet->path, G_FILE_TEST_IS_DIR))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: it is a folder", sheet->path);
+    g_autofree char *folder = g_path_get_dirname(sheet->path);
+    return access(sheet->path, W_OK) == 0 ||
+           (errno == ENOENT && *sheet->path != '\0' && access(folder, W_OK) == 0) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: %s", sheet->path, g_strerror(errno));
+}
+
+static bool write_sheet(struct sheet *sheet, const struct scaling *scaling, GError **error)
+{
+    if (sheet->path == NULL)
+        return true;
+    if (sheet->file == NULL && (sheet->file = open_output(sheet->path, error)) == NULL)
+        return false;
+    sheet->write(scaling, sheet->file);
+    const bool failed = ferror(sheet->file);
+    return (fclose(sheet->file) == 0 && !failed) ||
+           rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write %s: %s", sheet->path,
+                   g_strerror(errno));
+}
+
+/* With optimisation and no sanitizers. NULL with no error if the file does not build. */
+static char *build(const char *path, const rl_scratch *scratch, GError **error)
+{
+    g_autofree char *text = rl_read_text(path, error);
+    g_autofree char *program = g_build_filename(scratch->files, "program", NULL);
+    const struct rl_compile compile = {RL_FAST_PROGRAM, path, text, program, NULL, NULL};
+    struct rl_compiled compiled;
+    if (text == NULL || !rl_compile(&compile, scratch, &compiled, error))
+        return NULL;
+    g_autofree char *log = compiled.log;
+    if (compiled.succeeded) {
+        g_autofree char *abridged = rl_abridge_log(log);
+        say_indented(CAUTION, 0, abridged);
+        return g_steal_pointer(&program);
+    }
+    struct rl_finding *finding = rl_build_failure(path, log);
+    show_finding(finding, NULL);
+    rl_finding_free(finding);
+    return NULL;
+}
+
+/* The counts take turns, so that a slow spell of the machine does not fall on just one of them. */
+static bool measure(struct study *study, const rl_scratch *scratch, GError **error)
+{
+    struct scaling *scaling = &study->scaling;
+    for (int repeat = 1; repeat <= (int)study->repeats; repeat++) {
+        for (struct scale_row *row = scaling->rows; row < scaling->rows + scaling->count; row++) {
+            if (row->failed)
+                continue;
+            show_activity("%d rank%s, run %d of %d", row->ranks, rl_plural((uint64_t)row->ranks),
+                          repeat, (int)study->repeats);
+            if (!time_run(scaling, row, study->launch, scratch, error))
+                return false;
+        }
+    }
+    clear_activity();
+    summarise_scaling(scaling);
+    return true;
+}
+
+static enum rl_exit present(struct study *study, GError **error)
+{
+    const struct scaling *scaling = &study->scaling;
+    if (scaling->base == NULL)
+        return RL_EXIT_FAILED;
+    show_scaling(scaling);
+    study->csv.write = write_scaling_csv;
+    study->svg.write = write_scaling_svg;
+    if (!write_sheet(&study->csv, scaling, error) || !write_sheet(&study->svg, scaling, error))
+        return RL_EXIT_CANNOT_RUN;
+    for (int i = 0; i < scaling->count; i++)
+        if (scaling->rows[i].failed)
+            return RL_EXIT_FAILED;
+    return RL_EXIT_PASSED;
+}
+
+enum rl_exit command_scale(struct invocation *call, GError **error)
+{
+    g_autofree struct study *study = g_new0(struct study, 1);
+    if (!read_arguments(call, study, error))
+        return RL_EXIT_BAD_INPUT;
+    const char *name = call->words[0];
+    if (rl_is_cuda(name))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s would run on the GPU simulator, whose times say nothing of a GPU", name);
+    if (same_file(study->csv.path, study->svg.path))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--csv and --svg cannot share %s",
+                       study->csv.path);
+    if (!prepare_sheet(&study->csv, name, error) || !prepare_sheet(&study->svg, name, error))
+        return RL_EXIT_BAD_INPUT;
+    g_autoptr(rl_scratch) scratch = rl_scratch_new(error);
+    if (scratch == NULL)
+        return RL_EXIT_CANNOT_RUN;
+    g_autofree char *program =
+        g_str_has_suffix(name, ".c") ? build(name, scratch, error) : find_program(name, error);
+    if (program == NULL)
+        return RL_EXIT_FAILED;
+
+    g_autofree char *as_typed = g_strjoinv(" ", call->words);
+    study->scaling.title = as_typed;
+    study->launch.command = call->words;
+    study->launch.command[0] = program;
+    return measure(study, scratch, error) ? present(study, error) : RL_EXIT_CANNOT_RUN;
+}
