@@ -48,4 +48,7 @@ void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int 
 /* What all ranks printed in a case, each line labelled, and cut short if long. May be NULL. */
 char *rl_labelled_output(const struct rl_model *model, int number);
 
+/* The standard output of every case, rank after rank, unlabelled, and cut short if long. */
+char *rl_whole_output(const struct rl_model *model);
+
 #endif

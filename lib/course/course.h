@@ -37,6 +37,7 @@ struct rl_stage {
     char *file; /* a name inside the lab's folder */
     enum rl_stage_kind kind;
     enum rl_topology topology;
+    bool shows_output; /* after a pass as well */
     int points;
     int *ranks; /* the most telling count first */
     size_t rank_count;

@@ -3,6 +3,7 @@
 
 enum {
     SHOWN_LINES = 12,
+    EXHIBITED_LINES = 60,
     SHOWN_LINE_BYTES = 200
 };
 
@@ -133,27 +134,41 @@ void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int 
     c->file->ranks[rank].steps = steps_of(c, model, rank, number);
 }
 
-static void label_lines(GString *labelled, int rank, const char *text)
+static void label_lines(GString *labelled, const char *label, const char *text, guint most)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     guint count = g_strv_length(lines);
     if (count > 0 && *lines[count - 1] == '\0')
         count--;
-    for (guint i = 0; i < MIN(count, SHOWN_LINES); i++)
-        g_string_append_printf(labelled, "[%d] %.*s%s\n", rank, SHOWN_LINE_BYTES, lines[i],
+    for (guint i = 0; i < MIN(count, most); i++)
+        g_string_append_printf(labelled, "%s%.*s%s\n", label, SHOWN_LINE_BYTES, lines[i],
                                strlen(lines[i]) > SHOWN_LINE_BYTES ? "..." : "");
-    if (count > SHOWN_LINES)
-        g_string_append_printf(labelled, "[%d] (and %u more lines)\n", rank, count - SHOWN_LINES);
+    if (count > most)
+        g_string_append_printf(labelled, "%s(and %u more lines)\n", label, count - most);
 }
 
 char *rl_labelled_output(const struct rl_model *model, int number)
 {
     GString *labelled = g_string_new("");
     for (int rank = 0; rank < model->ranks; rank++) {
+        g_autofree char *label = g_strdup_printf("[%d] ", rank);
         for (int stream = RL_STDOUT; stream <= RL_STDERR; stream++) {
             g_autofree char *text = output_of(model, rank, stream, number);
-            label_lines(labelled, rank, text);
+            label_lines(labelled, label, text, SHOWN_LINES);
         }
     }
     return g_string_free(labelled, labelled->len == 0);
+}
+
+char *rl_whole_output(const struct rl_model *model)
+{
+    g_autoptr(GString) all = g_string_new("");
+    for (int rank = 0; rank < model->ranks; rank++) {
+        g_autofree char *text = output_of(model, rank, RL_STDOUT, -1);
+        g_string_append(all, text);
+    }
+    g_string_replace(all, RL_CASE_SEPARATOR, "", 0);
+    GString *shown = g_string_new("");
+    label_lines(shown, "", all->str, EXHIBITED_LINES);
+    return g_string_free(shown, false);
 }

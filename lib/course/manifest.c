@@ -100,6 +100,14 @@ static enum rl_topology topology(struct reader *reader)
     return RL_TOPOLOGY_UNSTATED;
 }
 
+static bool shows_output(struct reader *reader)
+{
+    g_autofree char *word = has(reader, "show") ? text(reader, "show") : NULL;
+    if (word != NULL && strcmp(word, "output") != 0)
+        complain(reader, "show", "must be output, or left out");
+    return word != NULL;
+}
+
 static int ascending(const void *a, const void *b)
 {
     return *(const int *)a - *(const int *)b;
@@ -107,9 +115,10 @@ static int ascending(const void *a, const void *b)
 
 static void refuse_unknown_keys(struct reader *reader)
 {
-    static const char *const known[] = {"title", "file",        "kind",           "points", "ranks",
-                                        "sizes", "cpu_seconds", "fatal_warnings", "hint1",  "hint2",
-                                        "hint3", "transports",  "topology",       "needs",  NULL};
+    static const char *const known[] = {"title",    "file",  "kind",        "points",
+                                        "ranks",    "sizes", "cpu_seconds", "fatal_warnings",
+                                        "hint1",    "hint2", "hint3",       "transports",
+                                        "topology", "needs", "show",        NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -160,6 +169,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
         complain(reader, "file", "must be a plain file name, such as 4-ring.c");
     stage->kind = kind(reader);
     stage->topology = topology(reader);
+    stage->shows_output = shows_output(reader);
     stage->points = number(reader, "points", 0, MAX_POINTS);
     stage->ranks = numbers(reader, "ranks", 1, RL_MAX_RANKS, &stage->rank_count);
     stage->size_count = 1;

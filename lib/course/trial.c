@@ -197,6 +197,8 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
         rl_note_verdict(trial->trace, attempt->stage, cases, reached,
                         reached < finished ? findings->pdata[0] : NULL);
     const bool failed = rl_findings_have_error(findings);
+    if (attempt->stage->shows_output && verdict->exhibit == NULL)
+        verdict->exhibit = rl_whole_output(model);
     if (failed || verdict->ranks == 0) {
         const guint shown = failed ? MIN(reached, cases->len - 1) : 0;
         settle_on(verdict, cases->pdata[shown], model, attempt->has_driver ? (int)shown : -1);

@@ -9,8 +9,8 @@ void rl_verdict_free(rl_verdict *verdict)
 {
     g_ptr_array_unref(verdict->findings);
     g_clear_pointer(&verdict->traffic, g_array_unref);
-    char *texts[] = {verdict->path, verdict->reason, verdict->warnings, verdict->description,
-                     verdict->output};
+    char *texts[] = {verdict->path,        verdict->reason, verdict->warnings,
+                     verdict->description, verdict->output, verdict->exhibit};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_free(verdict);
@@ -161,6 +161,32 @@ static bool keep_trace(const char *trace, GError **error)
                                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
+/* Only the latest pass is remembered, so one file for each stage is enough. */
+static char *exhibit_name(const struct rl_stage *stage)
+{
+    return g_strdup_printf("output/%s.txt", stage->id);
+}
+
+static bool keep_exhibit(const rl_verdict *verdict, GError **error)
+{
+    if (verdict->result != RL_PASSED || verdict->exhibit == NULL)
+        return true;
+    g_autofree char *name = exhibit_name(verdict->stage);
+    g_autofree char *path = rl_state_path(name, error);
+    return path != NULL && g_file_set_contents(path, verdict->exhibit, -1, error);
+}
+
+/* False if the stage has output to show and none was kept, so that it must run again. */
+static bool recall_exhibit(rl_verdict *verdict)
+{
+    if (!verdict->stage->shows_output)
+        return true;
+    g_autofree char *name = exhibit_name(verdict->stage);
+    g_autofree char *path = rl_workspace_path(".ranklab", name, NULL);
+    verdict->exhibit = rl_read_text(path, NULL);
+    return verdict->exhibit != NULL;
+}
+
 static bool run_all(const submission *work, bool keeps_trace, GError **error)
 {
     rl_verdict *verdict = work->verdict;
@@ -194,7 +220,7 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     if (remembers && !recall(&work, error))
         return NULL;
     if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG) ||
-        (work.verdict->result == RL_PASSED && !options->has_seed))
+        (work.verdict->result == RL_PASSED && !options->has_seed && recall_exhibit(work.verdict)))
         return g_steal_pointer(&work.verdict);
 
     if (rl_stage_lacks(stage) != NULL) {
@@ -211,7 +237,8 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
         return NULL;
     if (work.untouched)
         conclude(work.verdict, RL_TODO, "not started");
-    else if (remembers && !rl_progress_update(stage, note_result, &work, error))
+    else if (remembers && !(keep_exhibit(work.verdict, error) &&
+                            rl_progress_update(stage, note_result, &work, error)))
         return NULL;
     return g_steal_pointer(&work.verdict);
 }

@@ -30,6 +30,8 @@ typedef struct rl_verdict {
     char *description;
     char *output;    /* each line labelled with its rank */
     GArray *traffic; /* of that case's launch; may be NULL */
+
+    char *exhibit; /* under `show = output`, what every case of the first launch printed */
 } rl_verdict;
 
 void rl_verdict_free(rl_verdict *verdict);

@@ -78,6 +78,25 @@ was_run() {
     exits 1 was_run 1.3
 }
 
+@test "a stage with show = output shows what it printed, after a remembered pass too" {
+    solve 1.4
+    sed -i 's/#include "lab.h"/&\n#include <stdio.h>/; s/return sum;/printf("sum of %d\\n", size); &/' "$ring"
+    exits 0 ranklab check 1.4
+    never_says "sum of"
+    sed -i 's/^file = 4-ring.c/&\nshow = output/' labs/01-mpi-hello/lab.ini
+    was_run 1.4
+    says "Stage 1.4 printed:"
+    says "    sum of 4"
+    never_says "sum of 5"
+    reported 0 check 1.4
+    holds '.stages[0] | (has("seed") | not) and (.output | startswith("sum of 4\nsum of 4\n"))'
+    lab 0 lab-1 STAGE=4
+    says "    sum of 4"
+    sed -i 's/return sum;/return -1;/' "$ring"
+    exits 1 ranklab check 1.4
+    never_says "Stage 1.4 printed:"
+}
+
 @test "--solution and --from never change progress, and --from takes only stage files" {
     reported 0 check 1.4 --solution
     reported 0 check 1.4 --from solutions

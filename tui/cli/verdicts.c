@@ -68,7 +68,13 @@ bool show_evidence(const rl_verdict *verdict)
         say(PLAIN, "\n  Your output in this case, by rank:\n");
         say_indented(PLAIN, 4, verdict->output);
     }
-    return verdict->warnings != NULL || verdict->findings->len > 0;
+    const bool exhibits =
+        verdict->result == RL_PASSED && verdict->exhibit != NULL && *verdict->exhibit != '\0';
+    if (exhibits) {
+        say(HEADING, "\nStage %s printed:\n\n", verdict->stage->id);
+        say_indented(PLAIN, 4, verdict->exhibit);
+    }
+    return verdict->warnings != NULL || verdict->findings->len > 0 || exhibits;
 }
 
 void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *options)
