@@ -109,12 +109,13 @@ static void require_first_come(rl_case *c)
                   "the manager waits for its workers in a fixed order");
 }
 
+/* A worker that asks for its first row may come too late for any, but then it has asked. */
 static void require_several_workers(rl_case *c)
 {
     for (int worker = 1; worker < c->ranks; worker++)
-        if (rl_first_step(c, worker, RL_STEP_RECV_DONE, NULL) == NULL && c->size >= c->ranks)
+        if (rl_first_step(c, worker, RL_STEP_SEND, NULL) == NULL && c->size >= c->ranks)
             rl_reject(c, RL_WRONG_TRAFFIC, NULL, "Begin by giving every worker a row.",
-                      "rank %d never hears from the manager", worker);
+                      "rank %d is never given a row, though there are enough for all", worker);
 }
 
 void rl_judge_assess(rl_case *c)

@@ -1,0 +1,2 @@
+# Forgets that the last rank may have no partner.
+s/ \|\| partner == size//

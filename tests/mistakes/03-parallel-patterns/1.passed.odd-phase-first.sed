@@ -1,0 +1,2 @@
+# Begins with an odd phase.
+s/% 2 == 0/% 2 == 1/

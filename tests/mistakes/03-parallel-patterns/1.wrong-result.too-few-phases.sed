@@ -1,0 +1,2 @@
+# Stops a phase early.
+s/phase < size;/phase < size - 1;/

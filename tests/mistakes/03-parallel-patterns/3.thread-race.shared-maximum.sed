@@ -1,0 +1,2 @@
+# Mends the sum alone.
+s/ reduction\(max : longest\)//

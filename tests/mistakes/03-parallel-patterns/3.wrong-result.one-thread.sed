@@ -1,0 +1,2 @@
+# Cures the races by having no threads.
+/^#pragma/d

@@ -1,0 +1,2 @@
+# Combines the maxima by adding.
+s/max : longest/+ : longest/

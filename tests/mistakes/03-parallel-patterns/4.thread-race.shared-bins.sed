@@ -1,0 +1,2 @@
+# Lets the threads count into one array.
+s/ reduction\(.*//
