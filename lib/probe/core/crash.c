@@ -3,6 +3,7 @@
 
 #include <execinfo.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -40,9 +41,21 @@ static void explain_fault(struct rl_report *report, const siginfo_t *info)
     }
 }
 
+/* The threads of a loop tend to crash together, and the second must not cut the first short. */
+static void let_one_thread_report(void)
+{
+    static _Atomic pid_t reporter;
+    pid_t first = 0;
+    if (atomic_compare_exchange_strong(&reporter, &first, gettid()) || first == gettid())
+        return;
+    for (;;)
+        pause();
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    let_one_thread_report();
     struct rl_report report = {.kind = "crash", .severity = RL_ERROR, .signal_return = RL_CALLER()};
     if (number == SIGSEGV)
         explain_fault(&report, info);
@@ -57,6 +70,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     rl_report(&report);
     /* Not safe in a handler in general, but the process is lost and its last words matter. */
     fflush_unlocked(stdout);
+    signal(number, SIG_DFL);
     raise(number);
 }
 
@@ -86,7 +100,7 @@ __attribute__((constructor)) static void watch_for_crashes(void)
     static char handler_stack[256 * 1024];
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     const struct sigaction action = {.sa_sigaction = on_fatal_signal,
-                                     .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK};
     static const int fatal[] = {SIGSEGV, SIGABRT, SIGFPE, SIGBUS, SIGILL};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &action, NULL);

@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# MPI's thread levels, and the race check of stages with `races = check`.
+# shellcheck disable=SC2154 # set in helpers.bash
+load helpers
+
+@test "a second thread that calls MPI breaks the two lowest levels, under --strict" {
+    for level in single funneled; do
+        reported 1 run -n 2 --strict "$programs/threads.c" second_thread $level
+        found_at call-order threads.c second_thread
+        says "MPI_THREAD_${level^^}"
+    done
+}
+
+@test "calls that the thread level allows pass, and are counted once" {
+    for words in "main_thread funneled" "second_thread serialized" "second_thread multiple"; do
+        # shellcheck disable=SC2086 # two arguments
+        reported 0 run -n 2 --strict "$programs/threads.c" $words
+        holds '.findings == [] and [.traffic[] | [.from, .to, .bytes]] == [[0, 1, 4], [1, 0, 4]]'
+    done
+}
+
+@test "threads that listen while others work are neither a deadlock nor a stall" {
+    reported 0 run -n 2 --strict "$programs/threads.c" listener multiple
+    holds '.findings == []'
+    never_says "waiting"
+}
+
+@test "threads that crash together give one finding, at the line" {
+    for _ in 1 2 3; do
+        reported 1 run -n 1 "$programs/threads.c" crash_together funneled
+        found_at crash threads.c crash_together
+        holds '.findings | length == 1'
+    done
+}
+
+# Checks stage 3.3 with the loop on standard input. Usage: survey STATUS [PREFIX]...
+survey() {
+    cp -R "$checkout"/labs/03-* labs/
+    {
+        echo '#include "lab.h"'
+        echo '#include <omp.h>'
+        echo 'void survey(const int *starts, int n, long *total_out, int *longest_out) {'
+        echo 'long total = 0; int longest = 0;'
+        cat
+        echo '*total_out = total; *longest_out = longest; }'
+    } >labs/03-parallel-patterns/3-openmp.c
+    exits "$1" "${@:2}" ranklab check 3.3 --json report.json </dev/null
+}
+
+@test "a race shows at its line even on one core, where the sum would come out right" {
+    local cpu
+    cpu=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
+    survey 1 taskset -c "$cpu" <<'END'
+#pragma omp parallel for reduction(max : longest)
+for (int i = 0; i < n; i++) {
+    const int steps = steps_from(starts[i]);
+    total += steps;
+    if (steps > longest) longest = steps;
+}
+END
+    holds '.stages[0].findings | length == 1 and .[0].kind == "thread-race" and
+           .[0].sites[0].line == 8'
+}
+
+@test "a missing barrier between two loops is a race" {
+    survey 1 <<'END'
+int steps[1001];
+#pragma omp parallel
+{
+#pragma omp for nowait
+    for (int i = 0; i < n; i++) steps[i] = steps_from(starts[i]);
+#pragma omp for reduction(+ : total) reduction(max : longest)
+    for (int i = 0; i < n; i++) {
+        total += steps[n - 1 - i];
+        if (steps[n - 1 - i] > longest) longest = steps[n - 1 - i];
+    }
+}
+END
+    holds '.stages[0].findings[0].kind == "thread-race"'
+}
+
+@test "locks, barriers, tasks and neighbouring elements are no race" {
+    survey 0 <<'END'
+int steps[1001];
+omp_lock_t lock;
+omp_init_lock(&lock);
+#pragma omp parallel
+{
+#pragma omp single
+    for (int i = 0; i < n; i++)
+#pragma omp task
+        steps[i] = steps_from(starts[i]);
+#pragma omp for schedule(static, 1)
+    for (int i = 0; i < n; i++) {
+        omp_set_lock(&lock);
+        total += steps[n - 1 - i];
+        if (steps[i] > longest) longest = steps[i];
+        omp_unset_lock(&lock);
+    }
+}
+omp_destroy_lock(&lock);
+END
+}
+
+@test "a stage that is checked for races still catches a crash in a thread" {
+    survey 1 <<'END'
+#pragma omp parallel for
+for (int i = 0; i < n; i++) ((int *)0)[i] = starts[i];
+END
+    holds '.stages[0].findings[0] | .kind == "crash" and .sites[0].line == 6'
+}
