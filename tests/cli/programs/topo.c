@@ -100,9 +100,9 @@ SCENARIO(part_of_a_machine)
 
 SCENARIO(bad_input)
 {
-    const char *const descriptions[] = {"",          "socket",   "core:0 pu:1",  "pack:2 core:2",
-                                        "pu:2 core:2", "pu:4097", "999 999 999", "pack:0x100 pu:17",
-                                        "pack:2 (",  "pu:-1"};
+    const char *const descriptions[] = {
+        "",        "socket",      "core:0 pu:1",      "pack:2 core:2", "pu:2 core:2",
+        "pu:4097", "999 999 999", "pack:0x100 pu:17", "pack:2 (",      "pu:-1"};
     rl_topo *topo;
     for (size_t i = 0; i < sizeof descriptions / sizeof *descriptions; i++)
         EXPECT(rl_topo_open(descriptions[i], &topo) == RL_ERR_ARGUMENT && topo == NULL);

@@ -1,0 +1,49 @@
+/*
+ * Stage 4.6: predict. Each function returns seconds. A rank can send one message and receive one at
+ * the same time, and different pairs of ranks do not slow each other.
+ */
+#include "lab.h"
+
+//> begin
+static double message(struct cost cost, double bytes)
+{
+    return cost.t_s + bytes * cost.t_w;
+}
+
+//> end
+/* Two ranks swap `bytes` each way, cut into `pieces` equal messages that go one after another. */
+double swap_time(struct cost cost, int bytes, int pieces)
+{
+    //> begin
+    return pieces * message(cost, (double)bytes / pieces);
+    //| return 0;
+    //> end
+}
+
+/* The broadcast tree of lab 2 takes `bytes` from one rank to all of `ranks`, itself included. */
+double broadcast_time(struct cost cost, int bytes, int ranks)
+{
+    //> begin
+    return ceil(log2(ranks)) * message(cost, bytes);
+    //| return 0;
+    //> end
+}
+
+/* One halo exchange for an n by n grid of doubles that is cut into strips of whole rows. */
+double strips_time(struct cost cost, int n)
+{
+    //> begin
+    return 2 * message(cost, n * sizeof(double));
+    //| return 0;
+    //> end
+}
+
+/* The same for a grid that is cut into `side` by `side` square blocks. `side` divides n. */
+double blocks_time(struct cost cost, int n, int side)
+{
+    //> begin
+    const int edge = n / side;
+    return 4 * message(cost, edge * sizeof(double));
+    //| return 0;
+    //> end
+}

@@ -1,0 +1,2 @@
+# Forgets that two CPUs may share no cache.
+s/object != NULL && //

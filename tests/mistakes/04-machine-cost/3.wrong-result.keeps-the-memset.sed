@@ -1,0 +1,2 @@
+# Mends only the schedule.
+s|/\* This is the first touch.*|memset(field, 0, n * sizeof *field);|

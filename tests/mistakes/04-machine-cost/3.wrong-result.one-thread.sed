@@ -1,0 +1,2 @@
+# Makes every page local by having no threads.
+/^#pragma/d

@@ -1,0 +1,2 @@
+# Times the first trip too.
+/^    round_trip/d

@@ -1,0 +1,2 @@
+# Takes a round trip for one message.
+s| / trips / 2| / trips|

@@ -1,0 +1,2 @@
+# Divides by the number of samples.
+s|wm\) / w,|wm) / count,|

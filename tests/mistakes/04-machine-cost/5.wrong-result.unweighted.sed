@@ -1,0 +1,2 @@
+# Fits the absolute errors.
+s|1 / \(t \* t\)|1|

@@ -1,0 +1,2 @@
+# Counts doubles, not bytes.
+s/ \* sizeof\(double\)//

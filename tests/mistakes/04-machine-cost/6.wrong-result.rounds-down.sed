@@ -1,0 +1,2 @@
+# Drops the tree's last, partial round.
+s/ceil\(/floor(/
