@@ -30,6 +30,7 @@ static const struct library {
     {"ofi", RL_OFI_LIBS, WITHOUT("libfabric", "libfabric-dev")},
     {"hwloc", RL_TOPO_LIBS, WITHOUT("hwloc and libnuma", "libhwloc-dev libnuma-dev")},
     {"blas", RL_MATMUL_LIBS, WITHOUT("OpenBLAS", "libopenblas-dev")},
+    {"openmp", RL_OPENMP_FLAGS, "ranklab uses OpenMP only with gcc: CC=gcc make clean all"},
 };
 
 static const struct library *library_named(const char *name)

@@ -16,10 +16,10 @@ enum {
 
 /* A null pointer is left to crash, as students know it. Each error here always means a bug. */
 #define CHECKED "-fsanitize=address " CAREFUL
-#define CAREFUL                                                                      \
-    "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " OPENMP \
-    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare "                         \
-    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "      \
+#define CAREFUL                                                                               \
+    "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " RL_OPENMP_FLAGS \
+    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare "                                  \
+    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "               \
     "-Werror=int-conversion " POISON_LOCALS
 #if __GNUC__ >= 12
 #define POISON_LOCALS                                                           \
@@ -27,13 +27,6 @@ enum {
                                         */
 #else
 #define POISON_LOCALS ""
-#endif
-
-/* gcc always comes with OpenMP, whereas clang's is a package of its own. */
-#ifdef __clang__
-#define OPENMP ""
-#else
-#define OPENMP "-fopenmp "
 #endif
 
 /*
@@ -54,7 +47,7 @@ static const struct {
     [RL_CHECKED_PROGRAM] = {CHECKED RL_RANK_CFLAGS, true},
     [RL_CHECKED_OBJECT] = {CHECKED RL_RANK_CFLAGS " -c", false},
     [RL_PLAIN_OBJECT] = {"-O1 -g -Wall -fPIC -c", false},
-    [RL_FAST_PROGRAM] = {"-O2 -g " OPENMP RL_RANK_CFLAGS, true},
+    [RL_FAST_PROGRAM] = {"-O2 -g " RL_OPENMP_FLAGS RL_RANK_CFLAGS, true},
     [RL_PLUGIN] = {"-O1 -g -Wall -shared -fPIC", false},
     [RL_RACE_CHECKED_PROGRAM] = {RACE_CHECKED RL_RANK_CFLAGS, true},
 };

@@ -4,6 +4,13 @@
 
 #include "launch/scratch.h"
 
+/* gcc always comes with OpenMP, whereas clang's is a package of its own. */
+#ifdef __clang__
+#define RL_OPENMP_FLAGS ""
+#else
+#define RL_OPENMP_FLAGS "-fopenmp "
+#endif
+
 enum rl_product {
     RL_CHECKED_PROGRAM, /* with the sanitizers, linked to MPI and libranklab */
     RL_CHECKED_OBJECT,

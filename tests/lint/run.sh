@@ -19,7 +19,7 @@ each_source() {
 }
 
 warnings() {
-    each_source | xargs -0 -n 2 -P "$(nproc)" "$CC" "${flags[@]}" -O2 -Werror -S -o /dev/null
+    each_source | xargs -0 -n 2 -P "$(nproc)" "$CC" "${flags[@]}" -O2 -fopenmp -Werror -S -o /dev/null
 }
 
 tidy() {

@@ -33,6 +33,7 @@ static size_t page_of(const void *address)
 
 static void on_fault(int signal, siginfo_t *fault, void *context)
 {
+    (void)signal, (void)context;
     const size_t page = page_of(fault->si_addr);
     if (page >= field.pages) {
         /* A real crash. The access is tried again, and then reported as usual. */
