@@ -51,7 +51,10 @@ enum tally {
 };
 
 #ifdef RANKLAB_STAGE_H
-#include <omp.h>
+/* From <omp.h>, which the linter's compiler may not have. */
+void omp_set_dynamic(int allowed);
+void omp_set_num_threads(int count);
+int omp_get_num_threads(void);
 
 /* The same team on any machine, whatever its cores and the user's settings. */
 static inline void fix_team(void)

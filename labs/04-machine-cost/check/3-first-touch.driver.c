@@ -9,12 +9,16 @@
 #include "field.h"
 
 #include <mpi.h>
-#include <omp.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+
+/* From <omp.h>, which the linter's compiler may not have. */
+void omp_set_dynamic(int allowed);
+void omp_set_num_threads(int count);
+int omp_get_thread_num(void);
 
 static struct {
     char *start;

@@ -38,7 +38,7 @@ static void swap(int bytes, int pieces)
 
 static void compare_with_a_run(void)
 {
-    /* These two are for the dashboard's timeline. */
+    /* These two are for the dashboard. */
     swap_by(MPI_Sendrecv, SWAPPED_BYTES, 1);
     swap_by(MPI_Sendrecv, SWAPPED_BYTES, TRACED_PIECES);
 
