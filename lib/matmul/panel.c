@@ -30,7 +30,7 @@ size_t rl_panel_bytes(struct reader reader, const rl_matrix *matrix, rl_box box)
 /* A get moves one run of bytes. Rows adjoin only in a piece that is as wide as its block. */
 static int rows_per_get(rl_box block, rl_box piece)
 {
-    const int most = RL_MAX_TRANSFER / (int)sizeof(double) / piece.columns.count;
+    const int most = RL_MAX_TRANSFER / (int)sizeof(double) / greatest(piece.columns.count, 1);
     return piece.columns.count == block.columns.count ? least(most, piece.rows.count) : 1;
 }
 

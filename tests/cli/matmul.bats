@@ -111,3 +111,11 @@ moves() {
     exits 0 uniq -d symbols
     [[ -z $output ]]
 }
+
+@test "the manual's example runs" {
+    # shellcheck disable=SC2016 # Markdown's own backquotes
+    sed -n '/^```c$/,/^```$/{/^```/!p}' "$checkout/docs/matmul.md" >gram.c
+    reported 0 run -n 3 --strict gram.c
+    says "c[0][0] = 5000"
+    holds '.findings == []'
+}

@@ -72,7 +72,7 @@ static void forbid_crowds(rl_case *c, struct shape shape, int step, enum field o
 static void expect_diagonal(rl_case *c, struct shape shape, int rank)
 {
     const struct list list = list_of(c, shape, rank);
-    for (int step = 0; step < steps_of(c, shape); step++) {
+    for (int step = 0; step < steps_of(c, shape) && step < list.count; step++) {
         const int *task =
             list.tasks[(rank / shape.columns + rank % shape.columns + step) % list.count];
         rl_expect_bytes(c, rank, task[A_OWNER],

@@ -137,10 +137,11 @@ static inline void deal_job(rl_case *c, struct shape shape, int ranks_per_node, 
         rl_give_ints(c, rank, "tasks", *list.tasks, (size_t)list.count * FIELDS);
         give_zeros(c, rank, "c", words);
         double *product = rl_room(c, words, sizeof *product);
-        for (size_t at = 0; at < words; at++)
-            for (int l = 0; l < shape.k; l++)
-                product[at] += a.values[l * a.stride + rows.first + at / columns.count] *
-                               b.values[l * b.stride + columns.first + at % columns.count];
+        for (int l = 0; l < shape.k; l++)
+            for (int i = 0; i < rows.count; i++)
+                for (int j = 0; j < columns.count; j++)
+                    product[i * columns.count + j] += a.values[l * a.stride + rows.first + i] *
+                                                      b.values[l * b.stride + columns.first + j];
         if (wants_c)
             rl_want_doubles(c, rank, "c", product, words);
     }

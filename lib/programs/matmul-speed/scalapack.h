@@ -122,7 +122,7 @@ static double best_rate(struct cyclic_layout layout)
 
 static struct cyclic_layout best_layout(bool tuned)
 {
-    struct cyclic_layout best = {0, 0, 0};
+    struct cyclic_layout best = {1, 32, 0};
     double record = 0;
     for (int grid_rows = 1; grid_rows <= problem.ranks; grid_rows++) {
         for (int block = tuned ? 128 : 32; problem.ranks % grid_rows == 0 && block <= 1024;

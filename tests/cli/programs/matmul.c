@@ -167,13 +167,13 @@ rl_status rl_wait(rl_comm *comm, rl_request *request)
     return REAL(rl_wait)(comm, request);
 }
 
-void cblas_dgemm(enum CBLAS_ORDER order, enum CBLAS_TRANSPOSE of_a, enum CBLAS_TRANSPOSE of_b,
+void cblas_dgemm(enum CBLAS_ORDER order, enum CBLAS_TRANSPOSE TransA, enum CBLAS_TRANSPOSE TransB,
                  int m, int n, int k, double alpha, const double *a, int lda, const double *b,
                  int ldb, double beta, double *c, int ldc)
 {
     products++;
     products_covered += gets_open > 0;
-    REAL(cblas_dgemm)(order, of_a, of_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+    REAL(cblas_dgemm)(order, TransA, TransB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 SCENARIO(gets_are_outstanding)
