@@ -35,6 +35,8 @@ $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
 
+$(call objects,lib/coll/combine.c): LAYER_CFLAGS += -fopenmp-simd
+
 # A UCP message takes a seventh of a microsecond, so its probe cannot afford calls between files.
 $(call objects,$(call sources,lib/probe/ucp) $(RECORDER_SOURCES)): CFLAGS += -flto
 $(CORE_LIBRARY) build/lib/libranklab-probe-ucp.so: private LDFLAGS += -flto=auto

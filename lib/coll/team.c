@@ -1,0 +1,50 @@
+/* Messages between a team's members, and room to receive them in. */
+#include "coll/coll.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *coll_reserve(struct room *room, size_t bytes)
+{
+    if (room->base == NULL || bytes > room->bytes) {
+        free(room->base);
+        *room = (struct room){malloc(bytes + 1), bytes};
+    }
+    return room->base;
+}
+
+static int rank_of(const struct team *team, int member)
+{
+    return team->ranks != NULL ? team->ranks[member] : member;
+}
+
+/* One tag serves every step, because messages between two ranks match in the order of sending. */
+rl_status coll_send(const struct team *team, int to, const void *data, size_t bytes)
+{
+    return rl_send(team->coll->comm, rank_of(team, to), RL_COLL_TAG, data, bytes, NULL);
+}
+
+rl_status coll_receive(const struct team *team, int from, void *data, size_t bytes)
+{
+    return rl_recv(team->coll->comm, rank_of(team, from), RL_COLL_TAG, data, bytes, NULL);
+}
+
+rl_status coll_exchange(const struct team *team, int to, const void *outgoing, size_t bytes_out,
+                        int from, void *incoming, size_t bytes_in)
+{
+    rl_comm *comm = team->coll->comm;
+    rl_request *sending;
+    const rl_status started =
+        rl_send(comm, rank_of(team, to), RL_COLL_TAG, outgoing, bytes_out, &sending);
+    if (started != RL_OK)
+        return started;
+    const rl_status received = coll_receive(team, from, incoming, bytes_in);
+    const rl_status sent = rl_wait(comm, sending);
+    return received != RL_OK ? received : sent;
+}
+
+void coll_pass_through(const struct vector *vector)
+{
+    if (vector->output != vector->input)
+        memcpy(vector->output, vector->input, bytes_of(vector));
+}
