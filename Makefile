@@ -7,17 +7,12 @@ endif
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 
-# These need none of the libraries, so they must not set off their installation.
-STANDALONE_GOALS := help clean starters test-fresh %-gpu
-ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
-include build/config.mk
-endif
+quote = '$(subst ','\'',$1)'
 
+include lib/make/stack.mk
 include lib/make/build.mk
 include lib/make/quality.mk
 -include lib/make/gpu.mk
-
-quote = '$(subst ','\'',$1)'
 
 .PHONY: all watch bench clean help FORCE
 all: $(PRODUCTS)
@@ -37,9 +32,10 @@ bench: all
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp
 	@$(RANKLAB) bench ofi
+	@$(RANKLAB) bench allreduce
 
 clean:
-	rm -rf build
+	rm -rf $(BUILD)
 
 help:
 	@echo 'make lab-N [STAGE=K] [SOLUTION=1]   check lab N up to the first stage not passed'
@@ -47,15 +43,11 @@ help:
 	@echo 'make tui                            do the course in the dashboard'
 	@echo 'make demo                           watch a solved stage run, slowed down'
 	@echo 'make                                build build/bin/ranklab and the library'
+	@echo 'make STACK=conda [STACK_DIR=DIR] ... any of these on conda-forge, with UCC and no root'
+	@echo 'make stack                          install now all that any lab would install later'
 	@echo 'make test [PART=NAME]               all tests, or one of: $(TEST_PARTS)'
 	@echo 'make lint | format | starters       for people who change ranklab itself'
 	@echo 'make bench                          measure feedback time and the cost of the probe'
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
-	@echo 'make clean                          remove build/; your work and progress stay'
-
-build/config.mk: lib/make/configure.sh lib/make/setup.sh
-	@sh lib/make/setup.sh --wanted core apis
-	@sh lib/make/setup.sh core
-	@sh lib/make/configure.sh
-	@echo 'Building ranklab. This happens once.'
+	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'

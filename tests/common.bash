@@ -1,6 +1,11 @@
 # shellcheck disable=SC2154 # bats sets $output and $status, and each setup sets $sandbox
 # Only what bats 1.2 has is used, because that is the version in Ubuntu 22.04.
 
+# The tests of another stack use its build tree and its programs, with or without make.
+build=build${STACK:+-$STACK}
+stack_dir=$(sed -n 's/^BUILT_IN := //p' "${BASH_SOURCE[0]%/*}/../$build/config.mk")
+PATH=${stack_dir:+$stack_dir/bin:}$PATH
+
 teardown() {
     rm -rf "$sandbox"
 }

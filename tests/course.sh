@@ -4,7 +4,7 @@
 set -uo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.." || exit
-ranklab=build/bin/ranklab
+ranklab=build${STACK:+-$STACK}/bin/ranklab
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -6,7 +6,7 @@ unset MAKEFLAGS MAKELEVEL RANKLAB_WORKSPACE SOLUTION STAGE
 
 run_part() {
     case $1 in
-    unit) CMOCKA_MESSAGE_OUTPUT=TAP build/tests/unit ;;
+    unit) CMOCKA_MESSAGE_OUTPUT=TAP "build${STACK:+-$STACK}/tests/unit" ;;
     course) bash tests/course.sh ;;
     grade) SUBMISSION=solutions bats --tap tests/grade ;;
     *) bats --tap "tests/$1" ;;

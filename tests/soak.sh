@@ -13,7 +13,7 @@ done
 
 failed=0
 for round in $(seq "$repeats"); do
-    if report=$(build/bin/ranklab check --solution "${@:2}"); then
+    if report=$("build${STACK:+-$STACK}/bin/ranklab" check --solution "${@:2}"); then
         echo "round $round: ${report##*$'\n'}"
     else
         echo "$report"

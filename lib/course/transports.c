@@ -21,6 +21,9 @@ const struct rl_transport *rl_transport_named(enum rl_api api, const char *name)
 #define WITHOUT(name, packages) \
     "ranklab was built without " name ": sudo apt-get install " packages " && make clean all"
 
+/* Debian has no UCC. The lab's number is added to these. */
+#define FROM_CONDA(lack) lack "; this gets it, with no root: make STACK=conda lab-"
+
 static const struct library {
     const char *name;
     const char *flags; /* empty if it was not found */
@@ -30,6 +33,8 @@ static const struct library {
     {"ofi", RL_OFI_LIBS, WITHOUT("libfabric", "libfabric-dev")},
     {"hwloc", RL_TOPO_LIBS, WITHOUT("hwloc and libnuma", "libhwloc-dev libnuma-dev")},
     {"blas", RL_MATMUL_LIBS, WITHOUT("OpenBLAS", "libopenblas-dev")},
+    {"ucc", RL_UCC_LIBS, FROM_CONDA("ranklab was built without UCC")},
+    {"mpi-ucc", RL_MPI_ON_UCC, FROM_CONDA("this Open MPI cannot run on UCX and UCC")},
 };
 
 static const struct library *library_named(const char *name)
@@ -45,16 +50,19 @@ bool rl_is_optional_library(const char *name)
     return library_named(name) != NULL;
 }
 
-static const char *lacks(const char *name)
+static const char *lacks(const struct rl_stage *stage, const char *name)
 {
     const struct library *library = library_named(name);
-    return library != NULL && *library->flags == '\0' ? library->cure : NULL;
+    if (library == NULL || *library->flags != '\0')
+        return NULL;
+    g_autofree char *numbered = g_strdup_printf("%s%d", library->cure, stage->lab->number);
+    return g_str_has_suffix(library->cure, "lab-") ? g_intern_string(numbered) : library->cure;
 }
 
 const char *rl_stage_lacks(const struct rl_stage *stage)
 {
-    const char *cure = lacks(rl_api_name(stage->lab->api));
+    const char *cure = lacks(stage, rl_api_name(stage->lab->api));
     for (char **name = stage->needs; cure == NULL && name != NULL && *name != NULL; name++)
-        cure = lacks(*name);
+        cure = lacks(stage, *name);
     return cure != NULL ? cure : rl_missing_tool(stage->file);
 }

@@ -18,6 +18,10 @@ if ! command -v "$clang" >/dev/null; then
 fi
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 libraries=${here%/*/*}/build/lib
+# A build for another stack names its own folder, after -L.
+for argument; do
+    [ ! -e "$argument/libranklab-gpusim.so" ] || libraries=$argument
+done
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/cucc.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM

@@ -3,10 +3,10 @@ VERSION := 0.1.0
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -Ilib -Ilib/include -Itui -Ibuild $(WARNINGS)
+OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -Ilib -Ilib/include -Itui -I$(BUILD) $(WARNINGS)
 
 sources = $(sort $(wildcard $(addsuffix /*.c,$1)))
-objects = $(patsubst %.c,build/obj/%.o,$1)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 RECORDER_SOURCES := $(addprefix lib/trace/,recorder.c tables.c sites.c notes.c)
 COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/base lib/trace))
@@ -23,12 +23,12 @@ SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SO
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
     $(ENGINE_SOURCES) $(CLI_SOURCES)
 
-RANKLAB := build/bin/ranklab
-CORE_LIBRARY := build/lib/libranklab-core.so
-PRODUCTS := $(RANKLAB) build/libexec/ranklab-rank $(CORE_LIBRARY) build/lib/libranklab.so \
-    build/lib/libranklab-probe.so build/lib/libranklab-probe-mpi.so build/lib/libranklab-solo.so \
-    $(foreach api,$(APIS),build/lib/libranklab-probe-$(api).so build/lib/libranklab-$(api).so) \
-    $(patsubst %,build/lib/libranklab-%.so,$(REFERENCES))
+RANKLAB := $(BUILD)/bin/ranklab
+CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
+PRODUCTS := $(RANKLAB) $(BUILD)/libexec/ranklab-rank $(CORE_LIBRARY) $(BUILD)/lib/libranklab.so \
+    $(BUILD)/lib/libranklab-probe.so $(BUILD)/lib/libranklab-probe-mpi.so $(BUILD)/lib/libranklab-solo.so \
+    $(foreach api,$(APIS),$(BUILD)/lib/libranklab-probe-$(api).so $(BUILD)/lib/libranklab-$(api).so) \
+    $(patsubst %,$(BUILD)/lib/libranklab-%.so,$(REFERENCES))
 
 $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
@@ -39,10 +39,10 @@ $(call objects,lib/coll/combine.c): LAYER_CFLAGS += -fopenmp-simd
 
 # A UCP message takes a seventh of a microsecond, so its probe cannot afford calls between files.
 $(call objects,$(call sources,lib/probe/ucp) $(RECORDER_SOURCES)): CFLAGS += -flto
-$(CORE_LIBRARY) build/lib/libranklab-probe-ucp.so: private LDFLAGS += -flto=auto
+$(CORE_LIBRARY) $(BUILD)/lib/libranklab-probe-ucp.so: private LDFLAGS += -flto=auto
 
 # gcc 11 wrongly warns of missing initialisers, which a student should not have to read.
-build/obj/%.o: %.c build/config.mk lib/make/build.mk
+$(BUILD)/obj/%.o: %.c $(BUILD)/config.mk lib/make/build.mk
 	@mkdir -p $(@D)
 	@$(CC) $(OWN_CFLAGS) $(LAYER_CFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt \
 	    -Wno-missing-field-initializers -MMD -MP -c $< -o $@
@@ -51,45 +51,45 @@ define link
 @mkdir -p $(@D)
 @$(CC) $(LDFLAGS) -o $@ $(filter %.o,$^) -pthread $1
 endef
-ON_CORE = -shared -Wl,-z,defs -Lbuild/lib -lranklab-core '-Wl,-rpath,$$ORIGIN' -ldl
+ON_CORE = -shared -Wl,-z,defs -L$(BUILD)/lib -lranklab-core '-Wl,-rpath,$$ORIGIN' -ldl
 
 # A judge is loaded at run time and calls back into the program, hence -rdynamic.
 $(RANKLAB): $(call objects,$(CLI_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES))
 	$(call link,-rdynamic $(HOST_LIBS) -ldl -lm)
 
-build/libexec/ranklab-rank: $(call objects,$(SHIM_SOURCES) $(COMMON_SOURCES))
+$(BUILD)/libexec/ranklab-rank: $(call objects,$(SHIM_SOURCES) $(COMMON_SOURCES))
 	$(call link)
 
 $(CORE_LIBRARY): $(call objects,$(COMMON_SOURCES) $(RECORDER_SOURCES))
 	$(call link,-shared -ldl)
 
-build/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRARY)
+$(BUILD)/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE))
 
-build/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) build/lib/libranklab-probe.so
+$(BUILD)/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(BUILD)/lib/libranklab-probe.so
 	$(call link,$(ON_CORE) -lranklab-probe $(MPI_LIBS))
 
 # Every rank gets every probe, so these find their library only if the program has loaded it.
 define api_libraries
-build/lib/libranklab-probe-$1.so: $(call objects,$(call sources,lib/probe/$1)) \
-    build/lib/libranklab-probe.so
+$(BUILD)/lib/libranklab-probe-$1.so: $(call objects,$(call sources,lib/probe/$1)) \
+    $(BUILD)/lib/libranklab-probe.so
 	$$(call link,$$(ON_CORE) -lranklab-probe)
-build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/comm/$1 lib/stage/$1)) \
-    build/lib/libranklab.so
+$(BUILD)/lib/libranklab-$1.so: $(call objects,$(call sources,lib/comm/$1 lib/stage/$1)) \
+    $(BUILD)/lib/libranklab.so
 	$$(call link,$$(ON_CORE) -lranklab $$(LIBS_$1))
 endef
 $(foreach api,$(APIS),$(eval $(call api_libraries,$(api))))
 
 define reference_library
-build/lib/libranklab-$1.so: $(call objects,$(call sources,lib/$1)) build/lib/libranklab.so
+$(BUILD)/lib/libranklab-$1.so: $(call objects,$(call sources,lib/$1)) $(BUILD)/lib/libranklab.so
 	$$(call link,$$(ON_CORE) -lranklab $$(LIBS_$1) -lm)
 endef
 $(foreach name,$(REFERENCES),$(eval $(call reference_library,$(name))))
 
-build/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
+$(BUILD)/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE) $(MPI_LIBS))
 
-build/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.c) $(CORE_LIBRARY)
+$(BUILD)/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.c) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE))
 
 include lib/make/gpusim.mk
@@ -97,9 +97,9 @@ include lib/make/dash.mk
 
 # A remembered pass holds for one state of the engine's source, released or not.
 # This comes last, so that SOURCES is complete.
-build/obj/lib/launch/version.o: build/version.h
-build/version.h: $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h lib/gpusim/*.*) lib/make/build.mk
+$(BUILD)/obj/lib/launch/version.o: $(BUILD)/version.h
+$(BUILD)/version.h: $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h lib/gpusim/*.*) lib/make/build.mk
 	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
 	    $(VERSION) "$$(cat $^ | cksum)" >$@
 
--include $(patsubst %.c,build/obj/%.d,$(SOURCES))
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES))

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Records the compiler and the MPI stack in build/config.mk and build/config.h.
+# Records the compiler and the MPI stack in config.mk and config.h. Usage: configure.sh BUILD
 set -eu
 
+build=$1
 cc=${CC:-gcc}
 host_libraries='glib-2.0 jansson libdw ncursesw'
 
@@ -26,11 +27,30 @@ libs() {
     done
 }
 
+folder_of() {
+    pkg-config --variable=libdir "$1" 2>/dev/null || true
+}
+
+# A process holds one UCX, so whatever stands on UCX must stand on the one that the labs use.
+# Usage: require_our_ucx PACKAGE LIBRARY NAME
+require_our_ucx() {
+    pkg-config --exists ucx "$1" || return 0
+    theirs=$(ldd "$(folder_of "$1")/$2" 2>/dev/null | sed -n 's/.*libucs\.so.* => \(\/.*\) (.*/\1/p')
+    [ -n "$theirs" ] || return 0
+    theirs=$(readlink -f "$theirs")
+    [ "$theirs" != "$(readlink -f "$(folder_of ucx)/libucs.so")" ] || return 0
+    printf '%s\n' "Two stacks are mixed: the $3 in $(folder_of "$1") uses the UCX in ${theirs%/*}," \
+        "but pkg-config finds the UCX in $(folder_of ucx)." \
+        'Load the whole of one stack, and take the other out of PKG_CONFIG_PATH and LD_LIBRARY_PATH.' >&2
+    exit 3
+}
+require_our_ucx ompi-c libmpi.so 'Open MPI'
+require_our_ucx ucc libucc.so UCC
+
 mpi_version=$(pkg-config --modversion ompi-c)
 rank_libraries=ompi-c
 probes=libranklab-probe.so:libranklab-probe-mpi.so
 stack="Open MPI $mpi_version"
-mkdir -p build
 
 # The labs of an API that is missing are skipped, and all the rest still works.
 # Usage: optional FOLDER PACKAGE NAME; leaves the libraries for a program in $found.
@@ -48,6 +68,12 @@ optional ucp ucx UCX
 ucp_libs=$found
 optional ofi libfabric libfabric
 ofi_libs=$found
+optional ucc ucc UCC
+ucc_libs=$found
+mpi_on_ucc=
+if [ -n "$ucc_libs" ] && "$(tool ompi_info)" --parsable | grep -cE '^mca:(coll:ucc|pml:ucx):version:"?mca' | grep -qx 2; then
+    mpi_on_ucc=yes
+fi
 
 # Likewise for a reference library that stands on other people's.
 # Usage: reference FOLDER PACKAGE...; leaves the libraries for a program in $found.
@@ -67,7 +93,12 @@ matmul_libs=$found
 # shellcheck disable=SC2086 # a list of names
 rank_cflags=$(cflags $rank_libraries)
 
-cat >build/config.h <<END
+# The conda stack may bring its own compiler, which is on the PATH only under make.
+conda_dir=${STACK:+$STACK_DIR}
+[ -z "$conda_dir" ] || [ ! -x "$conda_dir/bin/$cc" ] || cc=$conda_dir/bin/$cc
+
+mkdir -p "$build"
+cat >"$build/config.h" <<END
 #define RL_CC "$cc"
 #define RL_MPICC "$(tool mpicc)"
 #define RL_MPIRUN "$(tool mpirun)"
@@ -75,15 +106,22 @@ cat >build/config.h <<END
 #define RL_PROBES "$probes"
 #define RL_UCP_LIBS "$ucp_libs"
 #define RL_OFI_LIBS "$ofi_libs"
+#define RL_UCC_LIBS "$ucc_libs"
+#define RL_MPI_ON_UCC "$mpi_on_ucc"
 #define RL_TOPO_LIBS "$topo_libs"
 #define RL_MATMUL_LIBS "$matmul_libs"
 #define RL_MPI_LIBS "$(libs ompi-c)"
+#define RL_MPI_PREFIX "$(pkg-config --variable=prefix ompi-c)"
+#define RL_MPI_FOLDER "$(folder_of ompi-c)"
+#define RL_UCP_FOLDER "$(folder_of ucx)"
+#define RL_UCC_FOLDER "$(folder_of ucc)"
+#define RL_STACK_PROGRAMS "${conda_dir:+$conda_dir/bin}"
 #define RL_MPI_MAJOR ${mpi_version%%.*}
 #define RL_STACK "$stack, $(basename "$cc") $("$cc" -dumpversion)"
 END
 
 # shellcheck disable=SC2086 # a list of names
-cat >build/config.mk <<END
+cat >"$build/config.mk" <<END
 CC := $cc
 HOST_CFLAGS := $(cflags $host_libraries)
 HOST_LIBS := $(libs $host_libraries)
@@ -91,9 +129,14 @@ RANK_CFLAGS := $rank_cflags
 APIS :=$apis
 LIBS_ucp := ${ucp_libs#* }
 LIBS_ofi := ${ofi_libs#* }
+LIBS_ucc := ${ucc_libs#* }
 REFERENCES :=$references
 LIBS_topo := ${topo_libs#* }
 LIBS_matmul := ${matmul_libs#* }
 MPI_LIBS := $(libs ompi-c)
-build/config.mk: \$(wildcard $(pkg-config --variable=pcfiledir ompi-c)/ompi-c.pc)
+BUILT_WITH := $(folder_of ompi-c)
+BUILT_IN := $conda_dir
+$build/config.mk: \$(wildcard $(pkg-config --variable=pcfiledir ompi-c)/ompi-c.pc)
+${conda_dir:+$build/config.mk: $conda_dir/ready
+$conda_dir/ready:}
 END

@@ -8,14 +8,14 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
 
 test: all
 	@sh lib/make/setup.sh test cuda apis peers
-	@$(MAKE) build/tests/unit
+	@$(MAKE) $(BUILD)/tests/unit
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 
 UNIT_SOURCES := $(call sources,tests/unit)
 $(call objects,$(UNIT_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
-build/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES) tui/cli/text.c)
-	$(call link,$(HOST_LIBS) $(shell pkg-config --libs cmocka) -ldl -lm)
--include $(patsubst %.c,build/obj/%.d,$(UNIT_SOURCES))
+$(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES) tui/cli/text.c)
+	$(call link,$(HOST_LIBS) $$(pkg-config --libs cmocka) -ldl -lm)
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(UNIT_SOURCES))
 
 test-soak: all
 	@bash tests/soak.sh
@@ -24,7 +24,7 @@ test-fresh:
 	@sh lib/make/setup.sh fresh
 	@bash tests/fresh.sh
 
-lint: build/version.h
+lint: $(BUILD)/version.h
 	@sh lib/make/setup.sh test lint apis
 	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(RANK_CFLAGS)) \
 	    bash tests/lint/run.sh $(C_FILES)

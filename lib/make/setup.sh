@@ -7,6 +7,9 @@ set -eu
 wanted=false
 [ "${1:-}" != --wanted ] || { wanted=true && shift; }
 
+conda=false
+[ "${STACK:-}" != conda ] || conda=true
+
 missing=
 
 need() {
@@ -16,8 +19,15 @@ need() {
     esac
 }
 
+# The conda stack has every library, and names what else it may need by the program.
 program() {
-    command -v "$1" >/dev/null 2>&1 || need "$2"
+    command -v "$1" >/dev/null 2>&1 || if $conda; then need "${1##*/}"; else need "$2"; fi
+}
+
+# A cluster's compiler often comes without the sanitizers' libraries.
+can_sanitize() {
+    echo 'int main(void) {}' |
+        "${CC:-gcc}" -fsanitize=address,undefined -x c - -o /dev/null 2>/dev/null
 }
 
 library() {
@@ -30,7 +40,9 @@ survey() {
         case $group in
         core)
             program "${CC:-gcc}" gcc
-            echo '#include <stdio.h>' | "${CC:-gcc}" -E - >/dev/null 2>&1 || need libc6-dev
+            $conda || echo '#include <stdio.h>' | "${CC:-gcc}" -E - >/dev/null 2>&1 ||
+                need libc6-dev
+            ! $conda || can_sanitize || need gcc
             program pkg-config pkg-config
             library glib-2.0 libglib2.0-dev
             library jansson libjansson-dev
@@ -42,6 +54,9 @@ survey() {
             ;;
         cuda)
             program "${RANKLAB_CLANG:-clang}" clang
+            ;;
+        debug)
+            program gdb gdb
             ;;
         test)
             library cmocka libcmocka-dev
@@ -85,12 +100,18 @@ survey() {
 
 give_up() {
     ! $wanted || exit 0
-    printf '%s\n\n    %s\n\nThen run make again.\n' "$1" "$2" >&2
+    printf '%s\n\n    %s\n\nThen run make again. %s\n' "$1" "$2" \
+        'With no root, add STACK=conda to it instead (docs/stacks.md).' >&2
     exit 3
 }
 
+! $conda || sh "${0%/*}/conda.sh" libraries
 survey "$@"
 [ -n "$missing" ] || exit 0
+if $conda; then
+    # shellcheck disable=SC2086 # a list of names
+    exec sh "${0%/*}/conda.sh" programs $missing
+fi
 
 install="apt-get install -y --no-install-recommends $missing"
 by_hand="sudo apt-get update && sudo $install"

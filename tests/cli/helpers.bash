@@ -3,7 +3,7 @@ load ../common
 
 checkout=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 programs=$checkout/tests/cli/programs
-PATH=$checkout/build/bin:$PATH
+PATH=$checkout/$build/bin:$PATH
 
 # Each test gets a course of its own, with a space in its path and every stage at its starter.
 setup() {

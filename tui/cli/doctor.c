@@ -6,6 +6,7 @@
 #include "launch/compile.h"
 #include "launch/network.h"
 #include "launch/paths.h"
+#include "launch/stack.h"
 
 #include <ifaddrs.h>
 #include <net/if.h>
@@ -48,46 +49,34 @@ static enum health report(enum health health, const char *subject, const char *c
 struct api {
     const char *name;
     const char *source;
-    const char *package; /* for pkg-config; NULL for MPI, which is always there */
+    const char *libraries; /* empty if ranklab was built without it */
     const char *cure;
 };
 
 static const struct api apis[] = {
-    {"MPI", "lib/programs/move-mpi.c", NULL,
+    {"MPI", "lib/programs/move-mpi.c", RL_MPI_LIBS,
      "Unset any OMPI_MCA_ variables of your own. If TMPDIR or /tmp is mounted noexec, point TMPDIR "
      "elsewhere. The sanitizers cannot run under `ulimit -v`. After changing MPI, run `make "
      "clean`."},
-    {"UCX", "lib/programs/move-ucp.c", "ucx",
-     "Unset any UCX_ variables of your own. To get it: sudo apt-get install libucx-dev"},
-    {"libfabric", "lib/programs/move-ofi.c", "libfabric",
-     "Unset any FI_ variables of your own. To get it: sudo apt-get install libfabric-dev"},
+    {"UCX", "lib/programs/move-ucp.c", RL_UCP_LIBS,
+     "Unset any UCX_ variables of your own. To get it: sudo apt-get install libucx-dev && make "
+     "clean all"},
+    {"libfabric", "lib/programs/move-ofi.c", RL_OFI_LIBS,
+     "Unset any FI_ variables of your own. To get it: sudo apt-get install libfabric-dev && make "
+     "clean all"},
+    {"UCC", "lib/programs/move-ucc.c", RL_UCC_LIBS,
+     "Unset any UCC_ variables of your own. To get it, with no root: make STACK=conda"},
 };
-
-/* NULL if pkg-config does not know the package. */
-static char **flags_for(const char *package)
-{
-    if (package == NULL)
-        return g_new0(char *, 1);
-    char *command[] = {"pkg-config", "--cflags", "--libs", (char *)package, NULL};
-    g_autofree char *text = NULL;
-    char **flags = NULL;
-    int status;
-    if (g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                     NULL, &text, NULL, &status, NULL) &&
-        status == 0)
-        g_shell_parse_argv(text, NULL, &flags, NULL);
-    return flags;
-}
 
 static enum health try_api(const struct api *api, const rl_scratch *scratch)
 {
-    g_auto(GStrv) flags = flags_for(api->package);
-    if (flags == NULL)
-        return report(NOTEWORTHY, api->name, api->cure, "not installed; only its own labs need it");
+    if (*api->libraries == '\0')
+        return report(NOTEWORTHY, api->name, api->cure,
+                      "not in this build; only its own labs need it");
     g_autofree char *source = rl_checkout_path(api->source);
     g_autofree char *program = g_build_filename(scratch->files, "mover", NULL);
-    const struct rl_compile compile = {RL_CHECKED_PROGRAM,         source, NULL, program,
-                                       (const char *const *)flags, NULL};
+    const struct rl_compile compile = {
+        .product = RL_CHECKED_PROGRAM, .path = source, .output = program};
     const struct rl_launch launch = {
         .command = (char *[]){program, NULL},
         .ranks = 2,
@@ -107,9 +96,26 @@ static enum health try_api(const struct api *api, const rl_scratch *scratch)
                   model->processes[1].output[RL_STDERR]->str);
 }
 
+static enum health check_stack(void)
+{
+    g_autoptr(GError) mixed = NULL;
+    if (!rl_stack_is_unmixed(&mixed))
+        return report(BROKEN, "stack", NULL, "%s", mixed->message);
+    return report(HEALTHY, "stack", NULL, "no other is loaded over it");
+}
+
+static void check_gdb(void)
+{
+    g_autofree char *gdb = g_find_program_in_path("gdb");
+    g_autofree char *cure =
+        g_strconcat("Only `ranklab debug` needs it: ", rl_install_command("gdb"), NULL);
+    report(gdb != NULL ? HEALTHY : NOTEWORTHY, "gdb", cure, "%s",
+           gdb != NULL ? "installed" : "not installed");
+}
+
 static void check_mpirun(void)
 {
-    g_autofree char *found = g_find_program_in_path("mpirun");
+    g_autofree char *found = rl_users_program("mpirun");
     g_autofree char *theirs = found != NULL ? realpath(found, NULL) : NULL;
     g_autofree char *ours = realpath(RL_MPIRUN, NULL);
     const bool same = theirs != NULL && g_strcmp0(theirs, ours) == 0;
@@ -198,15 +204,14 @@ enum rl_exit command_doctor(struct invocation *call, GError **error)
     if (broken)
         report(BROKEN, "temporary files", "Both TMPDIR (or /tmp) and /dev/shm must be writable.",
                "%s", no_room->message);
-    for (size_t i = 0; scratch != NULL && i < G_N_ELEMENTS(apis) && rl_check_interrupt(error); i++)
+    broken |= check_stack() == BROKEN;
+    const bool can_launch = !broken;
+    for (size_t i = 0; can_launch && i < G_N_ELEMENTS(apis) && rl_check_interrupt(error); i++)
         broken |= try_api(&apis[i], scratch) == BROKEN;
     check_mpirun();
     check_memory();
     check_network();
-    g_autofree char *gdb = g_find_program_in_path("gdb");
-    report(gdb != NULL ? HEALTHY : NOTEWORTHY, "gdb",
-           "Only `ranklab debug` needs it: sudo apt-get install gdb", "%s",
-           gdb != NULL ? "installed" : "not installed");
+    check_gdb();
     say(broken ? BAD : GOOD,
         broken ? "\nSomething above is broken.\n" : "\nThis machine is ready.\n");
     return broken ? RL_EXIT_CANNOT_RUN : RL_EXIT_PASSED;

@@ -1,0 +1,20 @@
+/* The libraries that ranklab was built against, and keeping others out. See docs/stacks.md. */
+#ifndef RL_LAUNCH_STACK_H
+#define RL_LAUNCH_STACK_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Puts the conda stack's programs first on the PATH, as make does. Other stacks need nothing. */
+void rl_stack_enter(void);
+
+/* Where the user's own shell would find a program, or NULL. Free the result. */
+char *rl_users_program(const char *name);
+
+/* Fails, naming both, if the environment would give the ranks a part of another stack. */
+bool rl_stack_is_unmixed(GError **error);
+
+/* The command that installs something for this stack. `packages` are Debian's. */
+const char *rl_install_command(const char *packages);
+
+#endif

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Prints PKG_CONFIG_PATH with the libraries added whose programs are on the PATH, because many
+# modules and conda environments set only that.
+set -eu
+
+search=${PKG_CONFIG_PATH:-}
+for pair in mpirun:ompi-c ucx_info:ucx ucc_info:ucc fi_info:libfabric; do
+    program=$(command -v "${pair%:*}") || continue
+    prefix=$(readlink -f "$program")
+    prefix=${prefix%/*/*}
+    for folder in "$prefix/lib/pkgconfig" "$prefix/lib64/pkgconfig"; do
+        case :$search: in *:"$folder":*) continue ;; esac
+        [ "$prefix" = /usr ] || [ ! -e "$folder/${pair#*:}.pc" ] || search=${search:+$search:}$folder
+    done
+done
+echo "$search"
