@@ -4,6 +4,7 @@
 #include "launch/job.h"
 #include "launch/paths.h"
 #include "launch/source.h"
+#include "launch/stack.h"
 
 #include <stdio.h>
 #include <sys/wait.h>
@@ -31,7 +32,7 @@ enum {
 /* Loading libfabric takes a fifth of a second, so a program gets only what it calls. */
 #define RANK_LIBS                                                                            \
     "-lranklab -lranklab-core " RL_MPI_LIBS " -lm -Wl,--push-state,--as-needed " RL_UCP_LIBS \
-    " " RL_OFI_LIBS " " RL_TOPO_LIBS " " RL_MATMUL_LIBS " -Wl,--pop-state"
+    " " RL_OFI_LIBS " " RL_UCC_LIBS " " RL_TOPO_LIBS " " RL_MATMUL_LIBS " -Wl,--pop-state"
 
 static const struct {
     const char *flags;
@@ -62,7 +63,9 @@ const char *rl_missing_tool(const char *path)
         return NULL;
     const char *chosen = g_getenv("RANKLAB_CLANG");
     g_autofree char *clang = g_find_program_in_path(chosen != NULL && *chosen ? chosen : "clang");
-    return clang == NULL ? "the GPU simulator needs clang: sudo apt-get install clang" : NULL;
+    g_autofree char *cure =
+        g_strconcat("the GPU simulator needs clang: ", rl_install_command("clang"), NULL);
+    return clang == NULL ? g_intern_string(cure) : NULL;
 }
 
 static void add_compiler(GStrvBuilder *words, const struct rl_compile *compile, const char *copy)

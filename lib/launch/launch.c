@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "launch/collector.h"
+#include "launch/stack.h"
 #include "trace/file.h"
 
 #include <errno.h>
@@ -299,7 +300,7 @@ static bool conduct(struct run *run, const char *shared, const char *files, GErr
         .memory = launch->limits.memory,
         .processes = 2 * (unsigned)launch->ranks + RL_SPARE_PROCESSES};
     announce(run);
-    if (!rl_job_start(&run->job, &job, error))
+    if (!rl_stack_is_unmixed(error) || !rl_job_start(&run->job, &job, error))
         return false;
     follow(run);
     const struct rl_job_outcome outcome = rl_job_finish(&run->job);

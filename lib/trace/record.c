@@ -94,7 +94,7 @@ bool rl_record_normalise(union rl_any_record *record)
 
 const char *rl_api_name(enum rl_api api)
 {
-    static const char *const names[] = {"ranklab", "mpi", "ucp", "ofi", "cuda"};
+    static const char *const names[] = {"ranklab", "mpi", "ucp", "ofi", "cuda", "ucc"};
     return (size_t)api < sizeof names / sizeof *names ? names[api] : "unknown";
 }
 

@@ -53,6 +53,7 @@ enum rl_api {
     RL_API_UCP = 2,
     RL_API_OFI = 3,
     RL_API_CUDA = 4,
+    RL_API_UCC = 5,
 };
 
 enum rl_op_kind {

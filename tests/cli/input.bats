@@ -36,7 +36,7 @@ as_windows_saves() {
 
 @test "a checkout whose path has spaces works" {
     mkdir -p build lib
-    cp -R "$checkout"/build/{bin,lib,libexec} build/
+    cp -R "$checkout/$build"/{bin,lib,libexec} build/
     cp -R "$checkout/lib/include" lib/
     solve 1.4
     TMPDIR="$PWD/t m p"

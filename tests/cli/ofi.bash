@@ -5,7 +5,7 @@ built() {
     ((${#flags[@]} > 0)) || flags=(-O0 -fsanitize=address)
     # shellcheck disable=SC2046 # lists of flags
     [[ -e $program ]] || gcc -g "${flags[@]}" -pthread -I"$checkout/lib/include" "$programs/$1.c" \
-        -o "$program" -L"$checkout/build/lib" -lranklab-ofi -lranklab \
+        -o "$program" -L"$checkout/$build/lib" -lranklab-ofi -lranklab \
         $(pkg-config --cflags --libs ompi-c libfabric) >&2
     echo "$program"
 }

@@ -13,7 +13,7 @@ setup() {
 }
 
 cucc() {
-    sh "$checkout/lib/gpusim/cucc.sh" "$@"
+    sh "$checkout/lib/gpusim/cucc.sh" "$@" -L "$checkout/$build/lib"
 }
 
 # Prints the path of a program, compiled once for all the tests that use the same clang.
@@ -28,7 +28,7 @@ built() {
 reported() {
     local binary
     binary=$(built "$2")
-    exits "$1" "$checkout/build/bin/ranklab" run -n 1 --json report.json "${@:4}" "$binary" "$3" \
+    exits "$1" "$checkout/$build/bin/ranklab" run -n 1 --json report.json "${@:4}" "$binary" "$3" \
         </dev/null
 }
 

@@ -2,6 +2,7 @@
 # DIR is laid out as labs/, and only its stage files are read. SEED fixes the inputs.
 
 checkout=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
+ranklab=$checkout/build${STACK:+-$STACK}/bin/ranklab
 
 setup_file() {
     make -C "$checkout" >&2
@@ -9,7 +10,7 @@ setup_file() {
 
 grade() {
     local status=0 report
-    report=$("$checkout/build/bin/ranklab" check "$1" --from "${SUBMISSION:-$checkout/labs}" \
+    report=$("$ranklab" check "$1" --from "${SUBMISSION:-$checkout/labs}" \
         ${SEED:+--seed "$SEED"} 2>&1 </dev/null) || status=$?
     if ((status == 3)) && [[ ${report%%$'\n'*} == *" skipped "* ]]; then
         skip "${report##*   }"

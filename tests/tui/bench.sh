@@ -2,6 +2,7 @@
 # The dashboard's figures (docs/figures.md). It needs about 1 GB in TMPDIR.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+build=build${STACK:+-$STACK}
 folder=$(mktemp -d)
 export LC_ALL=C.UTF-8 RANKLAB_WORKSPACE=$folder
 terminal=(tmux -S "$folder/tmux" -f /dev/null)
@@ -28,7 +29,7 @@ follow() {
     echo "following 64 ranks at $1x$2"
     rm -f "$folder"/gate.*
     "${terminal[@]}" new-session -d -x "$1" -y "$2" \
-        "exec build/bin/ranklab run --tui -n 64 --timeout 120 '$folder/paced' 100000 20 '$folder/gate'"
+        "exec $build/bin/ranklab run --tui -n 64 --timeout 120 '$folder/paced' 100000 20 '$folder/gate'"
     pid=$("${terminal[@]}" display-message -p '#{pane_pid}')
     for _ in $(seq 60); do
         "${terminal[@]}" capture-pane -p | grep -q 'in 64 messages' && break
@@ -42,9 +43,9 @@ follow() {
 }
 
 for events in 1000000 10000000; do
-    build/tests/tui-bench "$events" "$folder/trace"
+    "$build/tests/tui-bench" "$events" "$folder/trace"
 done
 rm "$folder/trace"
-"$(sed -n 's/#define RL_MPICC "\(.*\)"/\1/p' build/config.h)" -O2 -g tests/tui/programs/paced.c -o "$folder/paced"
+"$(sed -n 's/#define RL_MPICC "\(.*\)"/\1/p' "$build/config.h")" -O2 -g tests/tui/programs/paced.c -o "$folder/paced"
 follow 80 24
 follow 160 50

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "launch/source.h"
+#include "launch/stack.h"
 
 #include <sys/wait.h>
 
@@ -118,7 +119,7 @@ enum rl_exit command_debug(struct invocation *call, GError **error)
         return RL_EXIT_BAD_INPUT;
     g_autofree char *gdb = g_find_program_in_path("gdb");
     if (gdb == NULL)
-        return rl_fail(error, RL_EXIT_CANNOT_RUN, "this needs gdb: sudo apt-get install gdb");
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "this needs gdb: %s", rl_install_command("gdb"));
 
     g_autoptr(rl_verdict) verdict = rl_check_stage(stage, &options, error);
     if (verdict == NULL)

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/text.h"
+#include "launch/stack.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -99,6 +100,7 @@ static void note_interrupt(int number)
 static void prepare_process(void)
 {
     setlocale(LC_CTYPE, "");
+    rl_stack_enter();
     /* A closed standard stream would lend its number to the first pipe or file that we open. */
     int descriptor;
     while ((descriptor = open("/dev/null", O_RDWR)) >= 0 && descriptor <= STDERR_FILENO)
