@@ -120,6 +120,9 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     environment = g_environ_setenv(environment, "HOME", files, false);
     environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle",
                                    rl_shares_cores(launch) ? "1" : "0", false);
+    /* A newer UCX may spin inside a fence, where no probe can yield or see what it waits for. */
+    if (launch->strict && *RL_UCP_FENCE != '\0')
+        environment = g_environ_setenv(environment, "UCX_FENCE_MODE", RL_UCP_FENCE, false);
     for (const char *const *pair = launch->settings; pair != NULL && *pair != NULL; pair += 2)
         environment = g_environ_setenv(environment, pair[0], pair[1], true);
 

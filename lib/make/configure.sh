@@ -70,10 +70,18 @@ optional ofi libfabric libfabric
 ofi_libs=$found
 optional ucc ucc UCC
 ucc_libs=$found
-mpi_on_ucc=
-if [ -n "$ucc_libs" ] && "$(tool ompi_info)" --parsable | grep -cE '^mca:(coll:ucc|pml:ucx):version:"?mca' | grep -qx 2; then
-    mpi_on_ucc=yes
-fi
+
+# Since when UCX offers this fence differs between vendors' builds, so ask the library itself.
+ucx_fence=
+! grep -qs ep_based "$(folder_of ucx)/libucp.so" || ucx_fence=ep_based
+
+# Prints the component's name if this Open MPI has it.
+components=$("$(tool ompi_info)" --parsable 2>/dev/null || true)
+component() {
+    case $components in *"mca:$1:version"*) echo "$1" ;; esac
+}
+mpi_on_ucx=$(component pml:ucx)
+mpi_on_ucc=${mpi_on_ucx:+$(component coll:ucc)}
 
 # Likewise for a reference library that stands on other people's.
 # Usage: reference FOLDER PACKAGE...; leaves the libraries for a program in $found.
@@ -105,8 +113,10 @@ cat >"$build/config.h" <<END
 #define RL_RANK_CFLAGS "$rank_cflags"
 #define RL_PROBES "$probes"
 #define RL_UCP_LIBS "$ucp_libs"
+#define RL_UCP_FENCE "$ucx_fence"
 #define RL_OFI_LIBS "$ofi_libs"
 #define RL_UCC_LIBS "$ucc_libs"
+#define RL_MPI_ON_UCX "$mpi_on_ucx"
 #define RL_MPI_ON_UCC "$mpi_on_ucc"
 #define RL_TOPO_LIBS "$topo_libs"
 #define RL_MATMUL_LIBS "$matmul_libs"

@@ -93,7 +93,9 @@ sends() {
     # A test that only writes ends with one write more, which tells the server to stop.
     while read -r name op bytes count; do
         reported 0 run -n 2 sh "$checkout/lib/programs/perftest.sh" -t "$name" -s "$bytes" -n 1000 -w 0
-        holds "$(sends 0 "[[\"$op\", 1, $count, $((count * bytes))]]")"
+        # A newer one also tells the server to stop reading, with a put of one byte.
+        holds "del(.traffic[] | select(.op == \"put\" and .bytes == 1)) |
+               $(sends 0 "[[\"$op\", 1, $count, $((count * bytes))]]")"
     done <<END
 tag_lat send 24 1000
 tag_bw send 70000 1000

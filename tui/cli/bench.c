@@ -59,11 +59,9 @@ static void keep_output(void *output, int rank, enum rl_stream stream, const cha
         g_string_append_len(output, bytes, (gssize)length);
 }
 
-bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
-                       double *value, GError **error)
+static bool launch_into(const struct bench *bench, struct rl_launch launch, GString *output,
+                        rl_model *model, GError **error)
 {
-    g_autoptr(GString) output = g_string_new("");
-    g_autoptr(rl_model) model = rl_model_new(false);
     g_autofree char *trace = g_build_filename(bench->scratch->files, "trace", NULL);
     launch.limits = (struct rl_limits){.seconds = 120,
                                        .memory = 2048 * RL_MEBIBYTE,
@@ -72,7 +70,36 @@ bool launch_for_number(const struct bench *bench, struct rl_launch launch, const
     launch.trace = fopen(trace, "we");
     launch.observer = (struct rl_observer){
         .output = keep_output, .sampled = rl_stop_when_failed, .context = output};
-    if (!rl_launch(&launch, bench->scratch, model, error))
+    return rl_launch(&launch, bench->scratch, model, error);
+}
+
+static bool check_exits(const rl_model *model, const char *program, GError **error)
+{
+    for (int rank = 0; rank < model->ranks; rank++) {
+        const struct rl_process *process = &model->processes[rank];
+        if (process->exited && (process->exit_code != 0 || process->exit_signal != 0))
+            return rl_fail(error, RL_EXIT_FAILED, "rank %d of %s failed\n%s", rank, program,
+                           process->output[RL_STDERR]->str);
+    }
+    return true;
+}
+
+char *launch_for_output(const struct bench *bench, struct rl_launch launch, GError **error)
+{
+    g_autoptr(GString) output = g_string_new("");
+    g_autoptr(rl_model) model = rl_model_new(true);
+    return launch_into(bench, launch, output, model, error) &&
+                   check_exits(model, launch.command[0], error)
+               ? g_strdup(output->str)
+               : NULL;
+}
+
+bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
+                       double *value, GError **error)
+{
+    g_autoptr(GString) output = g_string_new("");
+    g_autoptr(rl_model) model = rl_model_new(false);
+    if (!launch_into(bench, launch, output, model, error))
         return false;
     const char *found = strstr(output->str, label);
     if (found == NULL)
@@ -90,7 +117,8 @@ enum rl_exit command_bench(struct invocation *call, GError **error)
     } benchmarks[] = {{"feedback", bench_feedback},
                       {"probe", bench_probe},
                       {"ucp", bench_ucp},
-                      {"ofi", bench_ofi}};
+                      {"ofi", bench_ofi},
+                      {"allreduce", bench_allreduce}};
     g_autofree char *json_path = NULL;
     const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
     if (!parse_options(call, entries, error))

@@ -31,11 +31,15 @@ bool hold_contest(struct bench *bench, const struct contest *contest, GError **e
 /* Builds lib/programs/`name`.c with optimisation. Returns its path. */
 char *build_bench_program(const struct bench *bench, const char *name, GError **error);
 
+/* Runs a launch as `ranklab run` would. Returns what rank 0 printed, or NULL if a rank failed. */
+char *launch_for_output(const struct bench *bench, struct rl_launch launch, GError **error);
+
 /* Runs a launch as `ranklab run` would, and reads the number that rank 0 prints after `label`. */
 bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
                        double *value, GError **error);
 
 bool bench_feedback(struct bench *bench, GError **error);
+bool bench_allreduce(struct bench *bench, GError **error);
 bool bench_ucp(struct bench *bench, GError **error);
 
 /* A part of `bench probe`. */

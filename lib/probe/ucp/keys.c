@@ -29,8 +29,6 @@ static const void *read_label(const struct rl_ucp_endpoint *endpoint, const unsi
     const bool plausible = label.magic == RL_UCP_KEY_MAGIC && label.length <= LONGEST_KEY;
     const struct rl_ucp_key_label due = rl_ucp_label(
         label.serial, label.owner, packed + sizeof label, plausible ? label.length : 0);
-    if (label.magic != due.magic && rl_ucp.has_other_packers)
-        return packed;
     if (memcmp(&label, &due, sizeof label) != 0)
         REFUSE("bad-remote-access",
                "ucp_rkey_pack gives a pointer and a length. The other rank needs all of the bytes "

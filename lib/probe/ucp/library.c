@@ -18,7 +18,6 @@ static void find(void)
 #define FIND(name) rl_ucp.name = (__typeof__(rl_ucp.name))dlsym(library, "ucp_" #name);
     RL_UCP_FUNCTIONS(FIND)
     rl_ucp.status_string = (const char *(*)(ucs_status_t))dlsym(library, "ucs_status_string");
-    rl_ucp.has_other_packers = dlsym(library, "ucp_memh_pack") != NULL;
 }
 
 void rl_ucp_find_library(void)

@@ -32,14 +32,20 @@
     X(request_check_status) X(request_test) X(request_query) \
     X(tag_recv_request_test) X(stream_recv_request_test) \
     X(request_cancel) X(request_free) X(request_release) \
-    X(dt_create_generic)
+    X(dt_create_generic) RL_UCP_NEWER_FUNCTIONS(X)
+
+#define RL_UCP_PACKS_HANDLES (UCP_API_VERSION >= UCP_VERSION(1, 14))
+#if RL_UCP_PACKS_HANDLES
+#define RL_UCP_NEWER_FUNCTIONS(X) X(memh_pack) X(memh_buffer_release)
+#else
+#define RL_UCP_NEWER_FUNCTIONS(X)
+#endif
 // clang-format on
 
 #define RL_UCP_POINTER(name) __typeof__(ucp_##name) *name;
 extern struct rl_ucp_library {
     RL_UCP_FUNCTIONS(RL_UCP_POINTER)
     const char *(*status_string)(ucs_status_t status);
-    bool has_other_packers; /* keys may also come from a call that the probe does not wrap */
 } rl_ucp;
 
 /* Fills in rl_ucp. The calls that can come first in a program do this. */

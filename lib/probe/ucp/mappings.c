@@ -146,34 +146,68 @@ static void add_label(const struct mapping *mapping, void **packed, size_t *leng
     *length += sizeof label;
 }
 
+static void note_packed(const struct mapping *mapping, void **packed, size_t *length)
+{
+    if (rl_strict())
+        add_label(mapping, packed, length);
+    struct packed_key *key = rl_ucp_born(&packed_keys, *packed, sizeof *key, false);
+    key->labelled = rl_strict();
+}
+
+/* True if the buffer was the probe's own, and has been freed. */
+static bool note_released(void *packed)
+{
+    struct packed_key *key = rl_handle_find(&packed_keys, packed);
+    if (key == NULL || !key->object.alive)
+        return false;
+    rl_ucp_note(false);
+    rl_ucp_died(&key->object);
+    if (key->labelled)
+        free(packed);
+    return key->labelled;
+}
+
 ucs_status_t ucp_rkey_pack(ucp_context_h handle, ucp_mem_h memory, void **packed, size_t *length)
 {
     WRAP(rkey_pack, handle, memory, packed, length);
     const struct mapping *mapping = mapping_in(handle, memory);
     const ucs_status_t status = rl_ucp.rkey_pack(handle, memory, packed, length);
-    if (status != UCS_OK || mapping == NULL)
-        return status;
-    if (rl_strict())
-        add_label(mapping, packed, length);
-    struct packed_key *key = rl_ucp_born(&packed_keys, *packed, sizeof *key, false);
-    key->labelled = rl_strict();
-    return UCS_OK;
+    if (status == UCS_OK && mapping != NULL)
+        note_packed(mapping, packed, length);
+    return status;
 }
 
 void ucp_rkey_buffer_release(void *packed)
 {
     WRAP(rkey_buffer_release, packed);
-    struct packed_key *key = rl_handle_find(&packed_keys, packed);
-    const bool known = key != NULL && key->object.alive;
-    if (known) {
-        rl_ucp_note(false);
-        rl_ucp_died(&key->object);
-    }
-    if (known && key->labelled)
-        free(packed);
-    else
+    if (!note_released(packed))
         rl_ucp.rkey_buffer_release(packed);
 }
+
+#if RL_UCP_PACKS_HANDLES
+/* The newer way to pack a key. What it packs for export is no key, and is left alone. */
+ucs_status_t ucp_memh_pack(ucp_mem_h memory, const ucp_memh_pack_params_t *params, void **packed,
+                           size_t *length)
+{
+    WRAP(memh_pack, memory, params, packed, length);
+    const struct mapping *mapping = rl_handle_find(&mappings, memory);
+    const bool exports = (params->field_mask & UCP_MEMH_PACK_PARAM_FIELD_FLAGS) &&
+                         (params->flags & UCP_MEMH_PACK_FLAG_EXPORT);
+    const ucs_status_t status = rl_ucp.memh_pack(memory, params, packed, length);
+    if (status == UCS_OK && !exports && mapping != NULL && mapping->object.alive) {
+        rl_ucp_note(false);
+        note_packed(mapping, packed, length);
+    }
+    return status;
+}
+
+void ucp_memh_buffer_release(void *packed, const ucp_memh_buffer_release_params_t *params)
+{
+    WRAP(memh_buffer_release, packed, params);
+    if (!note_released(packed))
+        rl_ucp.memh_buffer_release(packed, params);
+}
+#endif
 
 void rl_ucp_check_mappings_left(const struct rl_ucp_context *context)
 {
@@ -187,8 +221,7 @@ void rl_ucp_check_mappings_left(const struct rl_ucp_context *context)
             rl_ucp_died(&mapping->object);
         }
     }
-    /* A newer UCP has a second call that releases these. */
     RL_EACH_HANDLE (struct packed_key, key, &packed_keys)
-        if (context == NULL && key->object.alive && !rl_ucp.has_other_packers)
+        if (context == NULL && key->object.alive)
             rl_ucp_leaked(key->object.made, "packed key", "ucp_rkey_buffer_release");
 }
