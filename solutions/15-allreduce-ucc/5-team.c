@@ -54,8 +54,7 @@ void team_broadcast(struct team team, double *data, int count, int root)
     //> end
 }
 
-/* Gives the root, for each position, the largest of all ranks' `own`. Elsewhere `largest` is NULL.
- */
+/* Gives the root the largest of all ranks' `own`, by position. Elsewhere `largest` is NULL. */
 void team_largest(struct team team, double *own, double *largest, int count, int root)
 {
     //> begin

@@ -1,0 +1,2 @@
+# Leaves out the last step.
+s/bit < size;/bit < size \/ 2;/

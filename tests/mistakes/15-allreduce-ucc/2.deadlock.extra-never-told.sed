@@ -1,0 +1,2 @@
+# The host keeps the result to itself.
+s/MPI_Send\(data, count, MPI_DOUBLE, extra.*/{}/

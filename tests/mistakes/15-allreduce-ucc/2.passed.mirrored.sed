@@ -1,0 +1,2 @@
+# Pairs the first extra with the last host.
+s/rank - hosts|rank \+ hosts/2 * hosts - 1 - rank/

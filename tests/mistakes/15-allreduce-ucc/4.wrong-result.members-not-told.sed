@@ -1,0 +1,2 @@
+# The leaders keep the sum.
+/MPI_Bcast/d

@@ -1,0 +1,2 @@
+# Every rank is its own node.
+s/node_of\[rank\], rank, &node/rank, rank, \&node/

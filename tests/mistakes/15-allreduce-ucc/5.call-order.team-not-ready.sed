@@ -1,0 +1,2 @@
+# Uses the team as soon as it is posted.
+/ucc_status_t status;/,/check\(status\)/d

@@ -1,0 +1,2 @@
+# Gives the allreduce only a source.
+/doubles\(sum, count\)/d

@@ -1,0 +1,2 @@
+# Fills in the field, and leaves out its bit.
+s/\.mask = UCC_TEAM_PARAM_FIELD_OOB, //

@@ -1,0 +1,2 @@
+# Never releases a request.
+/ucc_collective_finalize/d

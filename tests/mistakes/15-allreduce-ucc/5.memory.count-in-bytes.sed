@@ -1,0 +1,2 @@
+# Counts bytes, as UCP does.
+s/\{buffer, count,/{buffer, count * sizeof(double),/

@@ -1,0 +1,2 @@
+# Tests the collective, and never lets UCC work.
+s/ucc_context_progress\(team.context\);/{}/

@@ -1,0 +1,2 @@
+# Raises UCC, but not above tuned.
+s/"100"/"20"/

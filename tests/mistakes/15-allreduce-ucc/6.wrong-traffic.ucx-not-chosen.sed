@@ -1,0 +1,2 @@
+# Mends only the collectives.
+/"OMPI_MCA_pml",/d
