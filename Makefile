@@ -27,11 +27,12 @@ watch: all
 	@$(RANKLAB) watch
 
 bench: all
-	@sh lib/make/setup.sh peers
+	@sh lib/make/setup.sh peers matmul-peers
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp
 	@$(RANKLAB) bench ofi
+	@$(RANKLAB) bench matmul
 	@$(RANKLAB) bench allreduce
 
 clean:

@@ -25,7 +25,7 @@ test-fresh:
 	@bash tests/fresh.sh
 
 lint: $(BUILD)/version.h
-	@sh lib/make/setup.sh test lint apis
+	@sh lib/make/setup.sh test lint apis matmul-peers
 	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(RANK_CFLAGS)) \
 	    bash tests/lint/run.sh $(C_FILES)
 

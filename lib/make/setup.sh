@@ -34,14 +34,17 @@ library() {
     pkg-config --exists "$1" 2>/dev/null || need "$2"
 }
 
+header() {
+    echo "#include <$1>" | "${CC:-gcc}" -x c -M -MG - 2>/dev/null | grep -q "/$1" || need "$2"
+}
+
 survey() {
     missing=
     for group in "$@"; do
         case $group in
         core)
             program "${CC:-gcc}" gcc
-            $conda || echo '#include <stdio.h>' | "${CC:-gcc}" -E - >/dev/null 2>&1 ||
-                need libc6-dev
+            $conda || header stdio.h libc6-dev
             ! $conda || can_sanitize || need gcc
             program pkg-config pkg-config
             library glib-2.0 libglib2.0-dev
@@ -79,8 +82,11 @@ survey() {
             program fi_pingpong libfabric-bin
             ;;
         matmul-peers)
+            # Debian's builds stand on Debian's Open MPI, so no other stack can use them.
+            [ "$(pkg-config --variable=prefix ompi-c 2>/dev/null)" = /usr ] || continue
             library scalapack-openmpi libscalapack-openmpi-dev
             program ga-config libglobalarrays-dev
+            header armci.h libarmci-mpi-dev
             ;;
         lint)
             program clang-format clang-format
