@@ -1,4 +1,5 @@
 /* Findings that need no reasoning across ranks: what each one reported, and how it ended. */
+#include "config.h"
 #include "diagnose/diagnose.h"
 
 #include <signal.h>
@@ -7,10 +8,20 @@ enum {
     SHOWN_CALLERS = 4
 };
 
+/* A stack outside /usr has its headers in the folders that the compiler is told of. */
+static bool is_system_header(const char *file)
+{
+    g_auto(GStrv) flags = g_strsplit("/usr/ " RL_RANK_CFLAGS, " ", -1);
+    for (char **flag = flags; *flag != NULL; flag++)
+        if (**flag == '/' && g_str_has_prefix(file, *flag))
+            return true;
+    return false;
+}
+
 /* Not a system header, and not the driver of a stage. */
 static bool is_own(const struct rl_site *site)
 {
-    return site->line != 0 && !g_str_has_prefix(site->file, "/usr/") &&
+    return site->line != 0 && !is_system_header(site->file) &&
            strstr(site->file, ".driver.c") == NULL;
 }
 

@@ -13,9 +13,18 @@ bool rl_is_polling(const struct rl_model *model, const struct rl_process *proces
     return process->poll_time != 0 && model->time - process->poll_time < RL_SECOND;
 }
 
+/* The call without which an operation stands still. NULL where the library sees to that. */
+static const char *driver_of(const struct rl_op *op)
+{
+    return op->api == RL_API_UCP   ? "ucp_worker_progress"
+           : op->api == RL_API_OFI ? "fi_cq_read"
+           : op->api == RL_API_UCC ? "ucc_context_progress"
+                                   : NULL;
+}
+
 static bool is_driven(const struct rl_op *op)
 {
-    return (op->api == RL_API_UCP || op->api == RL_API_OFI) && !(op->flags & RL_OP_NESTED);
+    return driver_of(op) != NULL && !(op->flags & RL_OP_NESTED);
 }
 
 static bool is_tagged(uint64_t channel)
@@ -84,7 +93,7 @@ const char *rl_neglected_call(const struct rl_model *model, int rank)
     for (int origin = 0; origin < model->ranks; origin++)
         RL_EACH (const struct rl_op, op, model->processes[origin].pending)
             if (needs(op, origin, rank))
-                return op->api == RL_API_UCP ? "ucp_worker_progress" : "fi_cq_read";
+                return driver_of(op);
     return NULL;
 }
 

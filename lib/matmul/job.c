@@ -19,10 +19,10 @@ rl_status rl_job_from(const rl_gemm *gemm, struct job *job)
         return rl_decline("A, B and C were not created on the same comm");
     const rl_box a = shape_of(gemm->a, gemm->transpose_a), b = shape_of(gemm->b, gemm->transpose_b);
     if (a.columns.count != b.rows.count || a.rows.count != c->rows || b.columns.count != c->columns)
-        return rl_decline("op(A) is %d by %d, op(B) is %d by %d and C is %d by %d, but they must be "
-                         "m by k, k by n and m by n",
-                         a.rows.count, a.columns.count, b.rows.count, b.columns.count, c->rows,
-                         c->columns);
+        return rl_decline(
+            "op(A) is %d by %d, op(B) is %d by %d and C is %d by %d, but they must be "
+            "m by k, k by n and m by n",
+            a.rows.count, a.columns.count, b.rows.count, b.columns.count, c->rows, c->columns);
     *job = (struct job){.gemm = gemm,
                         .comm = c->comm,
                         .rank = rl_comm_rank(c->comm),

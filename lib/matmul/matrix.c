@@ -70,12 +70,12 @@ rl_status rl_matrix_create(rl_comm *comm, int rows, int columns, rl_grid grid, r
     *matrix = NULL;
     if (rows < 0 || columns < 0 || rows > RL_MAX_SIDE || columns > RL_MAX_SIDE)
         return rl_decline("a matrix cannot be %d by %d: each side must be from 0 to %d", rows,
-                         columns, RL_MAX_SIDE);
+                          columns, RL_MAX_SIDE);
     if (grid.rows == 0 && grid.columns == 0)
         grid = rl_squarest_grid(rows, columns, ranks);
     if (grid.rows < 1 || grid.columns < 1 || grid.rows > ranks / grid.columns)
         return rl_decline("a grid of %d by %d cannot be made of %d ranks", grid.rows, grid.columns,
-                         ranks);
+                          ranks);
     return allocate(
         (rl_matrix){.comm = comm, .rows = rows, .columns = columns, .grid = grid, .layers = 1},
         matrix);

@@ -35,8 +35,8 @@ rl_status rl_mesh_regular(struct mesh *mesh, const rl_gemm *gemm, int dimensions
         side++;
     if (power(side, dimensions) != mesh->job.ranks)
         return rl_decline("%s needs a %s number of ranks, not %d: the nearest are %d and %d", name,
-                         dimensions == 3 ? "cubic" : "square", mesh->job.ranks,
-                         power(side, dimensions), power(side + 1, dimensions));
+                          dimensions == 3 ? "cubic" : "square", mesh->job.ranks,
+                          power(side, dimensions), power(side + 1, dimensions));
     mesh->rows = mesh->columns = side;
     mesh->layers = dimensions == 3 ? side : 1;
     return RL_OK;

@@ -1,4 +1,5 @@
-/* What the algorithms by messages are made of. Every rank calls the same steps in the same order. */
+/* What the algorithms by messages are made of. Every rank calls the same steps in the same order.
+ */
 #ifndef RL_MATMUL_MESSAGES_H
 #define RL_MATMUL_MESSAGES_H
 
@@ -14,7 +15,7 @@ struct mesh {
     int rows;
     int columns;
     int layers;
-    int step;  /* for an algorithm whose boxes depend on how far it has come */
+    int step;   /* for an algorithm whose boxes depend on how far it has come */
     rl_range k; /* likewise */
     double *a, *b, *c;
     double *outgoing, *incoming; /* free between steps, and as large as any of the three */

@@ -1,4 +1,5 @@
-/* Reading a box of a distributed matrix one-sidedly: in place where that is possible, else by get. */
+/* Reading a box of a distributed matrix one-sidedly: in place where that is possible, else by get.
+ */
 #ifndef RL_MATMUL_PANEL_H
 #define RL_MATMUL_PANEL_H
 

@@ -13,11 +13,11 @@ static rl_status settle_cut(const struct job *job, rl_cut asked, rl_cut *cut)
         *cut = rl_cut_for(job->m, job->n, job->k, job->ranks, grid);
     else if (asked.m < 1 || asked.n < 1 || asked.k < 1 || asked.m > job->ranks / asked.n / asked.k)
         return rl_decline("a cut of %d by %d by %d cannot be made of %d ranks", asked.m, asked.n,
-                         asked.k, job->ranks);
+                          asked.k, job->ranks);
     else if (asked.k == 1 && (asked.m != grid.rows || asked.n != grid.columns))
         return rl_decline("with k whole, each rank computes its own block, so the cut must be C's "
-                         "grid, %d by %d, and not %d by %d",
-                         grid.rows, grid.columns, asked.m, asked.n);
+                          "grid, %d by %d, and not %d by %d",
+                          grid.rows, grid.columns, asked.m, asked.n);
     return RL_OK;
 }
 

@@ -110,7 +110,8 @@ static void run_tasks(struct run *run, double beta, struct view c)
     }
 }
 
-/* Each owner of C adds up the layers for its block, always in the same order: runs repeat exactly. */
+/* Each owner of C adds up the layers for its block, always in the same order: runs repeat exactly.
+ */
 static void sum_layers(struct run *run)
 {
     struct job *job = run->reader.job;

@@ -52,14 +52,14 @@ static bool read_option(struct settings *settings, int option)
 
 static bool read_settings(struct settings *settings, int argc, char **argv)
 {
-    static const struct option options[] = {{"grid", true, NULL, 'g'}, {"transpose", true, NULL, 't'},
-                                            {"node", true, NULL, 'n'}, {"unshifted", false, NULL, 'u'},
-                                            {"mpi", false, NULL, 'm'}, {0}};
+    static const struct option options[] = {
+        {"grid", true, NULL, 'g'},       {"transpose", true, NULL, 't'}, {"node", true, NULL, 'n'},
+        {"unshifted", false, NULL, 'u'}, {"mpi", false, NULL, 'm'},      {0}};
     static const struct {
         const char *name;
         rl_status (*by_messages)(const rl_gemm *);
-    } algorithms[] = {{"srumma", NULL}, {"summa", rl_summa}, {"systolic", rl_systolic},
-                      {"cannon", rl_cannon}, {"fox", rl_fox}, {"dns", rl_dns},
+    } algorithms[] = {{"srumma", NULL},         {"summa", rl_summa}, {"systolic", rl_systolic},
+                      {"cannon", rl_cannon},    {"fox", rl_fox},     {"dns", rl_dns},
                       {"berntsen", rl_berntsen}};
     opterr = 0;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
@@ -69,7 +69,8 @@ static bool read_settings(struct settings *settings, int argc, char **argv)
     for (int i = 0; (words == 2 || words == 4) && i < 3; i++)
         if ((settings->sides[i] = number(argv[optind + 1 + (words == 4 ? i : 0)], '\0')) < 0)
             return false;
-    for (size_t i = 0; (words == 2 || words == 4) && i < sizeof algorithms / sizeof *algorithms; i++) {
+    for (size_t i = 0; (words == 2 || words == 4) && i < sizeof algorithms / sizeof *algorithms;
+         i++) {
         settings->by_messages = algorithms[i].by_messages;
         if (strcmp(argv[optind], algorithms[i].name) == 0)
             return true;

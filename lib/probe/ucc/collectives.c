@@ -2,42 +2,27 @@
  * UCC's collectives and its progress. The UCP probe leaves alone what UCC does beneath them, so
  * this is where a collective is counted and where a rank that waits for one gives up its core.
  */
-#include "probe/core/complaints.h"
 #include "probe/core/handles.h"
 #include "probe/core/idle.h"
+#include "probe/ucc/library.h"
 
-#include <dlfcn.h>
-#include <ucc/api/ucc.h>
-
-/* Not RTLD_NEXT, which misses a library that an MPI plug-in has loaded for itself. */
-static void *find(void *_Atomic *known, const char *name)
-{
-    if (*known == NULL) {
-        void *library = dlopen("libucc.so.1", RTLD_LAZY);
-        if (library == NULL || (*known = dlsym(library, name)) == NULL)
-            rl_refuse(0, "unsupported", NULL, "the probe cannot find UCC: %s", dlerror());
-    }
-    return *known;
-}
-
-#define REAL(function)                                   \
-    __extension__({                                      \
-        static void *_Atomic known;                      \
-        (__typeof__(function) *)find(&known, #function); \
-    })
+#include <pthread.h>
 
 struct collective {
     struct rl_handle handle; /* its request */
     const char *name;
     struct rl_pending pending;
-    bool posted;
+    struct collective *next_posted;
 };
 
 static struct rl_handles collectives;
 static __thread uint32_t spins;
 
-/* UCC has one call for them all. Traffic takes a collective's name from its site, so each gets one.
- */
+/* Those whose end has not been seen. The lock keeps a request alive while its status is read. */
+static struct collective *posted;
+static pthread_mutex_t posted_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* UCC has one call for them all, but traffic takes a collective's name from its site. */
 static const char *name_of(ucc_coll_type_t type)
 {
     static const struct {
@@ -77,49 +62,80 @@ static bool is_root(const ucc_coll_args_t *args, ucc_team_h team)
     return REAL(ucc_team_get_attr)(team, &own) == UCC_OK && own.ep == args->root;
 }
 
+static bool is_in_place(const ucc_coll_args_t *args)
+{
+    return (args->mask & UCC_COLL_ARGS_FIELD_FLAGS) && (args->flags & UCC_COLL_ARGS_FLAG_IN_PLACE);
+}
+
+static bool gets_result(const ucc_coll_args_t *args, ucc_team_h team)
+{
+    return args->coll_type == UCC_COLL_TYPE_ALLREDUCE ||
+           (args->coll_type == UCC_COLL_TYPE_REDUCE && is_root(args, team));
+}
+
 /* As for MPI, what this rank contributes. Only the three whose buffers have one plain shape. */
 static uint64_t payload_of(const ucc_coll_args_t *args, ucc_team_h team)
 {
-    const bool in_place =
-        (args->mask & UCC_COLL_ARGS_FIELD_FLAGS) && (args->flags & UCC_COLL_ARGS_FLAG_IN_PLACE);
     const ucc_coll_buffer_info_t *buffer = NULL;
-    if (args->coll_type == UCC_COLL_TYPE_ALLREDUCE)
+    if (gets_result(args, team))
         buffer = &args->dst.info;
-    else if (args->coll_type == UCC_COLL_TYPE_REDUCE)
-        buffer = in_place && is_root(args, team) ? &args->dst.info : &args->src.info;
-    else if (args->coll_type == UCC_COLL_TYPE_BCAST && is_root(args, team))
+    else if (args->coll_type == UCC_COLL_TYPE_REDUCE ||
+             (args->coll_type == UCC_COLL_TYPE_BCAST && is_root(args, team)))
         buffer = &args->src.info;
     return buffer != NULL ? buffer->count * width_of(buffer->datatype) : 0;
 }
 
-/* True inside MPI, whose own call is the one that counts and that knows how to idle. */
-static bool is_nested(void)
+/* UCC takes the count from the destination, and with none it reports success at once. */
+static void require_destination(const ucc_coll_args_t *args, ucc_team_h team, uint32_t site)
 {
-    return rl_current_call() != NULL;
+    if (gets_result(args, team) && !is_in_place(args) && args->src.info.count > 0 &&
+        (args->dst.info.buffer == NULL || args->dst.info.count == 0))
+        rl_refuse(site, "invalid-argument",
+                  "Fill in `dst.info` like `src.info`, with the buffer for the result.",
+                  "this reduction has a source, and nowhere to put its result");
 }
 
-ucc_status_t ucc_collective_init(ucc_coll_args_t *args, ucc_coll_req_h *request, ucc_team_h team)
+ucc_status_t ucc_collective_init(ucc_coll_args_t *coll_args, ucc_coll_req_h *request,
+                                 ucc_team_h team)
 {
-    const ucc_status_t status = REAL(ucc_collective_init)(args, request, team);
+    const bool is_own = is_programs_call();
+    if (is_own) {
+        const uint32_t site = rl_site(RL_API_UCC, __func__, RL_CALLER());
+        rl_ucc_require_ready(team, site);
+        require_destination(coll_args, team, site);
+        rl_note_call(site, NULL, false);
+    }
+    const ucc_status_t status = REAL(ucc_collective_init)(coll_args, request, team);
     if (status != UCC_OK || !rl_recording())
         return status;
     struct collective *made = rl_handle_at(&collectives, *request, sizeof *made);
-    made->name = name_of(args->coll_type);
-    made->posted = false;
+    made->name = name_of(coll_args->coll_type);
     made->pending.op = (struct rl_op){.api = RL_API_UCC,
                                       .kind = RL_OP_COLLECTIVE,
                                       .peer = RL_PEER_NONE,
-                                      .bytes = payload_of(args, team),
-                                      .flags = RL_OP_OPAQUE | (is_nested() ? RL_OP_NESTED : 0)};
+                                      .bytes = payload_of(coll_args, team),
+                                      .flags = RL_OP_OPAQUE | (is_own ? 0 : RL_OP_NESTED)};
     return status;
 }
 
-/* ucc_collective_test is inline, so the end shows only when the request is next handed in. */
-static void note_end(struct collective *collective, uint32_t site)
+/*
+ * ucc_collective_test is inline, so the probe looks for itself after each call that can end a
+ * collective. The one that is `given_up` ends whatever its status.
+ */
+static void note_ends(uint32_t site, const struct collective *given_up)
 {
-    if (collective->posted)
-        rl_note_finish(site, &collective->pending);
-    collective->posted = false;
+    pthread_mutex_lock(&posted_lock);
+    for (struct collective **link = &posted, *at; (at = *link) != NULL;) {
+        if (at != given_up &&
+            ucc_collective_test((ucc_coll_req_h)at->handle.address) == UCC_INPROGRESS) {
+            link = &at->next_posted;
+            continue;
+        }
+        rl_note_finish(site, &at->pending);
+        *link = at->next_posted;
+        spins = 0;
+    }
+    pthread_mutex_unlock(&posted_lock);
 }
 
 ucc_status_t ucc_collective_post(ucc_coll_req_h request)
@@ -128,29 +144,35 @@ ucc_status_t ucc_collective_post(ucc_coll_req_h request)
     if (collective == NULL)
         return REAL(ucc_collective_post)(request);
     const uint32_t site = rl_site(RL_API_UCC, collective->name, RL_CALLER());
-    note_end(collective, site);
+    if (is_programs_call() && ucc_collective_test(request) == UCC_INPROGRESS)
+        rl_refuse(site, "call-order", "Post it once, and then wait with ucc_context_progress.",
+                  "a collective is posted again while it is still in progress");
+    note_ends(site, collective);
     struct rl_call call;
     rl_enter(&call, site, RL_WAIT_NONE, NULL, 0);
     rl_start(&collective->pending);
     const ucc_status_t status = REAL(ucc_collective_post)(request);
     rl_leave(&call, NULL, 0);
-    collective->posted = true;
-    spins = 0;
+    pthread_mutex_lock(&posted_lock);
+    collective->next_posted = posted;
+    posted = collective;
+    pthread_mutex_unlock(&posted_lock);
+    note_ends(site, NULL);
     return status;
 }
 
 ucc_status_t ucc_collective_finalize(ucc_coll_req_h request)
 {
-    struct collective *collective = rl_handle_find(&collectives, request);
+    const struct collective *collective = rl_handle_find(&collectives, request);
     if (collective == NULL)
         return REAL(ucc_collective_finalize)(request);
     const uint32_t site = rl_site(RL_API_UCC, __func__, RL_CALLER());
-    if (collective->posted && ucc_collective_test(request) == UCC_INPROGRESS && !is_nested())
+    if (is_programs_call() && ucc_collective_test(request) == UCC_INPROGRESS)
         rl_refuse(site, "call-order",
                   "Posting only starts a collective. Call ucc_context_progress until "
                   "ucc_collective_test no longer gives UCC_INPROGRESS.",
                   "a collective is finalized while it is still in progress");
-    note_end(collective, site);
+    note_ends(site, collective);
     rl_note_call(site, NULL, false);
     return REAL(ucc_collective_finalize)(request);
 }
@@ -159,36 +181,11 @@ ucc_status_t ucc_collective_finalize(ucc_coll_req_h request)
 ucc_status_t ucc_context_progress(ucc_context_h context)
 {
     const ucc_status_t status = REAL(ucc_context_progress)(context);
-    if (rl_recording() && !is_nested())
-        rl_idle(rl_site(RL_API_UCC, __func__, RL_CALLER()), &spins);
-    return status;
-}
-
-/* A team's calls are noted once each, when they have stopped saying "in progress". */
-static ucc_status_t note_team_call(ucc_status_t status, const char *name, const void *caller)
-{
-    if (!rl_recording() || is_nested())
+    if (!rl_recording())
         return status;
-    if (status == UCC_INPROGRESS)
-        rl_idle(rl_site(RL_API_UCC, name, caller), &spins);
-    else
-        rl_note_call(rl_site(RL_API_UCC, name, caller), NULL, false);
+    const uint32_t site = rl_site(RL_API_UCC, __func__, RL_CALLER());
+    if (is_programs_call())
+        rl_idle(site, &spins);
+    note_ends(site, NULL);
     return status;
-}
-
-ucc_status_t ucc_team_create_post(ucc_context_h *contexts, uint32_t count,
-                                  const ucc_team_params_t *params, ucc_team_h *team)
-{
-    return note_team_call(REAL(ucc_team_create_post)(contexts, count, params, team), __func__,
-                          RL_CALLER());
-}
-
-ucc_status_t ucc_team_create_test(ucc_team_h team)
-{
-    return note_team_call(REAL(ucc_team_create_test)(team), __func__, RL_CALLER());
-}
-
-ucc_status_t ucc_team_destroy(ucc_team_h team)
-{
-    return note_team_call(REAL(ucc_team_destroy)(team), __func__, RL_CALLER());
 }

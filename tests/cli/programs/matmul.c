@@ -4,7 +4,8 @@
 size_t __sanitizer_get_current_allocated_bytes(void);
 
 #define ONE_OF(...) \
-    ((const int[]){__VA_ARGS__})[rl_random_int(&seed, 0, sizeof(int[]){__VA_ARGS__} / sizeof(int) - 1)]
+    ((const int[]){ \
+        __VA_ARGS__})[rl_random_int(&seed, 0, sizeof(int[]){__VA_ARGS__} / sizeof(int) - 1)]
 
 static rl_grid random_grid(void)
 {
