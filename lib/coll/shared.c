@@ -1,6 +1,6 @@
 /*
  * Collectives within a node, by plain loads and stores. Each member has a board that the others
- * can read. In a round, each writes on its board, then all meet, then each reads what it needs.
+ * can reach. In a round, each writes on its board, then all meet, then each reads what it needs.
  *
  * A board has two sides, used in turn. A member that writes for round k + 2 has met everyone in
  * round k + 1, so nobody is still reading round k: one meeting a round is enough.
@@ -12,9 +12,10 @@
 #include <string.h>
 
 enum {
+    EVERYONE = -1, /* as a root */
     CACHE_LINE = 64,
-    PIECE_BYTES = 64 * 1024, /* a long vector goes through in pieces that stay in the cache */
-    WHOLE_BYTES = 1024,      /* up to here, saving a meeting is worth doing all the sums oneself */
+    PIECE_BYTES = 128 * 1024, /* a long vector goes through in pieces that stay in the cache */
+    WHOLE_BYTES = 1024,       /* up to here, saving a meeting is worth doing all the sums oneself */
     SPINS_PER_PROGRESS = 256,
     SPINS_BEFORE_YIELDING = 1 << 16,
 };
@@ -65,15 +66,22 @@ static void meet(const struct nodes *nodes)
             await(nodes, side_of(nodes, member, nodes->round));
 }
 
+static bool wants_result(int member, int root)
+{
+    return root == EVERYONE || root == member;
+}
+
 /* Everyone shows its whole input, and whoever wants the result works it out, in the same order. */
-static void reduce_whole(struct nodes *nodes, const struct vector *vector, bool wants_result)
+static void reduce_whole(struct nodes *nodes, const struct vector *vector, int root)
 {
     const size_t bytes = bytes_of(vector);
     const uint64_t round = ++nodes->round;
     memcpy(place_for(nodes, nodes->node.own, round, bytes), vector->input, bytes);
     meet(nodes);
     const char *so_far = place_for(nodes, 0, round, bytes);
-    for (int member = 1; wants_result && member < nodes->node.size; member++) {
+    if (!wants_result(nodes->node.own, root))
+        return;
+    for (int member = 1; member < nodes->node.size; member++) {
         vector->combine(vector->output, so_far, place_for(nodes, member, round, bytes),
                         vector->count);
         so_far = vector->output;
@@ -99,32 +107,42 @@ static void show_others_blocks(struct nodes *nodes, const struct vector *piece)
     meet(nodes);
 }
 
-static void show_finished_block(struct nodes *nodes, const struct vector *piece)
+/*
+ * A result goes back in the very place that its part came in. A cache line then just changes hands
+ * twice, and is never left as a copy in another core's cache, to be hunted down at the next write.
+ * Showing the result on the owner's board instead was up to six times slower.
+ */
+static void finish_own_block(struct nodes *nodes, const struct vector *piece, int root)
 {
     const int own = nodes->node.own;
     const struct vector block = block_of(piece, own, nodes->node.size);
-    const uint64_t round = ++nodes->round;
-    char *result = shown_block(nodes, own, round, piece, &block);
+    const uint64_t shown = nodes->round++;
     const char *so_far = block.input;
     for (int member = 0; member < nodes->node.size; member++) {
         if (member == own)
             continue;
-        block.combine(result, so_far, shown_block(nodes, member, round - 1, piece, &block),
+        block.combine(block.output, so_far, shown_block(nodes, member, shown, piece, &block),
                       block.count);
-        so_far = result;
+        so_far = block.output;
     }
+    for (int member = 0; member < nodes->node.size; member++)
+        if (member != own && wants_result(member, root))
+            memcpy(shown_block(nodes, member, shown, piece, &block), block.output,
+                   bytes_of(&block));
     meet(nodes);
 }
 
 /* As in the ring, each member does the sums for one block. But it takes two rounds, not 2(N-1). */
-static void reduce_blocks(struct nodes *nodes, const struct vector *piece, bool wants_result)
+static void reduce_blocks(struct nodes *nodes, const struct vector *piece, int root)
 {
+    const int own = nodes->node.own;
     show_others_blocks(nodes, piece);
-    show_finished_block(nodes, piece);
-    for (int owner = 0; wants_result && owner < nodes->node.size; owner++) {
+    finish_own_block(nodes, piece, root);
+    for (int owner = 0; wants_result(own, root) && owner < nodes->node.size; owner++) {
         const struct vector block = block_of(piece, owner, nodes->node.size);
-        memcpy(block.output, shown_block(nodes, owner, nodes->round, piece, &block),
-               bytes_of(&block));
+        if (owner != own)
+            memcpy(block.output, shown_block(nodes, own, nodes->round - 1, piece, &block),
+                   bytes_of(&block));
     }
 }
 
@@ -134,15 +152,16 @@ static struct vector piece_from(const struct vector *vector, size_t first)
     return part_of(vector, first, left < most ? left : most);
 }
 
-static rl_status combine(struct nodes *nodes, const struct vector *vector, bool wants_result)
+static rl_status reduce(const struct team *node, const struct vector *vector, int root)
 {
+    struct nodes *nodes = node->coll->nodes;
     if (bytes_of(vector) <= WHOLE_BYTES) {
-        reduce_whole(nodes, vector, wants_result);
+        reduce_whole(nodes, vector, root);
         return RL_OK;
     }
     for (size_t done = 0; done < vector->count;) {
         const struct vector piece = piece_from(vector, done);
-        reduce_blocks(nodes, &piece, wants_result);
+        reduce_blocks(nodes, &piece, root);
         done += piece.count;
     }
     return RL_OK;
@@ -150,12 +169,7 @@ static rl_status combine(struct nodes *nodes, const struct vector *vector, bool 
 
 static rl_status allreduce(const struct team *node, const struct vector *vector)
 {
-    return combine(node->coll->nodes, vector, true);
-}
-
-static rl_status reduce(const struct team *node, const struct vector *vector, int root)
-{
-    return combine(node->coll->nodes, vector, node->own == root);
+    return reduce(node, vector, EVERYONE);
 }
 
 /* The root writes each piece while the others read the one before. A barrier needs a round too. */

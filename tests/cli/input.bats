@@ -136,7 +136,7 @@ END
     ln -s /bin/true bin/apt-get
     printf '#!/bin/sh\necho 1000\n' >bin/id
     chmod +x bin/id
-    exits 3 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    exits 3 env STACK= PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
     says "Ask an administrator"
     says "sudo apt-get install -y --no-install-recommends clang-format clang-tidy shellcheck"
 }
@@ -149,6 +149,6 @@ END
     printf '#!/bin/sh\necho 1000\n' >bin/id
     printf '#!/bin/sh\necho "SUDO $*"\n/bin/ln -sf /bin/true bin/shellcheck\n' >bin/sudo
     chmod +x bin/id bin/sudo
-    exits 0 env PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
+    exits 0 env STACK= PATH="$PWD/bin" /bin/sh "$checkout/lib/make/setup.sh" lint
     [[ $output == *"will now run"*"recommends shellcheck"*"SUDO env"*"recommends shellcheck -qq" ]]
 }

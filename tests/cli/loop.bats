@@ -174,6 +174,6 @@ was_run() {
 
 @test "an autograder fails the stages that are not done, and only those" {
     solve 1.3
-    exits 1 env -i PATH="${PATH//${BATS_LIBEXEC:-none}:/}" SUBMISSION=labs bats --tap "$checkout/tests/grade/lab-01.bats" 3>&-
+    exits 1 env -i STACK="${STACK:-}" PATH="${PATH//${BATS_LIBEXEC:-none}:/}" SUBMISSION=labs bats --tap "$checkout/tests/grade/lab-01.bats" 3>&-
     [[ $(grep -E '^(not )?ok' <<<"$output" | cut -d' ' -f1 | xargs) == "ok not ok not not" ]]
 }

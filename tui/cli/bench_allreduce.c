@@ -3,8 +3,7 @@
 #include "cli/text.h"
 #include "config.h"
 
-/* Latency depends on where a launch's pages fall, so a pair shares a launch, and there are several.
- */
+/* Latency varies from launch to launch, so a pair shares one, and there are several. */
 enum {
     LAUNCHES = 3,
     PAIRS_PER_LAUNCH = 7

@@ -29,8 +29,7 @@ ucc_oob_coll_t rl_ucc_oob(void)
                             .oob_ep = (uint32_t)rl_boot_rank()};
 }
 
-/* As in UCP, a configuration comes from the environment, and a mask names the fields that are set.
- */
+/* As in UCP, the environment gives a configuration, and a mask names the fields that are set. */
 static ucc_status_t open_library(ucc_lib_h *library)
 {
     const ucc_lib_params_t wishes = {.mask = UCC_LIB_PARAM_FIELD_THREAD_MODE,

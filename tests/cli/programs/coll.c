@@ -126,7 +126,7 @@ static void try_broadcast(rl_coll *coll, const struct trial *t)
 /* Counts fall on both sides of each size at which the library changes its way. */
 static struct trial draw(rl_random *random, rl_algorithm algorithm, int index)
 {
-    static const int limits[] = {0, 1, 4, 16, 40, 300, 3000, 40000};
+    static const int limits[] = {0, 1, 4, 16, 40, 300, 3000, 70000};
     const int limit = limits[index % (int)(sizeof limits / sizeof *limits)];
     struct trial t = {.seed = rl_random_next(random), .algorithm = algorithm};
     t.count = (size_t)rl_random_int(random, limit / 2, limit);
