@@ -63,8 +63,8 @@ static bool launch_into(const struct bench *bench, struct rl_launch launch, GStr
                         rl_model *model, GError **error)
 {
     g_autofree char *trace = g_build_filename(bench->scratch->files, "trace", NULL);
-    launch.limits = (struct rl_limits){.seconds = 120,
-                                       .memory = 2048 * RL_MEBIBYTE,
+    launch.limits = (struct rl_limits){.seconds = MAX(launch.limits.seconds, 120),
+                                       .memory = MAX(launch.limits.memory, 2048 * RL_MEBIBYTE),
                                        .output = RL_MEBIBYTE,
                                        .trace = 256 * RL_MEBIBYTE};
     launch.trace = fopen(trace, "we");
@@ -114,11 +114,9 @@ enum rl_exit command_bench(struct invocation *call, GError **error)
     static const struct {
         const char *name;
         bool (*run)(struct bench *, GError **);
-    } benchmarks[] = {{"feedback", bench_feedback},
-                      {"probe", bench_probe},
-                      {"ucp", bench_ucp},
-                      {"ofi", bench_ofi},
-                      {"allreduce", bench_allreduce}};
+    } benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe},
+                      {"ucp", bench_ucp},           {"ofi", bench_ofi},
+                      {"matmul", bench_matmul},     {"allreduce", bench_allreduce}};
     g_autofree char *json_path = NULL;
     const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
     if (!parse_options(call, entries, error))
