@@ -32,8 +32,8 @@ bench: all
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp
 	@$(RANKLAB) bench ofi
-	@$(RANKLAB) bench matmul
 	@$(RANKLAB) bench allreduce
+	@$(if $(STACK),echo "bench matmul is skipped: its peers need Debian's MPI.",$(RANKLAB) bench matmul)
 
 clean:
 	rm -rf $(BUILD)
@@ -48,7 +48,7 @@ help:
 	@echo 'make stack                          install now all that any lab would install later'
 	@echo 'make test [PART=NAME]               all tests, or one of: $(TEST_PARTS)'
 	@echo 'make lint | format | starters       for people who change ranklab itself'
-	@echo 'make bench                          measure feedback time and the cost of the probe'
+	@echo 'make bench                          measure ranklab beside its peers'
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
 	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The course checks itself: lessons are whole, no starter passes, and each answer in
-# tests/mistakes gets the verdict in its name. LAB=N narrows it. Prints TAP.
+# tests/mistakes gets the verdict in its name. LAB="N..." narrows it. Prints TAP.
 set -uo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.." || exit
@@ -77,7 +77,7 @@ check_stage() {
 
 stages=$("$ranklab" list --json - 2>/dev/null | jq -r '.stages[] | "\(.id) \(.file)"') || exit
 while read -r id file; do
-    [[ -z ${LAB:-} || ${id%.*} == "$LAB" ]] || continue
+    [[ -z ${LAB:-} || " $LAB " == *" ${id%.*} "* ]] || continue
     check_stage "$id" "$file" </dev/null >"$work/$id.tap" &
     (($(jobs -r | wc -l) < $(nproc))) || wait -n
 done <<<"$stages"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the named parts of the tests, each of which speaks TAP, and adds them up.
+# With SKIPS=fail, a test that cannot run here fails the whole.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 unset MAKEFLAGS MAKELEVEL RANKLAB_WORKSPACE SOLUTION STAGE
@@ -30,4 +31,7 @@ fi
 echo
 grep -E '^not ok ' "$log"
 echo "$passed passed, $failed failed, $skipped skipped"
+if [[ ${SKIPS:-} == fail ]] && grep -iE '^(not )?ok .*# skip' "$log"; then
+    exit 1
+fi
 ((failed == 0 && passed > 0))

@@ -3,7 +3,7 @@ VERSION := 0.1.0
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -Ilib -Ilib/include -Itui -I$(BUILD) $(WARNINGS)
+OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -fopenmp-simd -Ilib -Ilib/include -Itui -I$(BUILD) $(WARNINGS)
 
 sources = $(sort $(wildcard $(addsuffix /*.c,$1)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
@@ -34,8 +34,6 @@ $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
-
-$(call objects,lib/coll/combine.c): LAYER_CFLAGS += -fopenmp-simd
 
 # A UCP message takes a seventh of a microsecond, so its probe cannot afford calls between files.
 $(call objects,$(call sources,lib/probe/ucp) $(RECORDER_SOURCES)): CFLAGS += -flto

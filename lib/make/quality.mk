@@ -1,6 +1,6 @@
 # Tests and lint. Each target installs only the tools that it needs.
 TEST_PARTS := unit cli tui gpusim course grade
-.PHONY: test lint format starters test-fresh test-soak
+.PHONY: test lint lint-ucc format starters test-fresh test-soak
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
 C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -name '*.cu' \
@@ -24,10 +24,14 @@ test-fresh:
 	@sh lib/make/setup.sh fresh
 	@bash tests/fresh.sh
 
-lint: $(BUILD)/version.h
+# Only a stack with UCC can compile these. `lint-ucc` is `lint` for them alone.
+UCC_FILES = $(shell grep -lE '^.include [<"](.*/)?ucc[-/.]' $(C_FILES))
+lint-ucc: LINTED = $(UCC_FILES)
+lint: LINTED = $(C_FILES)
+lint lint-ucc: $(BUILD)/version.h
 	@sh lib/make/setup.sh test lint apis matmul-peers
 	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(OWN_CFLAGS) $(HOST_CFLAGS) $(RANK_CFLAGS)) \
-	    bash tests/lint/run.sh $(C_FILES)
+	    LEFT_OUT='$(if $(filter ucc,$(APIS)),,$(UCC_FILES))' bash tests/lint/run.sh $(LINTED)
 
 format:
 	@sh lib/make/setup.sh lint

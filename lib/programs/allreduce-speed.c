@@ -137,8 +137,9 @@ int main(int argc, char **argv)
         peer++;
     REQUIRE(argc == 4 && peer->name != NULL);
     count = strtoul(argv[2], NULL, 10) / sizeof(double);
+    REQUIRE(count > 0);
     rl_comm *comm;
-    REQUIRE(count > 0 && rl_comm_open(&rl_backend_ucp, &comm) == RL_OK);
+    REQUIRE(rl_comm_open(&rl_backend_ucp, &comm) == RL_OK);
     REQUIRE(rl_coll_open(comm, 0, &coll) == RL_OK);
     rank = rl_comm_rank(comm);
     size = rl_comm_size(comm);

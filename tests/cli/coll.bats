@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # lib/coll: right results on seeded cases, and the traffic that each algorithm promises.
+# shellcheck disable=SC2154 # helpers.bash sets the paths
 
 load helpers
 

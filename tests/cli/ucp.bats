@@ -88,6 +88,7 @@ mpi_over_ucx() {
     reported 0 run -n 2 --strict --trace run.rltrace "$programs/ucp_correct.c" beside_mpi
     ranklab export run.rltrace -o run.csv
     # Rank 0's sends of 4 bytes to rank 1, by whether they are traffic and whether they are nested.
+    # shellcheck disable=SC2016 # awk's fields
     exits 0 awk -F, '$1 == 0 && $4 == "ucp" && $5 == "send" && $6 == 1 && $7 == 4 { n[$9 $10]++ }
                      END { print n["01"] " beneath, " n["10"] " beside" }' run.csv
     says "10 beneath, 1 beside"

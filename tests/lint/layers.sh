@@ -14,23 +14,23 @@ declare -A allowed=(
     [lib/sharp]='base|trace|boot|sharp|ucp'
     [lib/topo]='base|topo'
     [lib/matmul]='base|matmul'
-    [lib/probe]='base|trace|probe|mpi|ucp|rdma'
+    [lib/probe]='base|trace|probe|mpi|ucp|ucc|rdma'
     [lib/gpusim]='base|trace|gpusim|cuda'
     [lib/cuda]='cuda'
-    [lib/stage]='base|trace|ucp'
+    [lib/stage]='base|trace|ucp|ucc'
     [lib/judge]='base|judge'
-    [lib/include]='cuda|ucp|rdma'
-    [lib/programs]='mpi|ucp|rdma'
+    [lib/include]='cuda|ucp|ucc|rdma'
+    [lib/programs]='mpi|ucp|ucc|rdma'
     [lib/make]='nothing'
     [lib/model]="base|trace|model|$host"
     [lib/diagnose]="base|trace|model|diagnose|$host"
     [lib/launch]="base|trace|model|launch|$host"
     [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
     [tui]="base|trace|model|diagnose|launch|course|cli|dash|$host"
-    [labs]='mpi|ucp|rdma|cuda'
-    [solutions]='mpi|ucp|rdma|cuda'
+    [labs]='mpi|ucp|ucc|rdma|cuda'
+    [solutions]='mpi|ucp|ucc|rdma|cuda'
 )
-layers=$(printf '%s|' lib/*/ tui/*/ | sed -E 's#(lib|tui)/##g; s#/##g')mpi\|ucp\|rdma\|cuda\|$host
+layers=$(printf '%s|' lib/*/ tui/*/ | sed -E 's#(lib|tui)/##g; s#/##g')mpi\|ucp\|ucc\|rdma\|cuda\|$host
 
 status=0
 for folder in lib/*/ tui/ labs/ solutions/; do

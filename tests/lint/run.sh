@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# `make lint` runs this, with CC and FLAGS set and every C file as an argument.
+# `make lint` runs this, with CC and FLAGS set and every C file as an argument. Those in
+# LEFT_OUT cannot be compiled on this stack.
 # shellcheck disable=SC2317 # functions are run through `step`
 set -uo pipefail
 read -ra flags <<<"${FLAGS:?}"
@@ -32,8 +33,10 @@ tidy() {
 # Wrong answers are not meant to be clean.
 sources=()
 for file in "$@"; do
-    [[ $file != *.c || $file == tests/mistakes/* ]] || sources+=("$file")
+    [[ $file != *.c || $file == tests/mistakes/* || " ${LEFT_OUT:-} " == *" $file "* ]] ||
+        sources+=("$file")
 done
+[[ -z ${LEFT_OUT:-} ]] || echo "lint: skipped compiling what needs UCC: make STACK=conda lint-ucc"
 mapfile -t scripts < <(find lib tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 
 step format clang-format --dry-run --Werror "$@"

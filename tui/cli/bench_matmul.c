@@ -144,6 +144,9 @@ bool bench_matmul(struct bench *bench, GError **error)
     if (*RL_UCP_LIBS == '\0' || *RL_MATMUL_LIBS == '\0' || g_get_num_processors() < 2)
         return rl_fail(error, RL_EXIT_CANNOT_RUN,
                        "this benchmark needs UCX, OpenBLAS, and a core for each of two ranks");
+    if (strcmp(RL_MPI_PREFIX, "/usr") != 0)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "this benchmark's peers are Debian's, and would mix its MPI with this one");
     g_autofree char *program = build_program(bench, error);
     if (program == NULL)
         return false;

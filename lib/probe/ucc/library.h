@@ -12,7 +12,8 @@ static inline void *find_real(void *_Atomic *known, const char *name)
 {
     if (*known == NULL) {
         void *library = dlopen("libucc.so.1", RTLD_LAZY);
-        if (library == NULL || (*known = dlsym(library, name)) == NULL)
+        *known = library != NULL ? dlsym(library, name) : NULL;
+        if (*known == NULL)
             rl_refuse(0, "unsupported", NULL, "the probe cannot find UCC: %s", dlerror());
     }
     return *known;

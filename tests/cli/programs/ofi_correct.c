@@ -126,6 +126,8 @@ SCENARIO(landed_by_delivery_complete)
     write_with(FI_DELIVERY_COMPLETE, 0, 4, &contexts[0]);
     write_with(FI_DELIVERY_COMPLETE, 4, 4, &contexts[1]);
     await(2);
+    /* libfabric 2's tcp reads nothing behind a message with no receive, not even an answer. */
+    rl_boot_barrier();
     pass_notice();
     expect_from_left(0, 8);
     end();

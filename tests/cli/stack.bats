@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+# Choosing a stack, setting one up with no root, and catching two that are mixed.
+# shellcheck disable=SC2154 # helpers.bash sets the paths
+
+load helpers
+
+# A checkout with nothing built, as far as make's choice of a stack can tell.
+unbuilt() {
+    mkdir -p lib
+    cp "$checkout/Makefile" .
+    cp -R "$checkout/lib/make" lib/
+    unset STACK STACK_DIR PKG_CONFIG_PATH
+    PATH=${PATH//${stack_dir:-none}\/bin:/}
+    pkg-config --exists glib-2.0 ompi-c ucx || skip "this machine has no libraries of its own"
+}
+
+# What a module or HPC-X would put on the PATH: an Open MPI in a folder of its own.
+another_mpi() {
+    other=$sandbox/other
+    mkdir -p "$other/bin" "$other/lib/pkgconfig"
+    printf '#!/bin/sh\n' >"$other/bin/mpirun"
+    chmod +x "$other/bin/mpirun"
+    printf '%s\n' "prefix=$other" "libdir=$other/lib" 'Name: Open MPI' 'Description: another' \
+        'Version: 4.1.7' "Libs: -L$other/lib -lmpi" >"$other/lib/pkgconfig/ompi-c.pc"
+}
+
+# Usage: set_up_conda STATUS FOLDER, with an installer that only says how it was called.
+set_up_conda() {
+    printf '#!/bin/sh\necho "asked to $*"\nexit 1\n' >installer
+    chmod +x installer
+    exits "$1" env MAMBA_EXE="$PWD/installer" STACK_DIR="$2" sh "$checkout/lib/make/conda.sh" libraries
+}
+
+@test "a stack that does not exist is refused" {
+    exits 2 make -C "$checkout" STACK=spack
+    says 'no STACK called "spack"'
+}
+
+@test "a loaded stack is used as it is, and a shell that has lost it is told so" {
+    unbuilt
+    another_mpi
+    PATH=$other/bin:$PATH exits 0 make build/config.mk
+    grep -qF "RL_MPIRUN \"$other/bin/mpirun\"" build/config.h
+    exits 2 make build/config.mk
+    says "two stacks are mixed: build/ was made with the Open MPI in $other/lib"
+    exits 0 make clean
+}
+
+@test "an Open MPI that stands on another UCX than the labs' is refused" {
+    unbuilt
+    another_mpi
+    echo 'int ucs;' | gcc -shared -x c - -o "$other/lib/libucs.so"
+    echo 'int mpi;' | gcc -shared -x c - -o "$other/lib/libmpi.so" \
+        -L"$other/lib" -Wl,--no-as-needed,-rpath,"$other/lib" -lucs
+    PATH=$other/bin:$PATH exits 2 make build/config.mk
+    says "Two stacks are mixed: the Open MPI in $other/lib uses the UCX in $other/lib"
+}
+
+@test "libraries loaded over the stack are named, and no stage is blamed" {
+    another_mpi
+    solve 1.3
+    for library in libmpi.so.40 libucp.so.0; do
+        touch "$other/lib/$library"
+        LD_LIBRARY_PATH=$other/lib exits 3 ranklab check 1.3
+        says "two stacks are mixed"
+        says "$other/lib/$library"
+        rm "$other/lib/$library"
+    done
+    OPAL_PREFIX=$other exits 3 ranklab doctor
+    says "OPAL_PREFIX leads to $other"
+    reported 0 list
+    holds '.stages[2].status == "todo"'
+}
+
+@test "a stage that needs UCC passes with it, and without it names the command that gets it" {
+    cp -R "$checkout"/labs/15-* labs/
+    if grep -q '^APIS :=.* ucc' "$checkout/$build/config.mk"; then
+        reported 0 check --solution 15.5
+    else
+        reported 3 check --solution 15.5 15.6
+        holds '.stages | length == 2 and all(.status == "skipped" and .points == 0 and
+               (.reason | endswith("make STACK=conda lab-15")))'
+    fi
+}
+
+@test "the conda stack comes from conda-forge alone, and a failed installation is not ready" {
+    set_up_conda 3 "$sandbox/stack"
+    says "--override-channels --channel conda-forge --prefix $sandbox/stack/main"
+    says "could not install the packages"
+    [[ ! -e $sandbox/stack/ready ]]
+}
+
+@test "the conda stack keeps out of a folder that has other files, or that it cannot work in" {
+    mkdir -p "$sandbox/thesis/main"
+    set_up_conda 3 "$sandbox/thesis"
+    says "has other files in it"
+    [[ -d $sandbox/thesis/main ]]
+    set_up_conda 3 "$PWD/stack"
+    says "Choose a path of only letters"
+}
+
+@test "with no installer, the conda stack says how to get one" {
+    exits 3 env -i PATH=/nonexistent STACK_DIR="$sandbox/stack" /bin/sh "$checkout/lib/make/conda.sh" libraries
+    says "needs one of micromamba, mamba and conda"
+}
