@@ -21,7 +21,7 @@ test-soak: all
 	@bash tests/soak.sh
 
 test-fresh:
-	@sh lib/make/setup.sh fresh
+	@STACK= sh lib/make/setup.sh fresh
 	@bash tests/fresh.sh
 
 # Only a stack with UCC can compile these. `lint-ucc` is `lint` for them alone.
