@@ -219,12 +219,14 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     const bool remembers = is_students(options);
     if (remembers && !recall(&work, error))
         return NULL;
-    if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG) ||
+    /* Nobody should write an answer first, and only then hear that it cannot run. */
+    const char *lack = rl_stage_lacks(stage);
+    if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG && lack == NULL) ||
         (work.verdict->result == RL_PASSED && !options->has_seed && recall_exhibit(work.verdict)))
         return g_steal_pointer(&work.verdict);
 
-    if (rl_stage_lacks(stage) != NULL) {
-        conclude(work.verdict, RL_SKIPPED, rl_stage_lacks(stage));
+    if (lack != NULL) {
+        conclude(work.verdict, RL_SKIPPED, lack);
         return g_steal_pointer(&work.verdict);
     }
 

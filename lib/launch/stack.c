@@ -80,6 +80,11 @@ bool rl_stack_is_unmixed(GError **error)
     return true;
 }
 
+const char *rl_make_command(void)
+{
+    return is_conda() ? "make STACK=conda" : "make";
+}
+
 const char *rl_install_command(const char *packages)
 {
     g_autofree char *command = g_strconcat("sudo apt-get install ", packages, NULL);

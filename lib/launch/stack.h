@@ -14,6 +14,9 @@ char *rl_users_program(const char *name);
 /* Fails, naming both, if the environment would give the ranks a part of another stack. */
 bool rl_stack_is_unmixed(GError **error);
 
+/* How to call make so that it works on this stack. */
+const char *rl_make_command(void);
+
 /* The command that installs something for this stack. `packages` are Debian's. */
 const char *rl_install_command(const char *packages);
 

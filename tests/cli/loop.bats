@@ -21,7 +21,7 @@ was_run() {
     says "1/5 stages, 10/50 points"
     says "Next: 1.2 who am I"
     says "Write a whole MPI program"
-    says "make lab-1 STAGE=3"
+    says "make${STACK:+ STACK=$STACK} lab-1 STAGE=3"
 }
 
 @test "an untouched bug stage shows its task and its finding, and is not a failure" {
@@ -46,7 +46,7 @@ was_run() {
     holds '.stages[3] | .id == "1.4" and .file == "labs/01-mpi-hello/4-ring.c" and .title == "ring"'
     solve 1.4
     lab 0 lab-1
-    says "Lab 1 is complete. Next: make lab-2"
+    says "Lab 1 is complete. Next: make${STACK:+ STACK=$STACK} lab-2"
 }
 
 @test "a wrong result shows the smallest case, expected beside actual, and the output by rank" {

@@ -77,7 +77,8 @@ set_up_conda() {
     if grep -q '^APIS :=.* ucc' "$checkout/$build/config.mk"; then
         reported 0 check --solution 15.5
     else
-        reported 3 check --solution 15.5 15.6
+        cp labs/15-*/.starters/* labs/15-*/
+        reported 3 check 15.5 15.6
         holds '.stages | length == 2 and all(.status == "skipped" and .points == 0 and
                (.reason | endswith("make STACK=conda lab-15")))'
     fi

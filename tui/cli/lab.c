@@ -1,6 +1,7 @@
 /* ranklab lab, which is what `make lab-N` runs: stage by stage, up to the first not passed. */
 #include "cli/commands.h"
 #include "cli/report.h"
+#include "launch/stack.h"
 
 enum {
     BADGE_GAP = 3
@@ -58,11 +59,13 @@ static enum rl_exit show_obstacle(const rl_verdict *verdict, const struct rl_che
     show_next_steps(verdict, options);
     if (verdict->result == RL_TODO) {
         say(QUIET, "  check:      ");
-        say(PLAIN, "make lab-%d, or make watch to check at every save\n", stage->lab->number);
+        say(PLAIN, "%s lab-%d, or %s watch to check at every save\n", rl_make_command(),
+            stage->lab->number, rl_make_command());
     }
     if (stage->number < (int)stage->lab->stages->len) {
         say(QUIET, "  skip ahead: ");
-        say(PLAIN, "make lab-%d STAGE=%d\n", stage->lab->number, stage->number + 1);
+        say(PLAIN, "%s lab-%d STAGE=%d\n", rl_make_command(), stage->lab->number,
+            stage->number + 1);
     }
     static const enum rl_exit statuses[] = {[RL_TODO] = RL_EXIT_PASSED,
                                             [RL_FAILED] = RL_EXIT_FAILED,
@@ -75,7 +78,8 @@ static void show_way_on(const struct rl_lab *lab, const GPtrArray *verdicts)
     for (guint i = 0; i < verdicts->len; i++) {
         const rl_verdict *verdict = verdicts->pdata[i];
         if (verdict->result != RL_PASSED) {
-            say(PLAIN, "\nStage %s is still open: make lab-%d\n", verdict->stage->id, lab->number);
+            say(PLAIN, "\nStage %s is still open: %s lab-%d\n", verdict->stage->id,
+                rl_make_command(), lab->number);
             return;
         }
     }
@@ -83,7 +87,7 @@ static void show_way_on(const struct rl_lab *lab, const GPtrArray *verdicts)
     g_autoptr(GArray) numbers = rl_lab_numbers();
     RL_EACH (const int, number, numbers) {
         if (*number > lab->number) {
-            say(PLAIN, " Next: make lab-%d", *number);
+            say(PLAIN, " Next: %s lab-%d", rl_make_command(), *number);
             break;
         }
     }
