@@ -24,8 +24,9 @@ static const char *const defaults[][2] = {
     {"OMPI_MCA_opal_signal", ""},
     {"OMPI_MCA_plm_rsh_agent", "false"},
     {"OMPI_MCA_btl_tcp_if_include", "lo"},
+#if RL_MPI_MAJOR < 5 /* later ones refuse loopback, and on one machine they have nobody to call */
     {"OMPI_MCA_oob_tcp_if_include", "lo"},
-    {"PRTE_MCA_prte_if_include", "lo"},
+#endif
     {"UCX_NET_DEVICES", "lo"},
     {"UCX_MEM_EVENTS", "no"},
     {"UCX_HANDLE_ERRORS", "none"},

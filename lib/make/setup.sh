@@ -68,6 +68,7 @@ survey() {
             program gdb gdb
             program pgrep procps
             program tmux tmux
+            $conda || program ip iproute2
             program xmllint libxml2-utils
             ;;
         apis)

@@ -104,3 +104,16 @@ set_up_conda() {
     exits 3 env -i PATH=/nonexistent STACK_DIR="$sandbox/stack" /bin/sh "$checkout/lib/make/conda.sh" libraries
     says "needs one of micromamba, mamba and conda"
 }
+
+# As on a cluster that forbids namespaces. The machine is one of the test's own, with a dead link.
+@test "every library works where there is a network card, and a run gets no private network" {
+    command -v ip && unshare -rn true || skip "this needs ip, and a network namespace"
+    exits 0 unshare -rn sh -ec 'ip link set lo up
+        ip link add card type veth peer name switch
+        ip address add 192.0.2.1/24 dev card
+        ip link set card up
+        ip link set switch up
+        setpriv --bounding-set -sys_admin --inh-caps -sys_admin ranklab doctor'
+    says "allows no private network namespace"
+    says "This machine is ready"
+}

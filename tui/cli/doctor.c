@@ -188,8 +188,8 @@ static void check_network(void)
     report(
         count > 1 ? NOTEWORTHY : HEALTHY, "interfaces",
         "ranklab keeps to loopback. By hand, a VPN's or Docker's may be chosen and hang: use --mca "
-        "btl_tcp_if_include lo --mca oob_tcp_if_include lo, UCX_NET_DEVICES=lo and "
-        "FI_TCP_IFACE=lo.",
+        "btl_tcp_if_include lo (on Open MPI 4, --mca oob_tcp_if_include lo too), "
+        "UCX_NET_DEVICES=lo and FI_TCP_IFACE=lo.",
         "%s", count > 0 ? names->str : "only loopback");
 }
 
