@@ -45,9 +45,10 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk lib/make/build.mk
 	@$(CC) $(OWN_CFLAGS) $(LAYER_CFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt \
 	    -Wno-missing-field-initializers -MMD -MP -c $< -o $@
 
+# conda's linker does not follow one library's search path to the next.
 define link
 @mkdir -p $(@D)
-@$(CC) $(LDFLAGS) -o $@ $(filter %.o,$^) -pthread $1
+@$(CC) $(LDFLAGS) $(if $(STACK),-Xlinker -rpath-link=$(BUILT_WITH)) -o $@ $(filter %.o,$^) -pthread $1
 endef
 ON_CORE = -shared -Wl,-z,defs -L$(BUILD)/lib -lranklab-core '-Wl,-rpath,$$ORIGIN' -ldl
 
