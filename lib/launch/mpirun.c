@@ -24,8 +24,9 @@ static const char *const defaults[][2] = {
     {"OMPI_MCA_opal_signal", ""},
     {"OMPI_MCA_plm_rsh_agent", "false"},
     {"OMPI_MCA_btl_tcp_if_include", "lo"},
+#if RL_MPI_MAJOR < 5 /* later ones refuse loopback, and on one machine they have nobody to call */
     {"OMPI_MCA_oob_tcp_if_include", "lo"},
-    {"PRTE_MCA_prte_if_include", "lo"},
+#endif
     {"UCX_NET_DEVICES", "lo"},
     {"UCX_MEM_EVENTS", "no"},
     {"UCX_HANDLE_ERRORS", "none"},
@@ -120,6 +121,9 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     environment = g_environ_setenv(environment, "HOME", files, false);
     environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle",
                                    rl_shares_cores(launch) ? "1" : "0", false);
+    /* A newer UCX may spin inside a fence, where no probe can yield or see what it waits for. */
+    if (launch->strict && *RL_UCP_FENCE != '\0')
+        environment = g_environ_setenv(environment, "UCX_FENCE_MODE", RL_UCP_FENCE, false);
     for (const char *const *pair = launch->settings; pair != NULL && *pair != NULL; pair += 2)
         environment = g_environ_setenv(environment, pair[0], pair[1], true);
 

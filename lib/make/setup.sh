@@ -7,6 +7,9 @@ set -eu
 wanted=false
 [ "${1:-}" != --wanted ] || { wanted=true && shift; }
 
+conda=false
+[ "${STACK:-}" != conda ] || conda=true
+
 missing=
 
 need() {
@@ -16,12 +19,23 @@ need() {
     esac
 }
 
+# The conda stack has every library, and names what else it may need by the program.
 program() {
-    command -v "$1" >/dev/null 2>&1 || need "$2"
+    command -v "$1" >/dev/null 2>&1 || if $conda; then need "${1##*/}"; else need "$2"; fi
+}
+
+# A cluster's compiler often comes without the sanitizers' libraries.
+can_sanitize() {
+    echo 'int main(void) {}' |
+        "${CC:-gcc}" -fsanitize=address,undefined -x c - -o /dev/null 2>/dev/null
 }
 
 library() {
     pkg-config --exists "$1" 2>/dev/null || need "$2"
+}
+
+header() {
+    echo "#include <$1>" | "${CC:-gcc}" -x c -M -MG - 2>/dev/null | grep -q "/$1" || need "$2"
 }
 
 survey() {
@@ -30,7 +44,8 @@ survey() {
         case $group in
         core)
             program "${CC:-gcc}" gcc
-            echo '#include <stdio.h>' | "${CC:-gcc}" -E - >/dev/null 2>&1 || need libc6-dev
+            $conda || header stdio.h libc6-dev
+            ! $conda || can_sanitize || need gcc
             program pkg-config pkg-config
             library glib-2.0 libglib2.0-dev
             library jansson libjansson-dev
@@ -43,6 +58,9 @@ survey() {
         cuda)
             program "${RANKLAB_CLANG:-clang}" clang
             ;;
+        debug)
+            program gdb gdb
+            ;;
         test)
             library cmocka libcmocka-dev
             program bats bats
@@ -50,6 +68,7 @@ survey() {
             program gdb gdb
             program pgrep procps
             program tmux tmux
+            $conda || program ip iproute2
             program xmllint libxml2-utils
             ;;
         apis)
@@ -64,8 +83,11 @@ survey() {
             program fi_pingpong libfabric-bin
             ;;
         matmul-peers)
+            # Debian's builds stand on Debian's Open MPI, so no other stack can use them.
+            [ "$(pkg-config --variable=prefix ompi-c 2>/dev/null)" = /usr ] || continue
             library scalapack-openmpi libscalapack-openmpi-dev
             program ga-config libglobalarrays-dev
+            header armci.h libarmci-mpi-dev
             ;;
         lint)
             program clang-format clang-format
@@ -85,12 +107,18 @@ survey() {
 
 give_up() {
     ! $wanted || exit 0
-    printf '%s\n\n    %s\n\nThen run make again.\n' "$1" "$2" >&2
+    printf '%s\n\n    %s\n\nThen run make again. %s\n' "$1" "$2" \
+        'With no root, add STACK=conda to it instead (docs/stacks.md).' >&2
     exit 3
 }
 
+! $conda || sh "${0%/*}/conda.sh" libraries
 survey "$@"
 [ -n "$missing" ] || exit 0
+if $conda; then
+    # shellcheck disable=SC2086 # a list of names
+    exec sh "${0%/*}/conda.sh" programs $missing
+fi
 
 install="apt-get install -y --no-install-recommends $missing"
 by_hand="sudo apt-get update && sudo $install"

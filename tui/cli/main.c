@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/text.h"
+#include "launch/stack.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -24,7 +25,7 @@ static const struct command commands[] = {
     {"tui", command_tui, "[TRACE]", "the dashboard: do the course, or replay a run", 0, 1, false},
     {"export", command_export, "TRACE", "write a trace as Perfetto JSON, CSV or SVG", 1, 1, false},
     {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},
-    {"bench", command_bench, "feedback|probe|ucp|ofi|matmul",
+    {"bench", command_bench, "feedback|probe|ucp|ofi|matmul|allreduce",
      "measure ranklab against doing without it", 1, 1, false},
 };
 
@@ -101,6 +102,7 @@ static void note_interrupt(int number)
 static void prepare_process(void)
 {
     setlocale(LC_CTYPE, "");
+    rl_stack_enter();
     /* A closed standard stream would lend its number to the first pipe or file that we open. */
     int descriptor;
     while ((descriptor = open("/dev/null", O_RDWR)) >= 0 && descriptor <= STDERR_FILENO)
