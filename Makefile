@@ -22,17 +22,19 @@ lab-%: all FORCE
 	$(if $(wildcard labs/$*-*/*.cu),@sh lib/make/setup.sh cuda)
 	@$(RANKLAB) lab $(if $(STAGE),--stage $(call quote,$(STAGE))) \
 	    $(if $(filter-out 0,$(SOLUTION)),--solution) -- $(call quote,$*)
+	$(if $(and $(wildcard labs/$*-*/*.cu),$(GPU_FOUND)),+@$(call gpu_timing,$*))
 
 watch: all
 	@$(RANKLAB) watch
 
 bench: all
-	@sh lib/make/setup.sh peers matmul-peers
+	@sh lib/make/setup.sh peers matmul-peers cuda
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp
 	@$(RANKLAB) bench ofi
 	@$(RANKLAB) bench allreduce
+	@$(RANKLAB) bench gpu
 	@$(if $(STACK),echo "bench matmul is skipped: its peers need Debian's MPI.",$(RANKLAB) bench matmul)
 
 clean:

@@ -47,6 +47,11 @@ static bool install(const char *built, const char *cached, GError **error)
            g_file_set_contents(cached, bytes, (gssize)length, error);
 }
 
+static bool has_several_ranks(const struct rl_stage *stage)
+{
+    return stage->ranks[0] > 1;
+}
+
 /* A driver or a judge, compiled once for each state of its source. */
 static char *build_part(const rl_attempt *attempt, const char *part, enum rl_product product,
                         GError **error)
@@ -58,7 +63,10 @@ static char *build_part(const rl_attempt *attempt, const char *part, enum rl_pro
                                             part, product == RL_PLUGIN ? "so" : "o");
     g_autofree char *cached = rl_build_path(name);
     g_autofree char *built = g_build_filename(attempt->scratch->files, part, NULL);
-    const struct rl_compile compile = {.product = product, .path = source, .output = built};
+    const struct rl_compile compile = {.product = product,
+                                       .path = source,
+                                       .output = built,
+                                       .among_ranks = has_several_ranks(attempt->stage)};
     if (g_file_test(cached, G_FILE_TEST_EXISTS) ||
         (rl_compile_own(compile, attempt->scratch, error) && install(built, cached, error)))
         return g_steal_pointer(&cached);
@@ -94,8 +102,13 @@ static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *
     g_autofree char *program = g_build_filename(attempt->scratch->files, "stage", NULL);
     const enum rl_product product =
         attempt->stage->checks_races ? RL_RACE_CHECKED_PROGRAM : RL_CHECKED_PROGRAM;
-    const struct rl_compile compile = {
-        product, verdict->path, text, program, (const char *const[]){driver, NULL}, lab};
+    const struct rl_compile compile = {product,
+                                       verdict->path,
+                                       text,
+                                       program,
+                                       (const char *const[]){driver, NULL},
+                                       lab,
+                                       has_several_ranks(attempt->stage)};
     struct rl_compiled compiled;
     if (!rl_compile(&compile, attempt->scratch, &compiled, error))
         return false;

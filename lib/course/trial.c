@@ -90,7 +90,7 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
     const struct rl_launch plan = {
         .command = (char *[]){attempt->program, NULL},
         .ranks = trial->ranks,
-        .alone = trial->ranks == 1 && rl_is_cuda(attempt->stage->file),
+        .alone = attempt->stage->ranks[0] == 1 && rl_is_cuda(attempt->stage->file),
         .strict = true,
         .seed = seed,
         .limits = {.seconds = cpu_seconds * CLOCK_SECONDS_PER_CPU_SECOND,

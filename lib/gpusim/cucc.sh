@@ -35,7 +35,7 @@ with_arguments_for() {
         shift
         case $owner:$argument in
         :-c) continue ;;
-        :-I | :-iquote | :-D | :-U) owner=compile belongs=compile ;;
+        :-I | :-iquote | :-isystem | :-D | :-U) owner=compile belongs=compile ;;
         :-L | :-l) owner='link' belongs='link' ;;
         :-L* | :-l* | :-Wl,* | :[!-]*) belongs='link' ;;
         :*) belongs=compile ;;

@@ -82,6 +82,8 @@ static void add_compiler(GStrvBuilder *words, const struct rl_compile *compile, 
         g_autofree char *script = rl_checkout_path("lib/gpusim/cucc.sh");
         g_strv_builder_add_many(words, "sh", script, compile->output, copy,
                                 products[compile->product].links_ranks ? NULL : "-c", NULL);
+        if (compile->among_ranks)
+            add_words(words, "-DOMPI_SKIP_MPICXX " RL_RANK_CFLAGS);
         return;
     }
     g_strv_builder_add_many(words, RL_CC, "-pipe", "-pthread", "-fdiagnostics-color=never", NULL);
@@ -102,7 +104,9 @@ static char **command_for(const struct rl_compile *compile, const char *copy)
         g_strv_builder_addv(words, (const char **)compile->extra);
     if (products[compile->product].links_ranks) {
         g_strv_builder_add_many(words, "-L", libraries, NULL);
-        add_words(words, rl_is_cuda(compile->path) ? "-lranklab-solo -lranklab-core" : RANK_LIBS);
+        add_words(words, rl_is_cuda(compile->path) && !compile->among_ranks
+                             ? "-lranklab-solo -lranklab-core"
+                             : RANK_LIBS);
     }
     return g_strv_builder_end(words);
 }

@@ -27,6 +27,7 @@ struct rl_compile {
     const char *output;
     const char *const *extra; /* more arguments, ending in NULL; may be NULL */
     const char *includes;     /* where "headers" are, if not beside the source */
+    bool among_ranks; /* CUDA gets MPI and UCP only then, so that a lone process starts fast */
 };
 
 struct rl_compiled {

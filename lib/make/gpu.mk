@@ -1,16 +1,19 @@
-# Labs 12 and 13 and lib/cuda on a real GPU, with nothing but nvcc, gcc and make.
+# The CUDA labs and lib/cuda on a real GPU, with nothing but nvcc, gcc, make and, for lab 14, UCX.
 # This file also stands alone: make -f lib/make/gpu.mk test-gpu. See docs/real-gpus.md.
 GPU_MAKEFILE := $(lastword $(MAKEFILE_LIST))
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc) nvcc)
 GPU_CC ?= gcc
-GPU_ARCH ?= $(if $(filter GPU,$(shell nvidia-smi -L 2>/dev/null)),native,sm_75)
+GPU_FOUND = $(filter GPU,$(shell nvidia-smi -L 2>/dev/null))
+GPU_ARCH ?= $(if $(GPU_FOUND),native,sm_75)
 # `labs` runs your own answers.
 GPU_FROM ?= solutions
-GPU_LABS := 12-cuda-basics 13-cuda-memory
+GPU_LABS := 12-cuda-basics 13-cuda-memory $(if $(UCX_PREFIX),14-ucp-gpu)
 
 GPU_OUT := build/gpu
-GPU_CFLAGS := -std=c11 -D_GNU_SOURCE -O2 -Ilib -Ilib/include -Wall -Wextra -Wshadow
-GPU_NVCC = $(NVCC) -arch=$(GPU_ARCH) -O2 -lineinfo -Ilib/include -Xcompiler -Wall
+GPU_INCLUDES := -Ilib/include $(if $(UCX_PREFIX),-I$(UCX_PREFIX)/include)
+GPU_CFLAGS := -std=c11 -D_GNU_SOURCE -O2 -Ilib $(GPU_INCLUDES) -Wall -Wextra -Wshadow
+GPU_NVCC = $(NVCC) -arch=$(GPU_ARCH) -O2 -lineinfo $(GPU_INCLUDES) -Xcompiler -Wall
+GPU_UCX_LIBS := -L$(UCX_PREFIX)/lib -Xlinker -rpath -Xlinker $(abspath $(UCX_PREFIX))/lib -lucp -lucs
 GPU_HEADERS := $(wildcard lib/include/ranklab/*.h lib/base/*.h lib/judge/*.h lib/cuda/*.h \
     tests/gpu/*.h $(GPU_LABS:%=labs/%/lab.h) $(GPU_LABS:%=labs/%/check/*.h)) $(GPU_MAKEFILE)
 
@@ -18,7 +21,8 @@ gpu_objects = $(patsubst %,$(GPU_OUT)/obj/%.o,$1)
 GPU_STAGES := $(patsubst solutions/%.cu,%,$(wildcard $(GPU_LABS:%=solutions/%/*.cu)))
 GPU_BASE := $(call gpu_objects,$(wildcard lib/base/*.c))
 GPU_RUNNER := $(call gpu_objects,tests/gpu/runner.c $(wildcard lib/judge/*.c)) $(GPU_BASE)
-GPU_STAND_IN := $(call gpu_objects,tests/gpu/stage.c) $(GPU_BASE)
+GPU_STAND_IN := $(call gpu_objects,tests/gpu/stage.c tests/gpu/boot.c) $(GPU_BASE)
+GPU_RIG := $(call gpu_objects,lib/stage/ucp/rig.c tests/gpu/fail.c)
 GPU_REFERENCE := $(call gpu_objects,$(wildcard lib/cuda/*.cu))
 GPU_TEST_PROGRAMS := $(GPU_OUT)/reference $(GPU_STAGES:%=$(GPU_OUT)/judges/%) \
     $(GPU_STAGES:%=$(GPU_OUT)/$(GPU_FROM)/%)
@@ -57,8 +61,8 @@ endef
 gpu_check_part = $(wildcard labs/$(dir $1)check/$(notdir $1).$2)
 define gpu_stage_rules
 $(GPU_OUT)/$(GPU_FROM)/$1: $(call gpu_objects,$(GPU_FROM)/$1.cu \
-    $(call gpu_check_part,$1,driver.c*)) $(GPU_STAND_IN)
-	$$(call gpu_link,-lcuda)
+    $(call gpu_check_part,$1,driver.c*)) $(GPU_STAND_IN) $(if $(filter 14-%,$1),$(GPU_RIG))
+	$$(call gpu_link,-lcuda $(if $(filter 14-%,$1),$(GPU_UCX_LIBS)))
 $(GPU_OUT)/judges/$1: $(call gpu_objects,$(call gpu_check_part,$1,judge.c)) $(GPU_RUNNER)
 	@mkdir -p $$(@D)
 	@$(GPU_CC) $$^ -lm -o $$@
@@ -77,3 +81,12 @@ $(GPU_OUT)/bench_sum: $(call gpu_objects,tests/gpu/bench_sum.cu) $(GPU_REFERENCE
 $(GPU_OUT)/bench_steps: $(call gpu_objects,tests/gpu/bench_steps.cu \
     solutions/12-cuda-basics/5-cyclic.cu $(wildcard solutions/13-cuda-memory/*.cu))
 	$(call gpu_link)
+
+# What `make lab-N` shows where there is a card. A stage's times are kept until its file changes.
+gpu_timing = $(GPU_SETTINGS) GPU_FROM=$(if $(filter-out 0,$(SOLUTION)),solutions,labs) \
+    sh tests/gpu/timing.sh $(RANKLAB) $(call quote,$1)
+$(GPU_OUT)/times/%.txt: $(GPU_OUT)/obj/%.cu.o tests/gpu/bench_steps.cu
+	@mkdir -p $(@D)
+	@$(GPU_NVCC) -DONLY_STAGE=$(ONLY_STAGE) $(GPU_STEP_SIZES) -c tests/gpu/bench_steps.cu -o $(@:.txt=.o)
+	@$(NVCC) -arch=$(GPU_ARCH) $< $(@:.txt=.o) -o $(@:.txt=)
+	@$(@:.txt=) >$@.new && mv $@.new $@

@@ -1,9 +1,10 @@
-/* Stands in for lib/stage where there is one process, and neither MPI nor a trace. */
+/* Stands in for lib/stage where there is neither MPI nor a trace. */
 #include <ranklab/stage.h>
 
 #include "base/bundle.h"
 
 #include <limits.h>
+#include <ranklab/boot.h>
 #include <stdlib.h>
 
 static FILE *inputs, *answers;
@@ -21,9 +22,9 @@ static void start(void)
     if (folder == NULL)
         give_up("cannot start");
     char path[PATH_MAX];
-    snprintf(path, sizeof path, RL_INPUT_PATH, folder, 0);
+    snprintf(path, sizeof path, RL_INPUT_PATH, folder, rl_boot_rank());
     inputs = fopen(path, "re");
-    snprintf(path, sizeof path, RL_ANSWER_PATH, folder, 0);
+    snprintf(path, sizeof path, RL_ANSWER_PATH, folder, rl_boot_rank());
     answers = fopen(path, "we");
     if (inputs == NULL || answers == NULL)
         give_up("has no inputs");

@@ -7,25 +7,28 @@ set -eu
 
 passed=0 failed=0 skipped=0
 seed=${GPU_SEED:-$$}
+# Left to itself, UCX would also open the network.
+export UCX_TLS="${UCX_TLS:-sm,self,cuda_copy,cuda_ipc}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# The `sizes` of the section of lab.ini that names this stage's file.
-sizes_of() {
-    awk -v file="${1#*/}.cu" '
-        /^\[/ { if (found) exit; sizes = 0 }
+# Key $2 of the section of lab.ini that names stage $1's file.
+setting() {
+    awk -v file="${1#*/}.cu" -v key="$2" '
+        /^\[/ { if (found) exit; value = 0 }
         $1 == "file" && $3 == file { found = 1 }
-        $1 == "sizes" { sub(/^[^=]*=/, ""); sizes = $0 }
-        END { print sizes }
+        $1 == key { sub(/^[^=]*= */, ""); value = $0 }
+        END { print value }
     ' "labs/${1%/*}/lab.ini"
 }
 
 # GPU_WRAP is a command with its options, so it is split into words on purpose.
 # shellcheck disable=SC2086
 run_stage() {
-    program=$GPU_OUT/$GPU_FROM/$1 judge=$GPU_OUT/judges/$1
+    program=$GPU_OUT/$GPU_FROM/$1 judge=$GPU_OUT/judges/$1 ranks=$(setting "$1" ranks)
     $MAKE "$program" "$judge" &&
-        "$judge" "$scratch" "$seed" "$(sizes_of "$1")" ${GPU_WRAP:-} "$program"
+        "$judge" "$(mktemp -d "$scratch/XXXXXX")" "$seed" "${ranks##* }" "$(setting "$1" sizes)" \
+            ${GPU_WRAP:-} "$program"
 }
 
 # shellcheck disable=SC2086
@@ -57,6 +60,10 @@ fi
 for stage in "$@"; do
     try "$GPU_FROM/$stage.cu" run_stage "$stage"
 done
+case $* in
+*14-*) ;;
+*) echo 'Lab 14 is left out. It needs UCX_PREFIX=DIR, a UCX that was built with CUDA.' ;;
+esac
 for source in lib/cuda/*.cu; do
     try "$source" run_reference "$(basename "$source" .cu)"
 done

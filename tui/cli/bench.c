@@ -114,9 +114,13 @@ enum rl_exit command_bench(struct invocation *call, GError **error)
     static const struct {
         const char *name;
         bool (*run)(struct bench *, GError **);
-    } benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe},
-                      {"ucp", bench_ucp},           {"ofi", bench_ofi},
-                      {"matmul", bench_matmul},     {"allreduce", bench_allreduce}};
+    } benchmarks[] = {{"feedback", bench_feedback},
+                      {"probe", bench_probe},
+                      {"ucp", bench_ucp},
+                      {"ofi", bench_ofi},
+                      {"gpu", bench_gpu},
+                      {"matmul", bench_matmul},
+                      {"allreduce", bench_allreduce}};
     g_autofree char *json_path = NULL;
     const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
     if (!parse_options(call, entries, error))

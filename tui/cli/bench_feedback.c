@@ -1,45 +1,11 @@
 /* How long a student waits for `make lab-1`, beside compiling and running a hello by hand. */
 #include "base/clock.h"
-#include "cli/bench.h"
+#include "cli/desk.h"
 #include "config.h"
-#include "course/course.h"
-#include "launch/paths.h"
 
 enum {
     PAIRS = 11
 };
-
-struct desk {
-    const struct bench *bench;
-    char **environment;
-    char *deadlock_program;
-};
-
-/* Runs a shell script in a private network, and requires `expected` in what it prints. */
-static bool time_script(const struct desk *desk, const char *script, const char *expected,
-                        double *milliseconds, GError **error)
-{
-    g_autofree char *log = g_build_filename(desk->bench->scratch->files, "script.log", NULL);
-    g_autofree char *timed = g_strdup_printf(
-        "start=$(date +%%s%%N); %s; echo took: $(($(date +%%s%%N) - start))", script);
-    const struct rl_job_spec job = {.command = (char *[]){"sh", "-c", timed, NULL},
-                                    .environment = desk->environment,
-                                    .log = log,
-                                    .private_network = true,
-                                    .seconds = 120,
-                                    .memory = 4096 * RL_MEBIBYTE,
-                                    .processes = RL_SPARE_PROCESSES};
-    struct rl_job_outcome outcome;
-    g_autofree char *output = NULL;
-    if (!rl_job_run(&job, &outcome, error) || !g_file_get_contents(log, &output, NULL, error))
-        return false;
-    const char *took = g_strrstr(output, "took:");
-    if (took == NULL || strstr(output, expected) == NULL)
-        return rl_fail(error, RL_EXIT_CANNOT_RUN, "`%s` did not print \"%s\":\n%s", script,
-                       expected, output);
-    *milliseconds = g_ascii_strtod(took + strlen("took:"), NULL) / RL_MILLISECOND;
-    return true;
-}
 
 #define RING "\"$RANKLAB_WORKSPACE\"/labs/01-*/4-ring.c"
 #define EDIT "echo \"/* $start */\" | tee -a " RING "; "
@@ -73,8 +39,7 @@ static bool unchanged(void *desk, double *value, GError **error)
 static bool time_to_report(void *context, double *value, GError **error)
 {
     const struct desk *desk = context;
-    const struct rl_launch launch = {.command = (char *[]){desk->deadlock_program, NULL},
-                                     .ranks = 4};
+    const struct rl_launch launch = {.command = (char *[]){desk->program, NULL}, .ranks = 4};
     double formed;
     if (!launch_for_number(desk->bench, launch, "formed:", &formed, error))
         return false;
@@ -87,19 +52,6 @@ static bool one_second(void *context, double *value, GError **error)
     (void)context, (void)error;
     *value = 1000;
     return true;
-}
-
-static char **desk_environment(const struct bench *bench)
-{
-    g_autofree char *checkout = rl_checkout_path(".");
-    g_autofree char *relative = rl_workspace_path(".", NULL);
-    g_autofree char *course = g_canonicalize_filename(relative, NULL);
-    g_autofree char *workspace = g_build_filename(bench->scratch->files, "workspace", NULL);
-    char **environment =
-        g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "MAKEFLAGS"), "MAKELEVEL");
-    environment = g_environ_setenv(environment, "CHECKOUT", checkout, true);
-    environment = g_environ_setenv(environment, "COURSE", course, true);
-    return g_environ_setenv(environment, "RANKLAB_WORKSPACE", workspace, true);
 }
 
 #define SOLVE "cp \"$COURSE\"/solutions/01-*/*.c \"$RANKLAB_WORKSPACE\"/labs/01-*/"

@@ -126,13 +126,14 @@ char *find_program(const char *name, GError **error)
 }
 
 /* Leaves `program` NULL, and adds a finding, if the file does not build. */
-static bool build(const char *path, const char *text, const rl_scratch *scratch, char **program,
-                  GPtrArray *findings, GError **error)
+static bool build(const char *path, const char *text, int ranks, const rl_scratch *scratch,
+                  char **program, GPtrArray *findings, GError **error)
 {
     g_autofree char *output = g_build_filename(scratch->files, "program", NULL);
     struct rl_compiled compiled;
-    if (!rl_compile(&(struct rl_compile){RL_CHECKED_PROGRAM, path, text, output, NULL, NULL},
-                    scratch, &compiled, error))
+    if (!rl_compile(
+            &(struct rl_compile){RL_CHECKED_PROGRAM, path, text, output, NULL, NULL, ranks > 1},
+            scratch, &compiled, error))
         return false;
     g_autofree char *log = compiled.log;
     if (!compiled.succeeded) {
@@ -226,7 +227,9 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     g_autoptr(rl_scratch) scratch = rl_scratch_new(error);
     g_autoptr(rl_model) model = rl_model_new(false);
     g_autoptr(GPtrArray) findings = rl_findings_new();
-    if (scratch == NULL || (is_source && !build(name, text, scratch, &program, findings, error)) ||
+    if (scratch == NULL ||
+        (is_source &&
+         !build(name, text, session->launch.ranks, scratch, &program, findings, error)) ||
         (program != NULL && !execute(session, program, scratch, model, error)))
         return RL_EXIT_CANNOT_RUN;
     g_ptr_array_extend_and_steal(findings, rl_diagnose(model));

@@ -51,7 +51,7 @@ static void report(const struct gs_finding *finding)
         print_finding(finding);
         return;
     }
-    uint32_t site = gs_site_of(finding->line);
+    uint32_t site = finding->line != GS_NO_LINE ? gs_site_of(finding->line) : finding->site;
     if (site == 0 && finding->caller.name != NULL)
         site = rl_site(RL_API_CUDA, finding->caller.name, finding->caller.address);
     rl_report(&(struct rl_report){.kind = finding->kind,

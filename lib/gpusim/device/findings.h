@@ -11,12 +11,13 @@ struct gs_caller {
     const void *address;
 };
 
-/* Placed by the first of `line`, `caller` and `signal_return` that is set. */
+/* Placed by the first of `line`, `site`, `caller` and `signal_return` that is set. */
 struct gs_finding {
     const char *kind;
     const char *message;
     const char *advice;
     uint32_t line;
+    uint32_t site; /* as a probe has numbered it */
     struct gs_caller caller;
     const void *signal_return;
 };

@@ -8,6 +8,10 @@
 #include <ranklab/status.h>
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Collective. Starts MPI unless the program has. Calls may nest; the last stop undoes the first. */
 rl_status rl_boot_start(void);
 void rl_boot_stop(void);
@@ -23,5 +27,9 @@ rl_status rl_boot_barrier(void);
 
 /* Every rank gives `bytes` bytes; `all` receives each one's, in rank order. */
 rl_status rl_boot_exchange(const void *own, size_t bytes, void *all);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -9,6 +9,10 @@
 #include <ranklab/stage.h>
 #include <ucp/api/ucp.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct rl_rig {
     int rank;
     int size;
@@ -75,5 +79,9 @@ static inline void rl_rig_expect(bool holds, const char *message, const char *ad
     if (!holds)
         rl_rig_fail(message, advice);
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

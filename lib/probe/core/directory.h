@@ -26,7 +26,8 @@ struct rl_open_region {
     uint16_t access;
     uint64_t address;
     uint64_t length;
-    uint64_t key; /* where the API's keys are numbers */
+    uint64_t key;   /* where the API's keys are numbers */
+    uint64_t shift; /* from `address` to where the bytes are, for the GPU simulator's memory */
 };
 
 enum {

@@ -1,4 +1,5 @@
 /* Active messages: a send that runs a handler at its target. */
+#include "probe/ucp/device.h"
 #include "probe/ucp/transfers.h"
 
 /* The endpoint that UCP offers for a reply has no address, so its rank must be found another way.
@@ -27,6 +28,7 @@ ucs_status_ptr_t rl_ucp_active_send(ucp_ep_h handle, unsigned id, const void *he
     op->pending.op.channel = RL_CHANNEL_UCP_AM;
     op->pending.op.tag = id;
     op->pending.op.bytes = rl_ucp_payload(param, buffer, count, true);
+    buffer = rl_ucp_buffer(op, buffer, RL_DEVICE_READ);
     rl_ucp_reads(op, buffer);
     op->pending.op.bytes += header_length;
     return rl_ucp_issued(
@@ -57,7 +59,7 @@ ucs_status_ptr_t ucp_am_recv_data_nbx(ucp_worker_h handle, void *data, void *buf
     op->length = op->fields & UCP_OP_ATTR_FIELD_RECV_INFO ? param->recv_info.length : &length;
     op->param.op_attr_mask |= UCP_OP_ATTR_FIELD_RECV_INFO;
     op->param.recv_info.length = op->length;
-    buffer = rl_ucp_fills(op, buffer);
+    buffer = rl_ucp_fills(op, rl_ucp_buffer(op, buffer, RL_DEVICE_WRITE));
     return rl_ucp_issued(op, rl_ucp.am_recv_data_nbx(handle, data, buffer, count, &op->param));
 }
 

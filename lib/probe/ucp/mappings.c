@@ -1,5 +1,5 @@
 /* The target's side of remote access: mapped memory, and the keys that it packs. */
-#include "probe/ucp/objects.h"
+#include "probe/ucp/device.h"
 
 #include <ranklab/random.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static void widen(struct rl_open_region *region, uint64_t address, uint64_t leng
 
 /* UCP rounds up to whole pages, but promises only what was asked for. */
 static void list(const struct rl_ucp_context *context, ucp_mem_h handle,
-                 const ucp_mem_map_params_t *params)
+                 const ucp_mem_map_params_t *params, uint64_t shift)
 {
     ucp_mem_attr_t given = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS, .address = params->address};
     if ((params->field_mask & UCP_MEM_MAP_PARAM_FIELD_FLAGS) &&
@@ -46,7 +46,8 @@ static void list(const struct rl_ucp_context *context, ucp_mem_h handle,
     const struct rl_open_region region = {.api = RL_API_UCP,
                                           .access = access_of(params),
                                           .address = (uintptr_t)given.address,
-                                          .length = params->length};
+                                          .length = params->length,
+                                          .shift = shift};
     struct mapping *mapping = rl_ucp_born(&mappings, handle, sizeof *mapping, false);
     mapping->context = context;
     if (mapping->count++ == 0) {
@@ -71,11 +72,13 @@ ucs_status_t ucp_mem_map(ucp_context_h handle, const ucp_mem_map_params_t *param
 {
     WRAP(mem_map, handle, params, made);
     const struct rl_ucp_context *context = rl_ucp_living(&rl_ucp_contexts, handle, "context");
-    const ucs_status_t status = rl_ucp.mem_map(handle, params, made);
+    ucp_mem_map_params_t real = *params;
+    const uint64_t shift = rl_ucp_simulated_mapping(&real);
+    const ucs_status_t status = rl_ucp.mem_map(handle, &real, made);
     if (context != NULL && !context->object.nested) {
         rl_ucp_note(false);
         if (status == UCS_OK)
-            list(context, *made, params);
+            list(context, *made, params, shift);
         else
             explain_refusal(params);
     }
@@ -112,7 +115,7 @@ ucs_status_t ucp_mem_query(ucp_mem_h memory, ucp_mem_attr_t *attributes)
     if (status != UCS_OK || mapping == NULL || !mapping->object.alive || mapping->region == NULL)
         return status;
     ucp_mem_attr_t whole = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS | UCP_MEM_ATTR_FIELD_LENGTH};
-    if (rl_strict()) {
+    if (rl_strict() || mapping->region->shift != 0) {
         if (attributes->field_mask & UCP_MEM_ATTR_FIELD_ADDRESS)
             attributes->address = (void *)(uintptr_t)mapping->region->address;
         if (attributes->field_mask & UCP_MEM_ATTR_FIELD_LENGTH)

@@ -1,15 +1,18 @@
 /* Tagged and stream messages. */
+#include "probe/ucp/device.h"
 #include "probe/ucp/transfers.h"
 
+/* Points `*buffer` at what UCP should read. */
 static struct rl_ucp_op *begin_send(struct rl_ucp_endpoint *endpoint, enum rl_channel_id channel,
-                                    const void *buffer, size_t count,
+                                    const void **buffer, size_t count,
                                     const ucp_request_param_t *param)
 {
     struct rl_ucp_op *op = rl_ucp_begin_on(endpoint, RL_OP_SEND, param);
     op->pending.op.channel = channel;
-    op->pending.op.bytes = rl_ucp_payload(param, buffer, count, true);
+    op->pending.op.bytes = rl_ucp_payload(param, *buffer, count, true);
+    *buffer = rl_ucp_buffer(op, *buffer, RL_DEVICE_READ);
     if (op->deferred)
-        rl_ucp_reads(op, buffer);
+        rl_ucp_reads(op, *buffer);
     return op;
 }
 
@@ -22,7 +25,7 @@ ucs_status_ptr_t rl_ucp_tag_send(__typeof__(ucp_tag_send_nbx) *send, ucp_ep_h ha
         return send(handle, buffer, count, tag, param);
     rl_ucp_require(endpoint->worker, UCP_FEATURE_TAG);
     LOCK(endpoint->worker);
-    struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_TAG, buffer, count, param);
+    struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_TAG, &buffer, count, param);
     op->pending.op.tag = tag;
     if (op->deferred && endpoint->peer >= 0) {
         op->takings = rl_takings(endpoint->peer, tag);
@@ -56,6 +59,7 @@ static struct rl_ucp_op *begin_receive(struct rl_ucp_worker *worker, enum rl_cha
     op->pending.op.channel = channel;
     op->pending.op.peer = RL_PEER_ANY;
     op->pending.op.bytes = rl_ucp_payload(param, *buffer, count, false);
+    *buffer = rl_ucp_buffer(op, *buffer, RL_DEVICE_WRITE);
     if (op->deferred)
         *buffer = rl_ucp_fills(op, *buffer);
     return op;
@@ -138,7 +142,7 @@ ucs_status_ptr_t rl_ucp_stream_send(ucp_ep_h handle, const void *buffer, size_t 
         return rl_ucp.stream_send_nbx(handle, buffer, count, param);
     rl_ucp_require(endpoint->worker, UCP_FEATURE_STREAM);
     LOCK(endpoint->worker);
-    struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_STREAM, buffer, count, param);
+    struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_STREAM, &buffer, count, param);
     return rl_ucp_issued(op, rl_ucp.stream_send_nbx(handle, buffer, count, &op->param));
 }
 

@@ -1,4 +1,5 @@
 /* Puts, gets and atomics, and the calls that order them. */
+#include "probe/ucp/device.h"
 #include "probe/ucp/held.h"
 #include "probe/ucp/transfers.h"
 
@@ -24,6 +25,8 @@ static struct rl_ucp_op *begin_access(struct rl_ucp_endpoint *endpoint, enum rl_
     op->pending.op.bytes = access->bytes;
     op->pending.op.tag =
         rl_ucp_check_access(access->key, endpoint, access->address, access->bytes, needs);
+    if (access->key != NULL && access->key->region != NULL)
+        access->address += access->key->region->shift;
     return op;
 }
 
@@ -45,11 +48,13 @@ ucs_status_ptr_t rl_ucp_put(ucp_ep_h handle, const void *buffer, size_t count, u
     struct rl_ucp_access write = {
         .key = key_of(endpoint, key, count), .address = address, .bytes = count};
     struct rl_ucp_op *op = begin_access(endpoint, RL_OP_PUT, &write, param);
+    buffer = rl_ucp_buffer(op, buffer, RL_DEVICE_READ);
     if (op->deferred)
         rl_ucp_reads(op, buffer);
-    return rl_ucp_issued(op, withhold(op, &write, buffer)
-                                 ? NULL
-                                 : rl_ucp.put_nbx(handle, buffer, count, address, key, &op->param));
+    return rl_ucp_issued(
+        op, withhold(op, &write, buffer)
+                ? NULL
+                : rl_ucp.put_nbx(handle, buffer, count, write.address, key, &op->param));
 }
 
 __attribute__((flatten)) ucs_status_ptr_t ucp_put_nbx(ucp_ep_h handle, const void *buffer,
@@ -72,11 +77,12 @@ ucs_status_ptr_t rl_ucp_get(ucp_ep_h handle, void *buffer, size_t count, uint64_
     struct rl_ucp_access read = {
         .key = key_of(endpoint, key, count), .address = address, .bytes = count};
     struct rl_ucp_op *op = begin_access(endpoint, RL_OP_GET, &read, param);
+    buffer = rl_ucp_buffer(op, buffer, RL_DEVICE_WRITE);
     if (op->deferred) {
         rl_ucp_warn_of_overtaking(endpoint, &read);
         buffer = rl_ucp_fills(op, buffer);
     }
-    return rl_ucp_issued(op, rl_ucp.get_nbx(handle, buffer, count, address, key, &op->param));
+    return rl_ucp_issued(op, rl_ucp.get_nbx(handle, buffer, count, read.address, key, &op->param));
 }
 
 __attribute__((flatten)) ucs_status_ptr_t ucp_get_nbx(ucp_ep_h handle, void *buffer, size_t count,
@@ -146,7 +152,7 @@ ucs_status_ptr_t rl_ucp_atomic(ucp_ep_h handle, ucp_atomic_op_t opcode, const vo
         redirect_reply(op, opcode);
     }
     return rl_ucp_issued(
-        op, rl_ucp.atomic_op_nbx(handle, opcode, operand, 1, address, key, &op->param));
+        op, rl_ucp.atomic_op_nbx(handle, opcode, operand, 1, write.address, key, &op->param));
 }
 
 ucs_status_ptr_t ucp_atomic_op_nbx(ucp_ep_h handle, ucp_atomic_op_t opcode, const void *operand,

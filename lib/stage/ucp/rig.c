@@ -1,7 +1,5 @@
 #include <ranklab/stage_ucp.h>
 
-#include "trace/recorder.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,19 +9,6 @@ enum {
 };
 
 static const ucp_request_param_t NO_OPTIONS = {0};
-
-void rl_rig_fail(const char *message, const char *advice)
-{
-    if (!rl_recording()) {
-        fprintf(stderr, "%s\n", message);
-        exit(EXIT_FAILURE);
-    }
-    rl_report(&(struct rl_report){.kind = "wrong-result",
-                                  .message = message,
-                                  .advice = advice,
-                                  .site = rl_site(RL_API_RANKLAB, "", NULL)});
-    rl_halt();
-}
 
 static void check(ucs_status_t status, const char *what)
 {

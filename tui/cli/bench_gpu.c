@@ -1,0 +1,105 @@
+/* The GPU simulator: how soon it gives a verdict, and how its cost grows. No GPU is used. */
+#include "cli/desk.h"
+#include "cli/text.h"
+#include "launch/compile.h"
+#include "launch/paths.h"
+
+#define STAGE "\"$RANKLAB_WORKSPACE\"/labs/13-*/4-banks.cu"
+#define SET_UP                                                             \
+    "mkdir -p \"$RANKLAB_WORKSPACE\"/labs && cp -R \"$COURSE\"/labs/13-* " \
+    "\"$RANKLAB_WORKSPACE\"/labs "                                         \
+    "&& cp \"$COURSE\"/solutions/13-*/4-banks.cu " STAGE " && " CHECK
+#define CHECK "\"$RANKLAB\" check 13.4"
+
+static bool edit_to_verdict(void *desk, double *value, GError **error)
+{
+    return time_script(desk, "echo \"/* $start */\" | tee -a " STAGE "; " CHECK, "1 passed", value,
+                       error);
+}
+
+static bool compile_with_nvcc(void *desk, double *value, GError **error)
+{
+    return time_script(
+        desk, "nvcc -arch=sm_75 -c " STAGE " -o \"$RANKLAB_WORKSPACE\"/stage.o && echo built",
+        "built\n", value, error);
+}
+
+static bool face_nvcc(struct bench *bench, struct desk *desk, GError **error)
+{
+    g_autofree char *nvcc = g_find_program_in_path("nvcc");
+    if (nvcc == NULL) {
+        say(CAUTION, "The row beside nvcc is skipped, because nvcc is not on the PATH.\n");
+        return true;
+    }
+    double unused;
+    return time_script(desk, SET_UP, "1 passed", &unused, error) &&
+           hold_contest(bench,
+                        &(struct contest){"edit to verdict", "nvcc -c", "ms", 11, edit_to_verdict,
+                                          compile_with_nvcc, desk, false},
+                        error);
+}
+
+struct growth {
+    const struct desk *desk;
+    const char *label;
+};
+
+static bool cost_of(const struct growth *growth, char *millions, double *value, GError **error)
+{
+    const struct rl_launch launch = {
+        .command = (char *[]){growth->desk->program, millions, NULL}, .ranks = 1, .alone = true};
+    return launch_for_number(growth->desk->bench, launch, growth->label, value, error);
+}
+
+static bool of_ten_million(void *growth, double *value, GError **error)
+{
+    return cost_of(growth, (char[]){"10"}, value, error);
+}
+
+static bool of_one_million(void *growth, double *value, GError **error)
+{
+    return cost_of(growth, (char[]){"1"}, value, error);
+}
+
+/* Each figure is for a million elements, so linear growth is a ratio of 1. */
+static bool face_growth(struct bench *bench, const struct desk *desk, GError **error)
+{
+    const char *peer = "1 million, each";
+    return hold_contest(bench,
+                        &(struct contest){"time, 10 million", peer, "ms", 5, of_ten_million,
+                                          of_one_million, &(struct growth){desk, "time:"}, false},
+                        error) &&
+           hold_contest(bench,
+                        &(struct contest){"memory, 10 million", peer, "MiB", 1, of_ten_million,
+                                          of_one_million, &(struct growth){desk, "memory:"}, false},
+                        error);
+}
+
+static bool until_named(void *desk, double *value, GError **error)
+{
+    return time_script(desk, "\"$RANKLAB\" run -n 1 --timeout 2 \"$PROGRAM\"", "in kernel endless",
+                       value, error);
+}
+
+static bool its_limit(void *desk, double *value, GError **error)
+{
+    (void)desk, (void)error;
+    *value = 2000;
+    return true;
+}
+
+bool bench_gpu(struct bench *bench, GError **error)
+{
+    g_autofree char *source = rl_checkout_path("lib/programs/gpu-load.cu");
+    g_autofree char *program = g_build_filename(bench->scratch->files, "gpu-load", NULL);
+    g_auto(GStrv) environment = g_environ_setenv(desk_environment(bench), "PROGRAM", program, true);
+    struct desk desk = {bench, environment, program};
+    return rl_compile_own(
+               (struct rl_compile){.product = RL_FAST_PROGRAM, .path = source, .output = program},
+               bench->scratch, error) &&
+           face_nvcc(bench, &desk, error) && face_growth(bench, &desk, error) &&
+           hold_contest(bench,
+                        &(struct contest){"endless kernel", "its time limit", "ms", 3, until_named,
+                                          its_limit, &desk, false},
+                        error);
+}

@@ -1,0 +1,20 @@
+/* For benchmarks that time what a student types, in a workspace of their own. */
+#ifndef RL_CLI_DESK_H
+#define RL_CLI_DESK_H
+
+#include "cli/bench.h"
+
+struct desk {
+    const struct bench *bench;
+    char **environment;
+    char *program; /* one that the benchmark has built */
+};
+
+/* Sets $RANKLAB, $CHECKOUT, $COURSE, and $RANKLAB_WORKSPACE to a folder that is not yet there. */
+char **desk_environment(const struct bench *bench);
+
+/* Runs a shell script in a private network, and requires `expected` in what it prints. */
+bool time_script(const struct desk *desk, const char *script, const char *expected,
+                 double *milliseconds, GError **error);
+
+#endif
