@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# What runs the labs on a real GPU: built with nvcc, and tried with the simulator as the card.
+# shellcheck disable=SC2154 # set in helpers.bash
+load helpers
+
+gpu_make() {
+    make -C "$checkout" GPU_OUT="$sandbox/gpu" UCX_PREFIX="$(pkg-config --variable=prefix ucx)" "$@"
+}
+
+simulated=NVCC=tests/gpusim/simulated-nvcc.sh
+
+@test "every solution builds with nvcc" {
+    command -v nvcc >/dev/null || skip "nvcc is not installed"
+    exits 0 gpu_make -j2 build-gpu
+    [[ -x gpu/solutions/13-cuda-memory/4-banks && -x gpu/solutions/14-ucp-gpu/3-order ]]
+}
+
+@test "test-gpu judges one rank or two with no MPI, and fails a wrong answer" {
+    local stages='GPU_STAGES=13-cuda-memory/4-banks 14-ucp-gpu/1-staging'
+    export UCX_TLS=sm,self
+    exits 0 gpu_make "$simulated" "$stages" test-gpu
+    says "passed   solutions/14-ucp-gpu/1-staging.cu"
+    says "0 failed, 0 skipped"
+    # The judge is real: a program that hands back nothing fails.
+    exits 1 gpu/judges/14-ucp-gpu/1-staging "$TMPDIR" 7 2 "1 1000" true
+    says "the program ends before the work is done"
+}
+
+@test "where there is a card, a passed optimisation stage shows its time and bandwidth" {
+    mkdir bin
+    printf '#!/bin/sh\necho "GPU 0: pretend"\n' >bin/nvidia-smi
+    chmod +x bin/nvidia-smi
+    PATH=$PWD/bin:$PATH exits 0 gpu_make "$simulated" GPU_STEP_SIZES=-DSIDE=64 lab-13 SOLUTION=1
+    says "On ranklab GPU simulator"
+    [[ $(grep -cE '^  13\.[3-8] .* us +[0-9]+ (GB/s|GFLOP/s)$' <<<"$output") == 9 ]]
+}

@@ -1,0 +1,2 @@
+# Hands UCP the device pointer.
+s/ucp_put_nbx\(target.endpoint, host/ucp_put_nbx(target.endpoint, device/

@@ -1,0 +1,2 @@
+# Copies up with the direction for down.
+s/cudaMemcpyHostToDevice/cudaMemcpyDeviceToHost/

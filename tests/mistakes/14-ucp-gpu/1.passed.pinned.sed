@@ -1,0 +1,3 @@
+# Stages through pinned memory.
+s/\(float \*\)malloc\(bytes\);/NULL; cudaMallocHost((void **)\&host, bytes);/
+s/free\(host\)/cudaFreeHost(host)/

@@ -1,0 +1,2 @@
+# Maps a length in floats.
+s/length = n \* sizeof\(float\)/length = n/

@@ -1,0 +1,2 @@
+# Maps more than was allocated.
+s/length = n \* sizeof\(float\)/length = n * sizeof(double)/

@@ -1,0 +1,2 @@
+# Mends only the get.
+s/^    cudaStreamSynchronize\(stream\)/cudaStreamSynchronize(0)/

@@ -1,0 +1,2 @@
+# Waits for the whole device.
+s/^    cudaStreamSynchronize\(stream\)/cudaDeviceSynchronize()/
