@@ -13,7 +13,7 @@
 
 static bool edit_to_verdict(void *desk, double *value, GError **error)
 {
-    return time_script(desk, "echo \"/* $start */\" | tee -a " STAGE "; " CHECK, "1 passed", value,
+    return time_script(desk, "echo \"/* $start */\" | tee -a " STAGE "; " CHECK, "passed  10/10", value,
                        error);
 }
 
@@ -32,7 +32,7 @@ static bool face_nvcc(struct bench *bench, struct desk *desk, GError **error)
         return true;
     }
     double unused;
-    return time_script(desk, SET_UP, "1 passed", &unused, error) &&
+    return time_script(desk, SET_UP, "passed  10/10", &unused, error) &&
            hold_contest(bench,
                         &(struct contest){"edit to verdict", "nvcc -c", "ms", 11, edit_to_verdict,
                                           compile_with_nvcc, desk, false},
