@@ -24,6 +24,9 @@ char *rl_check_digest(const struct rl_stage *stage)
     g_checksum_update(sum, (const guchar *)settings, -1);
     g_checksum_update(sum, (const guchar *)stage->ranks, (gssize)(stage->rank_count * sizeof(int)));
     g_checksum_update(sum, (const guchar *)stage->sizes, (gssize)(stage->size_count * sizeof(int)));
+    if (stage->radices != NULL)
+        g_checksum_update(sum, (const guchar *)stage->radices,
+                          (gssize)(stage->rank_count * sizeof(int)));
     for (size_t i = 0; i < stage->transport_count && stage->transports[i] != NULL; i++)
         g_checksum_update(sum, (const guchar *)stage->transports[i]->name, -1);
     char *paths[] = {rl_check_path(stage, "driver"), rl_check_path(stage, "judge"),

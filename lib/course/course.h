@@ -2,6 +2,7 @@
 #ifndef RL_COURSE_COURSE_H
 #define RL_COURSE_COURSE_H
 
+#include "base/tree.h"
 #include "launch/error.h"
 #include "trace/record.h"
 
@@ -40,7 +41,9 @@ struct rl_stage {
     int points;
     int *ranks; /* the most telling count first */
     size_t rank_count;
-    int *sizes; /* ascending */
+    int *radices;       /* of the tree of switches, for each of `ranks`; NULL if there is none */
+    bool runs_switches; /* they run the stage's own program */
+    int *sizes;         /* ascending */
     size_t size_count;
     const struct rl_transport **transports; /* a single NULL where the stage names none */
     size_t transport_count;
@@ -57,6 +60,9 @@ struct rl_lab {
     enum rl_api api; /* MPI, unless the lab needs UCX or libfabric as well */
     GPtrArray *stages;
 };
+
+/* The hosts and switches of the launch on `ranks` ranks. */
+struct rl_tree rl_stage_tree(const struct rl_stage *stage, int ranks);
 
 /* Why this machine cannot check a stage, or NULL if it can. */
 const char *rl_stage_lacks(const struct rl_stage *stage);

@@ -107,9 +107,10 @@ static int ascending(const void *a, const void *b)
 
 static void refuse_unknown_keys(struct reader *reader)
 {
-    static const char *const known[] = {"title", "file",        "kind",           "points", "ranks",
-                                        "sizes", "cpu_seconds", "fatal_warnings", "hint1",  "hint2",
-                                        "hint3", "transports",  "topology",       "needs",  NULL};
+    static const char *const known[] = {
+        "title",       "file",           "kind",  "points",   "ranks", "sizes",
+        "cpu_seconds", "fatal_warnings", "hint1", "hint2",    "hint3", "transports",
+        "topology",    "needs",          "radix", "switches", NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -135,6 +136,43 @@ static char **needs(struct reader *reader)
         if (!rl_is_optional_library(*name))
             complain(reader, "needs", "names a library that docs/writing-a-stage.md does not list");
     return names;
+}
+
+static bool runs_switches(struct reader *reader)
+{
+    g_autofree char *name =
+        has(reader, "switches") ? text(reader, "switches") : g_strdup("library");
+    if (strcmp(name, "library") != 0 && strcmp(name, "stage") != 0)
+        complain(reader, "switches", "must be library or stage");
+    return strcmp(name, "stage") == 0;
+}
+
+static void read_switches(struct reader *reader, struct rl_stage *stage)
+{
+    if (!has(reader, "radix") && !has(reader, "switches"))
+        return;
+    size_t count;
+    stage->radices = numbers(reader, "radix", RL_MIN_RADIX, RL_MAX_RADIX, &count);
+    stage->runs_switches = runs_switches(reader);
+    if (stage->lab->api != RL_API_UCP)
+        complain(reader, "radix", "needs a lab with `api = ucp`");
+    if (count != stage->rank_count)
+        complain(reader, "radix", "needs one number for each in `ranks`");
+    for (size_t i = 0; reader->error == NULL && i < count; i++) {
+        const struct rl_tree tree = rl_stage_tree(stage, stage->ranks[i]);
+        if (tree.radix != stage->radices[i])
+            complain(reader, "radix", "must not differ for one count of ranks");
+        if (rl_tree_size(tree) > RL_MAX_RANKS)
+            complain(reader, "radix", "makes too many ranks and switches");
+    }
+}
+
+struct rl_tree rl_stage_tree(const struct rl_stage *stage, int ranks)
+{
+    for (size_t i = 0; stage->radices != NULL && i < stage->rank_count; i++)
+        if (stage->ranks[i] == ranks)
+            return (struct rl_tree){ranks, stage->radices[i]};
+    return (struct rl_tree){ranks, 0};
 }
 
 static enum rl_api api(struct reader *reader)
@@ -168,6 +206,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
     if (stage->size_count > 0)
         qsort(stage->sizes, stage->size_count, sizeof *stage->sizes, ascending);
     read_transports(reader, stage);
+    read_switches(reader, stage);
     stage->needs = needs(reader);
     stage->cpu_seconds = has(reader, "cpu_seconds")
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)

@@ -34,9 +34,12 @@ static GPtrArray *prepare_cases(const rl_attempt *attempt, const struct rl_trial
                                 uint64_t seed)
 {
     GPtrArray *cases = g_ptr_array_new_with_free_func(free_case);
+    const struct rl_tree tree = rl_stage_tree(attempt->stage, trial->ranks);
     for (size_t i = 0; i < (attempt->has_driver ? trial->size_count : 1); i++) {
-        rl_case *c = rl_case_new(rl_mix(seed, g_str_hash(attempt->stage->id)), trial->ranks,
+        rl_case *c = rl_case_new(rl_mix(seed, g_str_hash(attempt->stage->id)), rl_tree_size(tree),
                                  trial->sizes[i]);
+        c->hosts = tree.hosts;
+        c->radix = tree.radix;
         c->transport = trial->transport != NULL ? trial->transport->name : "";
         if (attempt->prepare != NULL)
             attempt->prepare(c);
@@ -90,6 +93,8 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
     const struct rl_launch plan = {
         .command = (char *[]){attempt->program, NULL},
         .ranks = trial->ranks,
+        .radix = rl_stage_tree(attempt->stage, trial->ranks).radix,
+        .runs_switches = attempt->stage->runs_switches,
         .alone = trial->ranks == 1 && rl_is_cuda(attempt->stage->file),
         .strict = true,
         .seed = seed,
@@ -134,7 +139,7 @@ static struct rl_finding *finding_of(const rl_case *c, const char *path)
 static void settle_on(rl_verdict *verdict, const rl_case *c, const struct rl_model *model,
                       int number)
 {
-    verdict->ranks = c->ranks;
+    verdict->ranks = c->hosts;
     verdict->size = c->size;
     g_free(verdict->description);
     verdict->description = g_strdup(c->file->description);
@@ -176,12 +181,15 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
     g_autoptr(GPtrArray) cases = prepare_cases(attempt, trial, verdict->seed);
     g_autofree char *folder = g_build_filename(attempt->scratch->files, "cases", NULL);
     g_autoptr(rl_model) model = rl_model_new(true);
-    if (!hand_out(cases, trial->ranks, folder, error) ||
+    const int drivers = attempt->stage->runs_switches
+                            ? rl_tree_size(rl_stage_tree(attempt->stage, trial->ranks))
+                            : trial->ranks;
+    if (!hand_out(cases, drivers, folder, error) ||
         !launch(attempt, trial, folder, verdict->seed, model, error))
         return false;
 
     g_autoptr(GPtrArray) findings = diagnose_for(attempt->stage, model);
-    const guint finished = attempt->has_driver ? collect_answers(cases, trial->ranks, folder)
+    const guint finished = attempt->has_driver ? collect_answers(cases, drivers, folder)
                                                : !rl_findings_have_error(findings);
     const guint reached = judge_cases(attempt, cases, finished, model);
     if (reached < finished) {

@@ -26,7 +26,7 @@ static struct rl_finding *explain_stop(const struct rl_model *model, const struc
     return finding;
 }
 
-GPtrArray *rl_diagnose(const struct rl_model *model)
+static GPtrArray *find_all(const struct rl_model *model)
 {
     GPtrArray *findings = rl_findings_new();
     const struct rl_fault *order = stop_order(model);
@@ -50,6 +50,29 @@ GPtrArray *rl_diagnose(const struct rl_model *model)
     return findings;
 }
 
+static void mark_switch(struct rl_place *place)
+{
+    g_autofree char *note = place->note;
+    place->note = note != NULL ? g_strconcat("(a software switch) ", note, NULL)
+                               : g_strdup("is a software switch");
+}
+
+GPtrArray *rl_diagnose(const struct rl_model *model)
+{
+    GPtrArray *findings = find_all(model);
+    for (guint i = 0; i < findings->len; i++)
+        RL_EACH (struct rl_place, place, ((struct rl_finding *)findings->pdata[i])->places)
+            if (place->rank >= 0 && model->processes[place->rank].is_switch)
+                mark_switch(place);
+    return findings;
+}
+
+/* The hosts hear of such a switch's death from lib/sharp, and are left to deal with it. */
+static bool is_librarys_switch(const struct rl_process *process)
+{
+    return process->is_switch && !(process->state.flags & RL_STATE_INITIALISED);
+}
+
 enum rl_outlook rl_outlook_of(const struct rl_model *model)
 {
     bool failed = false, running = false;
@@ -57,7 +80,7 @@ enum rl_outlook rl_outlook_of(const struct rl_model *model)
         failed |= fault->severity == RL_ERROR;
     for (int rank = 0; rank < model->ranks; rank++) {
         const struct rl_process *process = &model->processes[rank];
-        failed |= rl_ended_fatally(process);
+        failed |= rl_ended_fatally(process) && !is_librarys_switch(process);
         running |= !process->exited && !(process->state.flags & RL_STATE_HALTED) &&
                    !(process->wait != RL_WAIT_NONE && process->still_for > 0);
     }

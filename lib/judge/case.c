@@ -26,7 +26,9 @@ rl_case *rl_case_new(uint64_t seed, int ranks, int size)
                    {rl_mix(rl_mix(seed, (uint64_t)ranks), (uint64_t)size)},
                    false,
                    must(calloc(1, sizeof *c->file + (size_t)ranks * sizeof *c->file->ranks)),
-                   ""};
+                   "",
+                   ranks,
+                   0};
     c->file->tolerance = 1e-9;
     for (int rank = 0; rank < ranks; rank++) {
         c->file->ranks[rank].steps =

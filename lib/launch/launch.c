@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "launch/collector.h"
+#include "launch/switches.h"
 #include "trace/file.h"
 
 #include <errno.h>
@@ -23,6 +24,8 @@ enum {
 
 struct run {
     const struct rl_launch *launch;
+    int processes;      /* ranks and switches */
+    const char *shared; /* the folder of their blocks */
     struct rl_model *model;
     struct rl_collector *collector;
     struct rl_job job;
@@ -30,6 +33,7 @@ struct run {
     bool checkpointing;
     bool over;
     bool debugger_called;
+    bool switches_off;
     uint64_t start;
     uint64_t next_sample;
     uint64_t checkpoint_time;
@@ -71,16 +75,20 @@ static void announce(struct run *run)
     const struct rl_launch *launch = run->launch;
     g_autofree char *command = g_strjoinv(" ", launch->command);
     union rl_any_record record;
-    record.run = (struct rl_run_record){RL_HEAD(RL_REC_RUN, record.run), (uint32_t)launch->ranks,
+    record.run = (struct rl_run_record){RL_HEAD(RL_REC_RUN, record.run), (uint32_t)run->processes,
                                         launch->strict ? RL_RUN_STRICT : 0, launch->seed};
     record.head.process = RL_NO_PROCESS;
     record.head.time = run->start;
     rl_record_set_texts(
         &record, (const char *const[]){rl_version(), launch->title ? launch->title : command}, 2);
     accept_record(run, &record);
-    for (int rank = 0; rank < launch->ranks; rank++) {
-        record.process = (struct rl_process_record){RL_HEAD(RL_REC_PROCESS, record.process),
-                                                    RL_ROLE_RANK, 0, run->start, 1.0};
+    for (int rank = 0; rank < run->processes; rank++) {
+        record.process = (struct rl_process_record){
+            .head = RL_HEAD(RL_REC_PROCESS, record.process),
+            .role = rank < launch->ranks ? RL_ROLE_RANK : RL_ROLE_SWITCH,
+            .clock_origin = run->start,
+            .clock_rate = 1.0,
+            .parent = (uint32_t)MAX(rl_tree_parent(rl_launch_tree(launch), rank), 0)};
         record.head.process = (uint32_t)rank;
         record.head.time = run->start;
         rl_record_set_texts(&record, (const char *const[]){g_get_host_name()}, 1);
@@ -147,7 +155,7 @@ static double cpu_seconds_of(pid_t pid)
 static void ask_positions(struct run *run)
 {
     guint expected = run->model->faults->len;
-    for (int rank = 0; rank < run->launch->ranks; rank++) {
+    for (int rank = 0; rank < run->processes; rank++) {
         const struct rl_process *process = &run->model->processes[rank];
         const struct rl_block *block = rl_collector_block(run->collector, rank);
         if (block->pid > 0 && !block->exited && process->call == 0)
@@ -166,7 +174,7 @@ static void enforce_time(struct run *run)
     if (limits->seconds > 0 && (double)(rl_now() - run->start) > limits->seconds * RL_SECOND)
         stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
              limits->seconds == 1 ? "" : "s");
-    for (int rank = 0; limits->cpu_seconds > 0 && !run->over && rank < run->launch->ranks; rank++)
+    for (int rank = 0; limits->cpu_seconds > 0 && !run->over && rank < run->processes; rank++)
         if (cpu_seconds_of(rl_collector_block(run->collector, rank)->pid) > limits->cpu_seconds)
             stop(run, "timeout", limits->time_advice,
                  "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
@@ -190,12 +198,25 @@ static void consult_observer(struct run *run)
     run->over |= urge == RL_STOP_NOW || (run->stop_time != 0 && rl_now() >= run->stop_time);
 }
 
-static bool all_exited(const struct rl_model *model)
+static bool first_have_exited(const struct rl_model *model, int count)
 {
-    for (int rank = 0; rank < model->ranks; rank++)
+    for (int rank = 0; rank < count; rank++)
         if (!model->processes[rank].exited)
             return false;
     return true;
+}
+
+static bool all_exited(const struct rl_model *model)
+{
+    return first_have_exited(model, model->ranks);
+}
+
+/* Otherwise they would wait for ever for a program that never uses them. */
+static void dismiss_switches(struct run *run)
+{
+    if (run->launch->radix > 0 && !run->switches_off &&
+        first_have_exited(run->model, run->launch->ranks))
+        run->switches_off = rl_switches_turn_off(run->shared);
 }
 
 static void enforce_volume(struct run *run, const struct rl_harvest *harvest)
@@ -230,6 +251,7 @@ static void follow(struct run *run)
         const struct rl_harvest harvest = rl_collector_drain(run->collector);
         pause = pause_after(run, &harvest);
         enforce_volume(run, &harvest);
+        dismiss_switches(run);
         run->over |= all_exited(run->model) && !run->launch->debugs;
         const uint64_t now = rl_now();
         if (run->over || (now < run->next_sample && !harvest.news))
@@ -244,7 +266,7 @@ static void follow(struct run *run)
 
 static bool anyone_started(const struct run *run)
 {
-    for (int rank = 0; rank < run->launch->ranks; rank++)
+    for (int rank = 0; rank < run->processes; rank++)
         if (rl_collector_block(run->collector, rank)->pid != 0)
             return true;
     return false;
@@ -275,17 +297,34 @@ static bool account_for(struct run *run, struct rl_job_outcome outcome,
     return true;
 }
 
-static bool conduct(struct run *run, const char *shared, const char *files, GError **error)
+static char **command_of(const struct rl_launch *launch, int world)
+{
+    struct rl_launch started = *launch;
+    started.ranks = world;
+    g_auto(GStrv) mpirun = rl_launch_command(&started);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (launch->wrapper != NULL)
+        g_strv_builder_addv(words, (const char **)launch->wrapper);
+    g_strv_builder_addv(words, (const char **)mpirun);
+    return g_strv_builder_end(words);
+}
+
+static bool conduct(struct run *run, const char *files, GError **error)
 {
     const struct rl_launch *launch = run->launch;
-    for (int rank = 0; rank < launch->ranks; rank++) {
+    const int world = launch->runs_switches ? run->processes : launch->ranks;
+    struct rl_launch crowd = *launch; /* switches need cores too */
+    crowd.ranks = run->processes;
+    for (int rank = 0; rank < run->processes; rank++) {
         struct rl_block_setup *setup = &rl_collector_block(run->collector, rank)->setup;
         setup->await_debugger = launch->debugs && rank == launch->debug_rank;
-        setup->shares_cores = rl_shares_cores(launch);
+        setup->world = world;
+        setup->shares_cores = rl_shares_cores(&crowd);
         setup->chance = (uint8_t)rl_mix(launch->seed, 0);
     }
-    g_auto(GStrv) command = rl_launch_command(launch);
-    g_auto(GStrv) environment = rl_launch_environment(launch, shared, files);
+    g_auto(GStrv) command = command_of(launch, world);
+    g_auto(GStrv) environment = rl_switches_environment(
+        rl_launch_environment(&crowd, run->shared, files), launch, run->shared);
     g_autofree char *log = g_build_filename(files, "mpirun.log", NULL);
     const struct rl_job_spec job = {
         .command = command,
@@ -297,7 +336,7 @@ static bool conduct(struct run *run, const char *shared, const char *files, GErr
         .seconds =
             launch->limits.seconds > 0 ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS : 0,
         .memory = launch->limits.memory,
-        .processes = 2 * (unsigned)launch->ranks + RL_SPARE_PROCESSES};
+        .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
     announce(run);
     if (!rl_job_start(&run->job, &job, error))
         return false;
@@ -312,17 +351,21 @@ static bool conduct(struct run *run, const char *shared, const char *files, GErr
 bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
                GError **error)
 {
-    struct run run = {.launch = launch, .model = model, .start = rl_now()};
+    struct run run = {.launch = launch,
+                      .processes = rl_tree_size(rl_launch_tree(launch)),
+                      .model = model,
+                      .start = rl_now()};
     if (launch->trace != NULL)
         rl_trace_begin(&run.trace, launch->trace, launch->limits.trace);
     g_autofree char *shared = g_build_filename(scratch->memory, "run", NULL);
     g_autofree char *files = g_build_filename(scratch->files, "run", NULL);
     g_mkdir_with_parents(shared, 0700);
     g_mkdir_with_parents(files, 0700);
+    run.shared = shared;
 
     run.collector =
-        rl_collector_new(shared, launch->ranks, launch->strict, accept_record, &run, error);
-    bool done = run.collector != NULL && conduct(&run, shared, files, error);
+        rl_collector_new(shared, run.processes, launch->strict, accept_record, &run, error);
+    bool done = run.collector != NULL && conduct(&run, files, error);
     if (run.collector != NULL)
         rl_collector_free(run.collector);
     rl_remove_tree(shared);

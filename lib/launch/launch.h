@@ -2,6 +2,7 @@
 #ifndef RL_LAUNCH_LAUNCH_H
 #define RL_LAUNCH_LAUNCH_H
 
+#include "base/tree.h"
 #include "launch/job.h"
 #include "launch/scratch.h"
 #include "model/model.h"
@@ -57,7 +58,15 @@ struct rl_launch {
     FILE *trace;                 /* may be NULL; the launch closes it */
     bool followed;               /* a dashboard reads the trace as it grows */
     struct rl_observer observer;
+    int radix;            /* of a tree of switches above the ranks; 0 for none */
+    bool runs_switches;   /* they are the command's own last ranks, not ranklab-switch */
+    char *const *wrapper; /* words to put ahead of mpirun; may be NULL */
 };
+
+static inline struct rl_tree rl_launch_tree(const struct rl_launch *launch)
+{
+    return (struct rl_tree){launch->ranks, launch->radix};
+}
 
 /* Fails only if ranklab cannot do its part. What the program does wrong is in the model. */
 bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,

@@ -94,6 +94,7 @@ build/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.c) 
 
 include lib/make/gpusim.mk
 include lib/make/dash.mk
+include $(if $(filter ucp,$(APIS)),lib/make/sharp.mk)
 
 # A remembered pass holds for one state of the engine's source, released or not.
 # This comes last, so that SOURCES is complete.

@@ -15,11 +15,12 @@ void rl_replay_note_case(rl_replay *replay, const union rl_any_record *mark, uin
     const uint64_t number = (uint64_t)mark->mark.value;
     const bool begins = strcmp(name, RL_MARK_BEGIN) == 0, ends = strcmp(name, RL_MARK_END) == 0;
     if (begins && number == replay->cases->len && number < MAX_CASES)
-        g_array_append_vals(replay->cases, &(struct rl_case_span){{time, time}, 0}, 1);
+        g_array_append_vals(replay->cases, &(struct rl_case_span){{time, time}, 0, 0}, 1);
     if (!(begins || ends) || number >= replay->cases->len)
         return;
     struct rl_case_span *each = &g_array_index(replay->cases, struct rl_case_span, number);
     each->span = (struct rl_span){MIN(each->span.from, time), MAX(each->span.to, time)};
+    each->ranks_begun += begins;
     each->ranks_done += ends;
 }
 
@@ -32,7 +33,9 @@ void rl_replay_choose_case(rl_replay *replay, int number)
         return;
     const struct rl_case_span *chosen = &g_array_index(replay->cases, struct rl_case_span, number);
     replay->before = rl_replay_moment_at(replay, chosen->span.from);
-    if (chosen->ranks_done >= replay->model->ranks)
+    /* The library's switches know nothing of cases. */
+    const int hosts = replay->model->ranks - replay->model->switches;
+    if (chosen->ranks_done >= MAX(hosts, chosen->ranks_begun))
         replay->after = rl_replay_moment_at(replay, chosen->span.to);
 }
 

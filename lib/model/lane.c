@@ -123,3 +123,11 @@ bool rl_lane_has_transfer(const struct rl_lane *lane)
             return true;
     return false;
 }
+
+int rl_lane_slots(const struct rl_lane *lane)
+{
+    int slots = 0;
+    RL_EACH (const struct rl_op, op, lane->pending)
+        slots += op->kind == RL_OP_SLOT;
+    return slots;
+}

@@ -66,6 +66,16 @@ static const char *keep_text(struct rl_model *model, const union rl_any_record *
     return g_string_chunk_insert_const(model->strings, rl_record_text(record, index));
 }
 
+static void describe_process(struct rl_model *model, const struct rl_process_record *record)
+{
+    struct rl_process *process = &model->processes[record->head.process];
+    const bool is_above =
+        record->parent > record->head.process && record->parent < (uint32_t)model->ranks;
+    model->switches += (record->role == RL_ROLE_SWITCH) - process->is_switch;
+    process->is_switch = record->role == RL_ROLE_SWITCH;
+    process->parent = is_above ? (int)record->parent : 0;
+}
+
 static void add_site(struct rl_model *model, GArray *sites, const union rl_any_record *record)
 {
     const uint32_t number = record->head.site;
@@ -143,6 +153,9 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
                              const union rl_any_record *record)
 {
     switch (record->head.kind) {
+    case RL_REC_PROCESS:
+        describe_process(model, &record->process);
+        break;
     case RL_REC_SITE:
         add_site(model, process->sites, record);
         break;

@@ -55,6 +55,8 @@ struct rl_kernel {
 };
 
 struct rl_process {
+    bool is_switch;
+    int parent;         /* the switch above it, which has a higher number; 0 if there is none */
     GArray *sites;      /* struct rl_site, by number */
     GArray *events;     /* struct rl_event, if history is kept */
     GString *output[2]; /* by enum rl_stream, if history is kept */
@@ -77,7 +79,8 @@ struct rl_process {
 };
 
 struct rl_model {
-    int ranks;
+    int ranks; /* every process, the switches among them */
+    int switches;
     bool strict;
     uint64_t seed;
     uint64_t start_time;

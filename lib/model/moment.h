@@ -73,6 +73,7 @@ bool rl_moment_was_polling(const struct rl_moment *moment, const struct rl_recor
 
 enum rl_activity rl_lane_activity(const struct rl_lane *lane);
 bool rl_lane_has_transfer(const struct rl_lane *lane);
+int rl_lane_slots(const struct rl_lane *lane); /* in use, on a switch */
 
 /* It is one of the operations that `rl_model_traffic` counts. */
 bool rl_op_is_traffic(const struct rl_op *op);

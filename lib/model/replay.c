@@ -65,11 +65,19 @@ static void note_action(struct rl_span *action, uint64_t time)
     action->to = MAX(action->to, time);
 }
 
+static void note_slots(rl_replay *replay, uint32_t rank)
+{
+    const int slots = rl_lane_slots(&replay->head->lanes[rank]);
+    replay->most_slots[rank] = MAX(replay->most_slots[rank], slots);
+}
+
 static void note_for_rank(rl_replay *replay, const union rl_any_record *record, uint64_t time)
 {
     const struct rl_expected_record *expected = &record->expected;
     if (record->head.kind == RL_REC_MARK)
         rl_replay_note_case(replay, record, time);
+    if (record->head.kind == RL_REC_START && record->op.op.kind == RL_OP_SLOT)
+        note_slots(replay, record->head.process);
     if (is_action(record))
         note_action(&replay->action, time);
     else if (record->head.kind == RL_REC_WARP)

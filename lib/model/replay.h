@@ -36,6 +36,7 @@ struct rl_warp {
 /* One set of inputs in a stage's launch. */
 struct rl_case_span {
     struct rl_span span;
+    int ranks_begun;
     int ranks_done;
 };
 
@@ -46,7 +47,8 @@ typedef struct rl_replay {
     const char *command;
     struct rl_stage_note stage;
     struct rl_transcript transcript;
-    GArray *warps; /* struct rl_warp */
+    GArray *warps;                /* struct rl_warp */
+    int most_slots[RL_MAX_RANKS]; /* that each switch has had in use at once */
     uint64_t duration;
     struct rl_span action; /* leaves out start-up and shut-down, which dwarf a short program */
     bool ended;            /* its END has been read */

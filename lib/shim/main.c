@@ -73,16 +73,10 @@ static char **read_command(void)
     return command;
 }
 
-int main(void)
+__attribute__((noreturn)) static void oversee(char **command, const char *directory, int rank)
 {
-    const char *directory = getenv(RL_ENV_SHARED);
-    const char *rank_text = getenv("PMIX_RANK");
-    const char *program = word(0);
-    if (program == NULL || directory == NULL || rank_text == NULL) {
-        fputs("ranklab-rank is a part of `ranklab run` and cannot be used alone.\n", stderr);
-        return 2;
-    }
-    const int rank = (int)strtol(rank_text, NULL, 10);
+    char rank_text[16];
+    snprintf(rank_text, sizeof rank_text, "%d", rank);
     setenv(RL_ENV_RANK, rank_text, 1);
     struct rl_block *block = rl_block_map(directory, rank, false);
     if (block == NULL)
@@ -93,7 +87,7 @@ int main(void)
     if (child < 0)
         fail("fork");
     if (child == 0)
-        become(program, read_command(), directory, rank);
+        become(command[0], command, directory, rank);
     block->pid = child;
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
@@ -104,4 +98,37 @@ int main(void)
     /* If mpirun saw this rank go, it would kill the others and blur who failed first. */
     for (;;)
         pause();
+}
+
+/* MPI knows nothing of them, so the hosts' world is their own and outlives a switch. */
+static void start_switches(char *program, const char *directory)
+{
+    struct rl_block *block = rl_block_map(directory, 0, false);
+    if (block == NULL)
+        fail(directory);
+    const struct rl_block_setup setup = block->setup;
+    rl_block_unmap(block);
+    for (int number = setup.world; number < setup.ranks; number++) {
+        const pid_t child = fork();
+        if (child < 0)
+            fail("fork");
+        if (child == 0)
+            oversee((char *[]){program, NULL}, directory, number);
+    }
+}
+
+int main(void)
+{
+    const char *directory = getenv(RL_ENV_SHARED);
+    const char *rank_text = getenv("PMIX_RANK");
+    char **command = read_command();
+    if (command[0] == NULL || directory == NULL || rank_text == NULL) {
+        fputs("ranklab-rank is a part of `ranklab run` and cannot be used alone.\n", stderr);
+        return 2;
+    }
+    const int rank = (int)strtol(rank_text, NULL, 10);
+    char *switch_program = getenv(RL_ENV_SWITCH);
+    if (rank == 0 && switch_program != NULL)
+        start_switches(switch_program, directory);
+    oversee(command, directory, rank);
 }

@@ -12,6 +12,7 @@
 #define RL_ENV_SHARED "RANKLAB_SHARED_DIR" /* holds the blocks and the output pipes */
 #define RL_ENV_PRELOAD "RANKLAB_PRELOAD"   /* LD_PRELOAD for the ranks alone */
 #define RL_ENV_WORD "RANKLAB_WORD_%d"      /* the program and its arguments */
+#define RL_ENV_SWITCH "RANKLAB_SWITCH"     /* the program of a switch */
 #define RL_BLOCK_PATH "%s/block.%d"
 #define RL_PIPE_PATH "%s/stream%d.%d"
 /* An empty file that is named this and then NAME has /dev/shm/NAME removed along with it. */
@@ -28,7 +29,8 @@ enum {
 /* Written by the collector before the rank starts. */
 struct rl_block_setup {
     int32_t rank;
-    int32_t ranks;
+    int32_t ranks; /* with the switches */
+    int32_t world; /* the first so many are MPI's, and the rest run RL_ENV_SWITCH */
     bool strict;
     bool await_debugger;
     bool shares_cores; /* an idle poll should give way at once */

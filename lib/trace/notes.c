@@ -1,4 +1,4 @@
-/* What a rank tells the collector in words: marks and reports. */
+/* What a rank tells the collector beside its calls: marks, slots and reports. */
 #include "trace/recorder.h"
 
 #include <execinfo.h>
@@ -14,6 +14,21 @@ void rl_mark(const char *name, int64_t value, const void *address)
     record.head.site = address != NULL ? rl_site(RL_API_RANKLAB, name, address) : 0;
     rl_record_set_texts(&record, &name, 1);
     rl_deliver(&record.head);
+}
+
+void rl_note_slot_taken(struct rl_pending *slot, uint64_t bytes, const void *caller)
+{
+    if (!rl_recording())
+        return;
+    *slot = (struct rl_pending){
+        .op = {.api = RL_API_RANKLAB, .kind = RL_OP_SLOT, .peer = RL_PEER_NONE, .bytes = bytes}};
+    rl_note_call(rl_site(RL_API_RANKLAB, "take_slot", caller), slot, false);
+}
+
+void rl_note_slot_freed(struct rl_pending *slot)
+{
+    if (rl_recording())
+        rl_note_finish(slot->op.site, slot);
 }
 
 static void cite_stack(struct rl_report_record *record, const void *signal_return)

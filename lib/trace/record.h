@@ -68,6 +68,7 @@ enum rl_op_kind {
     RL_OP_FENCE = 9,
     RL_OP_KERNEL = 10,
     RL_OP_COPY = 11, /* between host and device memory */
+    RL_OP_SLOT = 12, /* a switch holds a fragment, from its first part until its result has gone */
 };
 
 enum rl_op_flag {
@@ -181,6 +182,8 @@ struct rl_process_record {
     uint32_t node; /* processes that share memory have the same number */
     uint64_t clock_origin;
     double clock_rate;
+    uint32_t parent; /* the switch above it, which has a higher number; 0 if there is none */
+    uint32_t reserved;
 };
 
 /* Text: the call's name, the module, the source file, the function. */

@@ -66,8 +66,8 @@ static void announce(fixture *run)
     rl_record_set_texts(&record, (const char *const[]){"0", "fixture"}, 2);
     fixture_write(run, (int)RL_NO_PROCESS, &record.head);
     for (int rank = 0; rank < run->ranks; rank++) {
-        record.process = (struct rl_process_record){RL_HEAD(RL_REC_PROCESS, record.process),
-                                                    RL_ROLE_RANK, 0, CLOCK_ORIGIN, 1};
+        record.process = (struct rl_process_record){
+            RL_HEAD(RL_REC_PROCESS, record.process), RL_ROLE_RANK, 0, CLOCK_ORIGIN, 1, 0, 0};
         fixture_write(run, rank, &record.head);
     }
     for (uint32_t site = AT_SEND; site < FIRST_FREE_SITE; site++)

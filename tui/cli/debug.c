@@ -131,8 +131,9 @@ enum rl_exit command_debug(struct invocation *call, GError **error)
     if (verdict->ranks == 0)
         return rl_fail(error, RL_EXIT_FAILED, "nothing of stage %s can run yet (%s)", stage->id,
                        verdict->reason);
+    const int processes = rl_tree_size(rl_stage_tree(stage, verdict->ranks));
     uint64_t rank = (uint64_t)likeliest_rank(verdict);
-    if (parse_number("--rank", rank_text, 0, (uint64_t)verdict->ranks - 1, &rank, error))
+    if (parse_number("--rank", rank_text, 0, (uint64_t)processes - 1, &rank, error))
         debug_rank(verdict, (int)rank, error);
     return RL_EXIT_FAILED;
 }

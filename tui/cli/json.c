@@ -136,14 +136,30 @@ static json_t *json_of_kernels(const struct rl_model *model)
     return list;
 }
 
+static json_t *json_of_switches(const struct rl_model *model)
+{
+    json_t *list = json_array();
+    for (int number = 0; number < model->ranks; number++) {
+        if (!model->processes[number].is_switch)
+            continue;
+        json_t *children = json_array();
+        for (int child = 0; child < number; child++)
+            if (model->processes[child].parent == number)
+                json_array_append_new(children, json_integer(child));
+        json_array_append_new(list, json_pack("{si, ss, so}", "number", number, "model", "software",
+                                              "children", children));
+    }
+    return list;
+}
+
 json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
                     uint64_t seed)
 {
-    return json_pack("{ss, si, sI, sI, so, so, so}", "status",
+    return json_pack("{ss, si, sI, sI, so, so, so, so}", "status",
                      rl_findings_have_error(findings) ? "failed" : "passed", "ranks", ranks, "seed",
                      (json_int_t)seed, "dropped_events", (json_int_t)rl_model_dropped(model),
                      "findings", json_of_findings(findings), "traffic", json_of_traffic(model),
-                     "kernels", json_of_kernels(model));
+                     "kernels", json_of_kernels(model), "switches", json_of_switches(model));
 }
 
 static json_t *json_of_verdict(const rl_verdict *verdict)

@@ -9,6 +9,7 @@
 void show_finding(const struct rl_finding *finding, const char *context);
 
 void show_traffic(const GArray *rows, int ranks);
+void show_switches(struct rl_tree tree); /* which numbers in it are theirs, if any */
 void show_kernels(const GArray *kernels);
 
 /* Without its indentation. NULL if it cannot be read. */

@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/report.h"
 #include "cli/tui.h"
+#include "config.h"
 #include "diagnose/diagnose.h"
 #include "launch/compile.h"
 #include "launch/source.h"
@@ -50,13 +51,31 @@ static bool parse_size(const char *option, const char *text, uint64_t *bytes, GE
     return parsed;
 }
 
+static bool parse_radix(const char *text, struct rl_launch *launch, GError **error)
+{
+    uint64_t radix = 0;
+    if (!parse_number("--radix", text, RL_MIN_RADIX, RL_MAX_RADIX, &radix, error))
+        return false;
+    launch->radix = (int)radix;
+    const int switches = rl_tree_size(rl_launch_tree(launch)) - launch->ranks;
+    if (switches > 0 && *RL_UCP_LIBS == '\0')
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "--radix needs UCX, and ranklab was built without it");
+    return launch->ranks + switches <= RL_MAX_RANKS ||
+           rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "%d ranks at radix %d need %d switches, and a run has at most %d processes",
+                   launch->ranks, launch->radix, switches, RL_MAX_RANKS);
+}
+
 static bool read_arguments(struct invocation *call, struct session *session, GError **error)
 {
-    g_autofree char *ranks = NULL, *seconds = NULL, *seed = NULL;
+    g_autofree char *ranks = NULL, *radix = NULL, *seconds = NULL, *seed = NULL;
     g_autofree char *memory = NULL, *output = NULL, *trace = NULL;
     gboolean strict = false;
     const GOptionEntry options[] = {
         TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for a .cu file)"),
+        TEXT_OPTION("radix", 0, &radix, "R",
+                    "add a tree of software switches, with R children to each"),
         FLAG_OPTION("strict", &strict,
                     "take the liberties that the API allows, so latent bugs show"),
         TEXT_OPTION("timeout", 0, &seconds, "SECONDS", "stop after this long (60)"),
@@ -107,7 +126,7 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
                         parse_size("--max-trace", trace, &launch->limits.trace, error);
     launch->ranks = (int)count;
     launch->alone = is_cuda && count == 1;
-    return parsed;
+    return parsed && parse_radix(radix, launch, error);
 }
 
 /* Like mpirun, looks in the current folder as well as on the PATH. */
@@ -193,6 +212,7 @@ static void show_outcome(const struct session *session, const struct rl_model *m
         g_autoptr(GArray) traffic = rl_model_traffic(model);
         if (!launch->alone)
             show_traffic(traffic, model->ranks);
+        show_switches(rl_launch_tree(launch));
         show_kernels(model->kernels);
     }
     if (rl_model_dropped(model) > 0)

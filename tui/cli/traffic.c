@@ -101,6 +101,15 @@ static void show_table(const struct table *table)
         show_list(table);
 }
 
+void show_switches(struct rl_tree tree)
+{
+    const int root = rl_tree_size(tree) - 1;
+    if (root == tree.hosts)
+        say(QUIET, "  %d is a switch: a software model, not hardware.\n", root);
+    else if (root > tree.hosts)
+        say(QUIET, "  %d to %d are switches: a software model, not hardware.\n", tree.hosts, root);
+}
+
 void show_traffic(const GArray *rows, int ranks)
 {
     say(HEADING, "\nTraffic");

@@ -11,12 +11,14 @@
 #include <stddef.h>
 
 typedef struct rl_case {
-    int ranks; /* from `ranks` in lab.ini */
+    int ranks; /* from `ranks` in lab.ini, and any switches */
     int size;  /* from `sizes` */
     rl_random random;
     bool untraced; /* it ran on a real GPU, so there are answers and output but no steps */
     struct rl_case_file *file; /* ranklab's own */
     const char *transport;     /* from `transports`, or empty */
+    int hosts;                 /* the ranks that are not switches, which come first */
+    int radix;                 /* from `radix`, or 0 */
 } rl_case;
 
 /* A judge defines either or both. Answers that `assess` has not compared are compared after it. */

@@ -67,6 +67,10 @@ void rl_rig_share(const rl_rig *rig, rl_rig_region *region);
 /* Collective. Flushes and meets, copies `bytes` of the region to `contents`, and unmaps it. */
 void rl_rig_unmap(const rl_rig *rig, rl_rig_region *region, void *contents, size_t bytes);
 
+/* For a driver that plays a switch: shows in the trace which of up to 64 slots are in use. */
+void rl_rig_take_slot(int slot, size_t bytes);
+void rl_rig_free_slot(int slot);
+
 /* Ends the run with a `wrong-result` finding, where going on would only crash. */
 __attribute__((noreturn)) void rl_rig_fail(const char *message, const char *advice);
 

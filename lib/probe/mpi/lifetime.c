@@ -36,10 +36,10 @@ static void begin(uint32_t site)
 {
     int size, level;
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
-    if (size != rl_own_block->setup.ranks)
+    if (size != rl_own_block->setup.world)
         rl_refuse(site, "unsupported", REBUILD,
                   "MPI made a world of %d where %d ranks were started", size,
-                  rl_own_block->setup.ranks);
+                  rl_own_block->setup.world);
     rl_groups_begin();
     rl_errors_begin();
     rl_mpi_running = true;
@@ -63,7 +63,7 @@ static int initialise(const char *name, const void *caller, int *argc, char ***a
                   "In a stage that is a function, ranklab has called it for you.",
                   "MPI_Init is called a second time");
     struct rl_rank_set everyone = {0};
-    for (int rank = 0; rank < rl_own_block->setup.ranks; rank++)
+    for (int rank = 0; rank < rl_own_block->setup.world; rank++)
         rl_rank_set_add(&everyone, rank);
     rl_open_channel(RL_CHANNEL_LIFETIME, &everyone);
     rl_raise_flags(RL_STATE_INITIALISED);

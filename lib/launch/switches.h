@@ -1,0 +1,13 @@
+/* What a launch does for the software switches of lib/sharp. `shared` is the run's folder. */
+#ifndef RL_LAUNCH_SWITCHES_H
+#define RL_LAUNCH_SWITCHES_H
+
+#include "launch/launch.h"
+
+/* Takes over `environment`, and adds what hosts and switches need in order to find each other. */
+char **rl_switches_environment(char **environment, const struct rl_launch *launch,
+                               const char *shared);
+
+bool rl_switches_turn_off(const char *shared);
+
+#endif

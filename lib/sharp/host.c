@@ -1,0 +1,83 @@
+/* Joining the tree, and leaving it. */
+#include "sharp/host.h"
+
+#include "base/clock.h"
+
+#include <ranklab/boot.h>
+#include <stdlib.h>
+
+/* A switch that dies before it has enrolled holds no lock, so only time can tell. */
+enum {
+    START_SECONDS = 30
+};
+
+static rl_status await_switch(struct port *port, int number, uint64_t deadline)
+{
+    while (roster_presence(&port->roster, number) == AWAITED) {
+        if (port_poll(port) && roster_check(&port->roster) != RL_OK)
+            return RL_ERR_TRANSPORT;
+        if (rl_now() > deadline)
+            return roster_fail(&port->roster,
+                               "switch %d (software model) has not started in %d seconds", number,
+                               START_SECONDS);
+    }
+    return RL_OK;
+}
+
+static rl_status join(rl_sharp *sharp)
+{
+    struct port *port = &sharp->port;
+    const struct rl_tree tree = port->roster.tree;
+    const uint64_t deadline = rl_now() + START_SECONDS * RL_SECOND;
+    rl_status status = port_open(port);
+    for (int number = tree.hosts; status == RL_OK && number < rl_tree_size(tree); number++)
+        status = await_switch(port, number, deadline);
+    if (status == RL_OK)
+        status = roster_check(&port->roster);
+    if (status == RL_OK)
+        status = port_connect(port, rl_tree_parent(tree, port->roster.self), &sharp->uplink);
+    return status;
+}
+
+static rl_status find_tree(rl_sharp *sharp)
+{
+    struct roster *roster = &sharp->port.roster;
+    const bool is_sound = roster_find(roster, rl_boot_rank());
+    sharp->has_switches = roster->folder != NULL;
+    if (!sharp->has_switches)
+        return RL_OK;
+    if (!is_sound || roster->tree.hosts != rl_boot_size())
+        return roster_fail(roster, "%s and %s describe no tree of %d hosts", RL_ENV_TREE_HOSTS,
+                           RL_ENV_TREE_RADIX, rl_boot_size());
+    return join(sharp);
+}
+
+rl_status rl_sharp_open(rl_coll *fallback, rl_sharp **sharp)
+{
+    *sharp = calloc(1, sizeof **sharp);
+    if (*sharp == NULL)
+        return RL_ERR_MEMORY;
+    (*sharp)->fallback = fallback;
+    (*sharp)->port.roster.own_file = -1;
+    return fallback != NULL ? find_tree(*sharp) : RL_ERR_ARGUMENT;
+}
+
+void rl_sharp_close(rl_sharp *sharp)
+{
+    if (sharp == NULL)
+        return;
+    /* Switches go when the hosts have, and a host that still waits would take that for a death. */
+    rl_boot_barrier();
+    port_close(&sharp->port);
+    roster_leave(&sharp->port.roster);
+    for (rl_sharp_group *next; sharp->groups != NULL; sharp->groups = next) {
+        next = sharp->groups->next;
+        free(sharp->groups);
+    }
+    free(sharp);
+}
+
+const char *rl_sharp_error(const rl_sharp *sharp)
+{
+    return sharp != NULL ? sharp->port.roster.failure : rl_status_text(RL_ERR_MEMORY);
+}

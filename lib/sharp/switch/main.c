@@ -1,0 +1,78 @@
+/* ranklab-switch: one switch of the tree, as a software model. docs/sharp.md says who starts it. */
+#include "sharp/switch/node.h"
+
+#include "base/clock.h"
+
+#include <stdio.h>
+
+#define STANDBY_NAP (10 * RL_MILLISECOND)
+
+static bool is_dismissed(const struct roster *roster)
+{
+    for (int host = 0; host < roster->tree.hosts; host++)
+        if (roster_presence(roster, host) != GONE)
+            return roster_is_off(roster);
+    return true;
+}
+
+/* RL_END once the hosts need the switch no more. */
+static rl_status wait_a_turn(struct port *port)
+{
+    if (!port_poll(port))
+        return RL_OK;
+    return is_dismissed(&port->roster) ? RL_END : roster_status(&port->roster);
+}
+
+static rl_status connect_to(struct port *port, int process, ucp_ep_h *endpoint)
+{
+    rl_status status = RL_OK;
+    while (status == RL_OK && roster_presence(&port->roster, process) == AWAITED)
+        status = wait_a_turn(port);
+    return status == RL_OK ? port_connect(port, process, endpoint) : status;
+}
+
+static rl_status start(struct node *node)
+{
+    const struct roster *roster = &node->port.roster;
+    node->parent = rl_tree_parent(roster->tree, roster->self);
+    node->children = rl_tree_children(roster->tree, roster->self);
+    rl_status status = node_make_slots(node);
+    if (status == RL_OK && node->parent != RL_NO_PARENT)
+        status = connect_to(&node->port, node->parent, &node->uplink);
+    for (int i = 0; status == RL_OK && i < node->children.count; i++)
+        status = connect_to(&node->port, node->children.first + i, &node->downlinks[i]);
+    return status;
+}
+
+static void serve(struct node *node)
+{
+    rl_status status = start(node);
+    while (status == RL_OK && (status = wait_a_turn(&node->port)) == RL_OK)
+        status = node_work(node);
+    node_stop(node);
+    /* After a failure it keeps its links, so that the hosts have only that one to deal with. */
+    while (!is_dismissed(&node->port.roster))
+        rl_sleep(STANDBY_NAP);
+}
+
+int main(void)
+{
+    static struct node node;
+    struct roster *roster = &node.port.roster;
+    const int self = roster_setting(RL_ENV_RANK);
+    if (!roster_find(roster, self) || self < roster->tree.hosts ||
+        self >= rl_tree_size(roster->tree)) {
+        fprintf(stderr,
+                "ranklab-switch is a software model of a switch, which `ranklab run --radix R` "
+                "starts.\nBy hand, set %s, %s, %s, and %s to a switch's number.\n",
+                RL_ENV_TREE_FOLDER, RL_ENV_TREE_HOSTS, RL_ENV_TREE_RADIX, RL_ENV_RANK);
+        return 2;
+    }
+    const bool opened = port_open(&node.port) == RL_OK;
+    if (opened)
+        serve(&node);
+    else
+        fprintf(stderr, "%s\n", roster->failure);
+    port_close(&node.port);
+    return !opened;
+}
