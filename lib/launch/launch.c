@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "launch/collector.h"
+#include "launch/stack.h"
 #include "launch/switches.h"
 #include "trace/file.h"
 
@@ -338,7 +339,7 @@ static bool conduct(struct run *run, const char *files, GError **error)
         .memory = launch->limits.memory,
         .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
     announce(run);
-    if (!rl_job_start(&run->job, &job, error))
+    if (!rl_stack_is_unmixed(error) || !rl_job_start(&run->job, &job, error))
         return false;
     follow(run);
     const struct rl_job_outcome outcome = rl_job_finish(&run->job);
