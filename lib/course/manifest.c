@@ -118,7 +118,7 @@ static void refuse_unknown_keys(struct reader *reader)
     static const char *const known[] = {
         "title",       "file",           "kind",  "points",   "ranks", "sizes",
         "cpu_seconds", "fatal_warnings", "hint1", "hint2",    "hint3", "transports",
-        "topology",    "needs",          "radix", "switches", "show", NULL};
+        "topology",    "needs",          "radix", "switches", "show",  NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
