@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <ranklab/boot.h>
 #include <sched.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -114,4 +115,22 @@ void rl_note_poll(const char *name, const void *caller)
 void rl_note_step(const char *name, const void *caller)
 {
     rl_mark(name, 0, caller);
+}
+
+void rl_refuse_step(const char *name, const void *caller, const char *kind, const char *advice,
+                    const char *format, ...)
+{
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (!rl_recording())
+        give_up("has stopped at a wrong call");
+    rl_report(&(struct rl_report){.kind = kind,
+                                  .severity = RL_ERROR,
+                                  .message = message,
+                                  .advice = advice,
+                                  .site = rl_site(RL_API_RANKLAB, name, caller)});
+    rl_halt();
 }

@@ -118,7 +118,7 @@ links() {
     says '--radix'
     exits 2 ranklab run -n 200 --radix 2 true
     says 'at most 256 processes'
-    exits 2 "$build/libexec/ranklab-switch"
+    exits 2 "$checkout/$build/libexec/ranklab-switch"
     says 'software model'
     exits 0 ranklab run -n 2 --radix 2 true
     [[ -z $(survivors) ]]

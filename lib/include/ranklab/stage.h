@@ -47,6 +47,13 @@ void rl_note_step(const char *name, const void *caller);
 #define RL_POLL() rl_note_poll(__func__, __builtin_return_address(0))
 void rl_note_poll(const char *name, const void *caller);
 
+/* Likewise, where going on would only hang or crash: ends the run with a finding at that call. */
+#define RL_REFUSE(kind, advice, ...) \
+    rl_refuse_step(__func__, __builtin_return_address(0), kind, advice, __VA_ARGS__)
+__attribute__((noreturn, format(printf, 5, 6))) void
+rl_refuse_step(const char *name, const void *caller, const char *kind, const char *advice,
+               const char *format, ...);
+
 #ifdef __cplusplus
 }
 #endif

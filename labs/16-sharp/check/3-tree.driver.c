@@ -1,0 +1,33 @@
+#include "common.h"
+
+void gather_sum(const struct node *node, double *sum, int count)
+{
+    RL_STEP();
+    sum_children(node, 0, sum, count);
+}
+
+void send_down(const struct node *node, const double *sum, int count)
+{
+    RL_STEP();
+    send_to_children(node, sum, count);
+}
+
+int main(void)
+{
+    rl_rig rig = rl_rig_open(UCP_FEATURE_TAG);
+    while (rl_next_case()) {
+        /* Each process plans a tree of its own. The run itself has the right one for its hosts. */
+        *rl_ints("processes") = plan_tree(rl_int("hosts"), rl_int("radix"), rl_ints("plan"));
+        const struct node node = node_of(&rig);
+        const int count = rl_int("count");
+        if (node.child_count == 0) {
+            play_host(&node, rl_doubles("data"), count);
+        } else {
+            rl_rig_take_slot(0, count * sizeof(double));
+            relay(&node, count);
+            rl_rig_free_slot(0);
+        }
+    }
+    rl_rig_close(&rig);
+    return 0;
+}

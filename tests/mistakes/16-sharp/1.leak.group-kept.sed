@@ -1,0 +1,2 @@
+# Never gives the slots back.
+/rl_sharp_group_destroy/d

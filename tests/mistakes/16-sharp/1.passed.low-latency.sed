@@ -1,0 +1,2 @@
+# Uses the other mode.
+s/RL_SHARP_STREAMING/RL_SHARP_LOW_LATENCY/

@@ -1,0 +1,2 @@
+# Each host trains alone.
+/rl_sharp_allreduce/d

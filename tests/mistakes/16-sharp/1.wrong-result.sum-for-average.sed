@@ -1,0 +1,2 @@
+# Forgets to divide.
+s| / hosts;|;|

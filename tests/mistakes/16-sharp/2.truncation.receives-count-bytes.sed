@@ -1,0 +1,2 @@
+# Receives count bytes.
+s/part, bytes, child/part, count, child/

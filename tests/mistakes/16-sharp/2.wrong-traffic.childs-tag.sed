@@ -1,0 +1,2 @@
+# Tags the answer with its receiver.
+s/bytes, node->self/bytes, child/

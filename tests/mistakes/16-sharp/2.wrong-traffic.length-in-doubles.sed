@@ -1,0 +1,2 @@
+# Sends count bytes.
+s/sum, bytes, node->self/sum, count, node->self/

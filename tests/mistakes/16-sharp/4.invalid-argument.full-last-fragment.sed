@@ -1,0 +1,2 @@
+# Sends past the end.
+s/const int length = .*/const int length = fragment;/

@@ -1,0 +1,2 @@
+# Takes the fragment's number for its slot.
+s/number % slots/number/

@@ -1,0 +1,2 @@
+# Keeps to the quota, in one slot.
+s/number % slots/0/

@@ -1,0 +1,2 @@
+# Sends everything first.
+s/ && sent - received < slots//

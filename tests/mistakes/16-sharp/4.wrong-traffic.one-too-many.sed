@@ -1,0 +1,2 @@
+# Is off by one.
+s/received < slots/received <= slots/

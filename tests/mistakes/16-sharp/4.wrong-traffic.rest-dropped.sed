@@ -1,0 +1,2 @@
+# Leaves out the short fragment.
+s|\(count \+ fragment - 1\) / fragment|count / fragment|

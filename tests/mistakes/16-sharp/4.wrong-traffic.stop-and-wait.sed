@@ -1,0 +1,2 @@
+# Waits for each result before the next fragment.
+s/sent - received < slots/sent == received/

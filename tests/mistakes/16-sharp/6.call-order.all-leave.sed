@@ -1,0 +1,2 @@
+# Leaves without having joined.
+s/joined && !all_joined/!all_joined/

@@ -1,0 +1,2 @@
+# Stays in a group that is not used.
+s/leave_group\(\);/(void)0;/

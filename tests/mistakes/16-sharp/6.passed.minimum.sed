@@ -1,0 +1,2 @@
+# Votes with MPI_MIN.
+s/MPI_LAND/MPI_MIN/

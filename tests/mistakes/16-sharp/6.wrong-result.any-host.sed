@@ -1,0 +1,2 @@
+# Takes or for and.
+s/MPI_LAND/MPI_LOR/
