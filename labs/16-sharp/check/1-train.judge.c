@@ -23,6 +23,9 @@ void rl_judge_prepare(rl_case *c)
         rl_give_doubles(c, host, "importance", importance[host] = random_vector(c, 1, 3), c->size);
         rl_give_doubles(c, host, "target", target[host] = random_vector(c, 10, 99), c->size);
         give_hidden(c, host, "slots held", 0);
+        if (c->size == 1) /* only for the student to read */
+            rl_give_doubles(c, host, "gradient",
+                            &(double){*importance[host] * (*weights - *target[host])}, 1);
     }
     for (int step = 0; step < steps_of(c); step++) {
         for (int i = 0; i < c->size; i++) {

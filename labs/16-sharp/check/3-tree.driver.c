@@ -1,5 +1,7 @@
 #include "common.h"
 
+static bool has_answered;
+
 void gather_sum(const struct node *node, double *sum, int count)
 {
     RL_STEP();
@@ -9,6 +11,10 @@ void gather_sum(const struct node *node, double *sum, int count)
 void send_down(const struct node *node, const double *sum, int count)
 {
     RL_STEP();
+    if (has_answered)
+        RL_REFUSE("wrong-traffic", "Send the sum down once, when it is that of all the hosts.",
+                  "a switch answers its children a second time");
+    has_answered = true;
     send_to_children(node, sum, count);
 }
 
@@ -24,6 +30,7 @@ int main(void)
             play_host(&node, rl_doubles("data"), count);
         } else {
             rl_rig_take_slot(0, count * sizeof(double));
+            has_answered = false;
             relay(&node, count);
             rl_rig_free_slot(0);
         }

@@ -48,14 +48,15 @@ void network_allreduce(double *data, int count, MPI_Op op)
 }
 
 /* Otherwise the allreduces would only hang, and the judge has more to say. */
-static bool all_agree(int choice)
+static bool can_go_on(bool in_network)
 {
+    const int choice = !in_network ? 0 : is_member ? 1 : -1;
     int *choices = calloc(rl_boot_size(), sizeof *choices), others = 0;
     rl_boot_exchange(&choice, sizeof choice, choices);
     for (int host = 0; host < rl_boot_size(); host++)
         others += choices[host] != choice;
     free(choices);
-    return others == 0;
+    return others == 0 && choice >= 0;
 }
 
 static void play_case(void)
@@ -65,7 +66,7 @@ static void play_case(void)
     *rl_ints("choice") = in_network;
     *rl_ints("is member") = is_member;
     const int count = (int)rl_count("sum");
-    if (all_agree(in_network)) {
+    if (can_go_on(in_network)) {
         allreduce(in_network, rl_doubles("sum"), count, MPI_SUM);
         allreduce(in_network, rl_doubles("product"), count, MPI_PROD);
         allreduce(in_network, rl_doubles("min"), count, MPI_MIN);

@@ -1,2 +1,2 @@
-# The root's answer goes down twice.
-s/^    send_down.*/& if (node->first_child == 0) send_down(node, sum, count);/
+# Sends its branch's sum down, and then the whole one.
+s/ucp_ep_h uplink.*/& send_down(node, sum, count);/

@@ -1,0 +1,2 @@
+# Sends up count bytes.
+s/uplink, sum, bytes/uplink, sum, count/
