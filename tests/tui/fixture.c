@@ -1,6 +1,7 @@
 #include "fixture.h"
 
 #include "base/clock.h"
+#include "base/tree.h"
 
 #include <unistd.h>
 
@@ -97,6 +98,22 @@ fixture *fixture_new(int ranks)
     close(g_file_open_tmp("fixture-XXXXXX", &path, NULL));
     fixture *run = fixture_at(path, ranks);
     run->path = path;
+    return run;
+}
+
+fixture *fixture_with_switches(int hosts, int radix)
+{
+    const struct rl_tree tree = {hosts, radix};
+    fixture *run = fixture_new(rl_tree_size(tree));
+    for (int process = 0; process < run->ranks; process++) {
+        struct rl_process_record record = {.head = RL_HEAD(RL_REC_PROCESS, record),
+                                           .role = process < hosts ? RL_ROLE_RANK : RL_ROLE_SWITCH,
+                                           .clock_origin = CLOCK_ORIGIN,
+                                           .clock_rate = 1,
+                                           .parent =
+                                               (uint32_t)MAX(rl_tree_parent(tree, process), 0)};
+        fixture_write(run, process, &record.head);
+    }
     return run;
 }
 

@@ -52,6 +52,7 @@ typedef struct fixture {
 /* With no path, the trace is a temporary file that goes with the fixture. */
 fixture *fixture_new(int ranks);
 fixture *fixture_at(const char *path, int ranks);
+fixture *fixture_with_switches(int hosts, int radix);
 void fixture_free(fixture *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fixture, fixture_free)
 

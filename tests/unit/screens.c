@@ -3,6 +3,7 @@
 #include "../tui/script.h"
 #include "base/bundle.h"
 #include "base/clock.h"
+#include "base/tree.h"
 #include "suite.h"
 
 #include <ranklab/random.h>
@@ -227,6 +228,52 @@ TEST(a_stage_opens_on_its_rejected_case_with_expected_beside_actual)
     SHOWS(play(shown, "4"), " tree │");
 }
 
+/* Every link carries 3,000 bytes up and 500 down. The root holds two slots, and then none. */
+static screen *run_with_switches(int hosts, int radix)
+{
+    g_autoptr(fixture) run = fixture_with_switches(hosts, radix);
+    const struct rl_tree tree = {hosts, radix};
+    const int root = run->ranks - 1;
+    fixture_call(run, 0, AT_SEND, RL_OP_SEND, 1, 77, RL_MILLISECOND);
+    fixture_enter(run, root, AT_UCP_PROGRESS);
+    const uint64_t slots[] = {fixture_start(run, root, RL_OP_SLOT, RL_PEER_NONE, 8, 0),
+                              fixture_start(run, root, RL_OP_SLOT, RL_PEER_NONE, 8, 0)};
+    fixture_leave(run, root);
+    for (int child = 0; child < root; child++)
+        fixture_call(run, child, AT_UCP_SEND, RL_OP_SEND, rl_tree_parent(tree, child), 3000,
+                     RL_MILLISECOND);
+    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
+        fixture_finish(run, root, slots[i]);
+    for (int child = root - 1; child >= 0; child--)
+        fixture_call(run, rl_tree_parent(tree, child), AT_UCP_SEND, RL_OP_SEND, child, 500,
+                     RL_MILLISECOND);
+    return finish(run);
+}
+
+TEST(switches_are_drawn_as_their_tree_with_bytes_on_each_link_and_slots_in_use)
+{
+    g_autoptr(screen) shown = run_with_switches(3, 2);
+    SHOWS(play(shown, ""), "(?s)Topology.*software model.*77 B.* 5 +0/2 .* 3 +0/0 .* 4 +0/0 ");
+    SHOWS(shown->text, "( +↑2.9 KiB){3} +│\n│( +↓500 B){3} +│\n│ +▸ 0 +1 +2 ");
+    SHOWS(shown->text, "3 ranks, 3 software switches");
+    SHOWS(play(shown, "g . . ."), "(?s)5. 2/2 .*↑2.9 KiB +▲2.9 KiB +↑0 B");
+    SHOWS(play(shown, "h"), "Software switch 5 ");
+    SHOWS(play(shown, "t"), " ring │");
+    LACKS(shown->text, "KiB");
+}
+
+TEST(a_tree_of_switches_that_does_not_fit_is_an_outline_that_scrolls)
+{
+    g_autoptr(screen) shown = run_with_switches(32, 2);
+    SHOWS(play(shown, "4"), " 62 +0/2 ");
+    SHOWS(shown->text, "├─ ▸ 0 +↑2.9 KiB +↓500 B");
+    LACKS(shown->text, " 31 ");
+    shown->dash->rank = 30;
+    SHOWS(play(shown, "l"), "╰─ ?▸ 31 +↑2.9 KiB +↓500 B");
+    g_autofree char *ascii = canvas_text(&shown->canvas, true);
+    LACKS(ascii, "\\?(?! help)");
+}
+
 TEST(a_kernel_shows_its_counters_beside_its_source_and_one_warp)
 {
     g_autoptr(fixture) run = fixture_new(1);
@@ -344,6 +391,8 @@ TEST(no_keys_at_any_size_upset_it)
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         g_autoptr(screen) shown = mixed_run(counts[i]);
         press_at_random(shown, &(rl_random){i}, 600);
+        g_autoptr(screen) tree = run_with_switches(counts[i], 2 + (int)i);
+        press_at_random(tree, &(rl_random){i}, 300);
     }
 }
 

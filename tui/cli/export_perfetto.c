@@ -135,7 +135,12 @@ void export_perfetto(rl_replay *replay, FILE *out)
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (int rank = 0; rank < replay->model->ranks; rank++)
         emit(events, "M", "process_name", &(struct rl_record){.process = rank}, 0,
-             json_pack("{s{ss}}", "args", "name", label_of("rank %d", rank).text));
+             json_pack(
+                 "{s{ss}}", "args", "name",
+                 label_of("%s %d",
+                          replay->model->processes[rank].is_switch ? "software switch" : "rank",
+                          rank)
+                     .text));
     rl_index_scan(&replay->index, (struct rl_span){0, RL_LATEST_TIME}, add_record, events);
     close_calls(events, replay->duration);
     fputs("\n]}\n", out);

@@ -153,13 +153,14 @@ static void write_timeline(FILE *out, rl_replay *replay, struct grouping groups,
 
 static char *title_of(const rl_replay *replay)
 {
+    const struct label processes = processes_label(replay->model);
     if (*replay->stage.id == '\0' || replay->chosen_case == RL_ANY)
-        return g_strdup_printf("%.90s (ranks: %d)",
+        return g_strdup_printf("%.90s (%s)",
                                *replay->stage.id != '\0' ? replay->stage.title : replay->command,
-                               replay->model->ranks);
-    return g_strdup_printf("Stage %s: %s, case %d of %u (ranks: %d)", replay->stage.id,
+                               processes.text);
+    return g_strdup_printf("Stage %s: %s, case %d of %u (%s)", replay->stage.id,
                            replay->stage.title, replay->chosen_case + 1, replay->cases->len,
-                           replay->model->ranks);
+                           processes.text);
 }
 
 void export_svg(rl_replay *replay, FILE *out)

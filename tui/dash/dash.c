@@ -142,7 +142,8 @@ const struct view *dash_telling_view(const struct dash *dash)
     if (finding != NULL && strcmp(finding->kind, "wrong-traffic") != 0)
         return view_named(replay->model->ranks > 1 && *replay->stage.kind == '\0' ? "Ranks"
                                                                                   : "Output");
-    return view_named(finding == NULL && replay->stage.topology != 0 ? "Topology" : "Matrix");
+    const bool has_shape = replay->stage.topology != 0 || replay->model->switches > 0;
+    return view_named(finding == NULL && has_shape ? "Topology" : "Matrix");
 }
 
 void dash_notify(struct dash *dash, const char *format, ...)

@@ -53,6 +53,10 @@ static void draw_player(struct dash *dash, struct canvas *canvas, struct rect li
     fill(canvas, bar, U'─', INK_FRAME);
 }
 
+enum {
+    WIDE_ENOUGH_FOR_SWITCHES = 110
+};
+
 static void draw_subject(const rl_replay *replay, struct canvas *canvas, struct rect *line)
 {
     g_autofree char *first = g_strndup(replay->command, strcspn(replay->command, " "));
@@ -61,8 +65,13 @@ static void draw_subject(const rl_replay *replay, struct canvas *canvas, struct 
         print(canvas, line, INK_HEADING, "%s %s", replay->stage.id, replay->stage.title);
     else
         print(canvas, line, INK_HEADING, "%.24s", program);
-    print(canvas, line, INK_QUIET, ", %d rank%s", replay->model->ranks,
-          rl_plural((uint64_t)replay->model->ranks));
+    /* A stage's title and case leave little room, and its verdict matters more than its switches.
+     */
+    const int hosts = replay->model->ranks - replay->model->switches;
+    if (*replay->stage.id != '\0' && canvas->whole.width < WIDE_ENOUGH_FOR_SWITCHES)
+        print(canvas, line, INK_QUIET, ", %d rank%s", hosts, rl_plural((uint64_t)hosts));
+    else
+        print(canvas, line, INK_QUIET, ", %s", processes_label(replay->model).text);
     if (replay->cases->len > 1 && replay->chosen_case != RL_ANY)
         print(canvas, line, INK_QUIET, ", case %d/%u", replay->chosen_case + 1, replay->cases->len);
     cut_left(line, 2);

@@ -62,3 +62,18 @@ double round_number(double value)
             return steps[i] * power;
     return 10 * power;
 }
+
+struct label process_label(const struct rl_model *model, int rank)
+{
+    return label_of("%s %d", model->processes[rank].is_switch ? "Software switch" : "Rank", rank);
+}
+
+struct label processes_label(const struct rl_model *model)
+{
+    const int ranks = model->ranks - model->switches;
+    const struct label hosts = label_of("%d rank%s", ranks, ranks == 1 ? "" : "s");
+    if (model->switches == 0)
+        return hosts;
+    return label_of("%s, %d software switch%s", hosts.text, model->switches,
+                    model->switches == 1 ? "" : "es");
+}

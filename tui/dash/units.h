@@ -12,6 +12,12 @@ struct label time_label(double nanoseconds); /* "1.5 ms" */
 /* A time with enough digits to tell it from one that is `step` later. */
 struct label instant_label(uint64_t time, uint64_t step);
 
+/* "Rank 3", or "Software switch 9". */
+struct label process_label(const struct rl_model *model, int rank);
+
+/* "4 ranks", or "4 ranks, 3 software switches". */
+struct label processes_label(const struct rl_model *model);
+
 /* "ring.c:18", or else the function or the module. Empty if nothing is known. */
 struct label place_label(const struct rl_site *site);
 

@@ -201,10 +201,11 @@ static void draw_detail(const struct scene *scene, const struct ranks *view, str
     const int rank = scene->dash->rank;
     const struct rl_site *site = site_of(scene, rank);
     const struct rl_lane *lane = &scene->moment->lanes[rank];
+    const struct label name = process_label(scene->dash->replay->model, rank);
     draw_rule(canvas, cut_top(&room, 1),
               rl_lane_activity(lane) == RL_ABSENT
-                  ? label_of("Rank %d", rank).text
-                  : label_of("Rank %d, %s for %s", rank, activity_name(lane),
+                  ? name.text
+                  : label_of("%s, %s for %s", name.text, activity_name(lane),
                              time_in_state(scene, rank).text)
                         .text);
     draw_source(canvas, cut_top(&room, 1), site->file, (int)site->line);

@@ -1,23 +1,12 @@
-/* The ranks as a ring, a grid or a tree, with the links that are in use lit. */
-#include "dash/dash.h"
+/* The ranks as a ring, a grid or a tree, with the links in use lit. fabric.c draws switches. */
+#include "dash/fabric.h"
+#include "dash/links.h"
 #include "dash/shapes.h"
+#include "dash/units.h"
 
-#include "base/clock.h"
-
-/* A message takes too little time to be seen, so its link stays lit for this much of the viewer's.
- */
-#define AFTERGLOW (300 * RL_MILLISECOND)
 enum {
     IDLE_DOT_SPACING = 3,
     MOST_IDLE_LINKS_FOR_NODE = 4,
-};
-
-enum link {
-    UNUSED,
-    IDLE,
-    LIT,
-    STUCK,
-    LINK_KINDS
 };
 
 struct topology {
@@ -25,40 +14,10 @@ struct topology {
     enum rl_topology shape;
     struct grouping groups;
     struct rect nodes[RL_MAX_RANKS];
+    int first_row; /* of a tree of switches that has to scroll */
 };
 
-static const enum ink link_inks[LINK_KINDS] = {
-    [IDLE] = INK_FRAME, [LIT] = INK_LIT, [STUCK] = INK_BAD};
 static const struct rl_filter everything = {RL_ANY, RL_ANY};
-
-static void raise_link(enum link *links, struct grouping groups, int rank, int peer, enum link link)
-{
-    if (peer < 0 || rank / groups.size == peer / groups.size)
-        return;
-    enum link *entry = &links[rank / groups.size * groups.count + peer / groups.size];
-    *entry = MAX(*entry, link);
-}
-
-static enum link *links_of(const struct scene *scene, struct grouping groups)
-{
-    const struct dash *dash = scene->dash;
-    const uint64_t time = scene->moment->time;
-    const double glow = dash->player.mode == PAUSED ? 0 : AFTERGLOW * player_speed(&dash->player);
-    enum link *links = g_new0(enum link, (size_t)groups.count * groups.count);
-    for (int rank = 0; rank < groups.ranks; rank++) {
-        const struct rl_lane *lane = &scene->moment->lanes[rank];
-        RL_EACH (const struct rl_flow, flow, lane->flows)
-            if (rl_replay_sent(dash->replay, rank, flow).count > 0)
-                raise_link(links, groups, rank, flow->total.peer,
-                           flow->latest != 0 && (double)(time - flow->latest) <= glow ? LIT : IDLE);
-        RL_EACH (const struct rl_op, op, lane->pending)
-            if (rl_op_is_traffic(op) && !lane->exited)
-                raise_link(links, groups, rank, op->peer, LIT);
-        if (dash->story.in_cycle[rank] && is_stuck_at(&dash->story, dash->replay, rank, time))
-            raise_link(links, groups, rank, dash->story.waits_for[rank], STUCK);
-    }
-    return links;
-}
 
 /* Returns false if the idle links were left out, because so many would be only a blot. */
 static bool draw_links(const struct scene *scene, const struct topology *topology,
@@ -84,43 +43,6 @@ static bool draw_links(const struct scene *scene, const struct topology *topolog
     return faintest == IDLE;
 }
 
-/* A group is stuck if any of it is, and otherwise does what most of it does. */
-static enum ink node_ink(const struct scene *scene, struct grouping groups, int group)
-{
-    int computing = 0, waiting = 0;
-    for (int rank = group * groups.size; rank < MIN((group + 1) * groups.size, groups.ranks);
-         rank++) {
-        const enum rl_activity activity = rl_lane_activity(&scene->moment->lanes[rank]);
-        if (is_stuck_at(&scene->dash->story, scene->dash->replay, rank, scene->moment->time))
-            return INK_STUCK_NODE;
-        computing += activity == RL_COMPUTING;
-        waiting += activity == RL_WAITING || activity == RL_POLLING;
-    }
-    return waiting > computing ? INK_WAITING_NODE : computing > 0 ? INK_BUSY_NODE : INK_QUIET;
-}
-
-static struct label node_label(enum ink ink, const char *name)
-{
-    const char *sides = ink == INK_STUCK_NODE     ? "!!"
-                        : ink == INK_WAITING_NODE ? "()"
-                        : ink == INK_BUSY_NODE    ? "[]"
-                                                  : "  ";
-    return label_of("%c%s%c", sides[0], name, sides[1]);
-}
-
-static void draw_node(const struct scene *scene, struct topology *topology, int group,
-                      struct point point)
-{
-    const enum ink ink = node_ink(scene, topology->groups, group);
-    const struct label label = node_label(ink, group_label(topology->groups, group).text);
-    const int width = text_width(label.text);
-    struct rect line = topology->nodes[group] =
-        (struct rect){point.x - width / 2, point.y, width, 1};
-    if (scene->has_keys && group == scene->dash->rank / topology->groups.size)
-        put_letter(scene->canvas, (struct point){line.x - 1, line.y}, U'▸', INK_KEY);
-    put_text(scene->canvas, &line, ink, label.text);
-}
-
 static void draw_key(struct canvas *canvas, struct rect line, const struct topology *topology,
                      bool shows_idle)
 {
@@ -139,7 +61,8 @@ static void draw_selected(const struct scene *scene, struct rect line)
     const struct dash *dash = scene->dash;
     const struct rl_lane *lane = &scene->moment->lanes[dash->rank];
     g_autofree char *awaited = describe_awaited(dash->replay, scene->moment, dash->rank);
-    print(scene->canvas, &line, INK_HEADING, "Rank %d ", dash->rank);
+    print(scene->canvas, &line, INK_HEADING, "%s ",
+          process_label(dash->replay->model, dash->rank).text);
     put_text(scene->canvas, &line, INK_PLAIN, activity_name(lane));
     if (lane->call != 0 && !lane->exited)
         print(scene->canvas, &line, INK_PLAIN, " in %s",
@@ -152,6 +75,8 @@ static enum rl_topology shape_for(const rl_replay *replay, const struct topology
 {
     if (topology->chosen != RL_TOPOLOGY_UNSTATED)
         return topology->chosen;
+    if (replay->model->switches > 0)
+        return RL_TOPOLOGY_TREE;
     if (replay->stage.topology != RL_TOPOLOGY_UNSTATED)
         return replay->stage.topology;
     const int ranks = replay->model->ranks;
@@ -169,6 +94,12 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
     if (scene->has_keys)
         draw_selected(scene, cut_bottom(&rect, 1));
     topology->shape = shape_for(replay, topology);
+    if (topology->shape == RL_TOPOLOGY_TREE && replay->model->switches > 0) {
+        topology->groups = group_ranks(replay->model->ranks, replay->model->ranks);
+        draw_fabric(scene, rect, topology->nodes, &topology->first_row);
+        draw_fabric_key(scene->canvas, key);
+        return;
+    }
     const struct grouping groups = topology->groups =
         group_ranks(replay->model->ranks, shape_places(topology->shape, rect));
     g_autofree struct tally *links =
@@ -180,7 +111,7 @@ static void draw(const struct scene *scene, void *state, struct rect rect)
             points);
     const bool shows_idle = draw_links(scene, topology, points);
     for (int group = 0; group < groups.count; group++)
-        draw_node(scene, topology, group, points[group]);
+        topology->nodes[group] = draw_node(scene, groups, group, points[group]);
     draw_key(scene->canvas, key, topology, shows_idle);
 }
 
