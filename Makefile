@@ -28,6 +28,7 @@ watch: all
 
 bench: all
 	@sh lib/make/setup.sh peers matmul-peers
+	@sh lib/make/setup.sh --wanted links
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp

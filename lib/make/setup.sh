@@ -88,6 +88,11 @@ survey() {
             program ga-config libglobalarrays-dev
             header armci.h libarmci-mpi-dev
             ;;
+        links)
+            ! $conda || continue # these are the system's own tools
+            [ -x /sbin/tc ] || program tc iproute2
+            program nsenter util-linux
+            ;;
         lint)
             program clang-format clang-format
             program clang-tidy clang-tidy

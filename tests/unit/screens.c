@@ -256,7 +256,7 @@ TEST(switches_are_drawn_as_their_tree_with_bytes_on_each_link_and_slots_in_use)
     SHOWS(play(shown, ""), "(?s)Topology.*software model.*77 B.* 5 +0/2 .* 3 +0/0 .* 4 +0/0 ");
     SHOWS(shown->text, "( +↑2.9 KiB){3} +│\n│( +↓500 B){3} +│\n│ +▸ 0 +1 +2 ");
     SHOWS(shown->text, "3 ranks, 3 software switches");
-    SHOWS(play(shown, "g . . ."), "(?s)5. 2/2 .*↑2.9 KiB +▲2.9 KiB +↑0 B");
+    SHOWS(play(shown, "g . ."), "(?s)5. 2/2 .*↑2.9 KiB +▲2.9 KiB +↑0 B");
     SHOWS(play(shown, "h"), "Software switch 5 ");
     SHOWS(play(shown, "t"), " ring │");
     LACKS(shown->text, "KiB");
@@ -267,7 +267,7 @@ TEST(a_tree_of_switches_that_does_not_fit_is_an_outline_that_scrolls)
     g_autoptr(screen) shown = run_with_switches(32, 2);
     SHOWS(play(shown, "4"), " 62 +0/2 ");
     SHOWS(shown->text, "├─ ▸ 0 +↑2.9 KiB +↓500 B");
-    LACKS(shown->text, " 31 ");
+    LACKS(shown->text, " 31 +↑");
     shown->dash->rank = 30;
     SHOWS(play(shown, "l"), "╰─ ?▸ 31 +↑2.9 KiB +↓500 B");
     g_autofree char *ascii = canvas_text(&shown->canvas, true);

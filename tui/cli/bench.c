@@ -18,6 +18,17 @@ static double median(double *values, int count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+void add_row(struct bench *bench, struct bench_row row)
+{
+    say(PLAIN, "%-20s %9.1f %9.1f %-5s %6.2f   %s\n", row.name, row.ours, row.theirs, row.unit,
+        row.ratio, row.peer);
+    fflush(stdout);
+    json_array_append_new(bench->rows,
+                          json_pack("{ss, ss, ss, sf, sf, sf}", "case", row.name, "peer", row.peer,
+                                    "unit", row.unit, "ours", row.ours, "theirs", row.theirs,
+                                    "ratio", row.ratio));
+}
+
 bool hold_contest(struct bench *bench, const struct contest *contest, GError **error)
 {
     const int pairs = contest->pairs;
@@ -31,14 +42,9 @@ bool hold_contest(struct bench *bench, const struct contest *contest, GError **e
         ratios[i] = contest->more_is_better ? ours[i] / theirs[i] : theirs[i] / ours[i];
     }
     clear_activity();
-    const double our = median(ours, pairs), their = median(theirs, pairs),
-                 ratio = median(ratios, pairs);
-    say(PLAIN, "%-20s %9.1f %9.1f %-5s %6.2f   %s\n", contest->name, our, their, contest->unit,
-        ratio, contest->peer);
-    fflush(stdout);
-    json_array_append_new(bench->rows, json_pack("{ss, ss, ss, sf, sf, sf}", "case", contest->name,
-                                                 "peer", contest->peer, "unit", contest->unit,
-                                                 "ours", our, "theirs", their, "ratio", ratio));
+    add_row(bench,
+            (struct bench_row){contest->name, contest->peer, contest->unit, median(ours, pairs),
+                               median(theirs, pairs), median(ratios, pairs)});
     return true;
 }
 
@@ -94,6 +100,16 @@ char *launch_for_output(const struct bench *bench, struct rl_launch launch, GErr
                : NULL;
 }
 
+rl_model *launch_for_model(const struct bench *bench, struct rl_launch launch, GError **error)
+{
+    g_autoptr(GString) output = g_string_new("");
+    g_autoptr(rl_model) model = rl_model_new(true);
+    return launch_into(bench, launch, output, model, error) &&
+                   check_exits(model, launch.command[0], error)
+               ? g_steal_pointer(&model)
+               : NULL;
+}
+
 bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
                        double *value, GError **error)
 {
@@ -114,12 +130,10 @@ enum rl_exit command_bench(struct invocation *call, GError **error)
     static const struct {
         const char *name;
         bool (*run)(struct bench *, GError **);
-    } benchmarks[] = {{"feedback", bench_feedback},
-                      {"probe", bench_probe},
-                      {"ucp", bench_ucp},
-                      {"ofi", bench_ofi},
-                      {"matmul", bench_matmul},
-                      {"allreduce", bench_allreduce}};
+    } benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe},
+                      {"ucp", bench_ucp},           {"ofi", bench_ofi},
+                      {"matmul", bench_matmul},     {"allreduce", bench_allreduce},
+                      {"sharp", bench_sharp}};
     g_autofree char *json_path = NULL;
     const GOptionEntry entries[] = {JSON_OPTION(&json_path), {0}};
     if (!parse_options(call, entries, error))

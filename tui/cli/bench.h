@@ -11,6 +11,18 @@ struct bench {
     json_t *rows;
 };
 
+struct bench_row {
+    const char *name;
+    const char *peer;
+    const char *unit;
+    double ours;
+    double theirs;
+    double ratio;
+};
+
+/* Prints it too. */
+void add_row(struct bench *bench, struct bench_row row);
+
 /* Takes one measurement. */
 typedef bool measurement(void *context, double *value, GError **error);
 
@@ -34,6 +46,9 @@ char *build_bench_program(const struct bench *bench, const char *name, GError **
 /* Runs a launch as `ranklab run` would. Returns what rank 0 printed, or NULL if a rank failed. */
 char *launch_for_output(const struct bench *bench, struct rl_launch launch, GError **error);
 
+/* The same, but returns all that happened. */
+rl_model *launch_for_model(const struct bench *bench, struct rl_launch launch, GError **error);
+
 /* Runs a launch as `ranklab run` would, and reads the number that rank 0 prints after `label`. */
 bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
                        double *value, GError **error);
@@ -42,6 +57,10 @@ bool bench_feedback(struct bench *bench, GError **error);
 bool bench_matmul(struct bench *bench, GError **error);
 bool bench_allreduce(struct bench *bench, GError **error);
 bool bench_ucp(struct bench *bench, GError **error);
+
+/* The second calls the first, and is itself a part of `bench allreduce`. */
+bool bench_sharp_counts(struct bench *bench, char *program, GError **error);
+bool bench_sharp(struct bench *bench, GError **error);
 
 /* A part of `bench probe`. */
 bool bench_ucp_probe(struct bench *bench, GError **error);

@@ -129,5 +129,5 @@ static bool bench_hosts(struct bench *bench, GError **error)
 
 bool bench_allreduce(struct bench *bench, GError **error)
 {
-    return bench_hosts(bench, error);
+    return bench_hosts(bench, error) && bench_sharp(bench, error);
 }

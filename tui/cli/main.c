@@ -23,7 +23,7 @@ static const struct command commands[] = {
     {"tui", command_tui, "[TRACE]", "the dashboard: do the course, or replay a run", 0, 1, false},
     {"export", command_export, "TRACE", "write a trace as Perfetto JSON, CSV or SVG", 1, 1, false},
     {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},
-    {"bench", command_bench, "feedback|probe|ucp|ofi|matmul|allreduce",
+    {"bench", command_bench, "feedback|probe|ucp|ofi|matmul|allreduce|sharp",
      "measure ranklab against doing without it", 1, 1, false},
 };
 
