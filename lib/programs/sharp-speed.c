@@ -82,8 +82,9 @@ int main(int argc, char **argv)
     rl_sharp *sharp;
     REQUIRE(input != NULL && output != NULL && rl_comm_open(&rl_backend_ucp, &comm) == RL_OK);
     REQUIRE(rl_coll_open(comm, 1, &coll) == RL_OK && rl_sharp_open(coll, &sharp) == RL_OK);
-    REQUIRE(rl_sharp_group_create(sharp, (rl_sharp_terms){.mode = RL_SHARP_STREAMING}, &group) ==
-            RL_OK);
+    /* On a slow link, more under way would only make TCP's acknowledgements queue behind it. */
+    const rl_sharp_terms wish = {RL_SHARP_STREAMING, 4, races ? 16384 : 0};
+    REQUIRE(rl_sharp_group_create(sharp, wish, &group) == RL_OK);
     if (races || strcmp(argv[2], "network") == 0)
         REQUIRE(rl_sharp_group_refusal(group) == RL_SHARP_GRANTED);
     if (races)

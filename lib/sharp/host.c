@@ -2,6 +2,7 @@
 #include "sharp/host.h"
 
 #include "base/clock.h"
+#include "trace/record.h"
 
 #include <ranklab/boot.h>
 #include <stdlib.h>
@@ -62,12 +63,43 @@ rl_status rl_sharp_open(rl_coll *fallback, rl_sharp **sharp)
     return fallback != NULL ? find_tree(*sharp) : RL_ERR_ARGUMENT;
 }
 
+/* Collective, and needs no switch. Returns how many hosts are closing, this one among them. */
+static int count_closing(bool is_closing)
+{
+    bool all[RL_MAX_RANKS];
+    int count = 0;
+    if (rl_boot_size() > RL_MAX_RANKS ||
+        rl_boot_exchange(&is_closing, sizeof is_closing, all) != RL_OK)
+        return rl_boot_size();
+    for (int host = 0; host < rl_boot_size(); host++)
+        count += all[host];
+    return count;
+}
+
+/*
+ * A switch can die when some hosts have their answer and others have not. The first go on, perhaps
+ * to the fallback, where they would wait for ever for the others, who have gone to close.
+ */
+rl_status host_muster(rl_sharp *sharp)
+{
+    if (!sharp->may_have_split || count_closing(false) == 0) {
+        sharp->may_have_split = false;
+        return RL_OK;
+    }
+    struct roster *roster = &sharp->port.roster;
+    if (roster_check(roster) != RL_OK)
+        return RL_ERR_TRANSPORT;
+    return roster_fail(roster, "the hosts' calls differ: one has closed, and host %d goes on",
+                       roster->self);
+}
+
 void rl_sharp_close(rl_sharp *sharp)
 {
     if (sharp == NULL)
         return;
     /* Switches go when the hosts have, and a host that still waits would take that for a death. */
-    rl_boot_barrier();
+    while (sharp->has_switches && count_closing(true) < rl_boot_size())
+        continue;
     port_close(&sharp->port);
     roster_leave(&sharp->port.roster);
     for (rl_sharp_group *next; sharp->groups != NULL; sharp->groups = next) {

@@ -9,6 +9,7 @@
 struct rl_sharp {
     struct port port;
     bool has_switches;
+    bool may_have_split; /* the tree has been used since the hosts last met without it */
     ucp_ep_h uplink;
     rl_coll *fallback;
     rl_sharp_group *groups;
@@ -30,6 +31,9 @@ struct stream {
     size_t bytes;
     union header answer; /* of the last fragment */
 };
+
+/* Comes before each use of the fallback. It fails if a host has given up and will not be there. */
+rl_status host_muster(rl_sharp *sharp);
 
 rl_status stream_run(rl_sharp *sharp, struct stream *stream);
 

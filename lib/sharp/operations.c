@@ -46,9 +46,12 @@ static rl_status combine_in_network(rl_sharp *sharp, struct stream *stream, size
 rl_status rl_sharp_allreduce(rl_sharp_group *group, const void *input, void *output, size_t count,
                              rl_element element, rl_reduction reduction)
 {
-    if (!is_granted(group) || !rl_sharp_supports(element, reduction))
-        return rl_coll_allreduce(group->sharp->fallback, input, output, count, element, reduction,
-                                 RL_ALGORITHM_AUTO);
+    if (!is_granted(group) || !rl_sharp_supports(element, reduction)) {
+        const rl_status status = host_muster(group->sharp);
+        return status != RL_OK ? status
+                               : rl_coll_allreduce(group->sharp->fallback, input, output, count,
+                                                   element, reduction, RL_ALGORITHM_AUTO);
+    }
     if (count > 0 && output == NULL)
         return RL_ERR_ARGUMENT;
     struct stream stream = stream_for(group, FOR_ALLREDUCE);
@@ -60,9 +63,12 @@ rl_status rl_sharp_allreduce(rl_sharp_group *group, const void *input, void *out
 rl_status rl_sharp_reduce(rl_sharp_group *group, const void *input, void *output, size_t count,
                           rl_element element, rl_reduction reduction, int root)
 {
-    if (!is_granted(group) || !rl_sharp_supports(element, reduction))
-        return rl_coll_reduce(group->sharp->fallback, input, output, count, element, reduction,
-                              root, RL_ALGORITHM_AUTO);
+    if (!is_granted(group) || !rl_sharp_supports(element, reduction)) {
+        const rl_status status = host_muster(group->sharp);
+        return status != RL_OK ? status
+                               : rl_coll_reduce(group->sharp->fallback, input, output, count,
+                                                element, reduction, root, RL_ALGORITHM_AUTO);
+    }
     const struct roster *roster = &group->sharp->port.roster;
     const bool is_root = root == roster->self;
     if (root < 0 || root >= roster->tree.hosts || (is_root && count > 0 && output == NULL))
@@ -76,8 +82,11 @@ rl_status rl_sharp_reduce(rl_sharp_group *group, const void *input, void *output
 
 rl_status rl_sharp_barrier(rl_sharp_group *group)
 {
-    if (!is_granted(group))
-        return rl_coll_barrier(group->sharp->fallback, RL_ALGORITHM_AUTO);
+    if (!is_granted(group)) {
+        const rl_status status = host_muster(group->sharp);
+        return status != RL_OK ? status
+                               : rl_coll_barrier(group->sharp->fallback, RL_ALGORITHM_AUTO);
+    }
     struct stream stream = stream_for(group, FOR_BARRIER);
     return stream_run(group->sharp, &stream);
 }

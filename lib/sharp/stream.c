@@ -89,6 +89,7 @@ static void abandon(struct port *port, ucs_status_ptr_t requests[], size_t count
 
 rl_status stream_run(rl_sharp *sharp, struct stream *stream)
 {
+    sharp->may_have_split = true;
     if (*sharp->port.roster.failure != '\0')
         return RL_ERR_TRANSPORT;
     ucs_status_ptr_t requests[RL_SHARP_MAX_SLOTS] = {NULL};

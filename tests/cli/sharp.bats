@@ -95,6 +95,14 @@ links() {
     done
 }
 
+@test "after a death nobody waits in the fallback for a host that has given up" {
+    for scenario in death_before_fallback life_after_death; do
+        reported 1 run -n 4 --radix 2 "$programs/sharp_faults.c" $scenario
+        all_were_told 4 "switch 4 (software model) has died"
+        holds '[.findings[].kind] == ["crash"]'
+    done
+}
+
 @test "a switch that has died before the hosts come is named too" {
     reported 1 run -n 3 --radix 2 "$programs/sharp_faults.c" dead_from_the_start
     all_were_told 3 "switch 4 (software model) has died"
@@ -122,4 +130,22 @@ links() {
     says 'software model'
     exits 0 ranklab run -n 2 --radix 2 true
     [[ -z $(survivors) ]]
+}
+
+@test "lab 16's example moves fewer bytes from each host through the switches than by the ring" {
+    reported 0 run -n 4 --radix 2 --trace run.rltrace "$checkout/lib/programs/sharp-and-ring.c"
+    says 'differ in 0 of 100000'
+    holds '[.traffic[] | select(.from == 0) | [.api, .bytes]] == [["mpi", 1200000], ["ucp", 800000]]'
+    ranklab export run.rltrace --format perfetto -o - | grep -q '"software switch 6"'
+    ranklab export run.rltrace --format svg -o - | grep -q '4 ranks, 3 software switches'
+}
+
+@test "the benchmark finds the formulas' bytes and steps for 4 to 32 hosts, and its links are shaped" {
+    exits 0 ranklab bench sharp --json report.json
+    holds '[.rows[] | select(.unit != "ms") | .ours == .theirs] | length == 32 and all'
+    holds '[.rows[] | select(.case == "32 hosts, network") | .ours] == [30720, 6]'
+    holds '[.rows[] | select(.case == "32 hosts, ring") | .ours] == [59520, 62]'
+    [[ $output != *'shaped links are skipped'* ]] || skip "${output##*skipped. }"
+    # Load can only slow it down, so this is no timed test: nothing may beat the bare wire.
+    holds '[.rows[] | select(.peer | endswith("Mbit/s")) | .ratio < 1] == [true, true]'
 }

@@ -139,3 +139,13 @@ load helpers
     shows 'MPI_Isend paced.c'
     shows '│   ucp_tag_send'
 }
+
+@test "a real run's switches are shown as their tree" {
+    ranklab run -n 4 --radix 2 --trace run.rltrace "$checkout/lib/programs/sharp-and-ring.c"
+    start 'ranklab tui run.rltrace'
+    shows 'The switches are a software model +\+4.6 MiB off the tree'
+    shows '( +↓781 KiB){4}'
+    shows ' 4  0/[1-4] +5  0/[1-4] '
+    press q
+    is_restored_with 0
+}

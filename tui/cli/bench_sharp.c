@@ -67,7 +67,10 @@ static bool their_turn(void *context, double *value, GError **error)
     return true;
 }
 
-/* The probe stays on, because it is what makes a waiting host of the ring give up its core. */
+/*
+ * Both of these are for the ring's sake. The probe makes a waiting host give up its core, and a
+ * rendezvous would queue behind the data and leave the links idle for a sixth of the time.
+ */
 static bool run_race(const struct bench *bench, char *program, char **wrapper, struct race *race,
                      GError **error)
 {
@@ -77,7 +80,8 @@ static bool run_race(const struct bench *bench, char *program, char **wrapper, s
         .ranks = HOSTS,
         .radix = RADIX,
         .wrapper = wrapper,
-        .settings = (const char *const[]){"UCX_TLS", "tcp,self", "UCX_NET_DEVICES", "eth0", NULL}};
+        .settings = (const char *const[]){"UCX_TLS", "tcp,self", "UCX_NET_DEVICES", "eth0",
+                                          "UCX_RNDV_THRESH", "inf", NULL}};
     show_activity("%d hosts on links of %d Mbit/s", HOSTS, MEGABITS);
     g_autofree char *output = launch_for_output(bench, launch, error);
     clear_activity();

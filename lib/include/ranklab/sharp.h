@@ -26,6 +26,7 @@ void rl_sharp_close(rl_sharp *sharp);
 /*
  * Why the tree has failed, such as "switch 9 (software model) has died"; empty while it works.
  * From then on every call that needs the switches fails, and its output holds nothing of use.
+ * A host that already had its answer hears of it in a later call. One that is told may close.
  */
 const char *rl_sharp_error(const rl_sharp *sharp);
 

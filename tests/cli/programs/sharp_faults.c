@@ -47,6 +47,34 @@ SCENARIO(death)
     report(status);
 }
 
+/* As if the switch had died with one answer still to send: one host gives up, and the rest go on.
+ */
+SCENARIO(death_before_fallback)
+{
+    OK(open_world());
+    rl_sharp_group *group = expect_group(TERMS(0), RL_SHARP_GRANTED);
+    MPI_Barrier(WORLD);
+    if (rank == 0)
+        kill(pid_of_switch(4), SIGKILL);
+    report(rl_sharp_allreduce(group, values, values, 1, RL_ELEMENT_INT64,
+                              rank == 0 ? RL_REDUCE_SUM : RL_REDUCE_PRODUCT));
+}
+
+/* Hosts that all stay can carry on without the tree. */
+SCENARIO(life_after_death)
+{
+    OK(open_world());
+    rl_sharp_group *group = expect_group(TERMS(0), RL_SHARP_GRANTED);
+    MPI_Barrier(WORLD);
+    if (rank == 0)
+        kill(pid_of_switch(4), SIGKILL);
+    const rl_status status = rl_sharp_barrier(group);
+    values[0] = 2;
+    OK(rl_sharp_allreduce(group, values, values, 1, RL_ELEMENT_INT64, RL_REDUCE_PRODUCT));
+    EXPECT(values[0] == 1 << size);
+    report(status);
+}
+
 SCENARIO(dead_from_the_start)
 {
     rl_sharp_group *group;
