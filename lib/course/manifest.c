@@ -116,9 +116,9 @@ static int ascending(const void *a, const void *b)
 static void refuse_unknown_keys(struct reader *reader)
 {
     static const char *const known[] = {
-        "title",       "file",           "kind",  "points",   "ranks", "sizes",
-        "cpu_seconds", "fatal_warnings", "hint1", "hint2",    "hint3", "transports",
-        "topology",    "needs",          "radix", "switches", "show",  NULL};
+        "title",          "file",     "kind",  "points", "ranks",      "sizes",    "cpu_seconds",
+        "fatal_warnings", "hint1",    "hint2", "hint3",  "transports", "topology", "needs",
+        "radix",          "switches", "races", "show",   NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -183,6 +183,14 @@ struct rl_tree rl_stage_tree(const struct rl_stage *stage, int ranks)
     return (struct rl_tree){ranks, 0};
 }
 
+static bool checks_races(struct reader *reader)
+{
+    g_autofree char *word = has(reader, "races") ? text(reader, "races") : NULL;
+    if (word != NULL && strcmp(word, "check") != 0)
+        complain(reader, "races", "must be check, or left out");
+    return word != NULL;
+}
+
 static enum rl_api api(struct reader *reader)
 {
     g_autofree char *name = has(reader, "api") ? text(reader, "api") : g_strdup("mpi");
@@ -217,6 +225,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
     read_transports(reader, stage);
     read_switches(reader, stage);
     stage->needs = needs(reader);
+    stage->checks_races = checks_races(reader);
     stage->cpu_seconds = has(reader, "cpu_seconds")
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
                              : DEFAULT_CPU_SECONDS;

@@ -4,12 +4,20 @@
 
 #include "launch/scratch.h"
 
+/* gcc always comes with OpenMP, whereas clang's is a package of its own. */
+#ifdef __clang__
+#define RL_OPENMP_FLAGS ""
+#else
+#define RL_OPENMP_FLAGS "-fopenmp "
+#endif
+
 enum rl_product {
     RL_CHECKED_PROGRAM, /* with the sanitizers, linked to MPI and libranklab */
     RL_CHECKED_OBJECT,
     RL_PLAIN_OBJECT, /* C, to be linked with CUDA */
     RL_FAST_PROGRAM,
-    RL_PLUGIN, /* for ranklab itself to load */
+    RL_PLUGIN,               /* for ranklab itself to load */
+    RL_RACE_CHECKED_PROGRAM, /* as the first, but its accesses go through lib/stage/races.c */
 };
 
 struct rl_compile {
