@@ -5,7 +5,9 @@
  * sharp-speed BYTES PAIRS FOLDER            races the switches against the ring, with host h in the
  *     network namespace FOLDER/hosth. Rank 0 prints each pair's milliseconds, in that order.
  */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for setns
+#endif
 #include "payload.h"
 
 #include <fcntl.h>
@@ -80,8 +82,10 @@ int main(int argc, char **argv)
     output = calloc(count, sizeof *output);
     rl_comm *comm;
     rl_sharp *sharp;
-    REQUIRE(input != NULL && output != NULL && rl_comm_open(&rl_backend_ucp, &comm) == RL_OK);
-    REQUIRE(rl_coll_open(comm, 1, &coll) == RL_OK && rl_sharp_open(coll, &sharp) == RL_OK);
+    REQUIRE(input != NULL && output != NULL);
+    REQUIRE(rl_comm_open(&rl_backend_ucp, &comm) == RL_OK);
+    REQUIRE(rl_coll_open(comm, 1, &coll) == RL_OK);
+    REQUIRE(rl_sharp_open(coll, &sharp) == RL_OK);
     /* On a slow link, more under way would only make TCP's acknowledgements queue behind it. */
     const rl_sharp_terms wish = {RL_SHARP_STREAMING, 4, races ? 16384 : 0};
     REQUIRE(rl_sharp_group_create(sharp, wish, &group) == RL_OK);

@@ -9,6 +9,8 @@
  */
 #include "sharp/host.h"
 
+#include <assert.h>
+
 /* Waits for a transfer and frees it, but gives up as soon as the tree is known to have failed. */
 static rl_status finish(struct port *port, ucs_status_ptr_t *request)
 {
@@ -89,6 +91,7 @@ static void abandon(struct port *port, ucs_status_ptr_t requests[], size_t count
 
 rl_status stream_run(rl_sharp *sharp, struct stream *stream)
 {
+    assert(stream->slots > 0);
     sharp->may_have_split = true;
     if (*sharp->port.roster.failure != '\0')
         return RL_ERR_TRANSPORT;

@@ -82,8 +82,7 @@ void rl_finish(struct rl_pending *pending);
 void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished);
 void rl_note_finish(uint32_t site, struct rl_pending *pending);
 
-/* A switch's slot is in use from one of these to the other. `caller` names the line that took it.
- */
+/* A switch's slot is in use from one of these to the other. `caller` is who took it. */
 void rl_note_slot_taken(struct rl_pending *slot, uint64_t bytes, const void *caller);
 void rl_note_slot_freed(struct rl_pending *slot);
 

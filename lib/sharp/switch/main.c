@@ -47,7 +47,7 @@ static rl_status start(struct node *node)
 static void serve(struct node *node)
 {
     rl_status status = start(node);
-    while (status == RL_OK && (status = wait_a_turn(&node->port)) == RL_OK)
+    while (status == RL_OK && wait_a_turn(&node->port) == RL_OK)
         status = node_work(node);
     node_stop(node);
     /* After a failure it keeps its links, so that the hosts have only that one to deal with. */

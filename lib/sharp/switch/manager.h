@@ -1,5 +1,4 @@
-/* The manager, which lives in the root switch. Every switch has the same slots, so one book does.
- */
+/* The manager, in the root switch. Every switch has the same slots, so one book does. */
 #ifndef RL_SHARP_SWITCH_MANAGER_H
 #define RL_SHARP_SWITCH_MANAGER_H
 
