@@ -73,9 +73,8 @@ static rl_status receive_answer(struct port *port, struct stream *stream, size_t
 
 /* The send is finished first, because the answer may overwrite the very bytes that it sent. */
 static rl_status free_slot(struct port *port, struct stream *stream, size_t fragment,
-                           ucs_status_ptr_t requests[])
+                           ucs_status_ptr_t *request)
 {
-    ucs_status_ptr_t *request = &requests[fragment % stream->slots];
     const rl_status status = finish(port, request);
     return status == RL_OK ? receive_answer(port, stream, fragment, request) : status;
 }
@@ -91,7 +90,8 @@ static void abandon(struct port *port, ucs_status_ptr_t requests[], size_t count
 
 rl_status stream_run(rl_sharp *sharp, struct stream *stream)
 {
-    assert(stream->slots > 0);
+    const size_t slots = stream->slots;
+    assert(slots > 0);
     sharp->may_have_split = true;
     if (*sharp->port.roster.failure != '\0')
         return RL_ERR_TRANSPORT;
@@ -99,14 +99,15 @@ rl_status stream_run(rl_sharp *sharp, struct stream *stream)
     const size_t fragments = fragments_in(stream);
     rl_status status = RL_OK;
     for (size_t sent = 0, answered = 0; status == RL_OK && answered < fragments;) {
-        if (sent < fragments && sent - answered < stream->slots) {
-            requests[sent % stream->slots] = send_part(sharp, stream, sent);
+        if (sent < fragments && sent - answered < slots) {
+            requests[sent % slots] = send_part(sharp, stream, sent);
             sent++;
         } else {
-            status = free_slot(&sharp->port, stream, answered++, requests);
+            status = free_slot(&sharp->port, stream, answered, &requests[answered % slots]);
+            answered++;
         }
     }
     if (status != RL_OK)
-        abandon(&sharp->port, requests, stream->slots);
+        abandon(&sharp->port, requests, slots);
     return status;
 }

@@ -86,6 +86,8 @@ s/^points = 10/points = ten/|[stage 1], `points` needs whole numbers
 s/^ranks = 6.*/ranks = 0/|[stage 4], `ranks`
 s/^sizes/szies/|`szies` is not a setting
 s/^points = 10/&\nshow = all/|`show` must be output
+s/^points = 10/&\nradix = 1/|`radix` needs whole numbers
+s/^points = 10/&\nradix = 2/|`radix` needs a lab with `api = ucp`
 /^hint2/d|`hint2` is missing
 s/stage 3/stage 9/|[stage 3] is missing
 s,^file = ,file = ../,|plain file name

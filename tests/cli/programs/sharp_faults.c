@@ -19,6 +19,14 @@ static void report(rl_status status)
     close_world();
 }
 
+/* Every host has its grant before anything goes wrong. */
+static rl_sharp_group *settled_group(rl_sharp_terms wish)
+{
+    rl_sharp_group *group = expect_group(wish, RL_SHARP_GRANTED);
+    MPI_Barrier(WORLD);
+    return group;
+}
+
 static void strike(int number)
 {
     (void)number;
@@ -29,7 +37,7 @@ static void strike(int number)
 SCENARIO(death)
 {
     OK(open_world());
-    rl_sharp_group *group = expect_group(TERMS(RL_SHARP_STREAMING, 0, 0), RL_SHARP_GRANTED);
+    rl_sharp_group *group = settled_group(TERMS(RL_SHARP_STREAMING, 0, 0));
     if (rank == 0) {
         victim = pid_of_switch(setting("VICTIM"));
         signal(SIGALRM, strike);
@@ -52,8 +60,7 @@ SCENARIO(death)
 SCENARIO(death_before_fallback)
 {
     OK(open_world());
-    rl_sharp_group *group = expect_group(TERMS(0), RL_SHARP_GRANTED);
-    MPI_Barrier(WORLD);
+    rl_sharp_group *group = settled_group(TERMS(0));
     if (rank == 0)
         kill(pid_of_switch(4), SIGKILL);
     report(rl_sharp_allreduce(group, values, values, 1, RL_ELEMENT_INT64,
@@ -64,8 +71,7 @@ SCENARIO(death_before_fallback)
 SCENARIO(life_after_death)
 {
     OK(open_world());
-    rl_sharp_group *group = expect_group(TERMS(0), RL_SHARP_GRANTED);
-    MPI_Barrier(WORLD);
+    rl_sharp_group *group = settled_group(TERMS(0));
     if (rank == 0)
         kill(pid_of_switch(4), SIGKILL);
     const rl_status status = rl_sharp_barrier(group);
@@ -101,7 +107,7 @@ SCENARIO(opened_twice)
 SCENARIO(counts_differ)
 {
     OK(open_world());
-    rl_sharp_group *group = expect_group(TERMS(RL_SHARP_LOW_LATENCY, 4, 64), RL_SHARP_GRANTED);
+    rl_sharp_group *group = settled_group(TERMS(RL_SHARP_LOW_LATENCY, 4, 64));
     report(rl_sharp_allreduce(group, values, values, rank == size - 1 ? 8 : 16, RL_ELEMENT_INT64,
                               RL_REDUCE_SUM));
 }
@@ -109,7 +115,7 @@ SCENARIO(counts_differ)
 SCENARIO(reductions_differ)
 {
     OK(open_world());
-    rl_sharp_group *group = expect_group(TERMS(0), RL_SHARP_GRANTED);
+    rl_sharp_group *group = settled_group(TERMS(0));
     report(rl_sharp_allreduce(group, values, values, 1, RL_ELEMENT_INT64,
                               rank == 1 ? RL_REDUCE_MAX : RL_REDUCE_SUM));
 }
