@@ -76,6 +76,8 @@ static char **add_probe(char **environment, const char *shared)
     /* By bare name, because LD_PRELOAD cannot hold a path with a space in it. */
     g_autofree char *preload = g_strjoin(":", RL_PROBES, g_getenv("LD_PRELOAD"), NULL);
     environment = g_environ_setenv(environment, RL_ENV_PRELOAD, preload, true);
+    /* On UCX, Open MPI overwrites the start of munmap, which with gcc 14's sanitizer crashes. */
+    environment = g_environ_setenv(environment, "OMPI_MCA_memory", "^patcher", false);
     g_autofree char *common = g_strdup_printf("symbolize=0:log_path='%s/sanitizer'", shared);
     g_autofree char *address = g_strconcat(
         common,
