@@ -166,7 +166,7 @@ static void read_switches(struct reader *reader, struct rl_stage *stage)
         complain(reader, "radix", "needs a lab with `api = ucp`");
     if (count != stage->rank_count)
         complain(reader, "radix", "needs one number for each in `ranks`");
-    for (size_t i = 0; reader->error == NULL && i < count; i++) {
+    for (size_t i = 0; reader->error == NULL && i < MIN(count, stage->rank_count); i++) {
         const struct rl_tree tree = rl_stage_tree(stage, stage->ranks[i]);
         if (tree.radix != stage->radices[i])
             complain(reader, "radix", "must not differ for one count of ranks");
