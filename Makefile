@@ -29,6 +29,7 @@ watch: all
 
 bench: all
 	@sh lib/make/setup.sh peers matmul-peers cuda
+	@sh lib/make/setup.sh --wanted links
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench ucp
