@@ -176,6 +176,17 @@ static void cite(const struct knot *knot, struct rl_finding *finding, int rank, 
     g_string_free(note, true);
 }
 
+/* The receiver is in MPI_Finalize, so the hang is only how --strict shows a message too many. */
+static struct rl_finding *surplus_message(const struct knot *knot)
+{
+    const struct rl_obstacle *obstacle = &knot->obstacles[knot->ranks[0]];
+    const struct rl_op *theirs = knot->obstacles[obstacle->rank].op;
+    if (knot->is_cycle || obstacle->op->kind != RL_OP_SEND || obstacle->op->api != RL_API_MPI ||
+        theirs == NULL || theirs->channel != RL_CHANNEL_LIFETIME || anyone_receives(knot))
+        return NULL;
+    return rl_unreceived_finding(knot->ranks[0], obstacle->rank, obstacle->op->tag);
+}
+
 struct rl_finding *rl_deadlock(const struct rl_model *model)
 {
     g_autofree struct knot *knot = g_new0(struct knot, 1);
@@ -183,8 +194,11 @@ struct rl_finding *rl_deadlock(const struct rl_model *model)
     if (rl_find_stuck(model, knot->obstacles) == 0)
         return NULL;
     trace_knot(knot);
-    struct rl_finding *finding = headline(knot);
-    finding->advice = advise(knot);
+    struct rl_finding *finding = surplus_message(knot);
+    if (finding == NULL) {
+        finding = headline(knot);
+        finding->advice = advise(knot);
+    }
     if (knot->is_cycle && knot->length > 1)
         finding->diagram = draw(knot);
 

@@ -45,6 +45,8 @@ static GPtrArray *find_all(const struct rl_model *model)
     for (int rank = 0; cause == NULL && rank < model->ranks; rank++)
         if (!model->processes[rank].exited)
             cause = rl_finding_new("no-progress", "the run ended before rank %d did", rank);
+    if (cause == NULL)
+        cause = rl_unreceived(model);
     if (cause != NULL)
         g_ptr_array_insert(findings, 0, cause);
     return findings;

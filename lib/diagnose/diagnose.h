@@ -37,6 +37,8 @@ bool rl_ended_fatally(const struct rl_process *process);
 
 struct rl_finding *rl_deadlock(const struct rl_model *model);
 struct rl_finding *rl_collective_mismatch(const struct rl_model *model);
+struct rl_finding *rl_unreceived(const struct rl_model *model);
+struct rl_finding *rl_unreceived_finding(int from, int to, uint64_t tag);
 struct rl_finding *rl_out_of_time(const struct rl_model *model, const struct rl_fault *time_up);
 
 #endif

@@ -27,7 +27,7 @@ static bool is_own(const struct rl_site *site)
 
 const struct rl_site *rl_fault_site(const struct rl_model *model, const struct rl_fault *fault)
 {
-    const int rank = (int)fault->process;
+    const int rank = (int)fault->site_process;
     const struct rl_site *call = rl_model_site(model, rank, fault->site);
     for (uint32_t i = 0; i < fault->frame_count; i++)
         if (is_own(rl_model_site(model, rank, fault->frames[i])))
@@ -75,11 +75,41 @@ static struct rl_finding *twin_of(GPtrArray *findings, const char *kind, const c
     return NULL;
 }
 
+static bool is_at(const struct rl_place *place, const struct rl_site *site)
+{
+    return place->line == (int)site->line && g_strcmp0(place->file, site->file) == 0;
+}
+
+/* Both ends of a mismatch may notice it, each citing the other. */
+static struct rl_finding *mirror_of(GPtrArray *findings, const struct rl_fault *fault,
+                                    const struct rl_site *site, const struct rl_site *other)
+{
+    if (fault->other_process == fault->site_process || other->line == 0)
+        return NULL;
+    struct rl_finding *finding = twin_of(findings, fault->kind, fault->message, other);
+    if (finding != NULL)
+        RL_EACH (const struct rl_place, place, finding->places)
+            if (is_at(place, site))
+                return finding;
+    return NULL;
+}
+
+static bool cites(const struct rl_finding *finding, int rank, const struct rl_site *site)
+{
+    RL_EACH (const struct rl_place, place, finding->places)
+        if (place->rank == rank && (site->line == 0 || is_at(place, site)))
+            return true;
+    return false;
+}
+
 static void add(const struct rl_model *model, GPtrArray *findings, const struct rl_fault *fault)
 {
-    const int rank = (int)fault->process;
+    const int rank = (int)fault->site_process, other_rank = (int)fault->other_process;
     const struct rl_site *site = rl_fault_site(model, fault);
+    const struct rl_site *other = rl_model_site(model, other_rank, fault->other_site);
     struct rl_finding *finding = twin_of(findings, fault->kind, fault->message, site);
+    if (finding == NULL)
+        finding = mirror_of(findings, fault, site, other);
     if (finding == NULL) {
         finding = rl_finding_new(fault->kind, "%s", fault->message);
         finding->severity = fault->severity;
@@ -89,13 +119,12 @@ static void add(const struct rl_model *model, GPtrArray *findings, const struct 
     }
     if (fault->severity == RL_ERROR)
         finding->severity = RL_ERROR;
-    RL_EACH (const struct rl_place, place, finding->places)
-        if (place->rank == rank)
-            return;
+    if (cites(finding, rank, site))
+        return;
     rl_finding_cite(finding, rank, site, NULL);
-    const struct rl_site *other = rl_model_site(model, rank, fault->other_site);
-    if (fault->other_site != 0 && (is_own(other) || site->line == 0))
-        rl_finding_cite(finding, rank, other, fault->other_note);
+    if (fault->other_site != 0 && (is_own(other) || site->line == 0) &&
+        (other_rank == rank || !cites(finding, other_rank, other)))
+        rl_finding_cite(finding, other_rank, other, fault->other_note);
 }
 
 static bool skipped_finalize(const struct rl_process *process)
@@ -114,6 +143,7 @@ static void add_ending(const struct rl_model *model, GPtrArray *findings, int ra
 {
     const struct rl_process *process = &model->processes[rank];
     struct rl_fault fault = {.process = (uint32_t)rank, .severity = RL_ERROR, .advice = ""};
+    fault.site_process = fault.other_process = fault.process;
     g_autofree char *message = NULL;
     if (process->exit_signal != 0) {
         fault.kind = "crash";

@@ -61,7 +61,7 @@ int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_env
     return (int64_t)(sent->sent - envelope_of(receiver, from, sent->channel, sent->tag).received);
 }
 
-static bool accepts(const struct rl_op *receive, int from, uint64_t channel, uint64_t tag)
+bool rl_accepts(const struct rl_op *receive, int from, uint64_t channel, uint64_t tag)
 {
     return receive->channel == channel && (receive->peer == from || receive->peer == RL_PEER_ANY) &&
            ((receive->flags & RL_OP_ANY_TAG) || ((receive->tag ^ tag) & ~receive->ignore) == 0);
@@ -75,7 +75,7 @@ static int64_t claimed_earlier(const struct rl_process *process, const struct rl
     RL_EACH (const struct rl_op, other, process->pending)
         count += other->kind == RL_OP_RECV && other->id < op->id && other->peer == from &&
                  !(other->flags & (RL_OP_ANY_TAG | RL_OP_OPAQUE)) && other->ignore == 0 &&
-                 accepts(other, from, sent->channel, sent->tag);
+                 rl_accepts(other, from, sent->channel, sent->tag);
     return count;
 }
 
@@ -98,7 +98,7 @@ static bool could_supply(const struct analysis *analysis, int from, int to, cons
     if (analysis->live[from] || !counts_are_sound(model, from, to))
         return true;
     RL_EACH (const struct rl_envelope, sent, model->processes[from].envelopes)
-        if (sent->peer == to && accepts(op, from, sent->channel, sent->tag) &&
+        if (sent->peer == to && rl_accepts(op, from, sent->channel, sent->tag) &&
             rl_in_flight(model, from, sent) >
                 claimed_earlier(&model->processes[to], op, from, sent))
             return true;
@@ -132,7 +132,7 @@ static int send_obstacle(const struct analysis *analysis, int rank, const struct
     const struct rl_process *receiver = &analysis->model->processes[op->peer];
     uint64_t room = envelope_of(receiver, rank, op->channel, op->tag).received;
     RL_EACH (const struct rl_op, receive, receiver->pending)
-        room += receive->kind == RL_OP_RECV && accepts(receive, rank, op->channel, op->tag);
+        room += receive->kind == RL_OP_RECV && rl_accepts(receive, rank, op->channel, op->tag);
     return room >= op->sequence ? NOBODY : op->peer;
 }
 

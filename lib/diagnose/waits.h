@@ -18,6 +18,8 @@ bool rl_is_blocked(const struct rl_process *process);
 /* The first operation that its call waits for, or NULL. */
 const struct rl_op *rl_awaited(const struct rl_process *process);
 
+bool rl_accepts(const struct rl_op *receive, int from, uint64_t channel, uint64_t tag);
+
 /* Messages under `sent` (an envelope of `from`) that the other end has not yet received. */
 int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_envelope *sent);
 

@@ -102,6 +102,11 @@ static void add_fault(struct rl_model *model, const union rl_any_record *record)
                              .other_site = record->report.other_site,
                              .other_note = keep_text(model, record, 3),
                              .frame_count = record->report.frame_count};
+    const int owners[] = {record->report.site_process - 1, record->report.other_process - 1};
+    fault.site_process =
+        owners[0] >= 0 && owners[0] < model->ranks ? (uint32_t)owners[0] : fault.process;
+    fault.other_process =
+        owners[1] >= 0 && owners[1] < model->ranks ? (uint32_t)owners[1] : fault.process;
     memcpy(fault.frames, record->report.frames, sizeof fault.frames);
     g_array_append_val(model->faults, fault);
 }

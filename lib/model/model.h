@@ -36,6 +36,8 @@ struct rl_fault {
     const char *advice;
     uint32_t site;
     uint32_t other_site;
+    uint32_t site_process; /* whose calls those two are */
+    uint32_t other_process;
     const char *other_note;
     uint32_t frame_count;
     uint32_t frames[RL_REPORT_FRAMES];

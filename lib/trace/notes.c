@@ -48,7 +48,9 @@ void rl_report(const struct rl_report *report)
     union rl_any_record record;
     record.report = (struct rl_report_record){.head = RL_HEAD(RL_REC_REPORT, record.report),
                                               .severity = report->severity,
-                                              .other_site = report->other_site};
+                                              .other_site = report->other_site,
+                                              .site_process = (uint16_t)report->process,
+                                              .other_process = (uint16_t)report->other_process};
     const struct rl_call *call = rl_current_call();
     while (call != NULL && call->parent != NULL)
         call = call->parent;

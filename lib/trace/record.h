@@ -243,8 +243,9 @@ struct rl_report_record {
     uint32_t severity;
     uint32_t frame_count;
     uint32_t frames[RL_REPORT_FRAMES]; /* sites, innermost first */
-    uint32_t other_site;               /* a second call of this process that is involved, or 0 */
-    uint32_t reserved;
+    uint32_t other_site;               /* a second call that is involved, or 0 */
+    uint16_t site_process;             /* whose call the header's site is, plus 1; 0 for its own */
+    uint16_t other_process;            /* the same for `other_site` */
 };
 
 /* One launch (site 0), or one source line's share of it. Text: the kernel's name. */

@@ -129,6 +129,8 @@ struct rl_report {
     const void *signal_return; /* in a signal handler, its RL_CALLER() */
     uint32_t other_site;       /* a second call that is involved, or 0 */
     const char *other_note;    /* what the rank does there: "closes it" */
+    uint32_t process;          /* whose call `site` is, plus 1; 0 for this rank's */
+    uint32_t other_process;    /* the same for `other_site` */
 };
 
 /* May be called from the handler of a fatal signal. */

@@ -29,7 +29,7 @@ static const char UNTIL_COMPLETE[] =
     "Until an operation is complete the library may use its buffer at any moment. Wait for it "
     "first. Small transfers often complete at once, which hides this until the data grows.";
 
-static const void *first_forbidden(const void *address, size_t bytes)
+const void *rl_first_forbidden(const void *address, size_t bytes)
 {
     return __asan_region_is_poisoned != NULL ? __asan_region_is_poisoned((void *)address, bytes)
                                              : NULL;
@@ -43,8 +43,9 @@ static bool is_live_local(const void *address)
 }
 
 /* Not through memcpy, which the sanitizer watches. */
-static uint64_t fingerprint(const unsigned char *bytes, size_t count)
+uint64_t rl_fingerprint(const void *address, size_t count)
 {
+    const unsigned char *bytes = address;
     typedef uint64_t __attribute__((may_alias, aligned(1))) word;
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t sum = 0;
@@ -75,7 +76,7 @@ static void require_whole(const void *address, size_t bytes, uint32_t site)
 {
     if (address == NULL && bytes > 0)
         rl_refuse(site, "invalid-argument", NULL, "the buffer for %zu bytes is NULL", bytes);
-    const char *bad = first_forbidden(address, bytes);
+    const char *bad = rl_first_forbidden(address, bytes);
     if (bad != NULL && rl_sealer_of(bad) == 0)
         rl_refuse(site, "memory",
                   "Check the count, and that the buffer is still alive. If it is named by a "
@@ -87,7 +88,7 @@ static void require_whole(const void *address, size_t bytes, uint32_t site)
 struct rl_lent_buffer rl_lend(const void *address, size_t bytes, uint32_t site)
 {
     require_whole(address, bytes, site);
-    const void *sealed = first_forbidden(address, bytes);
+    const void *sealed = rl_first_forbidden(address, bytes);
     if (sealed != NULL)
         rl_complain((struct rl_report){.kind = "buffer-in-use",
                                        .advice = UNTIL_COMPLETE,
@@ -95,7 +96,7 @@ struct rl_lent_buffer rl_lend(const void *address, size_t bytes, uint32_t site)
                                        .other_site = rl_sealer_of(sealed),
                                        .other_note = "is still filling it"},
                     "a buffer is sent on before the operation that fills it is complete");
-    return (struct rl_lent_buffer){address, bytes, fingerprint(address, bytes), false};
+    return (struct rl_lent_buffer){address, bytes, rl_fingerprint(address, bytes), false};
 }
 
 void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site)
@@ -103,13 +104,13 @@ void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site)
     if (buffer->address == NULL)
         return;
     const char *noun = buffer->is_context ? "context" : "buffer";
-    const void *bad = first_forbidden(buffer->address, buffer->bytes);
+    const void *bad = rl_first_forbidden(buffer->address, buffer->bytes);
     if (bad != NULL && rl_sealer_of(bad) == 0)
         rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
                   "this call's %s is freed, or its function returns, before the operation is "
                   "complete",
                   noun);
-    if (fingerprint(buffer->address, buffer->bytes) != buffer->fingerprint)
+    if (rl_fingerprint(buffer->address, buffer->bytes) != buffer->fingerprint)
         rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
                   "this call's %s is changed before the operation is complete", noun);
 }

@@ -26,6 +26,11 @@ void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site);
 void rl_seal(void *address, size_t bytes, uint32_t site);
 void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uint32_t site);
 
+/* The first of these bytes that AddressSanitizer, if it is there, would not let be used; or NULL.
+ */
+const void *rl_first_forbidden(const void *address, size_t bytes);
+uint64_t rl_fingerprint(const void *address, size_t count);
+
 /* The call that sealed the byte at `address`, or 0. */
 uint32_t rl_sealer_of(const void *address);
 

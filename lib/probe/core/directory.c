@@ -2,6 +2,7 @@
 
 #include "probe/core/complaints.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -15,7 +16,16 @@
 
 enum {
     MAX_NAMES = 1024, /* the latest ones count */
-    TAG_BUCKETS = 256
+    TAG_BUCKETS = 256,
+    LETTER_BOXES = 256,
+    BOX_LETTERS = 8
+};
+
+/* A new letter replaces the oldest. A key is 0 while its letter is being written. */
+struct letter_box {
+    _Atomic uint64_t keys[BOX_LETTERS];
+    _Atomic uint32_t posted;
+    char letters[BOX_LETTERS][RL_LETTER_BYTES];
 };
 
 /* Only its own rank writes to a page. */
@@ -26,6 +36,7 @@ struct page {
     _Atomic uint64_t names[MAX_NAMES];
     _Atomic uint32_t takings[TAG_BUCKETS];
     struct rl_open_region regions[RL_MAX_OPEN_REGIONS];
+    struct letter_box boxes[LETTER_BOXES];
 };
 
 struct directory {
@@ -135,6 +146,32 @@ _Atomic uint32_t *rl_takings(int rank, uint64_t tag)
 _Atomic uint32_t *rl_landings(void)
 {
     return &directory()->landings;
+}
+
+void rl_post_letter(uint64_t key, const void *letter, size_t bytes)
+{
+    assert(bytes <= RL_LETTER_BYTES);
+    struct letter_box *box = &own_page()->boxes[key % LETTER_BOXES];
+    const uint32_t at = box->posted++ % BOX_LETTERS;
+    box->keys[at] = 0;
+    atomic_thread_fence(memory_order_release);
+    memcpy(box->letters[at], letter, bytes);
+    box->keys[at] = key;
+}
+
+bool rl_read_letter(int rank, uint64_t key, void *letter, size_t bytes)
+{
+    const struct letter_box *box = &directory()->pages[rank].boxes[key % LETTER_BOXES];
+    const uint32_t posted = box->posted;
+    for (uint32_t age = 1; key != 0 && age <= BOX_LETTERS; age++) {
+        const uint32_t at = (posted - age) % BOX_LETTERS;
+        if (box->keys[at] != key)
+            continue;
+        memcpy(letter, box->letters[at], bytes);
+        atomic_thread_fence(memory_order_acquire);
+        return box->keys[at] == key;
+    }
+    return false;
 }
 
 const volatile struct rl_block *rl_block_of(int rank)

@@ -60,6 +60,14 @@ _Atomic uint32_t *rl_takings(int rank, uint64_t tag);
 /* Moves whenever any rank lets go of a write that it has held back. */
 _Atomic uint32_t *rl_landings(void);
 
+enum {
+    RL_LETTER_BYTES = 72
+};
+
+/* Leaves a few bytes for other ranks to find by their key. About the latest thousand are kept. */
+void rl_post_letter(uint64_t key, const void *letter, size_t bytes);
+bool rl_read_letter(int rank, uint64_t key, void *letter, size_t bytes);
+
 /* Another rank's block, for a glance at what it is doing. */
 const volatile struct rl_block *rl_block_of(int rank);
 

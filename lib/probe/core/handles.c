@@ -27,3 +27,14 @@ void *rl_handle_at(struct rl_handles *table, const void *address, size_t size)
         continue;
     return handle;
 }
+
+uint64_t *rl_counter(uint64_t key)
+{
+    static struct rl_handles counters;
+    const void *address = (const void *)(uintptr_t)key; // NOLINT(performance-no-int-to-ptr)
+    struct {
+        struct rl_handle handle;
+        uint64_t count;
+    } *counter = rl_handle_at(&counters, address, sizeof *counter);
+    return &counter->count;
+}

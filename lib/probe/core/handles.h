@@ -47,6 +47,9 @@ void *rl_handle_at(struct rl_handles *table, const void *address, size_t size);
     for (type *item = (type *)(table)->latest; item != NULL; \
          item = (type *)((struct rl_handle *)item)->earlier)
 
+/* A count that starts at 0, for each key that a probe makes up. */
+uint64_t *rl_counter(uint64_t key);
+
 /* Zeroed memory for a probe's own use. Running out ends the run. */
 void *rl_probe_memory(size_t bytes);
 

@@ -21,6 +21,7 @@ struct rl_held_access {
     enum rl_op_kind kind;
     uint32_t site;
     struct transfer transfer;
+    struct rl_loan loan;
     struct rl_held_access *next;
 };
 
@@ -92,6 +93,10 @@ static void hold(struct rl_window *window, struct rl_held_access access)
     *held = access;
     held->transfer.type = keep_type(access.transfer.type);
     held->transfer.target_type = keep_type(access.transfer.target_type);
+    held->loan = (struct rl_loan){.site = access.site, .is_filled = access.kind == RL_OP_GET};
+    rl_spans_add(&held->loan.spans, (intptr_t)access.transfer.buffer, access.transfer.count,
+                 access.transfer.type);
+    rl_loan_begin(&held->loan);
     pthread_mutex_lock(&held_lock);
     *(window->first_held != NULL ? &window->last_held->next : &window->first_held) = held;
     window->last_held = held;
@@ -109,6 +114,8 @@ void rl_issue_held(struct rl_window *window, int target)
             continue;
         }
         *link = held->next;
+        rl_loan_return(&held->loan);
+        rl_spans_free(&held->loan.spans);
         rl_blamed_site = held->site;
         issue(held->kind, &held->transfer, window->handle);
         rl_blamed_site = 0;
@@ -142,18 +149,50 @@ static void check_bounds(uint32_t site, const struct transfer *t, const struct r
                   t->target_count, (long long)t->offset, (long long)extent->unit);
 }
 
+static void check_ends(enum rl_op_kind kind, uint32_t site, const struct transfer *t, int peer)
+{
+    const struct rl_end origin = {rl_own_block->setup.rank, site,
+                                  rl_signature_of(t->count, t->type)};
+    const struct rl_end target = {peer, 0, rl_signature_of(t->target_count, t->target_type)};
+    const struct rl_end *from = kind == RL_OP_GET ? &target : &origin;
+    const struct rl_end *to = kind == RL_OP_GET ? &origin : &target;
+    rl_require_same_types(from, to);
+    char sent[RL_SIGNATURE_TEXT], room[RL_SIGNATURE_TEXT];
+    if (from->signature.bytes > to->signature.bytes)
+        rl_refuse(site, "truncation", "The origin's count and the target's should be the same.",
+                  "this moves %s into room for only %s", rl_signature_text(&from->signature, sent),
+                  rl_signature_text(&to->signature, room));
+}
+
+/* False if the access moves nothing, or MPI is about to refuse it. */
+static bool check(const struct access *access, const struct transfer *t, bool ends_at_flush)
+{
+    const struct rl_op *op = &access->pending.op;
+    const uint64_t target_bytes = rl_payload(t->target_count, t->target_type);
+    if (op->peer < 0 || op->bytes == 0 || target_bytes == 0)
+        return false;
+    check_bounds(op->site, t, access->window);
+    if (!rl_strict())
+        return true;
+    check_ends(op->kind, op->site, t, op->peer);
+    if (!ends_at_flush || op->bytes < target_bytes)
+        return true;
+    const int64_t unit = access->window->extents[t->target].unit;
+    struct rl_spans spans = {0};
+    rl_spans_add(&spans, t->offset * (unit != 0 ? unit : 1), t->target_count, t->target_type);
+    rl_touch(access->window, op->kind, op->site, t->target, &spans);
+    rl_spans_free(&spans);
+    return true;
+}
+
 static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, MPI_Win handle)
 {
     struct access access;
     const uint64_t bytes = rl_payload(transfer.count, transfer.type);
     enter(&access, kind, site, handle, transfer.target, transfer.offset, bytes);
-    const bool plausible = access.pending.op.peer >= 0 && bytes > 0 &&
-                           rl_payload(transfer.target_count, transfer.target_type) > 0;
-    if (plausible)
-        check_bounds(site, &transfer, access.window);
-    if (!rl_strict() || !plausible)
+    if (!check(&access, &transfer, true) || !rl_strict())
         return leave(&access, issue(kind, &transfer, handle));
-    hold(access.window, (struct rl_held_access){kind, site, transfer, NULL});
+    hold(access.window, (struct rl_held_access){.kind = kind, .site = site, .transfer = transfer});
     return leave(&access, MPI_SUCCESS);
 }
 
@@ -172,38 +211,43 @@ int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
 }
 
 /* These are ordered among themselves or have a request, so they are counted but never held. */
-#define COUNTED(name, kind, parameters, arguments, bytes)              \
-    int MPI_##name parameters                                          \
-    {                                                                  \
-        struct access access;                                          \
-        enter(&access, kind, SITE(), handle, target, offset, (bytes)); \
-        return leave(&access, PMPI_##name arguments);                  \
+#define COUNTED(name, kind, parameters, arguments, shape, ends_at_flush)                   \
+    int MPI_##name parameters                                                              \
+    {                                                                                      \
+        struct access access;                                                              \
+        const struct transfer t = {NULL, shape};                                           \
+        enter(&access, kind, SITE(), handle, target, offset, rl_payload(t.count, t.type)); \
+        check(&access, &t, ends_at_flush);                                                 \
+        return leave(&access, PMPI_##name arguments);                                      \
     }
 
+#define AS_AT_TARGET target_count, target_type, target, offset, target_count, target_type
+#define ONE_VALUE 1, type, target, offset, 1, type
+#define WRITES (op != MPI_NO_OP)
 #define RESULT void *result, int result_count, MPI_Datatype result_type
 #define FETCHING count, type, result, result_count, result_type, target, offset, target_count
 
 COUNTED(Rput, RL_OP_PUT, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, handle, request), rl_payload(count, type))
+        (buffer, TRANSFER, handle, request), TRANSFER, true)
 COUNTED(Rget, RL_OP_GET, (void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, handle, request), rl_payload(count, type))
+        (buffer, TRANSFER, handle, request), TRANSFER, false)
 COUNTED(Accumulate, RL_OP_ATOMIC, (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, TRANSFER, op, handle), rl_payload(count, type))
+        (buffer, TRANSFER, op, handle), TRANSFER, true)
 COUNTED(Raccumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, op, handle, request), rl_payload(count, type))
+        (buffer, TRANSFER, op, handle, request), TRANSFER, true)
 COUNTED(Get_accumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, FETCHING, target_type, op, handle), rl_payload(target_count, target_type))
+        (buffer, FETCHING, target_type, op, handle), AS_AT_TARGET, WRITES)
 COUNTED(Rget_accumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle,
          MPI_Request *request),
-        (buffer, FETCHING, target_type, op, handle, request), rl_payload(target_count, target_type))
+        (buffer, FETCHING, target_type, op, handle, request), AS_AT_TARGET, false)
 COUNTED(Fetch_and_op, RL_OP_ATOMIC,
         (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset,
          MPI_Op op, MPI_Win handle),
-        (buffer, result, type, target, offset, op, handle), rl_payload(1, type))
+        (buffer, result, type, target, offset, op, handle), ONE_VALUE, WRITES)
 COUNTED(Compare_and_swap, RL_OP_ATOMIC,
         (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
          MPI_Aint offset, MPI_Win handle),
-        (buffer, expected, result, type, target, offset, handle), rl_payload(1, type))
+        (buffer, expected, result, type, target, offset, handle), ONE_VALUE, true)

@@ -1,4 +1,5 @@
 /* Collectives, blocking and not. A rank's bytes are those that it contributes. */
+#include "probe/mpi/agreement.h"
 #include "probe/mpi/requests.h"
 
 static uint64_t payload_of_each(const struct rl_group *group, const int counts[], MPI_Datatype type,
@@ -15,31 +16,52 @@ static uint64_t payload_of_own(const struct rl_group *group, const int counts[],
     return counts != NULL && group->rank >= 0 ? rl_payload(counts[group->rank], type) : 0;
 }
 
-#define DESCRIBE(root_rank, payload)                                      \
-    struct rl_collective collective = {.name = __func__, .site = SITE()}; \
-    struct rl_group *group = rl_group_of(comm, collective.site);          \
-    collective.group = group;                                             \
-    collective.root = (root_rank);                                        \
+static void begin_blocking(struct rl_collective *collective, MPI_Comm comm)
+{
+    rl_collective_enter(collective, comm, collective->group->channel);
+    if (rl_strict()) {
+        rl_check_shares(collective);
+        rl_watch_free(rl_watch_collective(collective));
+    }
+    rl_require_two_buffers(collective);
+}
+
+static struct rl_request *begin_request(struct rl_collective *collective)
+{
+    struct rl_group *group = collective->group;
+    collective->flags = RL_OP_MAY_BUFFER;
+    struct rl_request *request =
+        rl_request_new(group, rl_collective_op(collective, group->channel));
+    if (rl_strict()) {
+        rl_announce(collective, false);
+        request->watch = rl_watch_collective(collective);
+    }
+    rl_require_two_buffers(collective);
+    rl_request_enter(&collective->call, collective->site, request);
+    return request;
+}
+
+#define DESCRIBE(root_rank, payload, sides)                                                      \
+    const struct rl_exchange exchange = {UNWRAP sides};                                          \
+    struct rl_collective collective = {.name = __func__, .site = SITE(), .exchange = &exchange}; \
+    struct rl_group *group = rl_group_of(comm, collective.site);                                 \
+    collective.group = group;                                                                    \
+    collective.root = (root_rank);                                                               \
     collective.bytes = (payload)
 
-#define COLLECTIVE(name, nonblocking, parameters, arguments, root_rank, payload, shares) \
-    int MPI_##name parameters                                                            \
-    {                                                                                    \
-        DESCRIBE(root_rank, payload);                                                    \
-        rl_collective_enter(&collective, comm, group->channel);                          \
-        if (rl_strict())                                                                 \
-            rl_check_shares(&collective, comm, shares);                                  \
-        return rl_collective_leave(&collective, PMPI_##name arguments);                  \
-    }                                                                                    \
-    int MPI_##nonblocking(UNWRAP parameters, MPI_Request *handle)                        \
-    {                                                                                    \
-        DESCRIBE(root_rank, payload);                                                    \
-        collective.flags = RL_OP_OPAQUE;                                                 \
-        struct rl_request *request =                                                     \
-            rl_request_new(group, rl_collective_op(&collective, group->channel));        \
-        rl_request_enter(&collective.call, collective.site, request);                    \
-        const int result = PMPI_##nonblocking(UNWRAP arguments, handle);                 \
-        return rl_request_leave(&collective.call, request, result, handle);              \
+#define COLLECTIVE(name, nonblocking, parameters, arguments, root_rank, payload, sides) \
+    int MPI_##name parameters                                                           \
+    {                                                                                   \
+        DESCRIBE(root_rank, payload, sides);                                            \
+        begin_blocking(&collective, comm);                                              \
+        return rl_collective_leave(&collective, PMPI_##name arguments);                 \
+    }                                                                                   \
+    int MPI_##nonblocking(UNWRAP parameters, MPI_Request *handle)                       \
+    {                                                                                   \
+        DESCRIBE(root_rank, payload, sides);                                            \
+        struct rl_request *request = begin_request(&collective);                        \
+        const int result = PMPI_##nonblocking(UNWRAP arguments, handle);                \
+        return rl_request_leave(&collective.call, request, result, handle);             \
     }
 
 #define NO_ROOT MPI_PROC_NULL
@@ -52,14 +74,27 @@ static uint64_t payload_of_own(const struct rl_group *group, const int counts[],
     (IN_PLACE ? payload_of_own(group, in_counts, in_type) : rl_payload(out_count, out_type))
 #define FOR_EACH_RANK(bytes) ((bytes) * (uint64_t)group->size)
 
-#define UNCHECKED NULL
-#define SHARES(own, counts, count, type) (&(const struct rl_shares){own, counts, count, type})
-#define ALL_EQUAL SHARES(rl_payload(count, type), NULL, count, type)
-#define DEALT(counts, count)                                                                 \
-    SHARES(in == MPI_IN_PLACE ? RL_ANY_SHARE : rl_payload(in_count, in_type), counts, count, \
-           out_type)
-#define COLLECTED(counts, count) \
-    SHARES(IN_PLACE ? RL_ANY_SHARE : rl_payload(out_count, out_type), counts, count, in_type)
+#define EVEN(side)                                        \
+    {                                                     \
+        side, side##_count, side##_type, NULL, NULL, NULL \
+    }
+#define UNEVEN(side)                                               \
+    {                                                              \
+        side, -1, side##_type, side##_counts, side##_offsets, NULL \
+    }
+#define MIXED(side)                                                 \
+    {                                                               \
+        side, -1, NULL, side##_counts, side##_offsets, side##_types \
+    }
+#define SAME(buffer)                          \
+    {                                         \
+        buffer, count, type, NULL, NULL, NULL \
+    }
+#define LISTED(buffer)                       \
+    {                                        \
+        buffer, -1, type, counts, NULL, NULL \
+    }
+#define REDUCES(flow) (flow, SAME(out), SAME(in), op)
 
 #define OUT const void *out, int out_count, MPI_Datatype out_type
 #define OUT_V const void *out, const int out_counts[], const int out_offsets[]
@@ -67,38 +102,40 @@ static uint64_t payload_of_own(const struct rl_group *group, const int counts[],
 #define IN_V void *in, const int in_counts[], const int in_offsets[]
 #define REDUCTION const void *out, void *in, int count, MPI_Datatype type, MPI_Op op
 
-COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), NO_ROOT, 0, UNCHECKED)
+COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), NO_ROOT, 0, (RL_FLOW_NONE))
 COLLECTIVE(Bcast, Ibcast, (void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm),
            (buffer, count, type, root, comm), root, IS_ROOT ? rl_payload(count, type) : 0,
-           ALL_EQUAL)
+           (RL_FLOW_BROADCAST, SAME(buffer), SAME(buffer)))
 COLLECTIVE(Scatter, Iscatter, (OUT, IN, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, root, comm), root,
-           IS_ROOT ? FOR_EACH_RANK(rl_payload(out_count, out_type)) : 0, DEALT(NULL, out_count))
+           IS_ROOT ? FOR_EACH_RANK(rl_payload(out_count, out_type)) : 0,
+           (RL_FLOW_SCATTER, EVEN(out), EVEN(in)))
 COLLECTIVE(Scatterv, Iscatterv, (OUT_V, MPI_Datatype out_type, IN, int root, MPI_Comm comm),
            (out, out_counts, out_offsets, out_type, in, in_count, in_type, root, comm), root,
-           IS_ROOT ? payload_of_each(group, out_counts, out_type, NULL) : 0, DEALT(out_counts, 0))
+           IS_ROOT ? payload_of_each(group, out_counts, out_type, NULL) : 0,
+           (RL_FLOW_SCATTER, UNEVEN(out), EVEN(in)))
 COLLECTIVE(Gather, Igather, (OUT, IN, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, root, comm), root,
-           GIVES ? ONE_SHARE : 0, COLLECTED(NULL, in_count))
+           GIVES ? ONE_SHARE : 0, (RL_FLOW_GATHER, EVEN(out), EVEN(in)))
 COLLECTIVE(Gatherv, Igatherv, (OUT, IN_V, MPI_Datatype in_type, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_counts, in_offsets, in_type, root, comm), root,
-           GIVES ? OWN_SHARE : 0, COLLECTED(in_counts, 0))
+           GIVES ? OWN_SHARE : 0, (RL_FLOW_GATHER, EVEN(out), UNEVEN(in)))
 COLLECTIVE(Allgather, Iallgather, (OUT, IN, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, comm), NO_ROOT, ONE_SHARE,
-           COLLECTED(NULL, in_count))
+           (RL_FLOW_ALLGATHER, EVEN(out), EVEN(in)))
 COLLECTIVE(Allgatherv, Iallgatherv, (OUT, IN_V, MPI_Datatype in_type, MPI_Comm comm),
            (out, out_count, out_type, in, in_counts, in_offsets, in_type, comm), NO_ROOT, OWN_SHARE,
-           COLLECTED(in_counts, 0))
+           (RL_FLOW_ALLGATHER, EVEN(out), UNEVEN(in)))
 COLLECTIVE(Alltoall, Ialltoall, (OUT, IN, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, comm), NO_ROOT,
-           FOR_EACH_RANK(ONE_SHARE), COLLECTED(NULL, in_count))
+           FOR_EACH_RANK(ONE_SHARE), (RL_FLOW_ALLTOALL, EVEN(out), EVEN(in)))
 COLLECTIVE(Alltoallv, Ialltoallv,
            (OUT_V, MPI_Datatype out_type, IN_V, MPI_Datatype in_type, MPI_Comm comm),
            (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type, comm),
            NO_ROOT,
            IN_PLACE ? payload_of_each(group, in_counts, in_type, NULL)
                     : payload_of_each(group, out_counts, out_type, NULL),
-           UNCHECKED)
+           (RL_FLOW_ALLTOALL, UNEVEN(out), UNEVEN(in)))
 COLLECTIVE(Alltoallw, Ialltoallw,
            (OUT_V, const MPI_Datatype out_types[], IN_V, const MPI_Datatype in_types[],
             MPI_Comm comm),
@@ -106,21 +143,22 @@ COLLECTIVE(Alltoallw, Ialltoallw,
            NO_ROOT,
            IN_PLACE ? payload_of_each(group, in_counts, NULL, in_types)
                     : payload_of_each(group, out_counts, NULL, out_types),
-           UNCHECKED)
+           (RL_FLOW_ALLTOALL, MIXED(out), MIXED(in)))
 COLLECTIVE(Reduce, Ireduce, (REDUCTION, int root, MPI_Comm comm),
            (out, in, count, type, op, root, comm), root, GIVES ? rl_payload(count, type) : 0,
-           ALL_EQUAL)
+           REDUCES(RL_FLOW_REDUCE))
 COLLECTIVE(Allreduce, Iallreduce, (REDUCTION, MPI_Comm comm), (out, in, count, type, op, comm),
-           NO_ROOT, rl_payload(count, type), ALL_EQUAL)
+           NO_ROOT, rl_payload(count, type), REDUCES(RL_FLOW_ALLREDUCE))
 COLLECTIVE(Scan, Iscan, (REDUCTION, MPI_Comm comm), (out, in, count, type, op, comm), NO_ROOT,
-           rl_payload(count, type), ALL_EQUAL)
+           rl_payload(count, type), REDUCES(RL_FLOW_ALLREDUCE))
 COLLECTIVE(Exscan, Iexscan, (REDUCTION, MPI_Comm comm), (out, in, count, type, op, comm), NO_ROOT,
-           rl_payload(count, type), ALL_EQUAL)
+           rl_payload(count, type), REDUCES(RL_FLOW_EXSCAN))
 COLLECTIVE(Reduce_scatter_block, Ireduce_scatter_block, (REDUCTION, MPI_Comm comm),
            (out, in, count, type, op, comm), NO_ROOT, FOR_EACH_RANK(rl_payload(count, type)),
-           ALL_EQUAL)
+           REDUCES(RL_FLOW_REDUCE_SCATTER))
 COLLECTIVE(Reduce_scatter, Ireduce_scatter,
            (const void *out, void *in, const int counts[], MPI_Datatype type, MPI_Op op,
             MPI_Comm comm),
            (out, in, counts, type, op, comm), NO_ROOT,
-           group->rank >= 0 ? payload_of_each(group, counts, type, NULL) : 0, UNCHECKED)
+           group->rank >= 0 ? payload_of_each(group, counts, type, NULL) : 0,
+           (RL_FLOW_REDUCE_SCATTER, LISTED(out), LISTED(in), op))

@@ -1,8 +1,14 @@
 /*
- * Calls that make a communicator from the whole of another. One made in any other way is still
- * mapped to world ranks when first used, but has no channel, so no deadlock is claimed on it.
+ * Calls that make a communicator. One made in any other way is still mapped to world ranks when
+ * first used, but has no channel, so no deadlock is claimed on it.
  */
 #include "probe/mpi/probe.h"
+
+static void acquired(MPI_Comm comm, uint32_t site)
+{
+    if (comm != MPI_COMM_NULL)
+        rl_acquired(comm, site, "communicator", "MPI_Comm_free");
+}
 
 #define CONSTRUCTOR(name, parameters, arguments)                           \
     int MPI_##name(MPI_Comm comm, UNWRAP parameters)                       \
@@ -11,8 +17,10 @@
         rl_collective_enter(&collective, comm, collective.group->channel); \
         const int result = PMPI_##name(comm, UNWRAP arguments);            \
         const uint64_t channel = rl_child_channel(collective.group);       \
-        if (result == MPI_SUCCESS)                                         \
+        if (result == MPI_SUCCESS) {                                       \
             rl_adopt_comm(*made, channel);                                 \
+            acquired(*made, collective.site);                              \
+        }                                                                  \
         return rl_collective_leave(&collective, result);                   \
     }
 
@@ -29,3 +37,32 @@ CONSTRUCTOR(Cart_sub, (const int kept[], MPI_Comm *made), (kept, made))
 CONSTRUCTOR(Graph_create,
             (int nodes, const int index[], const int edges[], int reorder, MPI_Comm *made),
             (nodes, index, edges, reorder, made))
+CONSTRUCTOR(Dist_graph_create_adjacent,
+            (int in, const int sources[], const int in_weights[], int out, const int targets[],
+             const int out_weights[], MPI_Info info, int reorder, MPI_Comm *made),
+            (in, sources, in_weights, out, targets, out_weights, info, reorder, made))
+CONSTRUCTOR(Intercomm_merge, (int high, MPI_Comm *made), (high, made))
+
+/* Who takes part is known only afterwards, so a rank in one of these counts as able to go on. */
+#define GATHERER(name, parameters, arguments)                         \
+    int MPI_##name(MPI_Comm comm, UNWRAP parameters, MPI_Comm *made)  \
+    {                                                                 \
+        struct rl_call call;                                          \
+        const uint32_t site = SITE();                                 \
+        rl_group_of(comm, site);                                      \
+        rl_enter(&call, site, RL_WAIT_NONE, NULL, 0);                 \
+        const int result = PMPI_##name(comm, UNWRAP arguments, made); \
+        if (result == MPI_SUCCESS) {                                  \
+            rl_adopt_by_members(*made);                               \
+            acquired(*made, site);                                    \
+        }                                                             \
+        rl_leave(&call, NULL, 0);                                     \
+        return result;                                                \
+    }
+
+GATHERER(Comm_create_group, (MPI_Group members, int tag), (members, tag))
+GATHERER(Intercomm_create, (int leader, MPI_Comm bridge, int remote_leader, int tag),
+         (leader, bridge, remote_leader, tag))
+
+RELEASER(Comm_free, MPI_Comm)
+RELEASER(Comm_disconnect, MPI_Comm)

@@ -37,6 +37,8 @@ static void open_batch(struct batch *batch, uint32_t site, int count, const MPI_
     batch->statuses = statuses != MPI_STATUSES_IGNORE ? statuses : batch->own_statuses;
     for (int i = 0; i < batch->count; i++)
         batch->requests[i] = rl_request_take(handles[i]);
+    if (rl_strict())
+        rl_truncation = RL_TRUNCATION_CAN_WAIT;
 }
 
 static void enter(struct batch *batch)
@@ -72,10 +74,26 @@ static void complete(struct batch *batch, int index, int result, const MPI_Statu
     rl_settle(&request->pending, request->group, cancelled ? MPI_ERR_REQUEST : result, status);
     rl_finish(&request->pending);
     request->active = false;
+    if (request->watch != NULL)
+        request->watch->outcome = request->pending.op;
+}
+
+static void end_watches(const struct batch *batch)
+{
+    for (int i = 0; i < batch->count; i++) {
+        struct rl_watch *watch = batch->requests[i] != NULL ? batch->requests[i]->watch : NULL;
+        if (watch != NULL && watch->outcome.kind != RL_OP_NONE) {
+            rl_watch_end(watch);
+            watch->outcome.kind = RL_OP_NONE;
+        }
+    }
+    rl_end_truncation_wait();
 }
 
 static int close_batch(struct batch *batch, int result)
 {
+    if (rl_strict())
+        end_watches(batch);
     for (int i = 0; i < batch->count; i++) {
         struct rl_request *request = batch->requests[i];
         if (request == NULL)
@@ -184,4 +202,20 @@ int MPI_Testsome(int count, MPI_Request handles[], int *done, int indices[], MPI
     open_batch(&batch, SITE(), count, handles, statuses);
     const int result = PMPI_Testsome(count, handles, done, indices, batch.statuses);
     return close_some(&batch, result, has_results(result) ? *done : 0, indices);
+}
+
+/* It leaves the request as it is, but may tell the program that the buffer is its own again. */
+int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status)
+{
+    const int result = PMPI_Request_get_status(handle, done, status);
+    if (result != MPI_SUCCESS || !*done) {
+        rl_polled(SITE());
+        return result;
+    }
+    struct rl_request *request = rl_request_take(handle);
+    if (request != NULL && request->watch != NULL)
+        rl_watch_drop_loans(request->watch);
+    if (request != NULL)
+        rl_request_file(request);
+    return result;
 }

@@ -5,6 +5,8 @@
 
 __thread uint32_t rl_blamed_site;
 __thread int rl_named_peer = MPI_PROC_NULL;
+__thread struct rl_named rl_named;
+__thread enum rl_truncation rl_truncation;
 static MPI_Errhandler window_handler;
 
 static const struct explanation {
@@ -33,10 +35,66 @@ static const struct explanation {
     {MPI_ERR_RMA_SYNC, "call-order", "the window's synchronisation calls are out of order", NULL},
 };
 
+const char *rl_reduction_name(MPI_Op op)
+{
+#define NAMED(op) \
+    {             \
+        op, #op   \
+    }
+    static const struct {
+        MPI_Op op;
+        const char *name;
+    } names[] = {NAMED(MPI_SUM),     NAMED(MPI_MAX),   NAMED(MPI_MIN),    NAMED(MPI_PROD),
+                 NAMED(MPI_LAND),    NAMED(MPI_BAND),  NAMED(MPI_LOR),    NAMED(MPI_BOR),
+                 NAMED(MPI_LXOR),    NAMED(MPI_BXOR),  NAMED(MPI_MAXLOC), NAMED(MPI_MINLOC),
+                 NAMED(MPI_REPLACE), NAMED(MPI_NO_OP), NAMED(MPI_OP_NULL)};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (names[i].op == op)
+            return names[i].name;
+    return "an operation of its own";
+}
+
+static void quote_operation(const struct rl_named *named)
+{
+    if (named->op == MPI_OP_NULL)
+        rl_refuse(0, "invalid-argument", NULL, "the operation is null, or has been freed");
+    char type[MPI_MAX_OBJECT_NAME] = "a derived datatype";
+    int length;
+    if (!rl_is_derived(named->type))
+        PMPI_Type_get_name(named->type, type, &length);
+    rl_refuse(0, "invalid-argument",
+              "Logical and bitwise operations need integers, MPI_MINLOC and MPI_MAXLOC need a pair "
+              "such as MPI_DOUBLE_INT, and a derived datatype needs MPI_Op_create.",
+              "%s does not apply to %s", rl_reduction_name(named->op), type);
+}
+
+/* Returns unless the current call's arguments are known, and show what MPI has refused. */
+static void quote_argument(int error_class)
+{
+    const struct rl_named *named = &rl_named;
+    const char *kind = "invalid-argument";
+    if (rl_current_call() == NULL || rl_current_call()->site != named->site)
+        return;
+    const bool has_type = named->type != NULL && named->type != MPI_DATATYPE_NULL;
+    if (error_class == MPI_ERR_TAG && named->tag < 0 && named->tag != MPI_ANY_TAG)
+        rl_refuse(0, kind, "A tag cannot be negative.", "the tag %d is not valid", named->tag);
+    if (error_class == MPI_ERR_COUNT && named->count < 0)
+        rl_refuse(0, kind, NULL, "the count is %d, and a count cannot be negative", named->count);
+    if (error_class == MPI_ERR_BUFFER && named->buffer == NULL && named->count > 0)
+        rl_refuse(0, kind, "Allocate it on every rank that uses it.",
+                  "the buffer is NULL, though the count is %d", named->count);
+    if ((error_class == MPI_ERR_TYPE || error_class == MPI_ERR_OP) && !has_type)
+        rl_refuse(0, kind, "MPI_Type_free belongs after the last call that names the type.",
+                  "the datatype is null: it has been freed, or was never set");
+    if (error_class == MPI_ERR_OP)
+        quote_operation(named);
+}
+
 __attribute__((noreturn)) static void explain(int code)
 {
     int error_class = code;
     PMPI_Error_class(code, &error_class);
+    quote_argument(error_class);
     if (error_class == MPI_ERR_RANK)
         rl_refuse(rl_blamed_site, "invalid-argument",
                   "Ranks run from 0 to size - 1. For no partner at all, use MPI_PROC_NULL.",
@@ -60,7 +118,16 @@ __attribute__((noreturn)) static void explain(int code)
 static void on_comm_error(MPI_Comm *comm, int *code, ...)
 {
     (void)comm;
-    explain(*code);
+    if (*code != MPI_ERR_TRUNCATE || rl_truncation != RL_TRUNCATION_CAN_WAIT)
+        explain(*code);
+    rl_truncation = RL_TRUNCATION_HELD;
+}
+
+void rl_end_truncation_wait(void)
+{
+    if (rl_truncation == RL_TRUNCATION_HELD)
+        explain(MPI_ERR_TRUNCATE);
+    rl_truncation = RL_TRUNCATION_AT_ONCE;
 }
 
 static void on_window_error(MPI_Win *window, int *code, ...)

@@ -1,5 +1,5 @@
 /* MPI_Sendrecv and its in-place form: one call that waits for two operations. */
-#include "probe/mpi/probe.h"
+#include "probe/mpi/watch.h"
 
 #include <stdlib.h>
 
@@ -71,10 +71,25 @@ static bool overlap(const struct half halves[2], const struct rl_pending ops[2])
     return !rl_is_derived(halves[OUT].type) && !rl_is_derived(halves[IN].type);
 }
 
+/* Returns the watch on the incoming half. */
+static struct rl_watch *watch_halves(struct rl_group *group, const struct half halves[2],
+                                     const struct rl_pending ops[2])
+{
+    struct rl_watch *watch = NULL;
+    for (int i = OUT; i <= IN; i++) {
+        rl_watch_free(watch);
+        watch = rl_watch_message(group, ops[i].op.site, &ops[i].op, halves[i].buffer,
+                                 halves[i].count, halves[i].type);
+        rl_watch_begin(watch, &ops[i].op, false);
+    }
+    rl_truncation = RL_TRUNCATION_CAN_WAIT;
+    return watch;
+}
+
 static int exchange(uint32_t site, const struct half halves[2], bool in_place, MPI_Comm comm,
                     MPI_Status *status)
 {
-    const struct rl_group *group = rl_group_of(comm, site);
+    struct rl_group *group = rl_group_of(comm, site);
     struct rl_pending ops[2];
     for (int i = OUT; i <= IN; i++)
         ops[i] = rl_message(i == OUT ? RL_OP_SEND : RL_OP_RECV, group, halves[i].peer,
@@ -92,9 +107,16 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
 
     struct rl_call call;
     rl_enter(&call, site, RL_WAIT_ALL, ops, 2);
+    struct rl_watch *watch = rl_strict() ? watch_halves(group, halves, ops) : NULL;
     const int result = perform(halves, in_place, comm, status);
     for (int i = OUT; i <= IN; i++)
         rl_settle(&ops[i], group, result, status);
+    if (watch != NULL) {
+        watch->outcome = ops[IN].op;
+        rl_watch_end(watch);
+        rl_watch_free(watch);
+        rl_end_truncation_wait();
+    }
     rl_leave(&call, ops, 2);
     return result;
 }

@@ -1,4 +1,5 @@
 /* Maps each communicator to world ranks, and to a channel that all its members agree on. */
+#include "probe/core/handles.h"
 #include "probe/mpi/probe.h"
 
 #include <ranklab/random.h>
@@ -29,6 +30,20 @@ static int forget(MPI_Comm comm, int key, void *value, void *unused)
     return MPI_SUCCESS;
 }
 
+static void add_local_members(struct rl_group *group, MPI_Comm comm, MPI_Group everyone)
+{
+    MPI_Group local;
+    int size;
+    PMPI_Comm_group(comm, &local);
+    PMPI_Group_size(local, &size);
+    for (int rank = 0, member; rank < size; rank++) {
+        PMPI_Group_translate_ranks(local, 1, &rank, everyone, &member);
+        if (member != MPI_UNDEFINED)
+            rl_rank_set_add(&group->members, member);
+    }
+    PMPI_Group_free(&local);
+}
+
 /* Ranks in a call on an inter-communicator name the remote group, so that is the one mapped. */
 static struct rl_group *describe(MPI_Comm comm)
 {
@@ -51,10 +66,34 @@ static struct rl_group *describe(MPI_Comm comm)
         else
             rl_rank_set_add(&group->members, group->world[rank]);
     }
+    group->is_inter = inter;
+    if (inter)
+        add_local_members(group, comm, everyone);
     PMPI_Group_free(&peers);
     PMPI_Group_free(&everyone);
     PMPI_Comm_set_attr(comm, keyval, group);
     return group;
+}
+
+static uint64_t mix_members(uint64_t sum, const struct rl_group *group)
+{
+    for (size_t i = 0; i < RL_MAX_RANKS / 64; i++)
+        sum = rl_mix(sum, group->members.words[i]);
+    return sum;
+}
+
+void rl_adopt_by_members(MPI_Comm comm)
+{
+    /* Threads may make several at once, in another order on each rank. */
+    if (comm == MPI_COMM_NULL || (rl_own_block->tables.state.flags & RL_STATE_THREADED))
+        return;
+    struct rl_group *group = describe(comm);
+    for (int rank = 0; rank < group->size; rank++)
+        if (group->world[rank] < 0)
+            return;
+    const uint64_t key = mix_members(0, group);
+    group->channel = rl_mix(key, ++*rl_counter(key));
+    rl_open_channel(group->channel, &group->members);
 }
 
 void rl_adopt_comm(MPI_Comm comm, uint64_t channel)
@@ -62,8 +101,8 @@ void rl_adopt_comm(MPI_Comm comm, uint64_t channel)
     if (comm == MPI_COMM_NULL || channel == RL_CHANNEL_UNKNOWN)
         return;
     struct rl_group *group = describe(comm);
-    /* One split makes several communicators, and their first members tell them apart. */
-    group->channel = rl_mix(channel, (uint64_t)group->world[0]);
+    /* One split makes several communicators, and their members tell them apart. */
+    group->channel = mix_members(channel, group);
     rl_open_channel(group->channel, &group->members);
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 bool rl_mpi_running;
+bool rl_mpi_has_fortran;
 
 static const char REBUILD[] = "Build it with the mpicc that `ranklab doctor` names.";
 
@@ -45,8 +46,8 @@ static void begin(uint32_t site)
     rl_errors_begin();
     rl_threads_begin();
     rl_mpi_running = true;
-    /* Fortran's bindings bypass the wrappers. */
-    if (dlsym(RTLD_DEFAULT, "mpi_send_") != NULL)
+    rl_mpi_has_fortran = dlsym(RTLD_DEFAULT, "mpi_send_") != NULL;
+    if (rl_mpi_has_fortran)
         rl_raise_flags(RL_STATE_UNMODELLED);
     rl_stamp(RL_STAMP_WORK_BEGINS);
 }
@@ -107,6 +108,7 @@ int MPI_Finalize(void)
     const int result = PMPI_Finalize();
     rl_leave(&call, &pending, 1);
     rl_mpi_running = false;
+    rl_report_leaks(); /* only now, because callbacks may free things inside MPI_Finalize */
     rl_raise_flags(RL_STATE_FINALISED);
     return result;
 }
@@ -137,6 +139,15 @@ int MPI_Comm_size(MPI_Comm comm, int *size)
     return ask(PMPI_Comm_size, SITE(), comm, size);
 }
 
-NOTED(Type_commit, (MPI_Datatype * type), (type))
-NOTED(Type_free, (MPI_Datatype * type), (type))
-NOTED(Comm_free, (MPI_Comm * comm), (comm))
+int MPI_Type_commit(MPI_Datatype *type)
+{
+    struct rl_call call;
+    rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);
+    const int result = PMPI_Type_commit(type);
+    if (result == MPI_SUCCESS && rl_is_derived(*type))
+        rl_acquired(*type, call.site, "datatype", "MPI_Type_free");
+    rl_leave(&call, NULL, 0);
+    return result;
+}
+
+RELEASER(Type_free, MPI_Datatype)

@@ -1,13 +1,15 @@
 /* What every blocking collective does before and after the real call. */
-#include "probe/mpi/probe.h"
+#include "probe/mpi/agreement.h"
 
-#include <inttypes.h>
 #include <ranklab/random.h>
 #include <unistd.h>
 
 struct rl_pending rl_collective_op(const struct rl_collective *collective, uint64_t channel)
 {
-    const int root = rl_world_rank(collective->group, collective->root);
+    /* The two sides of an inter-communicator name the root differently. */
+    const int root = collective->group->is_inter
+                         ? RL_PEER_NONE
+                         : rl_world_rank(collective->group, collective->root);
     return (struct rl_pending){.op = {.api = RL_API_MPI,
                                       .kind = RL_OP_COLLECTIVE,
                                       .channel = channel,
@@ -30,38 +32,19 @@ static bool all_agree(const struct rl_collective *collective, MPI_Comm comm)
 
 void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel)
 {
-    const bool synchronise = rl_strict() && channel != RL_CHANNEL_UNKNOWN;
+    const bool synchronise =
+        rl_strict() && channel != RL_CHANNEL_UNKNOWN && !collective->group->is_inter;
     collective->pending = rl_collective_op(collective, channel);
     if (!synchronise)
         collective->pending.op.flags |= RL_OP_MAY_BUFFER;
     rl_enter(&collective->call, collective->site, RL_WAIT_ALL, &collective->pending, 1);
+    if (synchronise && channel == collective->group->channel)
+        rl_announce(collective, true);
     if (!synchronise || all_agree(collective, comm))
         return;
     /* Stay in the call, where the collector sees every rank's line and names the difference. */
     for (;;)
         pause();
-}
-
-void rl_check_shares(const struct rl_collective *collective, MPI_Comm comm,
-                     const struct rl_shares *shares)
-{
-    const struct rl_group *group = collective->group;
-    if (shares == NULL || group->channel == RL_CHANNEL_UNKNOWN)
-        return;
-    const int root = collective->root != MPI_PROC_NULL ? collective->root : 0;
-    uint64_t all[RL_MAX_RANKS] = {0}, due = shares->own;
-    for (int rank = 0; group->rank == root && rank < group->size; rank++)
-        all[rank] =
-            rl_payload(shares->counts != NULL ? shares->counts[rank] : shares->count, shares->type);
-    PMPI_Scatter(all, 1, MPI_UINT64_T, &due, 1, MPI_UINT64_T, root, comm);
-    if (shares->own != RL_ANY_SHARE && shares->own != due)
-        rl_refuse(
-            collective->site, "collective-mismatch",
-            "In a collective, unlike MPI_Recv, a count is not an upper limit: both ends must name "
-            "exactly the same amount.",
-            "in %s, rank %d's own count makes its share %" PRIu64
-            " bytes, but the count that rank %d gives for it makes %" PRIu64,
-            collective->name, group->world[group->rank], shares->own, group->world[root], due);
 }
 
 int rl_collective_leave(struct rl_collective *collective, int result)

@@ -1,11 +1,12 @@
 /* Blocking point-to-point calls. */
-#include "probe/mpi/probe.h"
+#include "probe/mpi/watch.h"
 
 bool rl_is_derived(MPI_Datatype type)
 {
     int integers, addresses, types, combiner;
     PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
-    return combiner != MPI_COMBINER_NAMED;
+    return combiner != MPI_COMBINER_NAMED && combiner != MPI_COMBINER_F90_REAL &&
+           combiner != MPI_COMBINER_F90_COMPLEX && combiner != MPI_COMBINER_F90_INTEGER;
 }
 
 /* The latest predefined type. Such a handle is never freed, so what is known of it stays true. */
@@ -72,7 +73,8 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
 /*
  * The message is on its way before it is recorded, so that the receiver does not wait for the
  * probe. Until then this rank counts as running, so no deadlock can be claimed in between. Only
- * where the calls beneath MPI are recorded too must their parent come first.
+ * where the calls beneath MPI are recorded too must their parent come first, and under --strict
+ * the letter about it.
  */
 #define SEND(name, start, flags)                                                            \
     int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,       \
@@ -82,7 +84,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
             rl_group_of(comm, SITE());                                                      \
         rl_named_peer = to;                                                                 \
         MPI_Request request;                                                                \
-        if (rl_mpi_is_layered)                                                              \
+        if (rl_mpi_is_layered || rl_strict())                                               \
             return send_in_order(start, buffer, flags, SITE(), count, type, to, tag, comm); \
         const int result = (start)(buffer, count, type, to, tag, comm, &request);           \
         return result == MPI_SUCCESS                                                        \
@@ -109,11 +111,17 @@ typedef int starter(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Req
 static int send_in_order(starter *start, const void *buffer, uint32_t flags, uint32_t site,
                          int count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
-    const struct rl_group *group = rl_group_of(comm, site);
+    struct rl_group *group = rl_group_of(comm, site);
     struct rl_pending pending = rl_message(RL_OP_SEND, group, to, tag, count, type);
     pending.op.flags |= flags;
     struct rl_call call;
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    if (rl_strict()) {
+        struct rl_watch *watch = rl_watch_message(group, site, &pending.op, buffer, count, type);
+        watch->is_ready_send = start == PMPI_Irsend;
+        rl_watch_begin(watch, &pending.op, false);
+        rl_watch_free(watch);
+    }
     MPI_Request request;
     int result = start(buffer, count, type, to, tag, comm, &request);
     if (result == MPI_SUCCESS)
@@ -133,14 +141,45 @@ SEND(Bsend, PMPI_Ibsend, RL_OP_OPAQUE)
 struct receipt {
     struct rl_call call;
     struct rl_pending pending;
-    const struct rl_group *group;
+    struct rl_group *group;
+    struct rl_watch *watch;     /* only under --strict */
+    const MPI_Message *message; /* of a matched probe */
     MPI_Status spare;
     MPI_Status *status;
 };
 
+static void watch(struct receipt *receipt, const void *buffer, int count, MPI_Datatype type)
+{
+    const struct rl_op *op = &receipt->pending.op;
+    receipt->watch = rl_watch_message(receipt->group, op->site, op, buffer, count, type);
+    rl_watch_begin(receipt->watch, op, false);
+    rl_truncation = RL_TRUNCATION_CAN_WAIT;
+}
+
+/* Enters a blocking call, and returns the source to ask MPI for. */
+static inline int await(struct receipt *receipt, uint32_t site, const void *buffer, int count,
+                        MPI_Datatype type, int from, MPI_Comm comm)
+{
+    rl_enter(&receipt->call, site, RL_WAIT_ALL, &receipt->pending, 1);
+    if (!rl_strict())
+        return from;
+    watch(receipt, buffer, count, type);
+    return from == MPI_ANY_SOURCE && count >= 0
+               ? rl_choose_source(receipt->group, (int)receipt->pending.op.tag, comm)
+               : from;
+}
+
 static int received(struct receipt *receipt, int result)
 {
     rl_settle(&receipt->pending, receipt->group, result, receipt->status);
+    if (receipt->watch != NULL) {
+        receipt->watch->outcome = receipt->pending.op;
+        rl_watch_end(receipt->watch);
+        if (receipt->message != NULL && result == MPI_SUCCESS)
+            rl_watch_matched(receipt->watch, *receipt->message);
+        rl_watch_free(receipt->watch);
+        rl_end_truncation_wait();
+    }
     rl_leave(&receipt->call, &receipt->pending, 1);
     return result;
 }
@@ -148,6 +187,8 @@ static int received(struct receipt *receipt, int result)
 #define RECEIVE(kind, count, type)                                          \
     const uint32_t site = SITE();                                           \
     struct receipt receipt;                                                 \
+    receipt.message = NULL;                                                 \
+    receipt.watch = NULL;                                                   \
     receipt.group = rl_group_of(comm, site);                                \
     receipt.status = status != MPI_STATUS_IGNORE ? status : &receipt.spare; \
     receipt.pending = rl_message(kind, receipt.group, from, tag, count, type)
@@ -156,14 +197,14 @@ int MPI_Recv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_
              MPI_Status *status)
 {
     RECEIVE(RL_OP_RECV, count, type);
-    rl_enter(&receipt.call, site, RL_WAIT_ALL, &receipt.pending, 1);
+    from = await(&receipt, site, buffer, count, type, from, comm);
     return received(&receipt, PMPI_Recv(buffer, count, type, from, tag, comm, receipt.status));
 }
 
 int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status)
 {
     RECEIVE(RL_OP_PROBE, 0, MPI_BYTE);
-    rl_enter(&receipt.call, site, RL_WAIT_ALL, &receipt.pending, 1);
+    from = await(&receipt, site, NULL, 0, MPI_BYTE, from, comm);
     return received(&receipt, PMPI_Probe(from, tag, comm, receipt.status));
 }
 
@@ -171,7 +212,8 @@ int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status)
 int MPI_Mprobe(int from, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
 {
     RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
-    rl_enter(&receipt.call, site, RL_WAIT_ALL, &receipt.pending, 1);
+    from = await(&receipt, site, NULL, 0, MPI_BYTE, from, comm);
+    receipt.message = message;
     return received(&receipt, PMPI_Mprobe(from, tag, comm, message, receipt.status));
 }
 
@@ -182,6 +224,8 @@ static int polled(struct receipt *receipt, uint32_t site, int result, const int 
         return result;
     }
     rl_enter(&receipt->call, site, RL_WAIT_NONE, &receipt->pending, 1);
+    if (rl_strict())
+        watch(receipt, NULL, 0, MPI_BYTE);
     return received(receipt, result);
 }
 
@@ -195,9 +239,23 @@ int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *messa
                 MPI_Status *status)
 {
     RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
+    receipt.message = message;
     const int result = PMPI_Improbe(from, tag, comm, found, message, receipt.status);
     return polled(&receipt, site, result, found);
 }
 
-NOTED(Mrecv, (void *buffer, int count, MPI_Datatype type, MPI_Message *message, MPI_Status *status),
-      (buffer, count, type, message, status))
+#define MATCHED(name, last_type)                                                     \
+    int MPI_##name(void *buffer, int count, MPI_Datatype type, MPI_Message *message, \
+                   last_type last)                                                   \
+    {                                                                                \
+        struct rl_call call;                                                         \
+        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                              \
+        if (rl_strict() && message != NULL)                                          \
+            rl_check_matched(call.site, *message, buffer, count, type);              \
+        const int result = PMPI_##name(buffer, count, type, message, last);          \
+        rl_leave(&call, NULL, 0);                                                    \
+        return result;                                                               \
+    }
+
+MATCHED(Mrecv, MPI_Status *)
+MATCHED(Imrecv, MPI_Request *)

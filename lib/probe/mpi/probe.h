@@ -14,21 +14,26 @@
 /* Strips the brackets that keep a parameter list in one macro argument. */
 #define UNWRAP(...) __VA_ARGS__
 
-/* Defines a wrapper that only notes that the call was made. */
-#define NOTED(name, parameters, arguments)              \
-    int MPI_##name parameters                           \
-    {                                                   \
-        struct rl_call call;                            \
-        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0); \
-        const int result = PMPI_##name arguments;       \
-        rl_leave(&call, NULL, 0);                       \
-        return result;                                  \
+/* Defines the wrapper of a call that frees an object. */
+#define RELEASER(name, handle_type)                                              \
+    int MPI_##name(handle_type *handle) /* NOLINT(bugprone-macro-parentheses) */ \
+    {                                                                            \
+        struct rl_call call;                                                     \
+        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                          \
+        if (handle != NULL)                                                      \
+            rl_released(*handle);                                                \
+        const int result = PMPI_##name(handle);                                  \
+        rl_leave(&call, NULL, 0);                                                \
+        return result;                                                           \
     }
 
 /* A communicator's processes in world terms. Requests and windows may outlive its handle. */
 struct rl_group {
     uint64_t channel;
     uint64_t children; /* communicators and windows made from it so far */
+    uint64_t turns;    /* collectives announced on it so far */
+    bool is_inter;     /* then `size` and `world` are the remote group's, and `members` both's */
+    bool lost_count;   /* it is no longer known which message a receive takes */
     _Atomic int references;
     int rank;
     int size;
@@ -38,6 +43,9 @@ struct rl_group {
 
 /* From the end of MPI_Init to the end of MPI_Finalize. */
 extern bool rl_mpi_running;
+
+/* Fortran's bindings are loaded, and calls through them bypass the wrappers. */
+extern bool rl_mpi_has_fortran;
 
 /* Called by the thread that started MPI. */
 void rl_threads_begin(void);
@@ -55,11 +63,26 @@ struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site);
 uint64_t rl_child_channel(struct rl_group *parent);
 void rl_adopt_comm(MPI_Comm comm, uint64_t channel);
 
+/* For a communicator with no parent that all its members share. */
+void rl_adopt_by_members(MPI_Comm comm);
+
 struct rl_group *rl_group_keep(struct rl_group *group);
 void rl_group_release(struct rl_group *group);
 
 /* The latest peer that this thread named and that may not exist, for the error handler to quote. */
 extern __thread int rl_named_peer __attribute__((tls_model("initial-exec")));
+
+/* Under --strict, the other arguments of this thread's latest message or reduction. */
+extern __thread struct rl_named {
+    uint32_t site;
+    const void *buffer;
+    int count;
+    MPI_Datatype type;
+    int tag;
+    MPI_Op op;
+} rl_named;
+
+const char *rl_reduction_name(MPI_Op op);
 
 static inline int rl_world_rank(const struct rl_group *group, int rank)
 {
@@ -83,6 +106,11 @@ struct rl_pending rl_message(enum rl_op_kind kind, const struct rl_group *group,
 void rl_settle(struct rl_pending *pending, const struct rl_group *group, int result,
                const MPI_Status *status);
 
+/* The source that --strict puts in place of MPI_ANY_SOURCE. It waits until there is one. */
+int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm);
+
+struct rl_exchange;
+
 /* A blocking collective call, from its entry to its return. */
 struct rl_collective {
     struct rl_call call;
@@ -93,6 +121,8 @@ struct rl_collective {
     uint32_t flags;
     int root; /* in the communicator, or MPI_PROC_NULL */
     uint64_t bytes;
+    uint64_t turn;                      /* 0 unless it was announced */
+    const struct rl_exchange *exchange; /* NULL if it moves none of the program's data */
 };
 
 /* Declares `collective` for a call that manages objects and moves none of the program's data. */
@@ -107,19 +137,19 @@ struct rl_pending rl_collective_op(const struct rl_collective *collective, uint6
 void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel);
 int rl_collective_leave(struct rl_collective *collective, int result);
 
-#define RL_ANY_SHARE UINT64_MAX
+/* An object that the program should give to the call named `release`. */
+void rl_acquired(const void *handle, uint32_t site, const char *noun, const char *release);
+void rl_released(const void *handle);
+void rl_report_leaks(void);
+void rl_report_leaked_requests(void);
 
-/* A rank's share of a collective by its own count, and everyone's by the root's (or rank 0's). */
-struct rl_shares {
-    uint64_t own;
-    const int *counts; /* by rank, or NULL if each has `count` */
-    int count;
-    MPI_Datatype type;
-};
-
-/* Collective. Stops a rank whose two figures differ. `shares` may be NULL on all ranks. */
-void rl_check_shares(const struct rl_collective *collective, MPI_Comm comm,
-                     const struct rl_shares *shares);
+/* MPI tells its error handler only that some message was too long. The wrapper can tell which. */
+extern __thread enum rl_truncation {
+    RL_TRUNCATION_AT_ONCE,
+    RL_TRUNCATION_CAN_WAIT, /* set by the wrapper, which then calls rl_end_truncation_wait */
+    RL_TRUNCATION_HELD,
+} rl_truncation;
+void rl_end_truncation_wait(void);
 
 /* While held operations are issued, an error from MPI belongs to the line that made them. */
 extern __thread uint32_t rl_blamed_site;

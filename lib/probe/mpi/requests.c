@@ -28,14 +28,30 @@ struct rl_request *rl_request_new(struct rl_group *group, struct rl_pending pend
 
 void rl_request_free(struct rl_request *request)
 {
+    rl_watch_free(request->watch);
     rl_group_release(request->group);
     free(request);
+}
+
+/* A wait on a shared handle does not show whose buffer it frees, so none of them is watched. */
+static void tell_apart(struct rl_request *request, const struct rl_request *others)
+{
+    request->watch->handle = request->handle;
+    while (others != NULL && others->handle != request->handle)
+        others = others->next;
+    if (others == NULL)
+        return;
+    rl_watch_drop_loans(request->watch);
+    if (others->watch != NULL)
+        rl_watch_drop_loans(others->watch);
 }
 
 void rl_request_file(struct rl_request *request)
 {
     pthread_mutex_lock(&table_lock);
     struct rl_request **bucket = bucket_of(request->handle);
+    if (request->watch != NULL)
+        tell_apart(request, *bucket);
     request->next = *bucket;
     *bucket = request;
     pthread_mutex_unlock(&table_lock);
@@ -58,6 +74,9 @@ void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *re
 {
     request->active = !request->persistent;
     rl_enter(call, site, RL_WAIT_NONE, &request->pending, request->active ? 1 : 0);
+    request->site = site;
+    if (request->watch != NULL && request->active)
+        rl_watch_begin(request->watch, &request->pending.op, true);
 }
 
 int rl_request_leave(struct rl_call *call, struct rl_request *request, int result,
@@ -73,4 +92,22 @@ int rl_request_leave(struct rl_call *call, struct rl_request *request, int resul
         rl_request_free(request);
     }
     return result;
+}
+
+void rl_report_leaked_requests(void)
+{
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (const struct rl_request *request = buckets[i]; request != NULL;
+             request = request->next)
+            rl_complain(
+                (struct rl_report){
+                    .kind = "leak",
+                    .severity = RL_WARNING,
+                    .advice = request->active
+                                  ? "Until a wait or a successful test, the operation may not have "
+                                    "happened. Each one needs a request of its own."
+                                  : NULL,
+                    .site = request->site},
+                request->active ? "this operation is started but never completed"
+                                : "this persistent request is never given to MPI_Request_free");
 }

@@ -2,7 +2,7 @@
 #ifndef RL_PROBE_MPI_REQUESTS_H
 #define RL_PROBE_MPI_REQUESTS_H
 
-#include "probe/mpi/probe.h"
+#include "probe/mpi/watch.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -11,6 +11,8 @@ struct rl_request {
     struct rl_pending pending;
     struct rl_op recipe; /* what each start of a persistent request does */
     struct rl_group *group;
+    struct rl_watch *watch; /* only under --strict */
+    uint32_t site;
     bool persistent;
     bool active;
     struct rl_request *next;

@@ -1,20 +1,25 @@
 /* Calls that start a message and return a request, and those that abandon one. */
 #include "probe/mpi/requests.h"
 
-#define STARTER(name, buffer_type, kind, function, extra_flags, is_persistent)          \
-    int MPI_##name(buffer_type buffer, int count, MPI_Datatype type, int peer, int tag, \
-                   MPI_Comm comm, MPI_Request *handle)                                  \
-    {                                                                                   \
-        const uint32_t site = SITE();                                                   \
-        struct rl_group *group = rl_group_of(comm, site);                               \
-        struct rl_pending pending = rl_message(kind, group, peer, tag, count, type);    \
-        pending.op.flags |= (extra_flags);                                              \
-        struct rl_request *request = rl_request_new(group, pending);                    \
-        request->persistent = is_persistent;                                            \
-        struct rl_call call;                                                            \
-        rl_request_enter(&call, site, request);                                         \
-        const int result = (function)(buffer, count, type, peer, tag, comm, handle);    \
-        return rl_request_leave(&call, request, result, handle);                        \
+/* Under --strict, ready sends are the only ones that may buffer. */
+#define STARTER(name, buffer_type, kind, function, extra_flags, is_persistent)                \
+    int MPI_##name(buffer_type buffer, int count, MPI_Datatype type, int peer, int tag,       \
+                   MPI_Comm comm, MPI_Request *handle)                                        \
+    {                                                                                         \
+        const uint32_t site = SITE();                                                         \
+        struct rl_group *group = rl_group_of(comm, site);                                     \
+        struct rl_pending pending = rl_message(kind, group, peer, tag, count, type);          \
+        pending.op.flags |= (extra_flags);                                                    \
+        struct rl_request *request = rl_request_new(group, pending);                          \
+        request->persistent = is_persistent;                                                  \
+        if (rl_strict()) {                                                                    \
+            request->watch = rl_watch_message(group, site, &pending.op, buffer, count, type); \
+            request->watch->is_ready_send = (extra_flags) == RL_OP_MAY_BUFFER;                \
+        }                                                                                     \
+        struct rl_call call;                                                                  \
+        rl_request_enter(&call, site, request);                                               \
+        const int result = (function)(buffer, count, type, peer, tag, comm, handle);          \
+        return rl_request_leave(&call, request, result, handle);                              \
     }
 #define SENDER(name, function, flags, persistent) \
     STARTER(name, const void *, RL_OP_SEND, function, flags, persistent)
@@ -38,6 +43,8 @@ static int start(MPI_Request *handle)
         request->pending = (struct rl_pending){.op = request->recipe};
         request->active = true;
         rl_start(&request->pending);
+        if (request->watch != NULL)
+            rl_watch_begin(request->watch, &request->pending.op, true);
     }
     const int result = PMPI_Start(handle);
     if (request != NULL) {
@@ -76,6 +83,8 @@ int MPI_Cancel(MPI_Request *handle)
     if (request != NULL) {
         if (request->active)
             rl_reflag(&request->pending, request->pending.op.flags | RL_OP_OPAQUE);
+        if (request->watch != NULL)
+            request->watch->is_cancelled = true;
         rl_request_file(request);
     }
     const int result = PMPI_Cancel(handle);

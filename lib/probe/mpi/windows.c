@@ -1,8 +1,10 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int keyval = MPI_KEYVAL_INVALID;
 
@@ -23,6 +25,7 @@ struct rl_window *rl_window_of(MPI_Win handle)
 static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_t channel,
                   struct rl_extent own)
 {
+    rl_acquired(handle, rl_current_call()->site, "window", "MPI_Win_free");
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_keyval);
     struct rl_window *window = malloc(sizeof *window + (size_t)group->size * sizeof own);
@@ -71,6 +74,8 @@ int MPI_Win_fence(int promises, MPI_Win handle)
     MANAGING(window->group);
     /* Everyone meets first, so no rank can see a put before its own closing fence. */
     rl_collective_enter(&collective, window->comm, window->channel);
+    if (rl_strict())
+        rl_check_fenced(window);
     rl_issue_held(window, RL_EVERY_TARGET);
     window->fence_open = !(promises & MPI_MODE_NOSUCCEED);
     return rl_collective_leave(&collective, PMPI_Win_fence(promises, handle));
@@ -87,6 +92,12 @@ int MPI_Win_free(MPI_Win *handle)
                   "MPI_Win_free.",
                   "the window is freed before this access has been completed");
     MANAGING(window->group);
+    if (rl_strict() && window->other_epochs > 0 && !rl_mpi_has_fortran)
+        rl_refuse(collective.site, "call-order",
+                  "Each MPI_Win_lock needs its unlock first, and each MPI_Win_start its "
+                  "MPI_Win_complete.",
+                  "the window is freed while this rank's epoch is still open");
+    rl_released(*handle);
     rl_collective_enter(&collective, window->comm, window->channel);
     const int result = rl_collective_leave(&collective, PMPI_Win_free(handle));
     if (result == MPI_SUCCESS) {
@@ -94,14 +105,24 @@ int MPI_Win_free(MPI_Win *handle)
             PMPI_Comm_free(&window->comm);
         rl_close_channel(window->channel);
         rl_group_release(window->group);
+        free(window->fenced.items);
+        free(window->unflushed.items);
         free(window);
     }
     return result;
 }
 
 enum {
-    NO_TARGET = -2
+    NO_TARGET = INT_MIN
 };
+
+static void complete(struct rl_window *window, int target, const char *call)
+{
+    if (window == NULL || target == NO_TARGET || !rl_strict())
+        return;
+    rl_check_unflushed(window, target, strstr(call, "_local") != NULL);
+    rl_issue_held(window, target);
+}
 
 /* These may wait for a lock or a target, which the probe does not model: they count as live. */
 #define SYNCHRONISER(name, parameters, arguments, completed_target, epochs_opened) \
@@ -110,8 +131,7 @@ enum {
         struct rl_window *window = rl_window_of(handle);                           \
         struct rl_call call;                                                       \
         rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                            \
-        if (window != NULL)                                                        \
-            rl_issue_held(window, completed_target);                               \
+        complete(window, completed_target, #name);                                 \
         const int result = PMPI_##name arguments;                                  \
         if (window != NULL && result == MPI_SUCCESS)                               \
             window->other_epochs += (epochs_opened);                               \

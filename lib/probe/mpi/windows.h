@@ -2,11 +2,17 @@
 #ifndef RL_PROBE_MPI_WINDOWS_H
 #define RL_PROBE_MPI_WINDOWS_H
 
-#include "probe/mpi/probe.h"
+#include "probe/mpi/loans.h"
 
 #pragma GCC visibility push(hidden)
 
 struct rl_held_access;
+
+/* The bytes that this rank's accesses have reached, under --strict. */
+struct rl_touches {
+    struct rl_touch *items;
+    size_t count;
+};
 
 struct rl_extent {
     int64_t bytes;
@@ -22,7 +28,9 @@ struct rl_window {
     _Atomic int other_epochs; /* locks held, and starts not completed */
     struct rl_held_access *first_held;
     struct rl_held_access *last_held;
-    struct rl_extent extents[]; /* by rank; a unit of 0 marks a dynamic window */
+    struct rl_touches fenced;
+    struct rl_touches unflushed; /* in any other kind of epoch */
+    struct rl_extent extents[];  /* by rank; a unit of 0 marks a dynamic window */
 };
 
 /* NULL for a handle that MPI itself will reject. */
@@ -37,6 +45,14 @@ void rl_issue_held(struct rl_window *window, int target);
 
 /* Where the oldest held access was made, or 0. */
 uint32_t rl_held_site(const struct rl_window *window);
+
+/* Notes an access for the two checks below, which stop this rank at a race. */
+void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int target,
+              const struct rl_spans *spans);
+void rl_check_unflushed(struct rl_window *window, int target, bool only_locally);
+
+/* Collective. */
+void rl_check_fenced(struct rl_window *window);
 
 #pragma GCC visibility pop
 

@@ -1,0 +1,197 @@
+/*
+ * Each rank leaves letters in the directory: one about its call, and one for each share that it
+ * gives or takes. A non-blocking collective cannot wait for the others, but of any two ranks the
+ * later finds the earlier one's letters.
+ */
+#include "probe/mpi/agreement.h"
+#include "probe/core/directory.h"
+
+#include <ranklab/random.h>
+#include <stdio.h>
+#include <string.h>
+
+struct heading {
+    char call[32];
+    char op[24];
+    uint32_t site;
+    int root;
+    bool blocks;
+};
+
+enum letter {
+    HEADING,
+    GIVES,
+    TAKES
+};
+
+static uint64_t key_of(const struct rl_collective *collective, enum letter letter, int peer)
+{
+    return rl_mix(rl_mix(~collective->group->channel, collective->turn),
+                  (uint64_t)letter * RL_MAX_RANKS + (uint64_t)peer);
+}
+
+/* The arguments that say how much this rank gives to or takes from a peer, and their index. */
+struct share {
+    const struct rl_side *side; /* NULL if nothing passes */
+    int index;
+};
+
+static struct share given(const struct rl_collective *collective, int to)
+{
+    const struct rl_exchange *x = collective->exchange;
+    const int rank = collective->group->rank, root = collective->root;
+    const bool in_place = x->out.buffer == MPI_IN_PLACE;
+    switch (x->flow) {
+    case RL_FLOW_BROADCAST:
+    case RL_FLOW_SCATTER:
+        return (struct share){rank == root ? &x->out : NULL, to};
+    case RL_FLOW_GATHER:
+        return (struct share){to == root && !in_place ? &x->out : NULL, 0};
+    case RL_FLOW_ALLGATHER:
+        return (struct share){in_place ? &x->in : &x->out, rank};
+    case RL_FLOW_ALLTOALL:
+        return (struct share){in_place ? &x->in : &x->out, to};
+    case RL_FLOW_REDUCE:
+        return (struct share){to == root ? &x->out : NULL, 0};
+    default:
+        return (struct share){&x->out, to};
+    }
+}
+
+static struct share taken(const struct rl_collective *collective, int from)
+{
+    const struct rl_exchange *x = collective->exchange;
+    const int rank = collective->group->rank, root = collective->root;
+    switch (x->flow) {
+    case RL_FLOW_BROADCAST:
+    case RL_FLOW_SCATTER:
+        return (struct share){from == root && x->in.buffer != MPI_IN_PLACE ? &x->in : NULL, 0};
+    case RL_FLOW_GATHER:
+    case RL_FLOW_REDUCE:
+        return (struct share){rank == root ? &x->in : NULL, from};
+    case RL_FLOW_REDUCE_SCATTER:
+        return (struct share){&x->in, rank};
+    default:
+        return (struct share){&x->in, from};
+    }
+}
+
+/* False where nothing passes, or MPI is about to refuse the arguments. */
+static bool own_end(const struct rl_collective *collective, enum letter letter, int peer,
+                    struct rl_end *end)
+{
+    const struct share share = (letter == GIVES ? given : taken)(collective, peer);
+    if (share.side == NULL)
+        return false;
+    const int count = rl_side_count(share.side, share.index);
+    MPI_Datatype type = rl_side_type(share.side, share.index);
+    *end = (struct rl_end){rl_own_block->setup.rank, collective->site, //
+                           rl_signature_of(count, type)};
+    return count >= 0 && type != NULL && type != MPI_DATATYPE_NULL;
+}
+
+static void compare_shares(const struct rl_collective *collective, enum letter letter, int peer)
+{
+    const struct rl_group *group = collective->group;
+    struct rl_end own, other;
+    if (!own_end(collective, letter, peer, &own) ||
+        !rl_read_letter(group->world[peer],
+                        key_of(collective, letter == GIVES ? TAKES : GIVES, group->rank), &other,
+                        sizeof other))
+        return;
+    const struct rl_end *sender = letter == GIVES ? &own : &other;
+    const struct rl_end *receiver = letter == GIVES ? &other : &own;
+    rl_require_same_types(sender, receiver);
+    char sent[RL_SIGNATURE_TEXT], expected[RL_SIGNATURE_TEXT];
+    if (own.signature.bytes != other.signature.bytes)
+        rl_complain(rl_between(sender, receiver, "collective-mismatch",
+                               "In a collective, unlike MPI_Recv, a count is not an upper limit: "
+                               "both ends must name exactly the same amount. It is one rank's "
+                               "share, not the total."),
+                    "in %s, rank %d gives %s, but rank %d expects %s from it", collective->name,
+                    sender->rank, rl_signature_text(&sender->signature, sent), receiver->rank,
+                    rl_signature_text(&receiver->signature, expected));
+}
+
+static struct heading heading_of(const struct rl_collective *collective, bool blocks)
+{
+    struct heading heading = {.site = collective->site,
+                              .root = rl_world_rank(collective->group, collective->root),
+                              .blocks = blocks};
+    snprintf(heading.call, sizeof heading.call, "%s", collective->name);
+    if (collective->exchange != NULL && collective->exchange->op != NULL)
+        snprintf(heading.op, sizeof heading.op, "%s", rl_reduction_name(collective->exchange->op));
+    return heading;
+}
+
+static void compare_headings(const struct heading *own, const struct heading *other, int peer)
+{
+    const int rank = rl_own_block->setup.rank;
+    const struct rl_report report = {
+        .kind = "collective-mismatch",
+        .advice = "Every rank of a communicator must make the same collective calls, blocking or "
+                  "not, in the same order and with the same root and operation.",
+        .site = own->site,
+        .other_site = other->site,
+        .other_process = (uint32_t)peer + 1};
+    if (strcmp(own->call, other->call) != 0)
+        rl_complain(report, "rank %d calls %s where rank %d calls %s", rank, own->call, peer,
+                    other->call);
+    if (own->root != other->root && own->root >= 0 && other->root >= 0)
+        rl_complain(report, "ranks %d and %d give %s different roots: %d and %d", rank, peer,
+                    own->call, own->root, other->root);
+    if (strcmp(own->op, other->op) != 0)
+        rl_complain(report, "in %s, rank %d asks for %s and rank %d for %s", own->call, rank,
+                    own->op, peer, other->op);
+}
+
+static bool read_heading(const struct rl_collective *collective, int peer, struct heading *heading)
+{
+    return rl_read_letter(collective->group->world[peer], key_of(collective, HEADING, 0), heading,
+                          sizeof *heading);
+}
+
+static bool has_shares(const struct rl_collective *collective)
+{
+    return collective->exchange != NULL && collective->exchange->flow != RL_FLOW_NONE;
+}
+
+void rl_announce(struct rl_collective *collective, bool blocks)
+{
+    struct rl_group *group = collective->group;
+    if (group->channel == RL_CHANNEL_UNKNOWN || group->is_inter)
+        return;
+    collective->turn = ++group->turns;
+    for (int peer = 0; has_shares(collective) && peer < group->size; peer++) {
+        struct rl_end end;
+        if (own_end(collective, GIVES, peer, &end))
+            rl_post_letter(key_of(collective, GIVES, peer), &end, sizeof end);
+        if (!blocks && own_end(collective, TAKES, peer, &end))
+            rl_post_letter(key_of(collective, TAKES, peer), &end, sizeof end);
+    }
+    const struct heading own = heading_of(collective, blocks);
+    rl_post_letter(key_of(collective, HEADING, 0), &own, sizeof own);
+    for (int peer = 0; peer < group->size; peer++) {
+        struct heading other;
+        /* Blocking calls will meet, and then every rank's line can be shown. */
+        if (!read_heading(collective, peer, &other) || (blocks && other.blocks))
+            continue;
+        compare_headings(&own, &other, group->world[peer]);
+        if (has_shares(collective)) {
+            compare_shares(collective, TAKES, peer);
+            compare_shares(collective, GIVES, peer);
+        }
+    }
+}
+
+void rl_check_shares(const struct rl_collective *collective)
+{
+    if (collective->turn == 0 || !has_shares(collective))
+        return;
+    const struct heading own = heading_of(collective, true);
+    struct heading first;
+    if (read_heading(collective, 0, &first))
+        compare_headings(&own, &first, collective->group->world[0]);
+    for (int peer = 0; peer < collective->group->size; peer++)
+        compare_shares(collective, TAKES, peer);
+}

@@ -1,0 +1,64 @@
+/* Under --strict, all ranks of a collective must agree on what it is and on each one's share. */
+#ifndef RL_PROBE_MPI_AGREEMENT_H
+#define RL_PROBE_MPI_AGREEMENT_H
+
+#include "probe/mpi/watch.h"
+
+#pragma GCC visibility push(hidden)
+
+enum rl_flow {
+    RL_FLOW_NONE,
+    RL_FLOW_BROADCAST,
+    RL_FLOW_SCATTER,
+    RL_FLOW_GATHER,
+    RL_FLOW_ALLGATHER,
+    RL_FLOW_ALLTOALL,
+    RL_FLOW_REDUCE,
+    RL_FLOW_ALLREDUCE, /* and MPI_Scan */
+    RL_FLOW_EXSCAN,
+    RL_FLOW_REDUCE_SCATTER,
+};
+
+/* The arguments for one buffer. Where an array by rank is given, it replaces the single value. */
+struct rl_side {
+    const void *buffer;
+    int count;
+    MPI_Datatype type;
+    const int *counts;
+    const int *offsets;
+    const MPI_Datatype *types;
+};
+
+static inline int rl_side_count(const struct rl_side *side, int rank)
+{
+    return side->counts != NULL ? side->counts[rank] : side->count;
+}
+
+static inline MPI_Datatype rl_side_type(const struct rl_side *side, int rank)
+{
+    return side->types != NULL ? side->types[rank] : side->type;
+}
+
+/* Arguments that only the root uses may be rubbish elsewhere. */
+struct rl_exchange {
+    enum rl_flow flow;
+    struct rl_side out;
+    struct rl_side in;
+    MPI_Op op; /* NULL unless it reduces */
+};
+
+/* Tells the others of this rank's call, and compares it with those that they have begun. */
+void rl_announce(struct rl_collective *collective, bool blocks);
+
+/* Once everyone has met: what this rank expects must be what the others give it. */
+void rl_check_shares(const struct rl_collective *collective);
+
+/* The collective's buffers, which must not overlap. */
+struct rl_watch *rl_watch_collective(const struct rl_collective *collective);
+
+/* What MPI itself refuses to do, if vaguely, so it is checked without --strict too. */
+void rl_require_two_buffers(const struct rl_collective *collective);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,105 @@
+/* The memory that a collective reads and fills on this rank. */
+#include "probe/mpi/agreement.h"
+
+/* How many ranks' shares each buffer holds. */
+struct holdings {
+    int out;
+    int in;
+};
+
+static struct holdings holdings_of(const struct rl_collective *collective)
+{
+    const int all = collective->group->size, rank = collective->group->rank;
+    const bool is_root = rank == collective->root;
+    switch (collective->exchange->flow) {
+    case RL_FLOW_BROADCAST:
+        return (struct holdings){is_root, !is_root};
+    case RL_FLOW_SCATTER:
+        return (struct holdings){is_root ? all : 0, 1};
+    case RL_FLOW_GATHER:
+        return (struct holdings){1, is_root ? all : 0};
+    case RL_FLOW_ALLGATHER:
+        return (struct holdings){1, all};
+    case RL_FLOW_ALLTOALL:
+        return (struct holdings){all, all};
+    case RL_FLOW_REDUCE:
+        return (struct holdings){1, is_root};
+    case RL_FLOW_ALLREDUCE:
+        return (struct holdings){1, 1};
+    case RL_FLOW_EXSCAN:
+        return (struct holdings){1, rank > 0};
+    case RL_FLOW_REDUCE_SCATTER:
+        return (struct holdings){all, 1};
+    default:
+        return (struct holdings){0, 0};
+    }
+}
+
+static void add_side(struct rl_spans *spans, const struct rl_side *side, int shares, int rank)
+{
+    int64_t total = 0;
+    for (int i = 0; side->buffer != MPI_IN_PLACE && i < shares; i++) {
+        const int count = rl_side_count(side, shares == 1 ? rank : i);
+        MPI_Datatype type = rl_side_type(side, i);
+        if (rl_payload(count, type) == 0)
+            continue;
+        if (side->offsets == NULL) {
+            total += count;
+            continue;
+        }
+        const int64_t unit = side->types != NULL ? 1 : rl_stride_of(type);
+        rl_spans_add(spans, (intptr_t)side->buffer + side->offsets[i] * unit, count, type);
+    }
+    rl_spans_add(spans, (intptr_t)side->buffer, total, side->type);
+    rl_spans_sort(spans);
+}
+
+__attribute__((noreturn)) static void refuse_one_buffer(const struct rl_collective *collective)
+{
+    rl_refuse(collective->site, "invalid-argument",
+              collective->exchange->flow == RL_FLOW_SCATTER
+                  ? "Use two buffers. To leave the root's share where it is, have the root, and "
+                    "only the root, pass MPI_IN_PLACE as the buffer to receive into."
+              : collective->root != MPI_PROC_NULL
+                  ? "Use two buffers. To work in one, have the root, and only the root, pass "
+                    "MPI_IN_PLACE as the buffer to send from."
+                  : "Use two buffers. To work in one, have every rank pass MPI_IN_PLACE as the "
+                    "buffer to send from.",
+              "%s is given the same buffer to send from and to receive into", collective->name);
+}
+
+void rl_require_two_buffers(const struct rl_collective *collective)
+{
+    const struct rl_exchange *x = collective->exchange;
+    if (x->op != NULL && x->out.buffer == x->in.buffer && x->out.count > 0 &&
+        x->out.buffer != MPI_BOTTOM && x->out.buffer != MPI_IN_PLACE &&
+        collective->group->rank >= 0 && holdings_of(collective).in > 0 &&
+        rl_payload(1, x->out.type) > 0)
+        refuse_one_buffer(collective);
+}
+
+struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
+{
+    const struct rl_exchange *x = collective->exchange;
+    struct rl_group *group = collective->group;
+    struct rl_watch *watch = rl_watch_new(group, collective->site);
+    if (x->op != NULL)
+        rl_named = (struct rl_named){collective->site, x, x->out.count, x->out.type, 0, x->op};
+    if (x->op == MPI_REPLACE || x->op == MPI_NO_OP)
+        rl_refuse(collective->site, "invalid-argument", NULL,
+                  "%s is only for windows, and %s cannot use it", rl_reduction_name(x->op),
+                  collective->name);
+    /* With a bad root MPI has the better complaint. */
+    if (group->rank < 0 || group->is_inter ||
+        (collective->root != MPI_PROC_NULL && rl_world_rank(group, collective->root) < 0))
+        return watch;
+    const struct holdings holdings = holdings_of(collective);
+    add_side(&watch->read.spans, &x->out, holdings.out, group->rank);
+    add_side(&watch->filled.spans, &x->in, holdings.in, group->rank);
+    /* A buffer that is too small runs into its neighbour, and that is not the mistake. */
+    rl_loan_check(&watch->read);
+    rl_loan_check(&watch->filled);
+    if (rl_spans_overlap(&watch->read.spans, &watch->filled.spans))
+        refuse_one_buffer(collective);
+    return watch;
+}

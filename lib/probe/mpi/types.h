@@ -1,0 +1,80 @@
+/* What a count and a datatype mean: which values, in which order, and at which addresses. */
+#ifndef RL_PROBE_MPI_TYPES_H
+#define RL_PROBE_MPI_TYPES_H
+
+#include "probe/mpi/probe.h"
+
+#pragma GCC visibility push(hidden)
+
+/* How a derived datatype was made. */
+struct rl_recipe {
+    int combiner;
+    int type_count;
+    int *integers;
+    MPI_Aint *addresses;
+    MPI_Datatype *types;
+};
+
+struct rl_recipe rl_recipe_of(MPI_Datatype type);
+void rl_recipe_free(struct rl_recipe *recipe);
+
+enum {
+    RL_SIGNATURE_RUNS = 8,
+    RL_SIGNATURE_TEXT = 256
+};
+
+/* Runs of predefined types, repeated to fill `bytes`. With no runs it matches anything. */
+struct rl_signature {
+    uint64_t bytes;
+    uint32_t lengths[RL_SIGNATURE_RUNS];
+    uint8_t basics[RL_SIGNATURE_RUNS];
+    uint32_t run_count;
+};
+
+struct rl_signature rl_signature_of(int count, MPI_Datatype type);
+
+/* "3 MPI_INT", or "2 of (1 MPI_INT, 3 MPI_DOUBLE)". Returns `text`. */
+const char *rl_signature_text(const struct rl_signature *signature, char text[RL_SIGNATURE_TEXT]);
+
+/* One end of a transfer. */
+struct rl_end {
+    int rank; /* in the world */
+    uint32_t site;
+    struct rl_signature signature;
+};
+
+/* A report at this rank's end that cites the other too. */
+struct rl_report rl_between(const struct rl_end *sender, const struct rl_end *receiver,
+                            const char *kind, const char *advice);
+
+/* Stops this rank, which is one of the ends, if they differ as far as the shorter one goes. */
+void rl_require_same_types(const struct rl_end *sender, const struct rl_end *receiver);
+
+struct rl_span {
+    int64_t start;
+    int64_t end;
+};
+
+/* Bytes of memory. Start with zeros. Past RL_MAX_SPANS, or for a darray, some are left out. */
+struct rl_spans {
+    struct rl_span *items;
+    size_t count;
+    size_t room;
+};
+
+enum {
+    RL_MAX_SPANS = 4096
+};
+
+void rl_spans_add(struct rl_spans *spans, int64_t base, int64_t count, MPI_Datatype type);
+void rl_spans_sort(struct rl_spans *spans);
+void rl_spans_free(struct rl_spans *spans);
+
+/* Both must be sorted. */
+bool rl_spans_overlap(const struct rl_spans *a, const struct rl_spans *b);
+
+int64_t rl_stride_of(MPI_Datatype type);
+
+#pragma GCC visibility pop
+
+#endif

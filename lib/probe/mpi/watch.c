@@ -1,0 +1,225 @@
+/*
+ * A sender leaves a letter in the directory about each message, under its number among those with
+ * the same communicator, destination and tag. MPI matches them in the order in which the receives
+ * were posted, so the receiver can work out that number and compare the two ends.
+ */
+#include "probe/mpi/watch.h"
+
+#include "probe/core/directory.h"
+#include "probe/core/handles.h"
+
+#include <ranklab/random.h>
+#include <stdlib.h>
+
+/* Receives in progress, as a ring in the order of posting. Only one thread at a time gets here. */
+static struct rl_watch posted = {.earlier = &posted, .later = &posted};
+
+static bool is_in_order(const volatile struct rl_block *block)
+{
+    return !(block->tables.state.flags & (RL_STATE_UNMODELLED | RL_STATE_ENVELOPES_FULL));
+}
+
+static uint64_t envelope_key(uint64_t channel, int from, int to, uint64_t tag)
+{
+    return rl_mix(rl_mix(channel, tag), (uint64_t)from * RL_MAX_RANKS + (uint64_t)to);
+}
+
+static bool accepts(const volatile struct rl_op *receive, uint64_t channel, int from, uint64_t tag)
+{
+    return receive->channel == channel && (receive->peer == from || receive->peer == RL_PEER_ANY) &&
+           ((receive->flags & RL_OP_ANY_TAG) || receive->tag == tag);
+}
+
+struct rl_watch *rl_watch_new(struct rl_group *group, uint32_t site)
+{
+    struct rl_watch *watch = rl_probe_memory(sizeof *watch);
+    watch->group = group;
+    watch->own = (struct rl_end){.rank = rl_own_block->setup.rank, .site = site};
+    watch->read = (struct rl_loan){.site = site};
+    watch->filled = (struct rl_loan){.site = site, .is_filled = true};
+    return watch;
+}
+
+struct rl_watch *rl_watch_message(struct rl_group *group, uint32_t site, const struct rl_op *op,
+                                  const void *buffer, int count, MPI_Datatype type)
+{
+    struct rl_watch *watch = rl_watch_new(group, site);
+    rl_named = (struct rl_named){site, buffer, count, type, (int)op->tag, MPI_OP_NULL};
+    if (op->peer == RL_PEER_NONE || op->bytes == 0)
+        return watch;
+    watch->own.signature = rl_signature_of(count, type);
+    rl_spans_add(op->kind == RL_OP_SEND ? &watch->read.spans : &watch->filled.spans,
+                 (intptr_t)buffer, count, type);
+    return watch;
+}
+
+static void unlist(struct rl_watch *watch)
+{
+    if (watch->later == NULL)
+        return;
+    watch->earlier->later = watch->later;
+    watch->later->earlier = watch->earlier;
+    watch->later = NULL;
+}
+
+void rl_watch_drop_loans(struct rl_watch *watch)
+{
+    rl_loan_drop(&watch->read);
+    rl_loan_drop(&watch->filled);
+}
+
+void rl_watch_free(struct rl_watch *watch)
+{
+    if (watch == NULL)
+        return;
+    if (watch->later != NULL)
+        watch->group->lost_count = true;
+    unlist(watch);
+    rl_watch_drop_loans(watch);
+    rl_spans_free(&watch->read.spans);
+    rl_spans_free(&watch->filled.spans);
+    free(watch);
+}
+
+/* A receive is listed before MPI hears of it, and stays until after its message has been sent. */
+static void require_posted_receive(const struct rl_op *send, uint32_t site)
+{
+    const volatile struct rl_block *block = rl_block_of(send->peer);
+    for (uint32_t i = 0; i < block->tables.pending_count; i++) {
+        const volatile struct rl_op *op = &block->tables.pending[i];
+        if (op->id != 0 && op->kind == RL_OP_RECV &&
+            accepts(op, send->channel, rl_own_block->setup.rank, send->tag))
+            return;
+    }
+    if (is_in_order(block))
+        rl_refuse(site, "call-order",
+                  "A ready send promises that its receive is waiting. Have the receiver say so "
+                  "first, or use a standard send.",
+                  "this ready send starts before rank %d has posted a receive for it", send->peer);
+}
+
+void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlives_call)
+{
+    (outlives_call ? rl_loan_begin : rl_loan_check)(&watch->read);
+    (outlives_call ? rl_loan_begin : rl_loan_check)(&watch->filled);
+    watch->asked = *op;
+    watch->outcome.kind = RL_OP_NONE;
+    watch->number = 0;
+    watch->is_cancelled = false;
+    if (op->peer == RL_PEER_NONE || op->channel == RL_CHANNEL_UNKNOWN || !is_in_order(rl_own_block))
+        return;
+    if (op->kind == RL_OP_RECV) {
+        watch->earlier = posted.earlier;
+        watch->later = &posted;
+        posted.earlier = posted.earlier->later = watch;
+    } else if (op->kind == RL_OP_SEND && op->sequence != 0) {
+        if (watch->is_ready_send)
+            require_posted_receive(op, watch->own.site);
+        const uint64_t key = envelope_key(op->channel, watch->own.rank, op->peer, op->tag);
+        rl_post_letter(rl_mix(key, op->sequence), &watch->own, sizeof watch->own);
+    }
+}
+
+/* Whether a receive that was ahead in the queue for `taken` took one with the same envelope. */
+static bool took_the_same(struct rl_watch *watch, const struct rl_op *taken)
+{
+    struct rl_pending known = {.op = watch->outcome};
+    if (known.op.kind == RL_OP_NONE) {
+        if (!watch->is_cancelled && watch->asked.peer >= 0 && !(watch->asked.flags & RL_OP_ANY_TAG))
+            return true;
+        MPI_Status status;
+        int done = 0, cancelled = 0;
+        if (watch->handle != NULL)
+            PMPI_Request_get_status(watch->handle, &done, &status);
+        if (!done) {
+            watch->group->lost_count = true;
+            return false;
+        }
+        PMPI_Test_cancelled(&status, &cancelled);
+        known.op = watch->asked;
+        rl_settle(&known, watch->group, cancelled ? MPI_ERR_REQUEST : MPI_SUCCESS, &status);
+    }
+    return !(known.op.flags & RL_OP_WITHDRAWN) && known.op.peer == taken->peer &&
+           known.op.tag == taken->tag;
+}
+
+static void find_number(struct rl_watch *watch, uint64_t key)
+{
+    const struct rl_op *taken = &watch->outcome;
+    uint64_t *count = rl_counter(key);
+    for (struct rl_watch *other = posted.later, *next; other != watch; other = next) {
+        next = other->later;
+        if (accepts(&other->asked, taken->channel, taken->peer, taken->tag) &&
+            took_the_same(other, taken)) {
+            other->number = ++*count;
+            unlist(other);
+        }
+    }
+    watch->number = ++*count;
+}
+
+static void compare_ends(const struct rl_end *sender, const struct rl_end *own, bool too_long)
+{
+    rl_require_same_types(sender, own);
+    char sent[RL_SIGNATURE_TEXT], room[RL_SIGNATURE_TEXT];
+    if (too_long)
+        rl_complain(rl_between(sender, own, "truncation",
+                               "A receive's count must be at least the count that was sent."),
+                    "rank %d sends %s, but the receive has room for only %s", sender->rank,
+                    rl_signature_text(&sender->signature, sent),
+                    rl_signature_text(&own->signature, room));
+}
+
+void rl_watch_end(struct rl_watch *watch)
+{
+    const struct rl_op *taken = &watch->outcome;
+    if (taken->flags & RL_OP_WITHDRAWN) {
+        rl_watch_drop_loans(watch);
+        unlist(watch);
+        return;
+    }
+    rl_loan_return(&watch->read);
+    rl_loan_return(&watch->filled);
+    const uint64_t key = envelope_key(taken->channel, taken->peer, watch->own.rank, taken->tag);
+    if (watch->later != NULL && taken->peer >= 0 && is_in_order(rl_own_block))
+        find_number(watch, key);
+    unlist(watch);
+    struct rl_end sender;
+    if (watch->number == 0 || watch->group->lost_count ||
+        !rl_read_letter(taken->peer, rl_mix(key, watch->number), &sender, sizeof sender))
+        return;
+    const bool too_long =
+        rl_truncation == RL_TRUNCATION_HELD && sender.signature.bytes > watch->own.signature.bytes;
+    if (!too_long && sender.signature.bytes != taken->bytes)
+        return; /* some message went round the probe */
+    watch->sender = sender;
+    compare_ends(&sender, &watch->own, too_long);
+}
+
+static struct {
+    MPI_Message message;
+    struct rl_end sender;
+} matched;
+
+void rl_watch_matched(const struct rl_watch *watch, MPI_Message message)
+{
+    if (!is_in_order(rl_own_block))
+        return;
+    matched.message = watch->sender.site != 0 ? message : MPI_MESSAGE_NULL;
+    matched.sender = watch->sender;
+}
+
+void rl_check_matched(uint32_t site, MPI_Message message, void *buffer, int count,
+                      MPI_Datatype type)
+{
+    if (message != matched.message || message == MPI_MESSAGE_NULL || count <= 0 ||
+        !is_in_order(rl_own_block))
+        return;
+    matched.message = MPI_MESSAGE_NULL;
+    const struct rl_end own = {rl_own_block->setup.rank, site, rl_signature_of(count, type)};
+    struct rl_loan loan = {.site = site, .is_filled = true};
+    rl_spans_add(&loan.spans, (intptr_t)buffer, count, type);
+    rl_loan_check(&loan);
+    rl_spans_free(&loan.spans);
+    compare_ends(&matched.sender, &own, false);
+}

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# The MPI standard's rules: each broken, each kept, and both at random.
+# shellcheck disable=SC2154,SC2016
+
+load helpers
+
+# Compiled once, where `run` would do it for every launch.
+build() {
+    mpicc -g -fsanitize=address "$programs/$1.c" -o "$1"
+}
+
+# Usage: marked_line FILE MARK
+marked_line() {
+    awk -v mark="<$2>" 'index($0, mark) { print NR + 1 }' "$1"
+}
+
+# Breaks each rule of a program in turn. A leak is only a warning.
+each_is_found() {
+    local source=$programs/$1.c name kind other
+    build "$1"
+    reported 0 run -n 3 --strict "./$1"
+    holds '.findings == []'
+    says "$(grep -c ^RULE "$source") rules"
+    reported 0 run -n 3 "./$1"
+    holds '.findings == []'
+    while read -r name; do
+        echo "rule: $name"
+        kind=$(grep -o "<$name [a-z-]*>" "$source" | grep -v ' other>' | tr -d '>' | cut -d' ' -f2)
+        other=$(marked_line "$source" "$name other")
+        reported "$([[ $kind == leak ]] && echo 0 || echo 1)" run -n 3 --strict --timeout 20 "./$1" "$name"
+        holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
+               ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"
+    done < <(sed -n 's/^RULE(\(.*\))$/\1/p' "$source")
+}
+
+@test "each rule for messages is found broken at its lines, and its look-alike passes" {
+    each_is_found rules_messages
+}
+
+@test "each rule for collectives and windows is found broken, and its look-alike passes" {
+    each_is_found rules_together
+}
+
+@test "a finding quotes the arguments, and both ends' ranks" {
+    build rules_messages
+    build rules_together
+    reported 1 run -n 3 --strict ./rules_messages too_long
+    says "rank 0 sends 5 MPI_INT, but the receive has room for only 4 MPI_INT"
+    holds '[.findings[0].sites[].rank] == [1, 0]'
+    reported 1 run -n 3 --strict ./rules_messages bad_tag
+    says "the tag -7"
+    reported 1 run -n 3 --strict ./rules_together bitwise_reals
+    says "MPI_BAND does not apply to MPI_DOUBLE"
+    reported 1 run -n 3 ./rules_together one_buffer
+    says "MPI_Reduce is given the same buffer"
+    says MPI_IN_PLACE
+    reported 1 run -n 3 ./rules_messages one_too_many
+    holds '.findings[0].kind == "unreceived-message"'
+}
+
+@test "--strict lets the seed order a wildcard's messages, and its holds are bounded" {
+    build arrival
+    for seed in 1 2 3 4 5 6; do
+        exits 0 ranklab run --strict --seed $seed ./arrival first_come </dev/null
+        grep -o '[1-3] [1-3] [1-3] in turn' <<<"$output" >>orders
+    done
+    grep -q '^[23]' orders
+    (($(sort -u orders | wc -l) > 1))
+    reported 0 run -n 3 --strict ./arrival one_never_blocks
+}
+
+# SEEDS=N tries more.
+@test "random correct programs have no finding, and 95% of their mutants are caught" {
+    build generated
+    local seeds=${SEEDS:-40} caught=0
+    for seed in $(seq $((seeds / 2))); do
+        reported 0 run -n $((4 + seed % 3)) --strict --seed "$seed" ./generated "$seed"
+        holds '.findings == []'
+    done
+    for seed in $(seq "$seeds"); do
+        run ranklab run -n $((4 + seed % 3)) --strict --seed "$seed" --timeout 4 --json report.json \
+            ./generated "$seed" mutant </dev/null
+        says "fault: "
+        # Running out of time, or a crash, explains nothing.
+        if jq -e '.findings[0] | .sites[0].line != null and
+                  (.kind | IN("timeout", "no-progress", "crash") | not)' report.json >/dev/null; then
+            caught=$((caught + 1))
+        else
+            echo "# missed seed $seed: $(grep -o 'fault: .*' <<<"$output")" >&3
+        fi
+    done
+    echo "# $caught of $seeds mutants caught" >&3
+    ((caught * 100 >= seeds * 95))
+}
