@@ -82,6 +82,10 @@ survey() {
             program ucx_perftest ucx-utils
             program fi_pingpong libfabric-bin
             ;;
+        mpi-suites)
+            [ "$(pkg-config --variable=prefix ompi-c 2>/dev/null)" = /usr ] || continue
+            ls /usr/lib/*/scalapack/openmpi-tests/xdlu >/dev/null 2>&1 || need scalapack-mpi-test
+            ;;
         matmul-peers)
             # Debian's builds stand on Debian's Open MPI, so no other stack can use them.
             [ "$(pkg-config --variable=prefix ompi-c 2>/dev/null)" = /usr ] || continue

@@ -92,3 +92,27 @@ each_is_found() {
     echo "# $caught of $seeds mutants caught" >&3
     ((caught * 100 >= seeds * 95))
 }
+
+# Prints the program in docs/findings.md for kind $1, without the lines that begin with $2.
+example() {
+    awk -v heading="### \`$1\`" -v dropped="$2" '
+        /^#+ / { chosen = $0 == heading }
+        /^```/ { block = substr($0, 4); next }
+        block == "c" { frame[++lines] = $0 }
+        block == "diff" && chosen && index($0, dropped) != 1 { body = body substr($0, 2) "\n" }
+        END { for (i = 1; i <= lines; i++) print (frame[i] ~ /the example/ ? body : frame[i]) }
+    ' "$checkout/docs/findings.md"
+}
+
+@test "each example in the manual has its finding, and its fix has none" {
+    mapfile -t kinds < <(sed -n 's/^### `\(.*\)`$/\1/p' "$checkout/docs/findings.md")
+    ((${#kinds[@]} >= 12))
+    for kind in "${kinds[@]}"; do
+        example "$kind" + >wrong.c
+        reported "$([[ $kind == leak ]] && echo 0 || echo 1)" run -n 2 --strict wrong.c
+        holds "[.findings[] | [.kind, .sites[0].file]] == [[\"$kind\", \"wrong.c\"]]"
+        example "$kind" - >right.c
+        reported 0 run -n 2 --strict right.c
+        holds '.findings == []'
+    done
+}

@@ -63,11 +63,19 @@ static void require_whole(const struct rl_loan *loan)
               bad - start);
 }
 
+/* BLACS posts the receive for a reply before it sends the question from the same buffer. */
+static bool may_share(const struct rl_loan *loan, const struct rl_loan *earlier)
+{
+    const bool may_be_reply = loan->partner > 0 && (earlier->partner == loan->partner ||
+                                                    earlier->partner == RL_PEER_ANY + 1);
+    return !loan->is_filled && (!earlier->is_filled || may_be_reply);
+}
+
 static void require_free(const struct rl_loan *loan)
 {
     pthread_mutex_lock(&lock);
     for (const struct rl_loan *other = latest; other != NULL; other = other->next)
-        if ((loan->is_filled || other->is_filled) && rl_spans_overlap(&loan->spans, &other->spans))
+        if (!may_share(loan, other) && rl_spans_overlap(&loan->spans, &other->spans))
             rl_complain((struct rl_report){.kind = "buffer-in-use",
                                            .advice = UNTIL_COMPLETE,
                                            .site = loan->site,

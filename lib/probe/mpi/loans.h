@@ -6,10 +6,11 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The caller sets the first three fields, and zeroes the rest. */
+/* The caller sets the first four fields, and zeroes the rest. */
 struct rl_loan {
     uint32_t site;
     bool is_filled;
+    int partner; /* the peer of a receive or of a blocking send, plus 1; else 0 */
     struct rl_spans spans;
 
     uint64_t fingerprint;

@@ -100,6 +100,8 @@ static void require_posted_receive(const struct rl_op *send, uint32_t site)
 
 void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlives_call)
 {
+    watch->read.partner = outlives_call ? 0 : op->peer + 1;
+    watch->filled.partner = op->peer + 1;
     (outlives_call ? rl_loan_begin : rl_loan_check)(&watch->read);
     (outlives_call ? rl_loan_begin : rl_loan_check)(&watch->filled);
     watch->asked = *op;

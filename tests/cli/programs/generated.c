@@ -100,7 +100,8 @@ static void shift(const struct step *s)
     MPI_Datatype sent = layout(s->dice, s->own_count, s->own_type);
     MPI_Datatype taken = layout(s->dice / 4 + s->rank, s->count, s->type);
     MPI_Request requests[] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
-    if (s->form % 3 == 0) {
+    const bool persistent = s->form % 3 == 0 && getenv("NO_PERSISTENT") == NULL;
+    if (persistent) {
         MPI_Send_init(out, 1, sent, to, tag, s->comm, &requests[0]);
         if (s->fault != LEFT_OUT)
             MPI_Start(&requests[0]);
@@ -119,7 +120,7 @@ static void shift(const struct step *s)
     if (s->fault == NO_WAIT)
         return;
     complete(s->form / 9, 2, requests);
-    if (s->form % 3 == 0)
+    if (persistent)
         MPI_Request_free(&requests[0]);
 }
 

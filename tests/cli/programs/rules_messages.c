@@ -161,10 +161,24 @@ RULE(subarrays)
     }
     MPI_Irecv(ints, 1, blocks[0], rank, 0, WORLD, requests);
     /* <subarrays buffer-in-use> */
-    MPI_Send(ints, 1, blocks[1], rank, 0, WORLD);
-    wait_for(1);
+    MPI_Isend(ints, 1, blocks[1], rank, 0, WORLD, &requests[1]);
+    wait_for(2);
     MPI_Type_free(&blocks[0]);
     MPI_Type_free(&blocks[1]);
+}
+
+/* A reply cannot come before its question has gone. */
+RULE(passed_on)
+{
+    if (rank == 0) {
+        MPI_Irecv(ints, 1, MPI_INT, wrong ? 2 : MPI_ANY_SOURCE, 0, WORLD, requests);
+        /* <passed_on buffer-in-use> */
+        MPI_Send(ints, 1, MPI_INT, 1, 0, WORLD);
+        wait_for(1);
+    } else if (rank == 1) {
+        MPI_Recv(ints, 1, MPI_INT, 0, 0, WORLD, IGNORE);
+        MPI_Send(ints, 1, MPI_INT, 0, 0, WORLD);
+    }
 }
 
 RULE(freed_early)
