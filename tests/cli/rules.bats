@@ -14,7 +14,7 @@ marked_line() {
     awk -v mark="<$2>" 'index($0, mark) { print NR + 1 }' "$1"
 }
 
-# Breaks each rule of a program in turn. A leak is only a warning.
+# Breaks each rule of a program in turn. Leaks, and races under shared locks, are only warnings.
 each_is_found() {
     local source=$programs/$1.c name kind other
     build "$1"
@@ -27,7 +27,8 @@ each_is_found() {
         echo "rule: $name"
         kind=$(grep -o "<$name [a-z-]*>" "$source" | grep -v ' other>' | tr -d '>' | cut -d' ' -f2)
         other=$(marked_line "$source" "$name other")
-        reported "$([[ $kind == leak ]] && echo 0 || echo 1)" run -n 3 --strict --timeout 20 "./$1" "$name"
+        reported "$([[ $kind == leak || $name == shared_* ]] && echo 0 || echo 1)" \
+            run -n 3 --strict --timeout 20 "./$1" "$name"
         holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
                ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"
     done < <(sed -n 's/^RULE(\(.*\))$/\1/p' "$source")
@@ -56,6 +57,15 @@ each_is_found() {
     says MPI_IN_PLACE
     reported 1 run -n 3 ./rules_messages one_too_many
     holds '.findings[0].kind == "unreceived-message"'
+}
+
+@test "unordered puts are a warning in every API, and ordered ones are not" {
+    for api in mpi ucp ofi; do
+        reported 0 run -n 3 --strict "$programs/rivals.c" $api race
+        holds '[.findings[] | [.kind, .severity, [.sites[].rank]]] == [["rma-race", "warning", [1, 2]]]'
+        reported 0 run -n 3 --strict "$programs/rivals.c" $api correct
+        holds '.findings == []'
+    done
 }
 
 @test "--strict lets the seed order a wildcard's messages, and its holds are bounded" {
@@ -114,5 +124,20 @@ example() {
         example "$kind" - >right.c
         reported 0 run -n 2 --strict right.c
         holds '.findings == []'
+    done
+}
+
+@test "any call before MPI_Init or after MPI_Finalize is named" {
+    readelf -rW "$(pkg-config --variable=libdir ompi-c)/libmpi.so" |
+        grep -q -E '(JUMP_SLOT|GLOB_DAT).*_are_fatal_comm_handler' ||
+        skip "this Open MPI binds its error handler inside the library"
+    for order in 'before MPI_Init' 'after MPI_Finalize'; do
+        printf '#include <mpi.h>\nint main(void) { MPI_Datatype t; %s\n%s }\n' \
+            "$([[ $order == before* ]] || echo 'MPI_Init(0, 0); MPI_Finalize();')" \
+            'MPI_Type_contiguous(2, MPI_INT, &t);' >order.c
+        reported 1 run -n 2 order.c
+        holds '[.findings[] | [.kind, .sites[0].line]] == [["call-order", 3]]'
+        says "$order"
+        never_says '***'
     done
 }

@@ -1,6 +1,7 @@
 #include "probe/core/writes.h"
 
 #include "probe/core/complaints.h"
+#include "probe/core/rivals.h"
 
 static struct rl_writes *_Atomic all;
 
@@ -40,6 +41,8 @@ static bool tells(const struct rl_op *op, int peer)
 
 static void notice(const struct rl_op *op)
 {
+    if (rl_strict())
+        rl_watch_rivals(op);
     if ((op->kind != RL_OP_SEND && op->kind != RL_OP_COLLECTIVE) || (op->flags & RL_OP_NESTED))
         return;
     for (struct rl_writes *writes = all; writes != NULL; writes = writes->next) {

@@ -2,6 +2,7 @@
  * Puts, gets and atomics. MPI lets a put or a get happen at any time up to the call that
  * completes it. Shared memory does it at once, which hides a missing fence; --strict does it last.
  */
+#include "probe/core/rivals.h"
 #include "probe/mpi/windows.h"
 
 #include <pthread.h>
@@ -185,10 +186,28 @@ static bool check(const struct access *access, const struct transfer *t, bool en
     return true;
 }
 
+/* Under shared locks, other ranks' accesses are rivals. */
+static void note_reach(enum rl_op_kind kind, uint32_t site, const struct transfer *t,
+                       MPI_Win handle)
+{
+    const struct rl_window *window = rl_window_of(handle);
+    const uint64_t bytes = rl_payload(t->target_count, t->target_type);
+    if (window == NULL || window->other_epochs == 0 || window->has_excluded ||
+        window->channel == RL_CHANNEL_UNKNOWN || t->target < 0 ||
+        t->target >= window->group->size || bytes == 0 || bytes != rl_payload(t->count, t->type) ||
+        rl_is_derived(t->target_type))
+        return;
+    const int64_t unit = window->extents[t->target].unit;
+    rl_reached((struct rl_reach){window->channel, (uint64_t)(t->offset * (unit != 0 ? unit : 1)),
+                                 bytes, window->group->world[t->target], kind, site});
+}
+
 static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, MPI_Win handle)
 {
     struct access access;
     const uint64_t bytes = rl_payload(transfer.count, transfer.type);
+    if (rl_strict())
+        note_reach(kind, site, &transfer, handle);
     enter(&access, kind, site, handle, transfer.target, transfer.offset, bytes);
     if (!check(&access, &transfer, true) || !rl_strict())
         return leave(&access, issue(kind, &transfer, handle));
@@ -216,6 +235,8 @@ int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
     {                                                                                      \
         struct access access;                                                              \
         const struct transfer t = {NULL, shape};                                           \
+        if (rl_strict())                                                                   \
+            note_reach(kind, SITE(), &t, handle);                                          \
         enter(&access, kind, SITE(), handle, target, offset, rl_payload(t.count, t.type)); \
         check(&access, &t, ends_at_flush);                                                 \
         return leave(&access, PMPI_##name arguments);                                      \

@@ -1,6 +1,8 @@
 /* Replaces MPI's abort text with a finding at the caller's line. */
 #include "probe/mpi/probe.h"
 
+#include <dlfcn.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 __thread uint32_t rl_blamed_site;
@@ -128,6 +130,28 @@ void rl_end_truncation_wait(void)
     if (rl_truncation == RL_TRUNCATION_HELD)
         explain(MPI_ERR_TRUNCATE);
     rl_truncation = RL_TRUNCATION_AT_ONCE;
+}
+
+/*
+ * Open MPI's own fatal handler, which any call reaches when MPI is not running, and so does a
+ * program that asks for MPI_ERRORS_ARE_FATAL. A build that binds it inside the library keeps its
+ * text.
+ */
+void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *code, ...);
+void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *code, ...)
+{
+    if (rl_mpi_running && code != NULL)
+        explain(*code);
+    if (rl_recording() && rl_current_call() == NULL)
+        rl_require_mpi_running(0);
+    else if (rl_recording() && code == NULL)
+        rl_require_mpi_running(rl_current_call()->site);
+    va_list arguments;
+    va_start(arguments, code);
+    const char *call = va_arg(arguments, const char *);
+    va_end(arguments);
+    MPI_Comm_errhandler_function *fatal = dlsym(RTLD_NEXT, __func__);
+    fatal(comm, code, call, NULL);
 }
 
 static void on_window_error(MPI_Win *window, int *code, ...)

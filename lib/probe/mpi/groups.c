@@ -122,7 +122,7 @@ void rl_groups_begin(void)
     rl_adopt_comm(MPI_COMM_SELF, rl_child_channel(world));
 }
 
-static void require_mpi_running(uint32_t site)
+void rl_require_mpi_running(uint32_t site)
 {
     int initialised, finalised;
     PMPI_Initialized(&initialised);
@@ -136,7 +136,7 @@ struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site)
 {
     if (!rl_mpi_running) {
         if (comm == MPI_COMM_WORLD)
-            require_mpi_running(site);
+            rl_require_mpi_running(site);
         return &nobody;
     }
     if (rl_mpi_is_funneled)

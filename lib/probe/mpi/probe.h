@@ -43,6 +43,7 @@ struct rl_group {
 
 /* From the end of MPI_Init to the end of MPI_Finalize. */
 extern bool rl_mpi_running;
+void rl_require_mpi_running(uint32_t site);
 
 /* Fortran's bindings are loaded, and calls through them bypass the wrappers. */
 extern bool rl_mpi_has_fortran;

@@ -1,5 +1,6 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
+#include "probe/core/rivals.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -124,31 +125,41 @@ static void complete(struct rl_window *window, int target, const char *call)
     rl_issue_held(window, target);
 }
 
+/* The exclusion may outlast a barrier, so the window is not judged by rivals again. */
+static void note_exclusion(struct rl_window *window)
+{
+    rl_may_have_learned();
+    if (window != NULL)
+        window->has_excluded = true;
+}
+
 /* These may wait for a lock or a target, which the probe does not model: they count as live. */
-#define SYNCHRONISER(name, parameters, arguments, completed_target, epochs_opened) \
-    int MPI_##name parameters                                                      \
-    {                                                                              \
-        struct rl_window *window = rl_window_of(handle);                           \
-        struct rl_call call;                                                       \
-        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                            \
-        complete(window, completed_target, #name);                                 \
-        const int result = PMPI_##name arguments;                                  \
-        if (window != NULL && result == MPI_SUCCESS)                               \
-            window->other_epochs += (epochs_opened);                               \
-        rl_leave(&call, NULL, 0);                                                  \
-        return result;                                                             \
+#define SYNCHRONISER(name, parameters, arguments, completed_target, epochs_opened, excludes) \
+    int MPI_##name parameters                                                                \
+    {                                                                                        \
+        struct rl_window *window = rl_window_of(handle);                                     \
+        struct rl_call call;                                                                 \
+        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                                      \
+        complete(window, completed_target, #name);                                           \
+        const int result = PMPI_##name arguments;                                            \
+        if (window != NULL && result == MPI_SUCCESS)                                         \
+            window->other_epochs += (epochs_opened);                                         \
+        if (excludes)                                                                        \
+            note_exclusion(window);                                                          \
+        rl_leave(&call, NULL, 0);                                                            \
+        return result;                                                                       \
     }
 
 SYNCHRONISER(Win_lock, (int type, int target, int promises, MPI_Win handle),
-             (type, target, promises, handle), NO_TARGET, 1)
-SYNCHRONISER(Win_lock_all, (int promises, MPI_Win handle), (promises, handle), NO_TARGET, 1)
+             (type, target, promises, handle), NO_TARGET, 1, type == MPI_LOCK_EXCLUSIVE)
+SYNCHRONISER(Win_lock_all, (int promises, MPI_Win handle), (promises, handle), NO_TARGET, 1, false)
 SYNCHRONISER(Win_start, (MPI_Group targets, int promises, MPI_Win handle),
-             (targets, promises, handle), NO_TARGET, 1)
-SYNCHRONISER(Win_unlock, (int target, MPI_Win handle), (target, handle), target, -1)
-SYNCHRONISER(Win_unlock_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1)
-SYNCHRONISER(Win_complete, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1)
-SYNCHRONISER(Win_flush, (int target, MPI_Win handle), (target, handle), target, 0)
-SYNCHRONISER(Win_flush_local, (int target, MPI_Win handle), (target, handle), target, 0)
-SYNCHRONISER(Win_flush_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0)
-SYNCHRONISER(Win_flush_local_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0)
-SYNCHRONISER(Win_wait, (MPI_Win handle), (handle), NO_TARGET, 0)
+             (targets, promises, handle), NO_TARGET, 1, true)
+SYNCHRONISER(Win_unlock, (int target, MPI_Win handle), (target, handle), target, -1, false)
+SYNCHRONISER(Win_unlock_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1, false)
+SYNCHRONISER(Win_complete, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1, false)
+SYNCHRONISER(Win_flush, (int target, MPI_Win handle), (target, handle), target, 0, false)
+SYNCHRONISER(Win_flush_local, (int target, MPI_Win handle), (target, handle), target, 0, false)
+SYNCHRONISER(Win_flush_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0, false)
+SYNCHRONISER(Win_flush_local_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0, false)
+SYNCHRONISER(Win_wait, (MPI_Win handle), (handle), NO_TARGET, 0, true)

@@ -25,6 +25,7 @@ struct rl_window {
     uint64_t channel;
     MPI_Comm comm; /* a private copy to synchronise on, under --strict */
     bool fence_open;
+    bool has_excluded;        /* this rank has used an exclusive lock, or MPI_Win_start */
     _Atomic int other_epochs; /* locks held, and starts not completed */
     struct rl_held_access *first_held;
     struct rl_held_access *last_held;

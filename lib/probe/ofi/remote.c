@@ -1,4 +1,5 @@
 /* Checks a one-sided call against the target's regions. Providers often drop a bad one unheard. */
+#include "probe/core/rivals.h"
 #include "probe/ofi/transfers.h"
 
 #include <inttypes.h>
@@ -109,5 +110,8 @@ void check_remote_access(const struct transfer *transfer, struct attempt *attemp
         attempt->target_counts |= region == NULL || (region->access & COUNTS_WRITES);
         if (region != NULL && i == 0)
             attempt->offset = access.address - start_of(region);
+        if (region != NULL && !(region->access & HAS_UNKNOWN_START))
+            rl_reached((struct rl_reach){0, region->address + access.address - start_of(region),
+                                         access.bytes, rank, transfer->kind, attempt->site});
     }
 }

@@ -1,4 +1,5 @@
 /* Puts, gets and atomics, and the calls that order them. */
+#include "probe/core/rivals.h"
 #include "probe/ucp/device.h"
 #include "probe/ucp/held.h"
 #include "probe/ucp/transfers.h"
@@ -25,6 +26,9 @@ static struct rl_ucp_op *begin_access(struct rl_ucp_endpoint *endpoint, enum rl_
     op->pending.op.bytes = access->bytes;
     op->pending.op.tag =
         rl_ucp_check_access(access->key, endpoint, access->address, access->bytes, needs);
+    if (rl_strict() && access->key != NULL)
+        rl_reached((struct rl_reach){0, access->address, access->bytes, op->pending.op.peer, kind,
+                                     rl_ucp_self.site});
     if (access->key != NULL && access->key->region != NULL)
         access->address += access->key->region->shift;
     return op;

@@ -231,3 +231,40 @@ RULE(after_complete)
     MPI_Win_free(&window);
     MPI_Group_free(&all);
 }
+
+RULE(shared_locks)
+{
+    open_window();
+    MPI_Win_lock(wrong ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE, 0, 0, window);
+    /* <shared_locks rma-race> */
+    MPI_Put(ints, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+    MPI_Win_unlock(0, window);
+    MPI_Barrier(WORLD);
+    MPI_Win_free(&window);
+}
+
+RULE(shared_in_turn)
+{
+    open_window();
+    MPI_Win_lock_all(0, window);
+    if (rank == 2 && !wrong)
+        MPI_Recv(NULL, 0, MPI_INT, 1, 0, WORLD, IGNORE);
+    if (rank > 0) {
+        MPI_Get(ints, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+        MPI_Win_flush(0, window);
+        /* <shared_in_turn rma-race> */
+        MPI_Put(ints, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+    }
+    MPI_Win_unlock_all(window);
+    if (rank == 1 && !wrong)
+        MPI_Send(NULL, 0, MPI_INT, 2, 0, WORLD);
+    MPI_Barrier(WORLD);
+    MPI_Win_free(&window);
+}
+
+RULE(fatal_by_choice)
+{
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+    /* <fatal_by_choice invalid-argument> */
+    MPI_Bcast(ints, 1, MPI_INT, wrong, MPI_COMM_SELF);
+}
