@@ -38,8 +38,19 @@ static void note_traffic(struct rl_trace_writer *writer, const rl_case *c)
     }
 }
 
+static char *describe_cases(const GPtrArray *cases)
+{
+    GString *lines = g_string_new("");
+    for (guint i = 0; i < cases->len; i++) {
+        const char *description = ((const rl_case *)cases->pdata[i])->file->description;
+        g_string_append_printf(lines, "%s\n", description != NULL ? description : "");
+    }
+    return g_string_free(lines, false);
+}
+
 static void note_stage(struct rl_trace_writer *writer, const struct rl_stage *stage,
-                       const struct rl_finding *finding, uint32_t rejected_case)
+                       const GPtrArray *cases, const struct rl_finding *finding,
+                       uint32_t rejected_case)
 {
     static const struct rl_finding none;
     struct rl_place place = {.rank = RL_NO_RANK};
@@ -47,8 +58,9 @@ static void note_stage(struct rl_trace_writer *writer, const struct rl_stage *st
         finding = &none;
     else if (finding->places->len > 0)
         place = g_array_index(finding->places, struct rl_place, 0);
-    const char *texts[] = {stage->id,  stage->title,    finding->kind,  finding->message,
-                           place.file, finding->detail, finding->advice};
+    g_autofree char *described = describe_cases(cases);
+    const char *texts[] = {stage->id,  stage->title,    finding->kind,   finding->message,
+                           place.file, finding->detail, finding->advice, described};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         texts[i] = texts[i] != NULL ? texts[i] : "";
     union rl_any_record record;
@@ -67,7 +79,7 @@ void rl_note_verdict(const char *trace, const struct rl_stage *stage, const GPtr
     if (writer.file == NULL)
         return;
     const rl_case *rejected = finding != NULL ? cases->pdata[number] : NULL;
-    note_stage(&writer, stage, finding, rejected != NULL ? number + 1 : 0);
+    note_stage(&writer, stage, cases, finding, rejected != NULL ? number + 1 : 0);
     if (rejected != NULL && rejected->file->rejection.flaw == RL_WRONG_TRAFFIC &&
         states_traffic(rejected))
         note_traffic(&writer, rejected);

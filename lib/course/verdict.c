@@ -60,6 +60,7 @@ typedef struct {
     char *text; /* NULL if it cannot be read */
     char *fingerprint;
     bool untouched;
+    bool failed_since; /* another text failed after this one passed, and left its trace */
 } submission;
 
 static void clear_submission(submission *work)
@@ -114,7 +115,7 @@ static submission take_in(const struct rl_stage *stage, const struct rl_check_op
     return work;
 }
 
-static bool recall(const submission *work, GError **error)
+static bool recall(submission *work, GError **error)
 {
     struct rl_progress progress;
     if (!rl_progress_read(work->verdict->stage, &progress, error))
@@ -126,6 +127,7 @@ static bool recall(const submission *work, GError **error)
         work->verdict->seed = progress.failed_seed;
     } else if (strcmp(progress.passed, work->fingerprint) == 0) {
         conclude(work->verdict, RL_PASSED, "");
+        work->failed_since = *progress.failed != '\0';
     } else if (*progress.passed == '\0' && *progress.failed == '\0') {
         conclude(work->verdict, RL_TODO, "not checked yet");
     }
@@ -222,7 +224,8 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     /* Nobody should write an answer first, and only then hear that it cannot run. */
     const char *lack = rl_stage_lacks(stage);
     if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG && lack == NULL) ||
-        (work.verdict->result == RL_PASSED && !options->has_seed && recall_exhibit(work.verdict)))
+        (work.verdict->result == RL_PASSED && !options->has_seed && !work.failed_since &&
+         recall_exhibit(work.verdict)))
         return g_steal_pointer(&work.verdict);
 
     if (lack != NULL) {

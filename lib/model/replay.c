@@ -36,8 +36,8 @@ static bool begin(void *context, const union rl_any_record *record, uint64_t tim
 static void note_stage(rl_replay *replay, const union rl_any_record *record)
 {
     struct rl_stage_note *note = &replay->stage;
-    const char **texts[] = {&note->id,   &note->title,  &note->kind,  &note->message,
-                            &note->file, &note->detail, &note->advice};
+    const char **texts[] = {&note->id,   &note->title,  &note->kind,   &note->message,
+                            &note->file, &note->detail, &note->advice, &note->cases};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = keep_text(replay, record, i);
     const uint32_t topology = record->stage.topology, rank = record->head.process;
@@ -134,10 +134,16 @@ rl_replay *rl_replay_open(FILE *file, rl_status *status, uint64_t *offset)
     replay->warps = g_array_new(false, false, sizeof(struct rl_warp));
     replay->cases = g_array_new(false, true, sizeof(struct rl_case_span));
     replay->stage = (struct rl_stage_note){
-        "", "", RL_TOPOLOGY_UNSTATED,
-        "", "", "",
-        "", "", 0,
-        -1, 0,  g_array_new(false, false, sizeof(struct rl_expected_record))};
+        .id = "",
+        .title = "",
+        .kind = "",
+        .message = "",
+        .file = "",
+        .detail = "",
+        .advice = "",
+        .cases = "",
+        .rank = -1,
+        .expected = g_array_new(false, false, sizeof(struct rl_expected_record))};
     *status = rl_index_extend(&replay->index, begin, replay);
     if (*status == RL_OK)
         *status = replay->head != NULL ? rl_replay_refresh(replay) : RL_ERR_FORMAT;

@@ -19,6 +19,7 @@ struct rl_stage_note {
     const char *file;
     const char *detail;
     const char *advice;
+    const char *cases; /* their descriptions, one on each line */
     int line;
     int rank;               /* or negative */
     uint32_t rejected_case; /* from 1, or 0 */

@@ -78,6 +78,23 @@ was_run() {
     exits 1 was_run 1.3
 }
 
+@test "going back to a text that passed runs it again, so that the replay is of that" {
+    solve 1.4
+    was_run 1.4
+    sed -i 's/return sum;/return -1;/' "$ring"
+    exits 1 ranklab check 1.4
+    solve 1.4
+    was_run 1.4
+    exits 1 was_run 1.4
+}
+
+@test "memory from malloc holds a value that cannot pass for zero" {
+    printf '#include <mpi.h>\n#include <stdio.h>\n#include <stdlib.h>\n%s\n' \
+        'int main(void) { MPI_Init(0, 0); double *x = malloc(8000); printf("%g", x[999]); MPI_Finalize(); }' >unset.c
+    exits 0 ranklab run -n 1 unset.c
+    says "-5.31401e+303"
+}
+
 @test "a stage with show = output shows what it printed, after a remembered pass too" {
     solve 1.4
     sed -i 's/#include "lab.h"/&\n#include <stdio.h>/; s/return sum;/printf("sum of %d\\n", size); &/' "$ring"

@@ -13,8 +13,8 @@
 
 static bool edit_to_verdict(void *desk, double *value, GError **error)
 {
-    return time_script(desk, "echo \"/* $start */\" | tee -a " STAGE "; " CHECK, "passed  10/10", value,
-                       error);
+    return time_script(desk, "echo \"/* $start */\" | tee -a " STAGE "; " CHECK, "passed  10/10",
+                       value, error);
 }
 
 static bool compile_with_nvcc(void *desk, double *value, GError **error)

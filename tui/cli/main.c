@@ -64,9 +64,12 @@ static void show_usage(FILE *out)
 {
     fputs("Usage: ranklab COMMAND [OPTION]... [ARGUMENT]...\n\n", out);
     for (const struct command *command = commands; command < commands + G_N_ELEMENTS(commands);
-         command++)
-        fprintf(out, "  %s %-*s %s\n", command->name, 28 - (int)strlen(command->name),
-                command->arguments, command->summary);
+         command++) {
+        const int room = 28 - (int)strlen(command->name);
+        const bool fits = (int)strlen(command->arguments) <= room;
+        fprintf(out, "  %s %-*s%-*s%s\n", command->name, room, command->arguments, fits ? 1 : 33,
+                fits ? "" : "\n", command->summary);
+    }
     fputs("\n`ranklab COMMAND --help` lists a command's options. To begin, run `make lab-1`.\n",
           out);
 }

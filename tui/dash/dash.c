@@ -111,6 +111,9 @@ void dash_next_case(struct dash *dash)
     const int next = replay->chosen_case + 1;
     rl_replay_choose_case(replay, next < (int)replay->cases->len ? next : RL_ANY);
     start_afresh(dash);
+    g_auto(GStrv) described = g_strsplit(replay->stage.cases, "\n", -1);
+    if (next < (int)MIN(replay->cases->len, g_strv_length(described)) && *described[next] != '\0')
+        dash_notify(dash, "case %d/%u: %s", next + 1, replay->cases->len, described[next]);
 }
 
 void dash_show_run(struct dash *dash, rl_replay *replay)

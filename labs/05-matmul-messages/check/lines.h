@@ -187,6 +187,21 @@ static inline void require_products(rl_case *c)
                       "rank %d never calls multiply_add", rank);
 }
 
+static inline void limit_sends(rl_case *c, struct shape shape, int rank, enum line line, int most)
+{
+    double words = 0;
+    for (const rl_step *step = rl_steps(c, rank); step->kind != RL_STEP_END; step++) {
+        const struct movement movement = movement_of(c, shape, step);
+        words += movement.line == line ? movement.bytes / sizeof(double) : 0;
+        if (words > most)
+            rl_reject(c, RL_WRONG_TRAFFIC, step,
+                      "The result is right, but a block need travel only once for the skew, "
+                      "straight to its place, and once after each product.",
+                      "rank %d sends more than %d doubles along its %s", rank, most,
+                      line_names[line]);
+    }
+}
+
 /* Cannon's rule, in each layer. A spare shift after the last product is let pass. */
 static inline void require_cannon(rl_case *c, struct shape shape, int block_words)
 {
@@ -197,9 +212,8 @@ static inline void require_cannon(rl_case *c, struct shape shape, int block_word
     for (enum line line = ROW; line <= COLUMN; line++) {
         forbid_collectives_along(c, shape, line, advice);
         require_rolling(c, shape, line, advice);
-        limit_words(c, shape, line, c->ranks / q * (q * q + q - 1) * block_words,
-                    "The result is right, but a block need travel only once for the skew, "
-                    "straight to its place, and once after each product.");
+        for (int rank = 0; rank < c->ranks; rank++)
+            limit_sends(c, shape, rank, line, (q + 1) * block_words);
     }
     for (int rank = 0; q > 1 && rank < c->ranks; rank++) {
         for (enum line line = ROW; line <= COLUMN; line++) {

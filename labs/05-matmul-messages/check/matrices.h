@@ -61,6 +61,7 @@ static inline void give_zeros(rl_case *c, int rank, const char *name, size_t wor
 /* The rank gets zeros in `c`, and must turn them into this block. */
 static inline void want_block(rl_case *c, int rank, struct matrix matrix, struct block block)
 {
+    rl_hide(c, "c");
     give_zeros(c, rank, "c", words_of(block));
     copy_block(rl_want(c, rank, "c", RL_DOUBLE, words_of(block)), matrix, block);
 }

@@ -1,21 +1,22 @@
 #include "plan.h"
 
-/* Size 1 stops after the first step, so that the dashboard's totals show just that. */
+/* Totals over all steps are the same in any order, so the cases that a replay opens on stop early.
+ */
 static bool is_whole(const rl_case *c)
 {
-    return c->size > 1;
+    return c->size == 2;
 }
 
 static int steps_of(const rl_case *c, struct shape shape)
 {
-    return is_whole(c) ? shape.k / 2 : 1;
+    return is_whole(c) ? shape.k / 2 : 2;
 }
 
 static struct shape grid_of(const rl_case *c)
 {
     const int rows = c->ranks == 16 ? 4 : c->ranks == 5 ? 1 : c->ranks;
     const int columns = c->ranks / rows, longer = rows > columns ? rows : columns;
-    return (struct shape){4 * rows, 4 * columns, 2 * longer, rows, columns};
+    return (struct shape){4 * c->size * rows, 4 * c->size * columns, 2 * longer, rows, columns};
 }
 
 void rl_judge_prepare(rl_case *c)
@@ -23,7 +24,7 @@ void rl_judge_prepare(rl_case *c)
     const struct shape shape = grid_of(c);
     deal_job(c, shape, 1, false);
     rl_describe(c, "a %d by %d grid, %s", shape.rows, shape.columns,
-                is_whole(c) ? "every step" : "the first step only");
+                is_whole(c) ? "every step" : "the first two steps");
     rl_tell_all(c, "steps", steps_of(c, shape));
     rl_hide(c, "a");
     rl_hide(c, "b");
@@ -35,6 +36,13 @@ void rl_judge_prepare(rl_case *c)
 static bool require_permutation(rl_case *c, int rank, int count)
 {
     const int *order = rl_answer(c, rank, "order");
+    for (int step = 0; order != NULL && step < count; step++)
+        if (order[step] < 0 || order[step] >= count)
+            rl_reject(c, RL_WRONG_RESULT, NULL,
+                      "Go round the list with % count. In C, the remainder of a negative number is "
+                      "negative.",
+                      "on rank %d, order[%d] is %d, and the tasks are 0 to %d", rank, step,
+                      order[step], count - 1);
     for (int task = 0; task < count; task++) {
         int times = 0;
         for (int step = 0; order != NULL && step < count; step++)

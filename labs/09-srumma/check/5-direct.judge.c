@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-/* Nodes that cut across the grid's rows, then along them, then one node for all. */
+/* Nodes that cut across the grid's rows, one node for all, and a node for each row. */
 static int ranks_per_node(const rl_case *c)
 {
-    return c->size == 1 ? 2 : c->size == 6 ? 3 : c->size == 11 ? c->ranks : 4;
+    return c->size == 1 ? 2 : c->size == 6 ? 4 : c->size == 11 ? c->ranks : 3;
 }
 
 void rl_judge_prepare(rl_case *c)

@@ -10,7 +10,7 @@ static const struct example {
                 {1000, 2, 1, false, 1},
                 {4000, 2, 5, true, 10},
                 {1000, 8, 4, true, 0.1},
-                {100000, 32, 64, false, 5}};
+                {102400, 32, 64, false, 5}};
 
 enum {
     EXAMPLES = sizeof examples / sizeof *examples

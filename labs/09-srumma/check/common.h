@@ -74,12 +74,14 @@ static inline int drive(void (*run)(struct setting *setting))
     return 0;
 }
 
+/* Never complete at once, as on a network, so that it is seen to be on its way. */
 static inline ucs_status_ptr_t issue_get(const struct matrix *matrix, struct piece piece,
                                          double *room)
 {
     const struct remote *part = &matrix->parts[piece.owner];
     return ucp_get_nbx(part->endpoint, room, piece.words * sizeof *room,
-                       part->address + piece.offset * sizeof *room, part->key, NO_OPTIONS);
+                       part->address + piece.offset * sizeof *room, part->key,
+                       &(ucp_request_param_t){.op_attr_mask = UCP_OP_ATTR_FLAG_NO_IMM_CMPL});
 }
 
 const double *get_piece(const struct job *job, const struct matrix *matrix, struct piece piece,
@@ -95,13 +97,14 @@ static inline bool is_own(const struct job *job, struct piece piece)
     return piece.owner == job->problem.rank;
 }
 
-static void (*on_product)(const struct job *job, const struct task *task);
+static void (*on_product)(const struct job *job, const struct task *task, const double *a,
+                          const double *b);
 
 void multiply_add(const struct job *job, const struct task *task, const double *a, const double *b)
 {
     RL_STEP();
     if (on_product != NULL)
-        on_product(job, task);
+        on_product(job, task, a, b);
     const int height = task->a.words / task->k.count, width = task->b.words / task->k.count;
     for (int l = 0; l < task->k.count; l++)
         for (int i = 0; i < height; i++)

@@ -65,9 +65,10 @@ static void on_address_error(const char *full_text)
     } else if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
         describe_overflow(message, access);
         report.advice =
-            "Check the index, or the count given to the library: MPI and UCC count "
-            "elements, UCP and libfabric count bytes, and the buffer must hold them all. If the "
-            "buffer is named by a pointer, pass the pointer itself, with no &.";
+            "Check the index and the sizes. In a call to a communication library, MPI and UCC "
+            "count "
+            "elements, UCP and libfabric count bytes, and a buffer that is named by a pointer is "
+            "passed with no &.";
     } else if (strstr(what, "use-after") != NULL) {
         snprintf(message, sizeof message, "%s uses %s", access,
                  strstr(what, "free") ? "memory that was freed" : "a variable that is gone");

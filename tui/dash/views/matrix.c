@@ -143,7 +143,10 @@ static void draw_traffic(const struct scene *scene, struct matrix *matrix, struc
 static void draw(const struct scene *scene, void *state, struct rect rect)
 {
     struct matrix *matrix = state;
-    if (scene->dash->replay->stage.expected->len > 0 && !matrix->hides_expected)
+    const rl_replay *replay = scene->dash->replay;
+    const bool at_rejected =
+        replay->cases->len == 0 || replay->chosen_case + 1 == (int)replay->stage.rejected_case;
+    if (replay->stage.expected->len > 0 && at_rejected && !matrix->hides_expected)
         draw_comparison(scene, matrix, rect);
     else
         draw_traffic(scene, matrix, rect);
