@@ -122,7 +122,12 @@ static struct rl_finding *finding_of(const rl_case *c, const char *path)
     struct rl_finding *finding =
         rl_finding_new(rl_flaw_name(rejection->flaw), "%s", rejection->message);
     const rl_step *step = rejection->step;
-    if (step != NULL)
+    /* A launch has no line of its own, so the first of its kernel's stands in. */
+    if (step != NULL && step->kind == RL_STEP_KERNEL && step[1].kind == RL_STEP_KERNEL_LINE)
+        step++;
+    if (step != NULL && step->kind == RL_STEP_KERNEL)
+        rl_finding_cite(finding, step->rank, &(struct rl_site){.file = path}, NULL);
+    else if (step != NULL)
         rl_finding_cite(
             finding, step->rank,
             &(struct rl_site){.name = step->name, .file = step->file, .line = (uint32_t)step->line},

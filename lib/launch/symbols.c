@@ -129,6 +129,22 @@ static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
     return g_strdup("");
 }
 
+/* C++ mangles a function's symbol, and its debug information has the name as it was written. */
+static const char *function_at(Dwfl_Module *module, Dwarf_Addr address)
+{
+    const char *symbol = dwfl_module_addrname(module, address);
+    Dwarf_Addr bias;
+    for (Dwarf_Die *unit = NULL; symbol != NULL && g_str_has_prefix(symbol, "_Z") &&
+                                 (unit = dwfl_module_nextcu(module, unit, &bias)) != NULL;) {
+        g_autofree Dwarf_Die *scopes = NULL;
+        const int count = dwarf_getscopes(unit, address - bias, &scopes);
+        for (int i = 0; i < count; i++)
+            if (dwarf_tag(&scopes[i]) == DW_TAG_subprogram && dwarf_diename(&scopes[i]) != NULL)
+                return dwarf_diename(&scopes[i]);
+    }
+    return symbol;
+}
+
 void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
 {
     g_autofree char *name = g_strdup(rl_record_text(site, 0));
@@ -138,7 +154,7 @@ void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
         return;
     int line = 0;
     g_autofree char *file = find_line(module, site->site.offset, &line);
-    const char *function = dwfl_module_addrname(module, site->site.offset);
+    const char *function = function_at(module, site->site.offset);
     site->site.line = (uint32_t)line;
     rl_record_set_texts(site, (const char *const[]){name, path, file, function ? function : ""}, 4);
 }

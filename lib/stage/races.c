@@ -143,7 +143,7 @@ __attribute__((noreturn)) static void report(const struct rl_access *write,
                                  : "one thread writes a variable while another reads it",
         .advice = "Variables declared outside a parallel region are shared by its threads. "
                   "Declare one that each thread needs for itself inside the region, and name one "
-                  "that they all add to in a `reduction` clause.",
+                  "that they all add to, or keep a maximum in, in a `reduction` clause.",
         .site = rl_site(RL_API_RANKLAB, "", write->code),
         .other_site = other->code != write->code ? rl_site(RL_API_RANKLAB, "", other->code) : 0,
         .other_note = other->writes ? "writes it in another thread" : "reads it in another thread",

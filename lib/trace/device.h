@@ -8,7 +8,8 @@
 enum rl_device_use {
     RL_DEVICE_READ,
     RL_DEVICE_WRITE,
-    RL_DEVICE_OPEN, /* to other ranks, whose accesses this process does not see */
+    RL_DEVICE_OPEN,         /* to other ranks, whose accesses this process does not see */
+    RL_DEVICE_OPEN_AS_HOST, /* likewise, by a program that says that it is host memory */
 };
 
 /*
@@ -18,5 +19,8 @@ enum rl_device_use {
  */
 __attribute__((weak, visibility("default"))) void *
 rl_device_bytes(const void *address, size_t bytes, enum rl_device_use use, uint32_t site);
+
+/* The other way: the call that is filling this byte, or 0. Weak, because only a probe has it. */
+__attribute__((weak, visibility("default"))) uint32_t rl_sealer_of(const void *address);
 
 #endif

@@ -157,7 +157,8 @@ static char *build(const char *path, const rl_scratch *scratch, GError **error)
 {
     g_autofree char *text = rl_read_text(path, error);
     g_autofree char *program = g_build_filename(scratch->files, "program", NULL);
-    const struct rl_compile compile = {RL_FAST_PROGRAM, path, text, program, NULL, NULL};
+    const struct rl_compile compile = {
+        .product = RL_FAST_PROGRAM, .path = path, .text = text, .output = program};
     struct rl_compiled compiled;
     if (text == NULL || !rl_compile(&compile, scratch, &compiled, error))
         return NULL;

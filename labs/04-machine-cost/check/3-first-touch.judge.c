@@ -42,8 +42,9 @@ static void require_even_shares(rl_case *c, const int *users)
     for (int thread = 0; thread < NODES; thread++)
         if (2 * used[thread] > c->size)
             rl_reject(c, RL_WRONG_RESULT, NULL,
-                      "Then most of the machine stands idle. Share the loop evenly, with a static "
-                      "schedule.",
+                      "Share the loop evenly, with a static schedule. A dynamic one gives pages to "
+                      "whichever "
+                      "thread is free, so no page can stay near its user.",
                       "the values are right, but thread %d advances %d of the %d pages", thread,
                       used[thread], c->size);
 }

@@ -25,7 +25,7 @@ void rl_judge_prepare(rl_case *c)
     int rounds = 0;
     while (1 << rounds < c->size)
         rounds++;
-    rl_describe(c, "a broadcast among %d", c->size);
+    rl_describe(c, "predictions for ranks = %d", c->size);
     rl_tolerate(c, 1e-6);
     rl_tell_all(c, "is_last", c->size >= MOST_RANKS);
     rl_give_doubles(c, 0, "t_s", &t_s, 1);

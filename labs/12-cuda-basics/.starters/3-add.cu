@@ -10,13 +10,13 @@
 #include <stdlib.h>
 
 /* Wrap each CUDA call in this, and a failure names its line instead of passing unseen. */
-#define CHECK(call)                                                                \
-    do {                                                                           \
-        const cudaError_t error = (call);                                          \
-        if (error != cudaSuccess) {                                                \
-            fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorString(error)); \
-            abort();                                                               \
-        }                                                                          \
+#define CHECK(call)                                                                   \
+    do {                                                                              \
+        const cudaError_t checked_ = (call);                                          \
+        if (checked_ != cudaSuccess) {                                                \
+            fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorString(checked_)); \
+            abort();                                                                  \
+        }                                                                             \
     } while (0)
 
 __global__ void add(const float *a, const float *b, float *sum, int n)

@@ -16,10 +16,10 @@
 
 #define CHECK(call)                                          \
     do {                                                     \
-        const CUresult result = (call);                      \
+        const CUresult checked_ = (call);                    \
         const char *why = "unknown error";                   \
-        if (result != CUDA_SUCCESS) {                        \
-            cuGetErrorString(result, &why);                  \
+        if (checked_ != CUDA_SUCCESS) {                      \
+            cuGetErrorString(checked_, &why);                \
             fprintf(stderr, "line %d: %s\n", __LINE__, why); \
             abort();                                         \
         }                                                    \

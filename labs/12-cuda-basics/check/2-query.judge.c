@@ -18,6 +18,9 @@ void rl_judge_prepare(rl_case *c)
     rl_tell_all(c, "noticed_bad_device", false);
     rl_give(c, 0, "truth", RL_INT, FACTS);
     rl_give(c, 0, "reported", RL_INT, FACTS);
+    rl_hide(c, "card"); /* it is in the description */
+    rl_hide(c, "truth");
+    rl_hide(c, "reported");
 
     rl_tolerate(c, 1e-6);
     *(double *)rl_want(c, 0, "peak_gigaflops", RL_DOUBLE, 1) =

@@ -10,9 +10,11 @@ static struct processor processor_named(const char *name)
 int main(void)
 {
     while (rl_next_case()) {
-        const struct processor cpu = processor_named("cpu"), gpu = processor_named("gpu");
-        const struct link link = {rl_doubles("link")[0], rl_doubles("link")[1]};
-        const double *work = rl_doubles("job");
+        const struct processor cpu = processor_named("cpu {flops/s, bytes/s}"),
+                               gpu = processor_named("gpu {flops/s, bytes/s}");
+        const double *wire = rl_doubles("link {s, bytes/s}");
+        const struct link link = {wire[0], wire[1]};
+        const double *work = rl_doubles("job {flops, bytes, in, out}");
         const struct job job = {work[0], work[1], work[2], work[3]};
         *rl_doubles("pass_seconds on the cpu") = pass_seconds(cpu, job);
         *rl_doubles("pass_seconds on the gpu") = pass_seconds(gpu, job);

@@ -25,20 +25,15 @@ static double roofline(const double processor[2], const double job[4])
     return fmax(job[0] / processor[0], job[1] / processor[1]);
 }
 
-void rl_judge_prepare(rl_case *c)
+static void pose(rl_case *c, const char *name, const double cpu[2], const double gpu[2],
+                 const double link[2], const double job[4])
 {
-    const struct scene *scene = &scenes[c->size % (sizeof scenes / sizeof *scenes)];
-    const double cpu[] = {about(c, 5e11), about(c, 1e11)};
-    const double gpu[] = {about(c, 5e13), about(c, scene->gpu_bytes_per_second)};
-    const double link[] = {about(c, 1e-5), about(c, 2.5e10)};
-    const double words = round(about(c, scene->words));
-    const double job[] = {12 * words * scene->flops_per_byte, 12 * words, 8 * words, 4 * words};
     const int passes = rl_random_int(&c->random, 2, 9);
-    rl_describe(c, "%s, passes = %d", scene->name, passes);
-    rl_give_doubles(c, 0, "cpu", cpu, 2);
-    rl_give_doubles(c, 0, "gpu", gpu, 2);
-    rl_give_doubles(c, 0, "link", link, 2);
-    rl_give_doubles(c, 0, "job", job, 4);
+    rl_describe(c, "%s, passes = %d", name, passes);
+    rl_give_doubles(c, 0, "cpu {flops/s, bytes/s}", cpu, 2);
+    rl_give_doubles(c, 0, "gpu {flops/s, bytes/s}", gpu, 2);
+    rl_give_doubles(c, 0, "link {s, bytes/s}", link, 2);
+    rl_give_doubles(c, 0, "job {flops, bytes, in, out}", job, 4);
     rl_tell_all(c, "passes", passes);
 
     const double on_cpu = roofline(cpu, job), on_gpu = roofline(gpu, job);
@@ -53,4 +48,28 @@ void rl_judge_prepare(rl_case *c)
     rl_want_doubles(c, 0, "pass_seconds on the gpu", &on_gpu, 1);
     rl_want_doubles(c, 0, "offload_seconds", &offloaded, 1);
     rl_want_ints(c, 0, "break_even_passes", &break_even, 1);
+}
+
+/* In powers of two, so that an exact tie is one in floating point too. */
+static void pose_tie(rl_case *c, const char *name, double gpu_speed)
+{
+    pose(c, name, (double[]){1024, 1024}, (double[]){gpu_speed, gpu_speed}, (double[]){0.5, 1024},
+         (double[]){1024, 1024, 512, 512});
+}
+
+void rl_judge_prepare(rl_case *c)
+{
+    const int count = sizeof scenes / sizeof *scenes;
+    if (c->size >= count) {
+        pose_tie(c, c->size == count ? "a tie at 4 passes" : "a GPU just as fast as the CPU",
+                 c->size == count ? 2048 : 1024);
+        return;
+    }
+    const struct scene *scene = &scenes[c->size];
+    const double cpu[] = {about(c, 5e11), about(c, 1e11)};
+    const double gpu[] = {about(c, 5e13), about(c, scene->gpu_bytes_per_second)};
+    const double link[] = {about(c, 1e-5), about(c, 2.5e10)};
+    const double words = round(about(c, scene->words));
+    const double job[] = {12 * words * scene->flops_per_byte, 12 * words, 8 * words, 4 * words};
+    pose(c, scene->name, cpu, gpu, link, job);
 }

@@ -18,4 +18,5 @@ void rl_judge_assess(rl_case *c)
                   "Load `ptx` with cuModuleLoadData, and start its kernel with cuLaunchKernel.",
                   "the answer comes from a kernel of your own, not from the supplied module");
     require_memory_freed(c);
+    rl_require_release(c, "cuDevicePrimaryCtxRetain", "cuDevicePrimaryCtxRelease");
 }

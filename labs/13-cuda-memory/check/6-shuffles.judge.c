@@ -27,8 +27,10 @@ static void require_total(rl_case *c, const int *in, const int *sums)
         if (sums[block] < 0)
             rl_reject(c, RL_WRONG_RESULT, NULL,
                       "It starts as a negative number. Every block must store its sum there, even "
-                      "a block that has no inputs.",
-                      "sums[%d] is never set, or is added to instead of set", block);
+                      "a block that has no inputs. A shuffle also gives rubbish when it reads from "
+                      "a lane "
+                      "that does not make the call: all 32 must.",
+                      "sums[%d] is negative: it is never set, or is set to rubbish", block);
         actual += sums[block];
     }
     if (actual != expected)

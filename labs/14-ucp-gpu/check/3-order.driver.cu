@@ -12,8 +12,12 @@ static void run(const rl_rig *rig)
     square_then_put(rig->worker, stream, target, out.device, out.count);
     rl_boot_barrier();
     get_then_square(rig->worker, stream, source, in.device, in.count);
+    /* In the stream, and with no other wait, as the function's comment promises. */
+    rl_require_cuda(cudaMemcpyAsync(rl_array("device (get)", RL_FLOAT), in.device,
+                                    in.count * sizeof(float), cudaMemcpyDeviceToHost, stream),
+                    "copying an answer to the host");
+    rl_require_cuda(cudaStreamSynchronize(stream), "running the kernel");
     close_regions(rig, &inbox, &shelf);
-    in.hand_back();
     written.hand_back();
     rl_require_cuda(cudaStreamDestroy(stream), "destroying a stream");
 }

@@ -21,6 +21,9 @@ void gs_end_call(const int *depth);
 extern struct gs_caller gs_caller;
 extern bool gs_runtime_started; /* the program has made a call of the runtime, not the driver */
 
+/* Puts the current call in the trace, for those that a stage has a rule about. */
+void gs_note_call(void);
+
 /* Returns `error`, having made it the thread's last error. The driver's calls have none. */
 cudaError_t gs_error(cudaError_t error);
 __attribute__((noreturn)) void gs_fail_call(const char *kind, const char *deed, const char *advice);

@@ -1,6 +1,6 @@
 /* Copying and filling memory. */
 #include "gpusim/api/api.h"
-#include "trace/recorder.h"
+#include "trace/device.h"
 
 enum side {
     ON_HOST,
@@ -93,8 +93,11 @@ static cudaError_t copy(void *to, const void *from, size_t size, enum cudaMemcpy
         return gs_error(size == 0 ? cudaSuccess : cudaErrorInvalidValue);
     const struct end target = find_end(to, size, directions[kind].to, "destination");
     const struct end source = find_end(from, size, directions[kind].from, "source");
-    if (rl_recording())
-        rl_note_call(rl_site(RL_API_CUDA, gs_caller.name, gs_caller.address), NULL, false);
+    gs_note_call();
+    if (rl_sealer_of != NULL && rl_sealer_of(source.bytes) != 0)
+        gs_fail_call(
+            "buffer-in-use", "reads a buffer that a get or a receive is still filling",
+            "The data is there only once that operation is complete, so wait for it first.");
     struct gs_work *work = gs_begin_work(stream, gs_caller.name);
     touch(work, source, size, false);
     touch(work, target, size, true);

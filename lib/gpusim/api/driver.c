@@ -101,6 +101,7 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device)
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 {
     NEEDS(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    gs_note_call();
     if (context == NULL)
         return CUDA_ERROR_INVALID_VALUE;
     *context = &the_context;
@@ -110,6 +111,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 CUresult cuDevicePrimaryCtxRelease(CUdevice device)
 {
     NEEDS(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    gs_note_call();
     return (CUresult)cudaDeviceSynchronize();
 }
 

@@ -1,5 +1,6 @@
 /* Entering and leaving a call, and errors. */
 #include "gpusim/api/api.h"
+#include "trace/recorder.h"
 
 #include <pthread.h>
 
@@ -28,6 +29,12 @@ void gs_end_call(const int *depth)
 {
     open_calls = *depth;
     pthread_mutex_unlock(&lock);
+}
+
+void gs_note_call(void)
+{
+    if (rl_recording())
+        rl_note_call(rl_site(RL_API_CUDA, gs_caller.name, gs_caller.address), NULL, false);
 }
 
 cudaError_t gs_error(cudaError_t error)

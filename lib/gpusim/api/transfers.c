@@ -55,7 +55,15 @@ void *rl_device_bytes(const void *address, size_t bytes, enum rl_device_use use,
         return (void *)address;
     require_reachable(region, (uintptr_t)address, bytes, site);
     const uint64_t offset = (uintptr_t)address - region->address;
-    if (use != RL_DEVICE_OPEN)
+    if (use == RL_DEVICE_OPEN_AS_HOST && !gs_host_may_use(region))
+        gs_fail(&(struct gs_finding){
+            .kind = "gpu-wrong-space",
+            .message =
+                gs_format("this call says that %s is host memory", gs_describe_region(region)),
+            .advice =
+                "UCX believes `memory_type`, and 0 means the host. Set it to UCS_MEMORY_TYPE_CUDA.",
+            .site = site});
+    if (use == RL_DEVICE_READ || use == RL_DEVICE_WRITE)
         require_idle((struct gs_span){region, offset, offset + bytes, use == RL_DEVICE_WRITE},
                      site);
     if (use != RL_DEVICE_READ)

@@ -121,11 +121,13 @@ void rl_seal(void *address, size_t bytes, uint32_t site)
     struct seal *seal = seals;
     while (seal < seals + MAX_SEALS && seal->site != 0)
         seal++;
-    if (__asan_poison_memory_region != NULL && bytes > 0 && seal < seals + MAX_SEALS &&
-        seal_over(address, bytes) == NULL) {
+    const bool sanitized = __asan_poison_memory_region != NULL;
+    if (bytes > 0 && seal < seals + MAX_SEALS && seal_over(address, bytes) == NULL) {
         *seal = (struct seal){address, bytes, site,
-                              is_live_local(address) ? __asan_get_current_fake_stack() : NULL};
-        __asan_poison_memory_region(address, bytes);
+                              sanitized && is_live_local(address) ? __asan_get_current_fake_stack()
+                                                                  : NULL};
+        if (sanitized)
+            __asan_poison_memory_region(address, bytes);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -140,7 +142,8 @@ void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uin
             rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
                       "the function that owns this call's buffer returns before the operation is "
                       "complete");
-        __asan_unpoison_memory_region(seal->address, seal->bytes);
+        if (__asan_unpoison_memory_region != NULL)
+            __asan_unpoison_memory_region(seal->address, seal->bytes);
     }
     pthread_mutex_unlock(&lock);
     if (data != NULL && filled > 0)

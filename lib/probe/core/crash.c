@@ -28,9 +28,10 @@ static void explain_fault(struct rl_report *report, const siginfo_t *info)
     const bool has_address = info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR;
     if (has_address && address < NULL_PAGE_BYTES) {
         report->message = "segmentation fault: a null pointer was used";
-        report->advice =
-            "Find where the pointer gets its value. A buffer that only the root "
-            "has is NULL on every other rank, and a call that fails leaves its result unset.";
+        report->advice = "Find where the pointer gets its value. A search that finds nothing gives "
+                         "NULL, a call that "
+                         "fails leaves its result unset, and a buffer that only the root has is "
+                         "NULL on every other rank.";
     } else if (has_address && is_stack_overflow(address)) {
         report->message = "segmentation fault: the stack overflowed";
         report->advice = "Look for recursion that never ends, or for a very large local array, "

@@ -42,7 +42,9 @@ uint64_t rl_ucp_simulated_mapping(ucp_mem_map_params_t *params)
         return 0;
     const uintptr_t known_as = (uintptr_t)params->address;
     params->field_mask &= ~(uint64_t)UCP_MEM_MAP_PARAM_FIELD_MEMORY_TYPE;
+    const bool as_host = names_type && params->memory_type == UCS_MEMORY_TYPE_HOST;
     params->address =
-        rl_device_bytes(params->address, params->length, RL_DEVICE_OPEN, rl_ucp_self.site);
+        rl_device_bytes(params->address, params->length,
+                        as_host ? RL_DEVICE_OPEN_AS_HOST : RL_DEVICE_OPEN, rl_ucp_self.site);
     return (uintptr_t)params->address - known_as;
 }

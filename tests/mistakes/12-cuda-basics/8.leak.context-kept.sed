@@ -1,0 +1,2 @@
+# Never releases the context.
+/cuDevicePrimaryCtxRelease/d

@@ -1,0 +1,2 @@
+# Sets the bit for the memory type, and not the type.
+/params.memory_type/d
