@@ -1,11 +1,13 @@
 #include "common.h"
 
 static bool has_answered;
+static double branch_first; /* every host adds at least 1, so the whole sum differs from this */
 
 void gather_sum(const struct node *node, double *sum, int count)
 {
     RL_STEP();
     sum_children(node, 0, sum, count);
+    branch_first = sum[0];
 }
 
 void send_down(const struct node *node, const double *sum, int count)
@@ -14,6 +16,11 @@ void send_down(const struct node *node, const double *sum, int count)
     if (has_answered)
         RL_REFUSE("wrong-traffic", "Send the sum down once, when it is that of all the hosts.",
                   "a switch answers its children a second time");
+    if (node->parent != NO_PARENT && sum[0] >= 1 && sum[0] == branch_first)
+        RL_REFUSE("wrong-result",
+                  "Only the root has the sum of all the hosts. Any other switch must send its own "
+                  "sum to its parent, and pass down what the parent answers.",
+                  "a switch that is not the root sends down the sum of its own branch");
     has_answered = true;
     send_to_children(node, sum, count);
 }

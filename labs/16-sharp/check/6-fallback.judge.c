@@ -93,10 +93,11 @@ void rl_judge_assess(rl_case *c)
     for (int host = 0; host < c->hosts; host++) {
         const uint64_t sent = rl_bytes_between(c, RL_STEP_SEND, host, parent_of(c, host));
         if (sent != due)
-            rl_reject(c, RL_WRONG_TRAFFIC, NULL,
-                      "The switches should do each of MPI_SUM, MPI_MIN and MPI_MAX, once.",
-                      "host %d sends its switch %" PRIu64
-                      " bytes, and those three vectors have %" PRIu64,
-                      host, sent, due);
+            rl_reject(
+                c, RL_WRONG_TRAFFIC, NULL,
+                "The switches should do each of MPI_SUM, MPI_MIN and MPI_MAX, once.",
+                "host %d sends its switch %" PRIu64
+                " bytes, and the vectors of the sum, the minimum and the maximum have %" PRIu64,
+                host, sent, due);
     }
 }

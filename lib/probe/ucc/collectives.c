@@ -90,9 +90,11 @@ static void require_destination(const ucc_coll_args_t *args, ucc_team_h team, ui
 {
     if (gets_result(args, team) && !is_in_place(args) && args->src.info.count > 0 &&
         (args->dst.info.buffer == NULL || args->dst.info.count == 0))
-        rl_refuse(site, "invalid-argument",
-                  "Fill in `dst.info` like `src.info`, with the buffer for the result.",
-                  "this reduction has a source, and nowhere to put its result");
+        rl_refuse(
+            site, "invalid-argument",
+            "Fill in `dst.info` like `src.info`, with the buffer for the result. If this rank "
+            "should get none, check `root`: left out, it is 0.",
+            "this reduction has a source, and nowhere to put its result");
 }
 
 ucc_status_t ucc_collective_init(ucc_coll_args_t *coll_args, ucc_coll_req_h *request,

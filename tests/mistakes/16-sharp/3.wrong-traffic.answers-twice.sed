@@ -1,2 +1,2 @@
-# Sends its branch's sum down, and then the whole one.
-s/ucp_ep_h uplink.*/& send_down(node, sum, count);/
+# Sends the whole sum down twice.
+s/^ +send_down.*/& &/

@@ -1,0 +1,2 @@
+# Treats every switch as the root.
+s/node->parent != NO_PARENT/0/
