@@ -141,3 +141,13 @@ example() {
         never_says '***'
     done
 }
+
+@test "unusual but correct programs have no finding, with threads or without" {
+    build unusual
+    for options in --strict --seed=1; do
+        reported 0 run $options ./unusual
+        holds '.findings == []'
+        reported 0 run $options ./unusual threads
+        holds '.findings == []'
+    done
+}
