@@ -94,7 +94,7 @@ static struct rl_request *begin_request(struct rl_collective *collective)
     {                                        \
         buffer, -1, type, counts, NULL, NULL \
     }
-#define REDUCES(flow) (flow, SAME(out), SAME(in), op)
+#define REDUCES(kind) (.flow = kind, SAME(out), SAME(in), op)
 
 #define OUT const void *out, int out_count, MPI_Datatype out_type
 #define OUT_V const void *out, const int out_counts[], const int out_offsets[]
@@ -102,40 +102,40 @@ static struct rl_request *begin_request(struct rl_collective *collective)
 #define IN_V void *in, const int in_counts[], const int in_offsets[]
 #define REDUCTION const void *out, void *in, int count, MPI_Datatype type, MPI_Op op
 
-COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), NO_ROOT, 0, (RL_FLOW_NONE))
+COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), NO_ROOT, 0, (.flow = RL_FLOW_NONE))
 COLLECTIVE(Bcast, Ibcast, (void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm),
            (buffer, count, type, root, comm), root, IS_ROOT ? rl_payload(count, type) : 0,
-           (RL_FLOW_BROADCAST, SAME(buffer), SAME(buffer)))
+           (.flow = RL_FLOW_BROADCAST, SAME(buffer), SAME(buffer)))
 COLLECTIVE(Scatter, Iscatter, (OUT, IN, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, root, comm), root,
            IS_ROOT ? FOR_EACH_RANK(rl_payload(out_count, out_type)) : 0,
-           (RL_FLOW_SCATTER, EVEN(out), EVEN(in)))
+           (.flow = RL_FLOW_SCATTER, EVEN(out), EVEN(in)))
 COLLECTIVE(Scatterv, Iscatterv, (OUT_V, MPI_Datatype out_type, IN, int root, MPI_Comm comm),
            (out, out_counts, out_offsets, out_type, in, in_count, in_type, root, comm), root,
            IS_ROOT ? payload_of_each(group, out_counts, out_type, NULL) : 0,
-           (RL_FLOW_SCATTER, UNEVEN(out), EVEN(in)))
+           (.flow = RL_FLOW_SCATTER, UNEVEN(out), EVEN(in)))
 COLLECTIVE(Gather, Igather, (OUT, IN, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, root, comm), root,
-           GIVES ? ONE_SHARE : 0, (RL_FLOW_GATHER, EVEN(out), EVEN(in)))
+           GIVES ? ONE_SHARE : 0, (.flow = RL_FLOW_GATHER, EVEN(out), EVEN(in)))
 COLLECTIVE(Gatherv, Igatherv, (OUT, IN_V, MPI_Datatype in_type, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_counts, in_offsets, in_type, root, comm), root,
-           GIVES ? OWN_SHARE : 0, (RL_FLOW_GATHER, EVEN(out), UNEVEN(in)))
+           GIVES ? OWN_SHARE : 0, (.flow = RL_FLOW_GATHER, EVEN(out), UNEVEN(in)))
 COLLECTIVE(Allgather, Iallgather, (OUT, IN, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, comm), NO_ROOT, ONE_SHARE,
-           (RL_FLOW_ALLGATHER, EVEN(out), EVEN(in)))
+           (.flow = RL_FLOW_ALLGATHER, EVEN(out), EVEN(in)))
 COLLECTIVE(Allgatherv, Iallgatherv, (OUT, IN_V, MPI_Datatype in_type, MPI_Comm comm),
            (out, out_count, out_type, in, in_counts, in_offsets, in_type, comm), NO_ROOT, OWN_SHARE,
-           (RL_FLOW_ALLGATHER, EVEN(out), UNEVEN(in)))
+           (.flow = RL_FLOW_ALLGATHER, EVEN(out), UNEVEN(in)))
 COLLECTIVE(Alltoall, Ialltoall, (OUT, IN, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, comm), NO_ROOT,
-           FOR_EACH_RANK(ONE_SHARE), (RL_FLOW_ALLTOALL, EVEN(out), EVEN(in)))
+           FOR_EACH_RANK(ONE_SHARE), (.flow = RL_FLOW_ALLTOALL, EVEN(out), EVEN(in)))
 COLLECTIVE(Alltoallv, Ialltoallv,
            (OUT_V, MPI_Datatype out_type, IN_V, MPI_Datatype in_type, MPI_Comm comm),
            (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type, comm),
            NO_ROOT,
            IN_PLACE ? payload_of_each(group, in_counts, in_type, NULL)
                     : payload_of_each(group, out_counts, out_type, NULL),
-           (RL_FLOW_ALLTOALL, UNEVEN(out), UNEVEN(in)))
+           (.flow = RL_FLOW_ALLTOALL, UNEVEN(out), UNEVEN(in)))
 COLLECTIVE(Alltoallw, Ialltoallw,
            (OUT_V, const MPI_Datatype out_types[], IN_V, const MPI_Datatype in_types[],
             MPI_Comm comm),
@@ -143,7 +143,7 @@ COLLECTIVE(Alltoallw, Ialltoallw,
            NO_ROOT,
            IN_PLACE ? payload_of_each(group, in_counts, NULL, in_types)
                     : payload_of_each(group, out_counts, NULL, out_types),
-           (RL_FLOW_ALLTOALL, MIXED(out), MIXED(in)))
+           (.flow = RL_FLOW_ALLTOALL, MIXED(out), MIXED(in)))
 COLLECTIVE(Reduce, Ireduce, (REDUCTION, int root, MPI_Comm comm),
            (out, in, count, type, op, root, comm), root, GIVES ? rl_payload(count, type) : 0,
            REDUCES(RL_FLOW_REDUCE))
@@ -161,4 +161,4 @@ COLLECTIVE(Reduce_scatter, Ireduce_scatter,
             MPI_Comm comm),
            (out, in, counts, type, op, comm), NO_ROOT,
            group->rank >= 0 ? payload_of_each(group, counts, type, NULL) : 0,
-           (RL_FLOW_REDUCE_SCATTER, LISTED(out), LISTED(in), op))
+           (.flow = RL_FLOW_REDUCE_SCATTER, LISTED(out), LISTED(in), op))

@@ -30,6 +30,7 @@ void rl_request_free(struct rl_request *request)
 {
     rl_watch_free(request->watch);
     rl_group_release(request->group);
+    free(request->copy);
     free(request);
 }
 

@@ -12,6 +12,7 @@ struct rl_request {
     struct rl_op recipe; /* what each start of a persistent request does */
     struct rl_group *group;
     struct rl_watch *watch; /* only under --strict */
+    struct rl_copy *copy;   /* what MPI sends in place of the buffer, or NULL */
     uint32_t site;
     bool persistent;
     bool active;
@@ -32,6 +33,12 @@ struct rl_request *rl_request_take(MPI_Request handle);
 void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *request);
 int rl_request_leave(struct rl_call *call, struct rl_request *request, int result,
                      const MPI_Request *handle);
+
+/* Under --strict, the buffer that a standard send should hand to MPI. */
+const void *rl_send_from_copy(struct rl_request *request, const void *buffer, MPI_Datatype type);
+
+/* Leaves that send to finish by itself, and returns a new handle for `request` that is complete. */
+MPI_Request rl_orphan_copy(struct rl_request *request);
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,8 @@
 /* Calls that start a message and return a request, and those that abandon one. */
 #include "probe/mpi/requests.h"
 
+#include <string.h>
+
 /* Under --strict, ready sends are the only ones that may buffer. */
 #define STARTER(name, buffer_type, kind, function, extra_flags, is_persistent)                \
     int MPI_##name(buffer_type buffer, int count, MPI_Datatype type, int peer, int tag,       \
@@ -18,6 +20,8 @@
         }                                                                                     \
         struct rl_call call;                                                                  \
         rl_request_enter(&call, site, request);                                               \
+        if (rl_strict() && strcmp(#name, "Isend") == 0)                                       \
+            buffer = (buffer_type)rl_send_from_copy(request, buffer, type);                   \
         const int result = (function)(buffer, count, type, peer, tag, comm, handle);          \
         return rl_request_leave(&call, request, result, handle);                              \
     }
@@ -85,6 +89,8 @@ int MPI_Cancel(MPI_Request *handle)
             rl_reflag(&request->pending, request->pending.op.flags | RL_OP_OPAQUE);
         if (request->watch != NULL)
             request->watch->is_cancelled = true;
+        if (request->copy != NULL)
+            *handle = rl_orphan_copy(request);
         rl_request_file(request);
     }
     const int result = PMPI_Cancel(handle);
@@ -103,6 +109,8 @@ int MPI_Request_free(MPI_Request *handle)
             rl_reflag(&request->pending, request->pending.op.flags | RL_OP_OPAQUE);
         else if (request->active)
             rl_finish(&request->pending);
+        if (request->copy != NULL)
+            *handle = rl_orphan_copy(request);
         rl_request_free(request);
     }
     const int result = PMPI_Request_free(handle);

@@ -43,7 +43,7 @@ static void columns(void)
 
 static void odd_collectives(void)
 {
-    const MPI_Datatype types[] = {MPI_INT, MPI_FLOAT, MPI_INT, MPI_FLOAT}, own = types[rank];
+    MPI_Datatype types[] = {MPI_INT, MPI_FLOAT, MPI_INT, MPI_FLOAT}, own = types[rank];
     const int bytes[] = {0, 4, 8, 12};
     MPI_Alltoallw(a, ones, bytes, types, b, ones, bytes, (MPI_Datatype[]){own, own, own, own},
                   WORLD);
@@ -106,7 +106,30 @@ static void withdrawn_and_refused(void)
     MPI_Comm_free(&own);
 }
 
-/* Two threads' messages share a tag, but each pair's communicator and types are its own. */
+static void given_up(void)
+{
+    MPI_Request request;
+    MPI_Status status;
+    int word = 7, cancelled;
+    MPI_Isend(&word, 1, MPI_INT, rank, 0, WORLD, &request);
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &cancelled);
+    word = cancelled ? 7 : 0;
+    if (!cancelled)
+        MPI_Recv(&word, 1, MPI_INT, rank, 0, WORLD, IGNORE);
+    if (word != 7)
+        abort();
+    for (int i = 0; i < 20; i++) {
+        MPI_Isend(&steps[i % 4], 1, MPI_INT, rank ^ 1, 1, WORLD, &request);
+        MPI_Request_free(&request);
+        MPI_Recv(&word, 1, MPI_INT, rank ^ 1, 1, WORLD, IGNORE);
+        if (word != i % 4 || request != MPI_REQUEST_NULL)
+            abort();
+    }
+}
+
+/* Two threads' messages share a tag, but not a communicator. */
 static void *converse(void *argument)
 {
     MPI_Comm comm = *(MPI_Comm *)argument;
@@ -131,6 +154,7 @@ int main(int argc, char **argv)
     odd_collectives();
     two_groups();
     withdrawn_and_refused();
+    given_up();
     MPI_Comm comms[2];
     pthread_t threads[2];
     for (int i = 0; level == MPI_THREAD_MULTIPLE && i < 2; i++) {
