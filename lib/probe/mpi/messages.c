@@ -148,12 +148,24 @@ struct receipt {
     MPI_Status *status;
 };
 
-static void watch(struct receipt *receipt, const void *buffer, int count, MPI_Datatype type)
+/* These two are kept out of the way of a receive without --strict. */
+__attribute__((cold, noinline)) static void watch(struct receipt *receipt, const void *buffer,
+                                                  int count, MPI_Datatype type)
 {
     const struct rl_op *op = &receipt->pending.op;
     receipt->watch = rl_watch_message(receipt->group, op->site, op, buffer, count, type);
     rl_watch_begin(receipt->watch, op, false);
     rl_truncation = RL_TRUNCATION_CAN_WAIT;
+}
+
+__attribute__((cold, noinline)) static void end_watch(struct receipt *receipt, int result)
+{
+    receipt->watch->outcome = receipt->pending.op;
+    rl_watch_end(receipt->watch);
+    if (receipt->message != NULL && result == MPI_SUCCESS)
+        rl_watch_matched(receipt->watch, *receipt->message);
+    rl_watch_free(receipt->watch);
+    rl_end_truncation_wait();
 }
 
 /* Enters a blocking call, and returns the source to ask MPI for. */
@@ -172,14 +184,8 @@ static inline int await(struct receipt *receipt, uint32_t site, const void *buff
 static int received(struct receipt *receipt, int result)
 {
     rl_settle(&receipt->pending, receipt->group, result, receipt->status);
-    if (receipt->watch != NULL) {
-        receipt->watch->outcome = receipt->pending.op;
-        rl_watch_end(receipt->watch);
-        if (receipt->message != NULL && result == MPI_SUCCESS)
-            rl_watch_matched(receipt->watch, *receipt->message);
-        rl_watch_free(receipt->watch);
-        rl_end_truncation_wait();
-    }
+    if (receipt->watch != NULL)
+        end_watch(receipt, result);
     rl_leave(&receipt->call, &receipt->pending, 1);
     return result;
 }
