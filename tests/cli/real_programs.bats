@@ -24,10 +24,11 @@ agrees_with_monitoring() {
     diff ours theirs
 }
 
-# SCALAPACK='xdqr PBLAS/dpb3tst' tries others.
+# SCALAPACK='xdqr xdls' tries others. The LU and LLT tests at times deadlock with no probe too:
+# https://github.com/Reference-ScaLAPACK/scalapack/issues/121
 @test "ScaLAPACK's tests run to their end under --strict with no finding" {
     use_scalapack
-    for program in ${SCALAPACK:-xdlu xdllt xdinv PBLAS/dpb1tst}; do
+    for program in ${SCALAPACK:-xdinv xdbrd PBLAS/dpb1tst PBLAS/dpb3tst}; do
         reported 0 run --strict --timeout 600 "$suite/$program"
         holds '.findings == [] and .traffic != []'
         grep -qi 'end of tests' <<<"$output"
