@@ -31,7 +31,8 @@ size_t rl_panel_bytes(struct reader reader, const rl_matrix *matrix, rl_box box)
 static int rows_per_get(rl_box block, rl_box piece)
 {
     const int most = RL_MAX_TRANSFER / (int)sizeof(double) / greatest(piece.columns.count, 1);
-    return piece.columns.count == block.columns.count ? least(most, piece.rows.count) : 1;
+    return piece.columns.count == block.columns.count ? greatest(least(most, piece.rows.count), 1)
+                                                      : 1;
 }
 
 void rl_panel_fit(struct panel_size *size, struct reader reader, const rl_matrix *matrix,
