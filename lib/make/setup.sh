@@ -58,6 +58,11 @@ survey() {
         cuda)
             program "${RANKLAB_CLANG:-clang}" clang
             ;;
+        other-clang)
+            # Its name depends on the release. Elsewhere, the tests that compare two say "skip".
+            ! $conda && grep -qsx VERSION_CODENAME=bookworm /etc/os-release || continue
+            program clang-16 clang-16
+            ;;
         debug)
             program gdb gdb
             ;;
