@@ -60,7 +60,8 @@ survey() {
             ;;
         other-clang)
             # Its name depends on the release. Elsewhere, the tests that compare two say "skip".
-            ! $conda && grep -qsx VERSION_CODENAME=bookworm /etc/os-release || continue
+            ! $conda || continue
+            grep -qsx VERSION_CODENAME=bookworm /etc/os-release || continue
             program clang-16 clang-16
             ;;
         debug)

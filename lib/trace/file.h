@@ -1,4 +1,4 @@
-/* Trace files: a short header, then records (docs/trace-format.md). */
+/* Trace files: a short header, then records (docs/formats.md). */
 #ifndef RL_TRACE_FILE_H
 #define RL_TRACE_FILE_H
 

@@ -1,7 +1,7 @@
 /*
  * The records of a trace: one format for every API, in the ring and on disk.
  *
- * This is a released format (docs/trace-format.md). Add kinds, enum values, flags and fields at
+ * This is a released format (docs/formats.md). Add kinds, enum values, flags and fields at
  * the end of a struct; never renumber, reorder or reuse. Readers skip kinds that they do not
  * know and read the missing end of a short record as zeros.
  */

@@ -1,0 +1,2 @@
+# Makes each node's communicator from a group.
+s/MPI_Comm_split\(MPI_COMM_WORLD, node_of\[rank\], rank, &node\);/int size, members[64], found = 0;\n MPI_Group all, own;\n MPI_Comm_size(MPI_COMM_WORLD, \&size);\n for (int r = 0; r < size; r++) if (node_of[r] == node_of[rank]) members[found++] = r;\n MPI_Comm_group(MPI_COMM_WORLD, \&all);\n MPI_Group_incl(all, found, members, \&own);\n MPI_Comm_create_group(MPI_COMM_WORLD, own, 1, \&node);\n MPI_Group_free(\&own);\n MPI_Group_free(\&all);/
