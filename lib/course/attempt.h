@@ -51,4 +51,10 @@ char *rl_labelled_output(const struct rl_model *model, int number);
 /* The standard output of every case, rank after rank, unlabelled, and cut short if long. */
 char *rl_whole_output(const struct rl_model *model);
 
+/* Decides both whether a CUDA stage is linked with MPI and whether mpirun starts it. */
+static inline bool rl_has_several_ranks(const struct rl_stage *stage)
+{
+    return stage->ranks[0] > 1;
+}
+
 #endif

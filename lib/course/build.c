@@ -50,11 +50,6 @@ static bool install(const char *built, const char *cached, GError **error)
            g_file_set_contents(cached, bytes, (gssize)length, error);
 }
 
-static bool has_several_ranks(const struct rl_stage *stage)
-{
-    return stage->ranks[0] > 1;
-}
-
 /* A driver or a judge, compiled once for each state of its source. */
 static char *build_part(const rl_attempt *attempt, const char *part, enum rl_product product,
                         GError **error)
@@ -69,7 +64,7 @@ static char *build_part(const rl_attempt *attempt, const char *part, enum rl_pro
     const struct rl_compile compile = {.product = product,
                                        .path = source,
                                        .output = built,
-                                       .among_ranks = has_several_ranks(attempt->stage)};
+                                       .among_ranks = rl_has_several_ranks(attempt->stage)};
     if (g_file_test(cached, G_FILE_TEST_EXISTS) ||
         (rl_compile_own(compile, attempt->scratch, error) && install(built, cached, error)))
         return g_steal_pointer(&cached);
@@ -111,7 +106,7 @@ static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *
                                        program,
                                        (const char *const[]){driver, NULL},
                                        lab,
-                                       has_several_ranks(attempt->stage)};
+                                       rl_has_several_ranks(attempt->stage)};
     struct rl_compiled compiled;
     if (!rl_compile(&compile, attempt->scratch, &compiled, error))
         return false;

@@ -29,22 +29,29 @@ void add_row(struct bench *bench, struct bench_row row)
                                     "ratio", row.ratio));
 }
 
+void add_pairs(struct bench *bench, const struct contest *contest, double *ours, double *theirs)
+{
+    const int pairs = contest->pairs;
+    g_autofree double *ratios = g_new(double, pairs);
+    for (int i = 0; i < pairs; i++)
+        ratios[i] = contest->more_is_better ? ours[i] / theirs[i] : theirs[i] / ours[i];
+    clear_activity();
+    add_row(bench,
+            (struct bench_row){contest->name, contest->peer, contest->unit, median(ours, pairs),
+                               median(theirs, pairs), median(ratios, pairs)});
+}
+
 bool hold_contest(struct bench *bench, const struct contest *contest, GError **error)
 {
     const int pairs = contest->pairs;
-    g_autofree double *ours = g_new(double, pairs), *theirs = g_new(double, pairs),
-                      *ratios = g_new(double, pairs);
+    g_autofree double *ours = g_new(double, pairs), *theirs = g_new(double, pairs);
     for (int i = 0; i < pairs; i++) {
         show_activity("%s: pair %d of %d", contest->name, i + 1, pairs);
         if (!contest->theirs(contest->context, &theirs[i], error) ||
             !contest->ours(contest->context, &ours[i], error))
             return false;
-        ratios[i] = contest->more_is_better ? ours[i] / theirs[i] : theirs[i] / ours[i];
     }
-    clear_activity();
-    add_row(bench,
-            (struct bench_row){contest->name, contest->peer, contest->unit, median(ours, pairs),
-                               median(theirs, pairs), median(ratios, pairs)});
+    add_pairs(bench, contest, ours, theirs);
     return true;
 }
 

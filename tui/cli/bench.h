@@ -40,6 +40,9 @@ struct contest {
 /* Adds and prints a row. */
 bool hold_contest(struct bench *bench, const struct contest *contest, GError **error);
 
+/* The same for pairs that have been measured already. It sorts both arrays. */
+void add_pairs(struct bench *bench, const struct contest *contest, double *ours, double *theirs);
+
 /* Builds lib/programs/`name`.c with optimisation. Returns its path. */
 char *build_bench_program(const struct bench *bench, const char *name, GError **error);
 

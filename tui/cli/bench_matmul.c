@@ -26,32 +26,10 @@ static const struct shape {
               {"4096x4096x256", "4096", "4096", "256", 1, 11},
               {"16384x512x512", "16384", "512", "512", 1, 11}};
 
-struct results {
-    double rates[MOST_ROUNDS][CONTENDERS];
-    int peer;
-    int round;
-};
-
-static bool their_turn(void *context, double *value, GError **error)
-{
-    (void)error;
-    const struct results *results = context;
-    *value = results->rates[results->round][results->peer];
-    return true;
-}
-
-static bool our_turn(void *context, double *value, GError **error)
-{
-    (void)error;
-    struct results *results = context;
-    *value = results->rates[results->round++][0];
-    return true;
-}
-
-static bool read_rates(struct results *results, char *text, int rounds)
+static bool read_rates(double rates[][CONTENDERS], char *text, int rounds)
 {
     for (int i = 0; i < rounds * CONTENDERS; i++)
-        if ((results->rates[i / CONTENDERS][i % CONTENDERS] = g_ascii_strtod(text, &text)) <= 0)
+        if ((rates[i / CONTENDERS][i % CONTENDERS] = g_ascii_strtod(text, &text)) <= 0)
             return false;
     return true;
 }
@@ -78,23 +56,23 @@ static bool run_case(struct bench *bench, char *program, const struct shape *sha
     g_autofree char *output = launch_for_output(bench, launch, error);
     if (output == NULL)
         return false;
-    struct results results;
+    double measured[MOST_ROUNDS][CONTENDERS] = {{0}};
     char *rates = strchr(output, '\n');
-    if (rates == NULL || !read_rates(&results, rates, shape->rounds))
+    if (rates == NULL || !read_rates(measured, rates, shape->rounds))
         return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s gave no result; try `ranklab doctor`", name);
     *rates = '\0';
-    for (results.peer = 1; results.peer < CONTENDERS; results.peer++) {
-        results.round = 0;
+    for (int peer = 1; peer < CONTENDERS; peer++) {
+        double ours[MOST_ROUNDS], theirs[MOST_ROUNDS];
+        for (int round = 0; round < shape->rounds; round++) {
+            ours[round] = measured[round][0];
+            theirs[round] = measured[round][peer];
+        }
         const struct contest contest = {.name = name,
-                                        .peer = contenders[results.peer],
+                                        .peer = contenders[peer],
                                         .unit = "GFLOP/s",
                                         .pairs = shape->rounds,
-                                        .ours = our_turn,
-                                        .theirs = their_turn,
-                                        .context = &results,
                                         .more_is_better = true};
-        if (!hold_contest(bench, &contest, error))
-            return false;
+        add_pairs(bench, &contest, ours, theirs);
         json_object_set_new(json_array_get(bench->rows, json_array_size(bench->rows) - 1), "setup",
                             json_string(output));
     }
