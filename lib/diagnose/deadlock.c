@@ -46,13 +46,18 @@ static void trace_knot(struct knot *knot)
     } while (rank != knot->ranks[0]);
 }
 
+static bool is_about_window(const struct rl_op *op)
+{
+    return op->kind == RL_OP_LOCK || op->kind == RL_OP_AWAIT;
+}
+
 /* The kind of operation that the whole knot waits in, or RL_OP_NONE for a mixture. */
 static enum rl_op_kind common_kind(const struct knot *knot)
 {
     const struct rl_op *first = knot->obstacles[knot->ranks[0]].op;
     for (int i = 0; i < knot->length; i++) {
         const struct rl_op *op = knot->obstacles[knot->ranks[i]].op;
-        if (op->kind != first->kind || op->peer < 0)
+        if (op->kind != first->kind || op->peer < 0 || is_about_window(op))
             return RL_OP_NONE;
     }
     return first->kind;
@@ -77,6 +82,9 @@ static struct rl_finding *headline(const struct knot *knot)
         return rl_finding_new("deadlock", "each rank waits for the %s to %s",
                               knot->length == 2 ? "other" : "next one",
                               common_kind(knot) == RL_OP_SEND ? "receive" : "send");
+    if (!knot->is_cycle && knot->obstacles[rank].op->kind == RL_OP_LOCK)
+        return rl_finding_new("deadlock", "rank %d %s, which rank %d never unlocks", rank, wait,
+                              other);
     if (!knot->is_cycle && knot->obstacles[rank].op->peer == RL_PEER_ANY)
         return rl_finding_new("deadlock", "rank %d %s, and none is left to", rank, wait);
     if (!knot->is_cycle)
@@ -104,7 +112,7 @@ static char *near_miss(const struct rl_model *model, int rank, const struct rl_o
         return NULL;
     RL_EACH (const struct rl_envelope, sent, model->processes[op->peer].envelopes) {
         if (sent->peer != rank || rl_is_sourceless(sent->channel) ||
-            rl_in_flight(model, op->peer, sent) <= 0)
+            rl_in_flight(model, op->peer, sent) <= (int64_t)sent->excused)
             continue;
         if (sent->channel != op->channel)
             return g_strdup_printf("Rank %d has sent rank %d a message, but on another "
@@ -128,8 +136,25 @@ static bool anyone_receives(const struct knot *knot)
     return false;
 }
 
+static const char *advise_on_windows(const struct knot *knot)
+{
+    for (int i = 0; i < knot->length; i++) {
+        const struct rl_op *op = knot->obstacles[knot->ranks[i]].op;
+        if (op->kind == RL_OP_LOCK)
+            return "Unlock before any call that waits for another rank. Where a rank needs two "
+                   "locks, have all ranks take them in the same order.";
+        if (op->kind == RL_OP_AWAIT)
+            return "MPI_Win_start may wait for each target's MPI_Win_post, so post first. "
+                   "MPI_Win_wait needs an MPI_Win_complete from every rank in the posted group, "
+                   "so complete first, and check that the two groups mirror each other.";
+    }
+    return NULL;
+}
+
 static char *advise(const struct knot *knot)
 {
+    if (advise_on_windows(knot) != NULL)
+        return g_strdup(advise_on_windows(knot));
     bool collective = false;
     for (int i = 0; i < knot->length; i++) {
         const struct rl_op *op = knot->obstacles[knot->ranks[i]].op;
@@ -176,6 +201,17 @@ static void cite(const struct knot *knot, struct rl_finding *finding, int rank, 
     g_string_free(note, true);
 }
 
+static void cite_lock_holder(const struct knot *knot, struct rl_finding *finding, int waiter)
+{
+    const struct rl_obstacle *obstacle = &knot->obstacles[waiter];
+    if (obstacle->op->kind != RL_OP_LOCK)
+        return;
+    const struct rl_op *held =
+        rl_lock_in_the_way(&knot->model->processes[obstacle->rank], obstacle->op);
+    rl_finding_cite(finding, obstacle->rank, rl_model_site(knot->model, obstacle->rank, held->site),
+                    "has taken the lock here");
+}
+
 /* The receiver is in MPI_Finalize, so the hang is only how --strict shows a message too many. */
 static struct rl_finding *surplus_message(const struct knot *knot)
 {
@@ -207,6 +243,8 @@ struct rl_finding *rl_deadlock(const struct rl_model *model)
         cite(knot, finding, knot->ranks[i], !is_uniform(knot));
         cited[knot->ranks[i]] = true;
     }
+    for (int i = 0; i < knot->length; i++)
+        cite_lock_holder(knot, finding, knot->ranks[i]);
     /* Of the ranks that have finished, only the one being waited for belongs in the story. */
     const int awaited = knot->obstacles[knot->ranks[0]].rank;
     for (int rank = 0; rank < model->ranks; rank++)

@@ -4,7 +4,7 @@
 
 static const struct rl_op *awaited_collective(const struct rl_process *process)
 {
-    const struct rl_op *op = rl_is_blocked(process) ? rl_awaited(process) : NULL;
+    const struct rl_op *op = rl_stands_in_call(process) ? rl_awaited(process) : NULL;
     return op != NULL && op->kind == RL_OP_COLLECTIVE && op->sequence != 0 ? op : NULL;
 }
 

@@ -28,6 +28,13 @@ const struct rl_op *rl_awaited(const struct rl_process *process)
 
 bool rl_is_blocked(const struct rl_process *process)
 {
+    return rl_stands_in_call(process) &&
+           (process->state.flags & (RL_STATE_THREADED | RL_STATE_NO_THREAD_FREE)) !=
+               RL_STATE_THREADED;
+}
+
+bool rl_stands_in_call(const struct rl_process *process)
+{
     if (process->exited || process->wait == RL_WAIT_NONE || process->still_for == 0 ||
         (process->state.flags & RL_STATE_UNMODELLED))
         return false;
@@ -72,6 +79,9 @@ static int64_t claimed_earlier(const struct rl_process *process, const struct rl
                                const struct rl_envelope *sent)
 {
     int64_t count = 0;
+    /* Threads' receives may have reached MPI in another order than they were recorded in. */
+    if (process->state.flags & RL_STATE_THREADED)
+        return 0;
     RL_EACH (const struct rl_op, other, process->pending)
         count += other->kind == RL_OP_RECV && other->id < op->id && other->peer == from &&
                  !(other->flags & (RL_OP_ANY_TAG | RL_OP_OPAQUE)) && other->ignore == 0 &&
@@ -154,6 +164,44 @@ static int collective_obstacle(const struct analysis *analysis, int rank, const 
     return obstacle;
 }
 
+static int signal_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
+{
+    if (op->peer < 0 || analysis->live[op->peer] ||
+        !counts_are_sound(analysis->model, op->peer, rank))
+        return NOBODY;
+    const struct rl_process *partner = &analysis->model->processes[op->peer];
+    return envelope_of(partner, rank, op->channel, op->tag).sent < op->sequence ? op->peer : NOBODY;
+}
+
+static bool excludes(const struct rl_op *held, const struct rl_op *wanted)
+{
+    return held->kind == RL_OP_LOCK && !(held->flags & RL_OP_AWAITED) &&
+           held->channel == wanted->channel &&
+           (held->peer == wanted->peer || held->peer == RL_PEER_ANY ||
+            wanted->peer == RL_PEER_ANY) &&
+           (held->tag == (uint64_t)RL_TAG_EXCLUSIVE || wanted->tag == (uint64_t)RL_TAG_EXCLUSIVE);
+}
+
+const struct rl_op *rl_lock_in_the_way(const struct rl_process *holder, const struct rl_op *wanted)
+{
+    RL_EACH (const struct rl_op, held, holder->pending)
+        if (excludes(held, wanted))
+            return held;
+    return NULL;
+}
+
+static int lock_obstacle(const struct analysis *analysis, const struct rl_op *op)
+{
+    /* The wait may be for the target, which on some networks must call MPI to grant a lock. */
+    if (op->peer >= 0 && !rl_stands_in_call(&analysis->model->processes[op->peer]))
+        return NOBODY;
+    for (int holder = 0; holder < analysis->model->ranks; holder++)
+        if (!analysis->live[holder] &&
+            rl_lock_in_the_way(&analysis->model->processes[holder], op) != NULL)
+            return holder;
+    return NOBODY;
+}
+
 static int obstacle_to(const struct analysis *analysis, int rank, const struct rl_op *op)
 {
     if ((op->flags & RL_OP_OPAQUE) || op->channel == RL_CHANNEL_UNKNOWN)
@@ -166,6 +214,10 @@ static int obstacle_to(const struct analysis *analysis, int rank, const struct r
         return receive_obstacle(analysis, rank, op);
     case RL_OP_COLLECTIVE:
         return collective_obstacle(analysis, rank, op);
+    case RL_OP_AWAIT:
+        return signal_obstacle(analysis, rank, op);
+    case RL_OP_LOCK:
+        return lock_obstacle(analysis, op);
     default:
         return NOBODY;
     }
@@ -175,11 +227,14 @@ static struct rl_obstacle examine(const struct analysis *analysis, int rank)
 {
     const struct rl_process *process = &analysis->model->processes[rank];
     struct rl_obstacle found = {0};
+    /* Of several threads, it is not known which waits for what, and one is enough to go on. */
+    const bool one_will_do =
+        process->wait == RL_WAIT_ANY || (process->state.flags & RL_STATE_SEVERAL_WAIT);
     RL_EACH (const struct rl_op, op, process->pending) {
         if (!(op->flags & RL_OP_AWAITED))
             continue;
         const int other = obstacle_to(analysis, rank, op);
-        if (other == NOBODY && process->wait == RL_WAIT_ANY)
+        if (other == NOBODY && one_will_do)
             return (struct rl_obstacle){0};
         /* A send that may have been buffered says less than any other operation. */
         if (other != NOBODY && (found.op == NULL || (found.op->flags & RL_OP_MAY_BUFFER)))
@@ -222,6 +277,9 @@ int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[])
 
 char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl_op *op, int rank)
 {
+    if (op->kind == RL_OP_LOCK)
+        return op->peer >= 0 ? g_strdup_printf("waits for the lock on rank %d's window", op->peer)
+                             : g_strdup("waits for the lock on every rank's window");
     g_autofree char *who = op->peer == RL_PEER_ANY ? g_strdup("any rank")
                            : rank == waiter        ? g_strdup("itself")
                            : rank < 0              ? g_strdup("another process")
@@ -229,6 +287,12 @@ char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl
     if (op->kind == RL_OP_COLLECTIVE)
         return g_strdup_printf("waits for %s to call %s", who,
                                rl_model_site(model, waiter, op->site)->name);
+    if (op->kind == RL_OP_AWAIT)
+        return g_strdup_printf("waits for %s to call %s", who,
+                               op->tag == (uint64_t)RL_TAG_POSTED ? "MPI_Win_post"
+                                                                  : "MPI_Win_complete");
+    if (op->kind == RL_OP_SEND && (op->flags & RL_OP_CANCELLED))
+        return g_strdup_printf("waits for %s to receive, since Open MPI cancels no send", who);
     const char *verb = op->kind == RL_OP_SEND ? "receive" : "send";
     if (op->flags & RL_OP_ANY_TAG)
         return g_strdup_printf("waits for %s to %s", who, verb);

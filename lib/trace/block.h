@@ -72,6 +72,7 @@ struct rl_block {
     _Atomic bool contested;  /* another thread has come, so the first must stop that */
     _Atomic bool settled;    /* and it has */
     uint64_t last_id;
+    int32_t thread_ids[RL_BLOCK_THREADS]; /* the kernel's, in the order of `tables.threads` */
     struct rl_block_tables tables;
     struct rl_ring ring;
 };

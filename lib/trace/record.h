@@ -70,6 +70,18 @@ enum rl_op_kind {
     RL_OP_KERNEL = 10,
     RL_OP_COPY = 11, /* between host and device memory */
     RL_OP_SLOT = 12, /* a switch holds a fragment, from its first part until its result has gone */
+    /* The next three are about MPI windows. Their `tag` is an enum rl_window_tag. */
+    RL_OP_LOCK = 13,   /* from the lock until its unlock; RL_PEER_ANY locks every rank */
+    RL_OP_SIGNAL = 14, /* counted in its envelope as if it were sent */
+    RL_OP_AWAIT = 15,  /* until the peer has given `sequence` signals */
+};
+
+/* Beyond any message's tag in MPI. */
+enum rl_window_tag {
+    RL_TAG_SHARED = -4,
+    RL_TAG_EXCLUSIVE = -5,
+    RL_TAG_POSTED = -6,
+    RL_TAG_COMPLETED = -7,
 };
 
 enum rl_op_flag {
@@ -82,6 +94,7 @@ enum rl_op_flag {
     RL_OP_WITHDRAWN = 1 << 6, /* on FINISH: it was refused or cancelled */
     RL_OP_STRIDED = 1 << 7,   /* its datatype has gaps */
     RL_OP_FETCHES = 1 << 8,   /* a UCP atomic that brings back the old value */
+    RL_OP_CANCELLED = 1 << 9, /* the program has asked for that, which may not succeed */
 };
 
 enum rl_peer {
@@ -134,9 +147,11 @@ enum rl_state_flag {
     RL_STATE_FINALISED = 1 << 1,
     RL_STATE_UNMODELLED = 1 << 2, /* it may communicate in ways that its tables do not show */
     RL_STATE_ENVELOPES_FULL = 1 << 3,
-    RL_STATE_HALTED = 1 << 4,   /* it has reported an error and will not go on */
-    RL_STATE_THREADED = 1 << 5, /* while one thread waits in a call, another may be at work */
-    RL_STATE_POLLING = 1 << 8,  /* since the sample before, it has polled and done nothing else */
+    RL_STATE_HALTED = 1 << 4,         /* it has reported an error and will not go on */
+    RL_STATE_THREADED = 1 << 5,       /* while one thread waits in a call, another may be at work */
+    RL_STATE_NO_THREAD_FREE = 1 << 6, /* but now each waits, in a call or for another thread */
+    RL_STATE_SEVERAL_WAIT = 1 << 7,   /* and more than one of them does so in a call */
+    RL_STATE_POLLING = 1 << 8, /* since the sample before, it has polled and done nothing else */
 };
 
 enum rl_run_flag {
@@ -325,6 +340,7 @@ struct rl_envelope {
     uint64_t received;
     int32_t peer;
     uint32_t send_site;
+    uint64_t excused; /* of those sent, how many need never be received */
 };
 
 struct rl_envelope_record {

@@ -49,6 +49,8 @@ __attribute__((constructor)) static void attach(void)
 __attribute__((cold, noinline)) static void introduce_thread(struct rl_block *block)
 {
     self.number = __atomic_add_fetch(&block->tables.thread_count, 1, __ATOMIC_SEQ_CST);
+    if (self.number <= RL_BLOCK_THREADS)
+        block->thread_ids[self.number - 1] = gettid();
     if (block->setup.strict || block->settled)
         return;
     if (self.number == 1) {
@@ -169,8 +171,18 @@ static inline void start(struct rl_block *block, struct rl_pending *pending, uin
         put_op(block, RL_REC_START, &pending->op, time);
 }
 
+/* No wait ends without a finish or a change of flags. */
+static inline void note_free_thread(struct rl_block *block)
+{
+    uint32_t *flags = &block->tables.state.flags;
+    if (__builtin_expect(__atomic_load_n(flags, __ATOMIC_RELAXED) & RL_STATE_NO_THREAD_FREE, false))
+        __atomic_fetch_and(flags, ~(uint32_t)(RL_STATE_NO_THREAD_FREE | RL_STATE_SEVERAL_WAIT),
+                           __ATOMIC_SEQ_CST);
+}
+
 static inline void finish(struct rl_block *block, struct rl_pending *pending, uint64_t time)
 {
+    note_free_thread(block);
     rl_tables_finish(&block->tables, pending);
     if (time != 0)
         put_op(block, RL_REC_FINISH, &pending->op, time);
@@ -271,6 +283,7 @@ __attribute__((flatten)) void rl_note_finish(uint32_t site, struct rl_pending *p
 void rl_reflag(struct rl_pending *pending, uint32_t flags)
 {
     struct rl_block *block = lock();
+    note_free_thread(block);
     pending->op.flags = flags;
     if (pending->slot != NULL)
         pending->slot->flags = flags;
@@ -288,6 +301,23 @@ void rl_block_on_awaited(enum rl_wait wait)
 void rl_raise_flags(uint32_t state_flags)
 {
     __atomic_fetch_or(&rl_own_block->tables.state.flags, state_flags, __ATOMIC_SEQ_CST);
+}
+
+struct rl_thread_call rl_call_of_thread(int32_t id)
+{
+    const volatile struct rl_block *block = rl_own_block;
+    for (int i = RL_BLOCK_THREADS - 1; i >= 0; i--)
+        if (block->thread_ids[i] == id)
+            return block->tables.threads[i];
+    return (struct rl_thread_call){0};
+}
+
+void rl_note_no_thread_free(uint64_t version, bool several_wait)
+{
+    struct rl_block *block = lock();
+    if (block->version == version + 1)
+        rl_raise_flags(RL_STATE_NO_THREAD_FREE | (several_wait ? RL_STATE_SEVERAL_WAIT : 0));
+    unlock(block);
 }
 
 void rl_open_channel(uint64_t id, const struct rl_rank_set *members)

@@ -110,6 +110,12 @@ static inline void rl_polled(uint32_t site)
 
 void rl_raise_flags(uint32_t state_flags);
 
+/* The outermost call of the thread with this id in the kernel; zeros if none is known. */
+struct rl_thread_call rl_call_of_thread(int32_t id);
+
+/* Raises RL_STATE_NO_THREAD_FREE until a wait ends, if the block is still at `version`. */
+void rl_note_no_thread_free(uint64_t version, bool several_wait);
+
 /* Opening a channel gives its collectives sequence numbers. */
 void rl_open_channel(uint64_t id, const struct rl_rank_set *members);
 void rl_close_channel(uint64_t id);

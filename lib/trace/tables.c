@@ -110,7 +110,8 @@ static bool is_traffic(const struct rl_op *op)
 
 static uint64_t next_sequence(struct rl_block_tables *tables, const struct rl_op *op)
 {
-    if (op->kind == RL_OP_SEND && op->peer >= 0 && !(op->flags & RL_OP_NESTED)) {
+    if ((op->kind == RL_OP_SEND || op->kind == RL_OP_SIGNAL) && op->peer >= 0 &&
+        !(op->flags & RL_OP_NESTED)) {
         struct rl_envelope *envelope = find_envelope(tables, op);
         if (envelope != NULL) {
             envelope->send_site = op->site;
@@ -121,7 +122,7 @@ static uint64_t next_sequence(struct rl_block_tables *tables, const struct rl_op
         if (channel != NULL)
             return ++channel->collectives;
     }
-    return 0;
+    return op->kind == RL_OP_AWAIT ? op->sequence : 0;
 }
 
 static struct rl_op *take_slot(struct rl_block_tables *tables)
@@ -155,10 +156,20 @@ static void uncount(struct rl_block_tables *tables, const struct rl_pending *pen
         find_envelope(tables, &pending->op)->sent--;
 }
 
+/* By MPI's standard, cancelling a send that nobody receives succeeds. */
+static bool may_go_unreceived(const struct rl_op *op)
+{
+    return (op->kind == RL_OP_SIGNAL ||
+            (op->kind == RL_OP_SEND && (op->flags & RL_OP_CANCELLED))) &&
+           op->sequence != 0;
+}
+
 void rl_tables_finish(struct rl_block_tables *tables, struct rl_pending *pending)
 {
     if (pending->op.flags & RL_OP_WITHDRAWN) {
         uncount(tables, pending);
+    } else if (may_go_unreceived(&pending->op)) {
+        find_envelope(tables, &pending->op)->excused++;
     } else if (pending->op.kind == RL_OP_RECV && pending->op.peer != RL_PEER_NONE &&
                !(pending->op.flags & RL_OP_NESTED)) {
         struct rl_envelope *envelope = find_envelope(tables, &pending->op);

@@ -6,7 +6,7 @@ load helpers
 
 # Compiled once, where `run` would do it for every launch.
 build() {
-    mpicc -g -fsanitize=address "$programs/$1.c" -o "$1"
+    mpicc -g -fsanitize=address -fopenmp "${@:2}" "$programs/$1.c" -o "$1"
 }
 
 # Usage: marked_line FILE MARK
@@ -42,6 +42,39 @@ each_is_found() {
     each_is_found rules_together
 }
 
+@test "each rule for locks and exposures is found broken, and its look-alike passes" {
+    each_is_found rules_epochs
+}
+
+@test "each rule for handles and two groups is found broken, and its look-alike passes" {
+    each_is_found rules_handles
+}
+
+@test "each rule for threads is found broken, and its look-alike passes" {
+    each_is_found rules_threads
+}
+
+@test "cancelled and freed requests end, deliver their data and have no finding" {
+    build abandoned
+    for scenario in small_sends freed_receives cancelled_receives; do
+        reported 0 run -n 2 ./abandoned $scenario
+        holds '.findings == []'
+    done
+    for scenario in small_sends large_sends freed_receives cancelled_receives; do
+        reported 0 run -n 2 --strict ./abandoned $scenario
+        holds '.findings == []'
+    done
+    reported 1 run -n 2 --strict --timeout 3 ./abandoned synchronous_send
+    found_at no-progress abandoned.c synchronous_send
+    says "Open MPI cancels no send"
+}
+
+@test "a program that also calls MPI by its PMPI_ names has no finding" {
+    build abandoned -DBYPASS
+    reported 0 run -n 2 --strict ./abandoned past_the_probe
+    holds '.findings == []'
+}
+
 @test "a finding quotes the arguments, and both ends' ranks" {
     build rules_messages
     build rules_together
@@ -72,10 +105,12 @@ each_is_found() {
     build arrival
     for seed in 1 2 3 4 5 6; do
         exits 0 ranklab run --strict --seed $seed ./arrival first_come </dev/null
-        grep -o '[1-3] [1-3] [1-3] in turn' <<<"$output" >>orders
+        grep -o '[1-3] [1-3] [1-3] [a-z]*' <<<"$output" >>orders
     done
-    grep -q '^[23]' orders
-    (($(sort -u orders | wc -l) > 1))
+    for form in blocking request persistent polling exchange; do
+        grep -q "^[23].*$form" orders
+        (($(grep $form orders | sort -u | wc -l) > 1))
+    done
     reported 0 run -n 3 --strict ./arrival one_never_blocks
 }
 

@@ -25,6 +25,11 @@ load helpers
     never_says "waiting"
 }
 
+@test "two threads in MPI at once break MPI_THREAD_SERIALIZED" {
+    reported 1 run -n 2 --strict "$programs/threads.c" listener serialized
+    found_at call-order threads.c listener
+}
+
 @test "threads that crash together give one finding, at the line" {
     for _ in 1 2 3; do
         reported 1 run -n 1 "$programs/threads.c" crash_together funneled

@@ -91,11 +91,15 @@ bool is_stuck_at(const struct story *story, const rl_replay *replay, int rank, u
 
 char *describe_operation(const struct rl_op *op)
 {
-    const bool inward = op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE || op->kind == RL_OP_GET;
+    const bool inward = op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE ||
+                        op->kind == RL_OP_GET || op->kind == RL_OP_AWAIT;
     const bool is_message = op->kind == RL_OP_SEND || op->kind == RL_OP_RECV;
     GString *text = g_string_new(rl_op_name(op->kind));
     if (op->peer != RL_PEER_NONE)
-        g_string_append_printf(text, " %s %s", inward ? "from" : "to",
+        g_string_append_printf(text, " %s %s",
+                               inward                   ? "from"
+                               : op->kind == RL_OP_LOCK ? "on"
+                                                        : "to",
                                op->peer >= 0 ? label_of("%d", op->peer).text : "any rank");
     if (op->bytes > 0 || is_message)
         g_string_append_printf(text, ", %s", bytes_label((double)op->bytes).text);

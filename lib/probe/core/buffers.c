@@ -10,6 +10,7 @@
 WEAK void *__asan_region_is_poisoned(void *address, size_t size);
 WEAK void __asan_poison_memory_region(const volatile void *address, size_t size);
 WEAK void __asan_unpoison_memory_region(const volatile void *address, size_t size);
+WEAK void __asan_get_shadow_mapping(size_t *scale, size_t *offset);
 WEAK void *__asan_get_current_fake_stack(void);
 WEAK void *__asan_addr_is_in_fake_stack(void *stack, void *address, void **start, void **end);
 
@@ -115,6 +116,26 @@ void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site)
                   "this call's %s is changed before the operation is complete", noun);
 }
 
+bool rl_can_seal(void)
+{
+    return __asan_poison_memory_region != NULL;
+}
+
+/* Memory that has been freed since it was sealed must stay forbidden. */
+static bool is_gone(const void *address)
+{
+    enum {
+        AFTER_RETURN = 0xf5,
+        AFTER_SCOPE = 0xf8,
+        FREED = 0xfd
+    };
+    size_t scale, offset;
+    __asan_get_shadow_mapping(&scale, &offset);
+    const uint8_t mark =
+        *(uint8_t *)(((uintptr_t)address >> scale) + offset); // NOLINT(*int-to-ptr)
+    return mark == AFTER_RETURN || mark == AFTER_SCOPE || mark == FREED;
+}
+
 void rl_seal(void *address, size_t bytes, uint32_t site)
 {
     pthread_mutex_lock(&lock);
@@ -122,7 +143,7 @@ void rl_seal(void *address, size_t bytes, uint32_t site)
     struct seal *seal = seals;
     while (seal < seals + MAX_SEALS && seal->site != 0)
         seal++;
-    const bool sanitized = __asan_poison_memory_region != NULL;
+    const bool sanitized = rl_can_seal();
     if (bytes > 0 && seal < seals + MAX_SEALS && seal_over(address, bytes) == NULL) {
         *seal = (struct seal){address, bytes, site,
                               sanitized && is_live_local(address) ? __asan_get_current_fake_stack()
@@ -143,7 +164,7 @@ void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uin
             rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
                       "the function that owns this call's buffer returns before the operation is "
                       "complete");
-        if (__asan_unpoison_memory_region != NULL)
+        if (rl_can_seal() && !is_gone(seal->address))
             __asan_unpoison_memory_region(seal->address, seal->bytes);
     }
     pthread_mutex_unlock(&lock);

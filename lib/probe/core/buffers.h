@@ -23,6 +23,7 @@ void rl_check_untouched(const struct rl_lent_buffer *buffer, uint32_t site);
  * these two is a finding at that line, so meanwhile the library must write somewhere else.
  * `data`, of which `filled` bytes are copied in, may be NULL.
  */
+bool rl_can_seal(void);
 void rl_seal(void *address, size_t bytes, uint32_t site);
 void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uint32_t site);
 

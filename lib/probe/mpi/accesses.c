@@ -38,7 +38,7 @@ struct access {
 static void enter(struct access *access, enum rl_op_kind kind, uint32_t site, MPI_Win handle,
                   int target, MPI_Aint offset, uint64_t bytes)
 {
-    struct rl_window *window = access->window = rl_window_of(handle);
+    struct rl_window *window = access->window = rl_window_of(handle, site);
     if (window != NULL && target != MPI_PROC_NULL && !window->fence_open &&
         window->other_epochs == 0)
         rl_refuse(
@@ -72,28 +72,14 @@ static int issue(enum rl_op_kind kind, const struct transfer *t, MPI_Win handle)
                     t->target_type, handle);
 }
 
-/* The program may free its datatype as soon as the call returns. */
-static MPI_Datatype keep_type(MPI_Datatype type)
-{
-    if (rl_is_derived(type))
-        PMPI_Type_dup(type, &type);
-    return type;
-}
-
-static void release_type(MPI_Datatype type)
-{
-    if (rl_is_derived(type))
-        PMPI_Type_free(&type);
-}
-
 static void hold(struct rl_window *window, struct rl_held_access access)
 {
     struct rl_held_access *held = malloc(sizeof *held);
     if (held == NULL)
         abort();
     *held = access;
-    held->transfer.type = keep_type(access.transfer.type);
-    held->transfer.target_type = keep_type(access.transfer.target_type);
+    held->transfer.type = rl_keep_type(access.transfer.type);
+    held->transfer.target_type = rl_keep_type(access.transfer.target_type);
     held->loan = (struct rl_loan){.site = access.site, .is_filled = access.kind == RL_OP_GET};
     rl_spans_add(&held->loan.spans, (intptr_t)access.transfer.buffer, access.transfer.count,
                  access.transfer.type);
@@ -120,8 +106,8 @@ void rl_issue_held(struct rl_window *window, int target)
         rl_blamed_site = held->site;
         issue(held->kind, &held->transfer, window->handle);
         rl_blamed_site = 0;
-        release_type(held->transfer.type);
-        release_type(held->transfer.target_type);
+        rl_release_type(held->transfer.type);
+        rl_release_type(held->transfer.target_type);
         free(held);
     }
     pthread_mutex_unlock(&held_lock);
@@ -190,7 +176,7 @@ static bool check(const struct access *access, const struct transfer *t, bool en
 static void note_reach(enum rl_op_kind kind, uint32_t site, const struct transfer *t,
                        MPI_Win handle)
 {
-    const struct rl_window *window = rl_window_of(handle);
+    const struct rl_window *window = rl_window_of(handle, site);
     const uint64_t bytes = rl_payload(t->target_count, t->target_type);
     if (window == NULL || window->other_epochs == 0 || window->has_excluded ||
         window->channel == RL_CHANNEL_UNKNOWN || t->target < 0 ||

@@ -1,7 +1,7 @@
 /*
  * Each rank leaves letters in the directory: one about its call, and one for each share that it
  * gives or takes. A non-blocking collective cannot wait for the others, but of any two ranks the
- * later finds the earlier one's letters.
+ * later finds the earlier one's letters. That serves for inter-communicators too.
  */
 #include "probe/mpi/agreement.h"
 #include "probe/core/directory.h"
@@ -24,10 +24,10 @@ enum letter {
     TAKES
 };
 
-static uint64_t key_of(const struct rl_collective *collective, enum letter letter, int peer)
+static uint64_t key_of(const struct rl_collective *collective, enum letter letter, int world_rank)
 {
     return rl_mix(rl_mix(~collective->group->channel, collective->turn),
-                  (uint64_t)letter * RL_MAX_RANKS + (uint64_t)peer);
+                  (uint64_t)letter * RL_MAX_RANKS + (uint64_t)world_rank);
 }
 
 /* The arguments that say how much this rank gives to or takes from a peer, and their index. */
@@ -44,7 +44,7 @@ static struct share given(const struct rl_collective *collective, int to)
     switch (x->flow) {
     case RL_FLOW_BROADCAST:
     case RL_FLOW_SCATTER:
-        return (struct share){rank == root ? &x->out : NULL, to};
+        return (struct share){rl_is_root(collective) ? &x->out : NULL, to};
     case RL_FLOW_GATHER:
         return (struct share){to == root && !in_place ? &x->out : NULL, 0};
     case RL_FLOW_ALLGATHER:
@@ -68,7 +68,7 @@ static struct share taken(const struct rl_collective *collective, int from)
         return (struct share){from == root && x->in.buffer != MPI_IN_PLACE ? &x->in : NULL, 0};
     case RL_FLOW_GATHER:
     case RL_FLOW_REDUCE:
-        return (struct share){rank == root ? &x->in : NULL, from};
+        return (struct share){rl_is_root(collective) ? &x->in : NULL, from};
     case RL_FLOW_REDUCE_SCATTER:
         return (struct share){&x->in, rank};
     default:
@@ -81,7 +81,7 @@ static bool own_end(const struct rl_collective *collective, enum letter letter, 
                     struct rl_end *end)
 {
     const struct share share = (letter == GIVES ? given : taken)(collective, peer);
-    if (share.side == NULL)
+    if (share.side == NULL || (share.side->counts != NULL && share.index < 0))
         return false;
     const int count = rl_side_count(share.side, share.index);
     MPI_Datatype type = rl_side_type(share.side, share.index);
@@ -96,7 +96,7 @@ static void compare_shares(const struct rl_collective *collective, enum letter l
     struct rl_end own, other;
     if (!own_end(collective, letter, peer, &own) ||
         !rl_read_letter(group->world[peer],
-                        key_of(collective, letter == GIVES ? TAKES : GIVES, group->rank), &other,
+                        key_of(collective, letter == GIVES ? TAKES : GIVES, own.rank), &other,
                         sizeof other))
         return;
     const struct rl_end *sender = letter == GIVES ? &own : &other;
@@ -116,10 +116,13 @@ static void compare_shares(const struct rl_collective *collective, enum letter l
 static struct heading heading_of(const struct rl_collective *collective, bool blocks)
 {
     struct heading heading = {.site = collective->site,
-                              .root = rl_world_rank(collective->group, collective->root),
+                              .root = rl_is_root(collective)
+                                          ? rl_own_block->setup.rank
+                                          : rl_world_rank(collective->group, collective->root),
                               .blocks = blocks};
     snprintf(heading.call, sizeof heading.call, "%s", collective->name);
-    if (collective->exchange != NULL && collective->exchange->op != NULL)
+    if (collective->exchange != NULL && collective->exchange->op != NULL &&
+        !rl_stands_by(collective))
         snprintf(heading.op, sizeof heading.op, "%s", rl_reduction_name(collective->exchange->op));
     return heading;
 }
@@ -140,7 +143,7 @@ static void compare_headings(const struct heading *own, const struct heading *ot
     if (own->root != other->root && own->root >= 0 && other->root >= 0)
         rl_complain(report, "ranks %d and %d give %s different roots: %d and %d", rank, peer,
                     own->call, own->root, other->root);
-    if (strcmp(own->op, other->op) != 0)
+    if (*own->op != '\0' && *other->op != '\0' && strcmp(own->op, other->op) != 0)
         rl_complain(report, "in %s, rank %d asks for %s and rank %d for %s", own->call, rank,
                     own->op, peer, other->op);
 }
@@ -153,21 +156,24 @@ static bool read_heading(const struct rl_collective *collective, int peer, struc
 
 static bool has_shares(const struct rl_collective *collective)
 {
-    return collective->exchange != NULL && collective->exchange->flow != RL_FLOW_NONE;
+    const struct rl_exchange *x = collective->exchange;
+    /* Two groups split a reduction in their own ways. */
+    return x != NULL && x->flow != RL_FLOW_NONE &&
+           !(collective->group->is_inter && x->flow == RL_FLOW_REDUCE_SCATTER);
 }
 
 void rl_announce(struct rl_collective *collective, bool blocks)
 {
     struct rl_group *group = collective->group;
-    if (group->channel == RL_CHANNEL_UNKNOWN || group->is_inter)
+    if (group->channel == RL_CHANNEL_UNKNOWN)
         return;
     collective->turn = ++group->turns;
     for (int peer = 0; has_shares(collective) && peer < group->size; peer++) {
         struct rl_end end;
         if (own_end(collective, GIVES, peer, &end))
-            rl_post_letter(key_of(collective, GIVES, peer), &end, sizeof end);
+            rl_post_letter(key_of(collective, GIVES, group->world[peer]), &end, sizeof end);
         if (!blocks && own_end(collective, TAKES, peer, &end))
-            rl_post_letter(key_of(collective, TAKES, peer), &end, sizeof end);
+            rl_post_letter(key_of(collective, TAKES, group->world[peer]), &end, sizeof end);
     }
     const struct heading own = heading_of(collective, blocks);
     rl_post_letter(key_of(collective, HEADING, 0), &own, sizeof own);
@@ -186,7 +192,7 @@ void rl_announce(struct rl_collective *collective, bool blocks)
 
 void rl_check_shares(const struct rl_collective *collective)
 {
-    if (collective->turn == 0 || !has_shares(collective))
+    if (collective->turn == 0 || collective->group->is_inter || !has_shares(collective))
         return;
     const struct heading own = heading_of(collective, true);
     struct heading first;

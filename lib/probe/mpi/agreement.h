@@ -47,6 +47,20 @@ struct rl_exchange {
     MPI_Op op; /* NULL unless it reduces */
 };
 
+static inline bool rl_is_root(const struct rl_collective *collective)
+{
+    return collective->root == (collective->group->is_inter ? MPI_ROOT : collective->group->rank);
+}
+
+/* On an inter-communicator, the others of the root's group give and take nothing. */
+static inline bool rl_stands_by(const struct rl_collective *collective)
+{
+    const enum rl_flow flow = collective->exchange->flow;
+    return collective->group->is_inter && collective->root == MPI_PROC_NULL &&
+           (flow == RL_FLOW_BROADCAST || flow == RL_FLOW_SCATTER || flow == RL_FLOW_GATHER ||
+            flow == RL_FLOW_REDUCE);
+}
+
 /* Tells the others of this rank's call, and compares it with those that they have begun. */
 void rl_announce(struct rl_collective *collective, bool blocks);
 

@@ -41,6 +41,10 @@ CONSTRUCTOR(Dist_graph_create_adjacent,
             (int in, const int sources[], const int in_weights[], int out, const int targets[],
              const int out_weights[], MPI_Info info, int reorder, MPI_Comm *made),
             (in, sources, in_weights, out, targets, out_weights, info, reorder, made))
+CONSTRUCTOR(Dist_graph_create,
+            (int count, const int sources[], const int degrees[], const int targets[],
+             const int weights[], MPI_Info info, int reorder, MPI_Comm *made),
+            (count, sources, degrees, targets, weights, info, reorder, made))
 CONSTRUCTOR(Intercomm_merge, (int high, MPI_Comm *made), (high, made))
 
 /* Who takes part is known only afterwards, so a rank in one of these counts as able to go on. */
@@ -64,5 +68,5 @@ GATHERER(Comm_create_group, (MPI_Group members, int tag), (members, tag))
 GATHERER(Intercomm_create, (int leader, MPI_Comm bridge, int remote_leader, int tag),
          (leader, bridge, remote_leader, tag))
 
-RELEASER(Comm_free, MPI_Comm)
-RELEASER(Comm_disconnect, MPI_Comm)
+RELEASER(Comm_free, MPI_Comm, "communicator")
+RELEASER(Comm_disconnect, MPI_Comm, "communicator")

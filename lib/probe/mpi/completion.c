@@ -1,4 +1,5 @@
 /* Every form of wait and test. */
+#include "probe/mpi/copies.h"
 #include "probe/mpi/requests.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ struct batch {
     uint32_t site;
     bool entered;
     int count;
+    MPI_Request *handles;
     struct rl_request **requests;
     MPI_Status *statuses;
     MPI_Status *own_statuses;
@@ -20,11 +22,39 @@ struct batch {
     MPI_Status inline_statuses[INLINE_REQUESTS];
 };
 
-static void open_batch(struct batch *batch, uint32_t site, int count, const MPI_Request handles[],
+static void open_strictly(const struct batch *batch)
+{
+    for (int i = 0; i < batch->count; i++) {
+        struct rl_request *request = batch->requests[i];
+        if (request == NULL) {
+            rl_require_alive(batch->handles[i], "request", batch->site);
+            continue;
+        }
+        if (request->has_own_handle)
+            request->ending = rl_releasing(request->handle, "request");
+        batch->handles[i] = rl_live_handle(request);
+    }
+    rl_truncation = RL_TRUNCATION_CAN_WAIT;
+}
+
+/* Gives the program its own handle back, unless that has ended with its stand-in. */
+static void take_out_stand_in(struct rl_request *request, MPI_Request *handle)
+{
+    if (request->stand_in == NULL)
+        return;
+    const bool ended = *handle == MPI_REQUEST_NULL;
+    if (ended)
+        request->stand_in = NULL;
+    if (!ended || request->persistent)
+        *handle = request->handle;
+}
+
+static void open_batch(struct batch *batch, uint32_t site, int count, MPI_Request handles[],
                        MPI_Status statuses[])
 {
     batch->site = site;
     batch->entered = false;
+    batch->handles = handles;
     batch->count = handles != NULL && count > 0 ? count : 0;
     batch->requests = batch->inline_requests;
     batch->own_statuses = batch->inline_statuses;
@@ -38,7 +68,7 @@ static void open_batch(struct batch *batch, uint32_t site, int count, const MPI_
     for (int i = 0; i < batch->count; i++)
         batch->requests[i] = rl_request_take(handles[i]);
     if (rl_strict())
-        rl_truncation = RL_TRUNCATION_CAN_WAIT;
+        open_strictly(batch);
 }
 
 static void enter(struct batch *batch)
@@ -51,14 +81,16 @@ static void enter(struct batch *batch)
 static void block(struct batch *batch, const MPI_Request handles[], enum rl_wait wait)
 {
     enter(batch);
+    bool knows_any = false;
     for (int i = 0; i < batch->count; i++) {
         struct rl_request *request = batch->requests[i];
+        knows_any |= request != NULL && request->active;
         if (request != NULL && request->active)
             rl_reflag(&request->pending, request->pending.op.flags | RL_OP_AWAITED);
         else if (request == NULL && handles[i] != MPI_REQUEST_NULL && wait == RL_WAIT_ANY)
             wait = RL_WAIT_NONE; /* a request that the probe never saw could end this wait */
     }
-    rl_block_on_awaited(wait);
+    rl_block_on_awaited(knows_any ? wait : RL_WAIT_NONE);
 }
 
 static void complete(struct batch *batch, int index, int result, const MPI_Status *status)
@@ -75,19 +107,29 @@ static void complete(struct batch *batch, int index, int result, const MPI_Statu
     rl_finish(&request->pending);
     request->active = false;
     if (request->watch != NULL)
-        request->watch->outcome = request->pending.op;
+        rl_watch_conclude(request->watch, &request->pending.op);
+}
+
+static size_t bytes_received(const struct rl_op *outcome)
+{
+    return outcome->flags & RL_OP_WITHDRAWN ? 0 : outcome->bytes;
 }
 
 static void end_watches(const struct batch *batch)
 {
     for (int i = 0; i < batch->count; i++) {
-        struct rl_watch *watch = batch->requests[i] != NULL ? batch->requests[i]->watch : NULL;
-        if (watch != NULL && watch->outcome.kind != RL_OP_NONE) {
-            rl_watch_end(watch);
-            watch->outcome.kind = RL_OP_NONE;
+        struct rl_request *request = batch->requests[i];
+        if (request == NULL)
+            continue;
+        take_out_stand_in(request, &batch->handles[i]);
+        if (request->watch != NULL && request->watch->outcome.kind != RL_OP_NONE) {
+            rl_released(request->ending, batch->site);
+            rl_watch_end(request->watch);
+            rl_end_copy(request, bytes_received(&request->pending.op));
         }
     }
     rl_end_truncation_wait();
+    rl_land_orphans();
 }
 
 static int close_batch(struct batch *batch, int result)
@@ -207,14 +249,21 @@ int MPI_Testsome(int count, MPI_Request handles[], int *done, int indices[], MPI
 /* It leaves the request as it is, but may tell the program that the buffer is its own again. */
 int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status)
 {
-    const int result = PMPI_Request_get_status(handle, done, status);
+    struct rl_request *request = rl_request_take(handle);
+    MPI_Status spare;
+    if (status == MPI_STATUS_IGNORE)
+        status = &spare;
+    const int result =
+        PMPI_Request_get_status(request != NULL ? rl_live_handle(request) : handle, done, status);
     if (result != MPI_SUCCESS || !*done) {
         rl_polled(SITE());
-        return result;
-    }
-    struct rl_request *request = rl_request_take(handle);
-    if (request != NULL && request->watch != NULL)
+    } else if (request != NULL && request->watch != NULL) {
+        int cancelled = 0;
+        PMPI_Test_cancelled(status, &cancelled);
         rl_watch_drop_loans(request->watch);
+        rl_end_copy(request, cancelled ? 0 : status->_ucount);
+        rl_land_orphans();
+    }
     if (request != NULL)
         rl_request_file(request);
     return result;

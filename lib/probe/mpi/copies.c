@@ -1,62 +1,112 @@
-/*
- * A wait for a cancelled send must return, but Open MPI withdraws no send, and --strict has made
- * this one wait for its receiver. So a small message goes from a copy, which lets the program's
- * request end at once, as it would have without --strict, while the real one carries on.
- */
+#include "probe/mpi/copies.h"
+
 #include "probe/core/handles.h"
-#include "probe/mpi/requests.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
+/* Large copies are mapped, because AddressSanitizer would hold on to them long after a free. */
 enum {
-    MAX_COPY = 4096
+    SMALL_COPY = 4096,
+    ALL_LARGE_COPIES = 64 << 20
 };
 
-struct rl_copy {
-    MPI_Request handle;
-    struct rl_copy *next;
-    max_align_t bytes[];
+static _Atomic size_t large_bytes;
+
+struct queue {
+    struct rl_copy *_Atomic first;
+    struct rl_copy *last;
+    size_t length;
 };
 
-const void *rl_send_from_copy(struct rl_request *request, const void *buffer, MPI_Datatype type)
+static struct queue sends, receives;
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+struct rl_copy *rl_copy_new(size_t size)
 {
-    const struct rl_op *op = &request->pending.op;
-    if (buffer == NULL || buffer == MPI_IN_PLACE || op->peer < 0 || op->bytes > MAX_COPY ||
-        (op->flags & RL_OP_STRIDED) || (op->bytes > 0 && rl_is_derived(type)))
-        return buffer;
-    request->copy = rl_probe_memory(sizeof *request->copy + op->bytes);
-    return memcpy(request->copy->bytes, buffer, op->bytes);
+    struct rl_copy *copy;
+    if (size <= SMALL_COPY) {
+        copy = rl_probe_memory(sizeof *copy + size);
+    } else if (size > ALL_LARGE_COPIES || large_bytes + size > ALL_LARGE_COPIES) {
+        return NULL;
+    } else {
+        copy = mmap(NULL, sizeof *copy + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+                    -1, 0);
+        if (copy == MAP_FAILED)
+            return NULL;
+        large_bytes += size;
+    }
+    copy->size = size;
+    return copy;
 }
 
-/* Each new orphan has the two oldest looked at, so the queue keeps up with those that finish. */
-MPI_Request rl_orphan_copy(struct rl_request *request)
+static void destroy(struct rl_copy *copy)
 {
-    static struct rl_copy *first, **end = &first;
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct rl_copy *copy = request->copy;
-    copy->handle = request->handle;
-    request->copy = NULL;
-    pthread_mutex_lock(&lock);
-    for (int looks = 0;; looks++) {
-        if (copy != NULL) {
-            copy->next = NULL;
-            *end = copy;
-            end = &copy->next;
-        }
-        if (looks == 2 || first == NULL || first->next == NULL)
-            break;
-        copy = first;
-        first = copy->next;
-        int done = 0;
-        PMPI_Test(&copy->handle, &done, MPI_STATUS_IGNORE);
-        if (done) {
-            free(copy);
-            copy = NULL;
-        }
+    if (copy->size <= SMALL_COPY) {
+        free(copy);
+    } else {
+        large_bytes -= copy->size;
+        munmap(copy, sizeof *copy + copy->size);
     }
+}
+
+void rl_copy_land(const struct rl_copy *copy, size_t bytes)
+{
+    memcpy(copy->home, copy->bytes, bytes < copy->size ? bytes : copy->size);
+}
+
+static void append(struct queue *queue, struct rl_copy *copy)
+{
+    copy->next = NULL;
+    if (queue->length++ > 0)
+        queue->last->next = copy;
+    else
+        queue->first = copy;
+    queue->last = copy;
+}
+
+static void test_oldest(struct queue *queue, size_t count)
+{
+    for (size_t i = 0; i < count && queue->length > 0; i++) {
+        struct rl_copy *copy = queue->first;
+        queue->first = copy->next;
+        queue->length--;
+        MPI_Status status;
+        int done = 0, cancelled = 0;
+        PMPI_Test(&copy->orphan, &done, &status);
+        if (!done) {
+            append(queue, copy);
+            continue;
+        }
+        PMPI_Test_cancelled(&status, &cancelled);
+        if (copy->home != NULL && !cancelled)
+            rl_copy_land(copy, status._ucount);
+        destroy(copy);
+    }
+}
+
+void rl_land_orphans(void)
+{
+    if (receives.first == NULL)
+        return;
+    pthread_mutex_lock(&lock);
+    test_oldest(&receives, receives.length);
     pthread_mutex_unlock(&lock);
-    PMPI_Isend(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_SELF, &request->handle);
-    return request->handle;
+}
+
+void rl_copy_release(struct rl_copy *copy)
+{
+    if (copy == NULL)
+        return;
+    if (copy->orphan == NULL) {
+        destroy(copy);
+        return;
+    }
+    pthread_mutex_lock(&lock);
+    append(copy->home != NULL ? &receives : &sends, copy);
+    test_oldest(&sends, 2); /* two for each new one keeps up with those that finish */
+    pthread_mutex_unlock(&lock);
+    rl_land_orphans();
 }

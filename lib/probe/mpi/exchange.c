@@ -1,4 +1,6 @@
 /* MPI_Sendrecv and its in-place form: one call that waits for two operations. */
+#include "probe/core/handles.h"
+#include "probe/mpi/copies.h"
 #include "probe/mpi/watch.h"
 
 #include <stdlib.h>
@@ -16,35 +18,50 @@ enum {
     IN
 };
 
-/* The send half is a standard send, so --strict makes it wait for its receiver too. */
-static int exchange_strictly(const struct half halves[2], MPI_Comm comm, MPI_Status *status)
+static int start_half(const struct half *out, MPI_Comm comm, MPI_Request *request)
 {
-    const struct half *out = &halves[OUT], *in = &halves[IN];
-    MPI_Request request;
-    int result =
-        PMPI_Issend(out->buffer, out->count, out->type, out->peer, out->tag, comm, &request);
-    if (result != MPI_SUCCESS)
-        return result;
-    result = PMPI_Recv(in->buffer, in->count, in->type, in->peer, in->tag, comm, status);
-    if (result != MPI_SUCCESS) {
-        PMPI_Request_free(&request);
-        return result;
-    }
-    return PMPI_Wait(&request, MPI_STATUS_IGNORE);
+    return (rl_strict() ? PMPI_Issend : PMPI_Isend)(out->buffer, out->count, out->type, out->peer,
+                                                    out->tag, comm, request);
 }
 
-static int replace_strictly(const struct half halves[2], MPI_Comm comm, MPI_Status *status)
+/* `*copy` is for the caller to free. */
+static int start_copied_half(const struct half *out, void **copy, MPI_Comm comm,
+                             MPI_Request *request)
 {
-    const struct half *out = &halves[OUT];
     int room = 0, used = 0;
     int result = PMPI_Pack_size(out->count, out->type, comm, &room);
-    void *copy = malloc((size_t)room + 1);
+    *copy = rl_probe_memory((size_t)room);
     if (result == MPI_SUCCESS)
-        result = PMPI_Pack(out->buffer, out->count, out->type, copy, room, &used, comm);
-    if (result == MPI_SUCCESS)
-        result = exchange_strictly(
-            (struct half[]){{copy, used, MPI_PACKED, out->peer, out->tag}, halves[IN]}, comm,
-            status);
+        result = PMPI_Pack(out->buffer, out->count, out->type, *copy, room, &used, comm);
+    if (result != MPI_SUCCESS)
+        return result;
+    return start_half(&(struct half){*copy, used, MPI_PACKED, out->peer, out->tag}, comm, request);
+}
+
+/*
+ * The send half is a standard send, so --strict makes it wait for its receiver too. This lets go
+ * of the lock on order once that half is on its way.
+ */
+static int perform_in_halves(const struct half halves[2], bool in_place,
+                             const struct rl_group *group, MPI_Comm comm, MPI_Status *status)
+{
+    const struct half *in = &halves[IN];
+    MPI_Request request;
+    void *copy = NULL;
+    int result = in_place ? start_copied_half(&halves[OUT], &copy, comm, &request)
+                          : start_half(&halves[OUT], comm, &request);
+    rl_unlock_order();
+    if (result == MPI_SUCCESS) {
+        const int from = rl_strict() && in->peer == MPI_ANY_SOURCE && in->count >= 0
+                             ? rl_choose_source(group, in->tag, comm, RL_CHOOSE_TO_WAIT)
+                             : in->peer;
+        result = PMPI_Recv(in->buffer, in->count, in->type, from, in->tag, comm, status);
+        if (result != MPI_SUCCESS && result != MPI_ERR_TRUNCATE) {
+            PMPI_Request_free(&request);
+            return result; /* the send may still need the copy */
+        }
+        PMPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
     free(copy);
     return result;
 }
@@ -52,8 +69,6 @@ static int replace_strictly(const struct half halves[2], MPI_Comm comm, MPI_Stat
 static int perform(const struct half halves[2], bool in_place, MPI_Comm comm, MPI_Status *status)
 {
     const struct half *out = &halves[OUT], *in = &halves[IN];
-    if (rl_strict())
-        return (in_place ? replace_strictly : exchange_strictly)(halves, comm, status);
     if (in_place)
         return PMPI_Sendrecv_replace(in->buffer, in->count, in->type, out->peer, out->tag, in->peer,
                                      in->tag, comm, status);
@@ -106,16 +121,20 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
         status = &spare;
 
     struct rl_call call;
+    rl_lock_order();
     rl_enter(&call, site, RL_WAIT_ALL, ops, 2);
     struct rl_watch *watch = rl_strict() ? watch_halves(group, halves, ops) : NULL;
-    const int result = perform(halves, in_place, comm, status);
+    const int result = rl_strict() || rl_mpi_is_threaded
+                           ? perform_in_halves(halves, in_place, group, comm, status)
+                           : perform(halves, in_place, comm, status);
     for (int i = OUT; i <= IN; i++)
         rl_settle(&ops[i], group, result, status);
     if (watch != NULL) {
-        watch->outcome = ops[IN].op;
+        rl_watch_conclude(watch, &ops[IN].op);
         rl_watch_end(watch);
         rl_watch_free(watch);
         rl_end_truncation_wait();
+        rl_land_orphans();
     }
     rl_leave(&call, ops, 2);
     return result;

@@ -25,6 +25,7 @@ static int forget(MPI_Comm comm, int key, void *value, void *unused)
 {
     (void)comm, (void)key, (void)unused;
     struct rl_group *group = value;
+    group->is_freed = true;
     rl_close_channel(group->channel);
     rl_group_release(group);
     return MPI_SUCCESS;
@@ -85,7 +86,7 @@ static uint64_t mix_members(uint64_t sum, const struct rl_group *group)
 void rl_adopt_by_members(MPI_Comm comm)
 {
     /* Threads may make several at once, in another order on each rank. */
-    if (comm == MPI_COMM_NULL || (rl_own_block->tables.state.flags & RL_STATE_THREADED))
+    if (comm == MPI_COMM_NULL || rl_mpi_is_threaded)
         return;
     struct rl_group *group = describe(comm);
     for (int rank = 0; rank < group->size; rank++)
@@ -139,12 +140,14 @@ struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site)
             rl_require_mpi_running(site);
         return &nobody;
     }
-    if (rl_mpi_is_funneled)
-        rl_require_main_thread(site);
+    if (rl_mpi_limits_threads)
+        rl_require_allowed_thread(site);
     if (comm == MPI_COMM_WORLD)
         return world;
     if (comm == MPI_COMM_NULL || comm == NULL)
         return &nobody;
+    if (rl_strict())
+        rl_require_alive(comm, "communicator", site);
     struct rl_group *group = NULL;
     int found = 0;
     rl_blamed_site = site;

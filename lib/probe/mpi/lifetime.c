@@ -2,13 +2,11 @@
 #include "probe/mpi/probe.h"
 #include "trace/stamps.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool rl_mpi_running;
-bool rl_mpi_has_fortran;
 
 static const char REBUILD[] = "Build it with the mpicc that `ranklab doctor` names.";
 
@@ -46,9 +44,6 @@ static void begin(uint32_t site)
     rl_errors_begin();
     rl_threads_begin();
     rl_mpi_running = true;
-    rl_mpi_has_fortran = dlsym(RTLD_DEFAULT, "mpi_send_") != NULL;
-    if (rl_mpi_has_fortran)
-        rl_raise_flags(RL_STATE_UNMODELLED);
     rl_stamp(RL_STAMP_WORK_BEGINS);
 }
 
@@ -70,6 +65,8 @@ static int initialise(const char *name, const void *caller, int *argc, char ***a
         rl_rank_set_add(&everyone, rank);
     rl_open_channel(RL_CHANNEL_LIFETIME, &everyone);
     rl_raise_flags(RL_STATE_INITIALISED);
+    rl_look_for_bypass();
+    rl_count_threads_before_mpi();
 
     /* Open MPI 4's default for windows crashes on a compare-and-swap, but is its only one for
      * threads. */
@@ -138,16 +135,3 @@ int MPI_Comm_size(MPI_Comm comm, int *size)
 {
     return ask(PMPI_Comm_size, SITE(), comm, size);
 }
-
-int MPI_Type_commit(MPI_Datatype *type)
-{
-    struct rl_call call;
-    rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);
-    const int result = PMPI_Type_commit(type);
-    if (result == MPI_SUCCESS && rl_is_derived(*type))
-        rl_acquired(*type, call.site, "datatype", "MPI_Type_free");
-    rl_leave(&call, NULL, 0);
-    return result;
-}
-
-RELEASER(Type_free, MPI_Datatype)

@@ -68,14 +68,33 @@ static bool may_share(const struct rl_loan *loan, const struct rl_loan *earlier)
 {
     const bool may_be_reply = loan->partner > 0 && (earlier->partner == loan->partner ||
                                                     earlier->partner == RL_PEER_ANY + 1);
-    return !loan->is_filled && (!earlier->is_filled || may_be_reply);
+    return !loan->is_filled && may_be_reply;
+}
+
+void rl_loan_seal(struct rl_loan *loan)
+{
+    const struct rl_span *span = loan->spans.items;
+    rl_seal(memory_at(span->start), span->end - span->start, loan->site);
+    loan->is_sealed = true;
+}
+
+void rl_loan_unseal(struct rl_loan *loan)
+{
+    const struct rl_span *span = loan->spans.items;
+    if (loan->is_sealed)
+        rl_unseal(memory_at(span->start), span->end - span->start, NULL, 0, loan->site);
+    loan->is_sealed = false;
 }
 
 static void require_free(const struct rl_loan *loan)
 {
     pthread_mutex_lock(&lock);
-    for (const struct rl_loan *other = latest; other != NULL; other = other->next)
-        if (!may_share(loan, other) && rl_spans_overlap(&loan->spans, &other->spans))
+    for (struct rl_loan *other = latest; other != NULL; other = other->next) {
+        if ((!loan->is_filled && !other->is_filled) ||
+            !rl_spans_overlap(&loan->spans, &other->spans))
+            continue;
+        rl_loan_unseal(other);
+        if (!may_share(loan, other))
             rl_complain((struct rl_report){.kind = "buffer-in-use",
                                            .advice = UNTIL_COMPLETE,
                                            .site = loan->site,
@@ -84,6 +103,7 @@ static void require_free(const struct rl_loan *loan)
                         "this call %s memory that an earlier operation is still %s",
                         loan->is_filled ? "receives into" : "sends from",
                         other->is_filled ? "receiving into" : "sending from");
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -111,7 +131,7 @@ static uint64_t fingerprint(const struct rl_spans *spans)
 void rl_loan_begin(struct rl_loan *loan)
 {
     rl_loan_check(loan);
-    if (loan->spans.count == 0 || rl_mpi_has_fortran)
+    if (loan->spans.count == 0 || rl_mpi_is_bypassed)
         return;
     if (!loan->is_filled)
         loan->fingerprint = fingerprint(&loan->spans);
@@ -131,6 +151,7 @@ static bool take_back(struct rl_loan *loan)
 {
     pthread_mutex_lock(&lock);
     const bool was_out = loan->link != NULL;
+    rl_loan_unseal(loan);
     if (was_out) {
         loan_count--;
         *loan->link = loan->next;

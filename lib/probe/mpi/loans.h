@@ -13,6 +13,7 @@ struct rl_loan {
     int partner; /* the peer of a receive or of a blocking send, plus 1; else 0 */
     struct rl_spans spans;
 
+    bool is_sealed;
     uint64_t fingerprint;
     struct rl_loan *next;
     struct rl_loan **link; /* what points to it, while it is out */
@@ -23,6 +24,10 @@ void rl_loan_check(struct rl_loan *loan);
 
 /* The same, and then the loan is out until it is returned or dropped. */
 void rl_loan_begin(struct rl_loan *loan);
+
+/* Until the loan ends, the program's own use of its one span is a finding. See rl_seal. */
+void rl_loan_seal(struct rl_loan *loan);
+void rl_loan_unseal(struct rl_loan *loan);
 
 /* The operation is complete, in the current call. Its memory must have been left alone. */
 void rl_loan_return(struct rl_loan *loan);

@@ -1,5 +1,6 @@
 /* What every blocking collective does before and after the real call. */
 #include "probe/mpi/agreement.h"
+#include "probe/mpi/copies.h"
 
 #include <ranklab/random.h>
 #include <unistd.h>
@@ -38,8 +39,8 @@ void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64
     if (!synchronise)
         collective->pending.op.flags |= RL_OP_MAY_BUFFER;
     rl_enter(&collective->call, collective->site, RL_WAIT_ALL, &collective->pending, 1);
-    if (synchronise && channel == collective->group->channel)
-        rl_announce(collective, true);
+    if (rl_strict() && channel == collective->group->channel)
+        rl_announce(collective, synchronise);
     if (!synchronise || all_agree(collective, comm))
         return;
     /* Stay in the call, where the collector sees every rank's line and names the difference. */
@@ -51,6 +52,7 @@ int rl_collective_leave(struct rl_collective *collective, int result)
 {
     if (result != MPI_SUCCESS)
         collective->pending.op.flags |= RL_OP_WITHDRAWN;
+    rl_land_orphans();
     rl_leave(&collective->call, &collective->pending, 1);
     return result;
 }

@@ -1,4 +1,5 @@
 /* Blocking point-to-point calls. */
+#include "probe/mpi/copies.h"
 #include "probe/mpi/watch.h"
 
 bool rl_is_derived(MPI_Datatype type)
@@ -21,6 +22,8 @@ uint64_t rl_payload(int count, MPI_Datatype type)
         return 0;
     if (type == latest.type)
         return latest.size * (uint64_t)count;
+    if (rl_strict())
+        rl_require_alive(type, "datatype", 0);
     MPI_Count size = 0;
     PMPI_Type_size_x(type, &size);
     if (!rl_is_derived(type)) {
@@ -80,11 +83,11 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
     int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,       \
                    MPI_Comm comm)                                                           \
     {                                                                                       \
-        if (!rl_mpi_running || rl_mpi_is_funneled)                                          \
+        if (!rl_mpi_running || rl_mpi_limits_threads)                                       \
             rl_group_of(comm, SITE());                                                      \
         rl_named_peer = to;                                                                 \
         MPI_Request request;                                                                \
-        if (rl_mpi_is_layered || rl_strict())                                               \
+        if (rl_mpi_is_layered || rl_strict() || rl_mpi_is_threaded)                         \
             return send_in_order(start, buffer, flags, SITE(), count, type, to, tag, comm); \
         const int result = (start)(buffer, count, type, to, tag, comm, &request);           \
         return result == MPI_SUCCESS                                                        \
@@ -115,6 +118,7 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
     struct rl_pending pending = rl_message(RL_OP_SEND, group, to, tag, count, type);
     pending.op.flags |= flags;
     struct rl_call call;
+    rl_lock_order();
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
     if (rl_strict()) {
         struct rl_watch *watch = rl_watch_message(group, site, &pending.op, buffer, count, type);
@@ -124,6 +128,7 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
     }
     MPI_Request request;
     int result = start(buffer, count, type, to, tag, comm, &request);
+    rl_unlock_order();
     if (result == MPI_SUCCESS)
         result = PMPI_Wait(&request, MPI_STATUS_IGNORE);
     if (result != MPI_SUCCESS)
@@ -160,12 +165,13 @@ __attribute__((cold, noinline)) static void watch(struct receipt *receipt, const
 
 __attribute__((cold, noinline)) static void end_watch(struct receipt *receipt, int result)
 {
-    receipt->watch->outcome = receipt->pending.op;
+    rl_watch_conclude(receipt->watch, &receipt->pending.op);
     rl_watch_end(receipt->watch);
     if (receipt->message != NULL && result == MPI_SUCCESS)
         rl_watch_matched(receipt->watch, *receipt->message);
     rl_watch_free(receipt->watch);
     rl_end_truncation_wait();
+    rl_land_orphans();
 }
 
 /* Enters a blocking call, and returns the source to ask MPI for. */
@@ -177,7 +183,8 @@ static inline int await(struct receipt *receipt, uint32_t site, const void *buff
         return from;
     watch(receipt, buffer, count, type);
     return from == MPI_ANY_SOURCE && count >= 0
-               ? rl_choose_source(receipt->group, (int)receipt->pending.op.tag, comm)
+               ? rl_choose_source(receipt->group, (int)receipt->pending.op.tag, comm,
+                                  RL_CHOOSE_TO_WAIT)
                : from;
 }
 
@@ -235,9 +242,17 @@ static int polled(struct receipt *receipt, uint32_t site, int result, const int 
     return received(receipt, result);
 }
 
+static int source_to_poll(const struct receipt *receipt, int from, MPI_Comm comm)
+{
+    if (from != MPI_ANY_SOURCE || !rl_strict())
+        return from;
+    return rl_choose_source(receipt->group, (int)receipt->pending.op.tag, comm, RL_CHOOSE_TO_POLL);
+}
+
 int MPI_Iprobe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status)
 {
     RECEIVE(RL_OP_PROBE, 0, MPI_BYTE);
+    from = source_to_poll(&receipt, from, comm);
     return polled(&receipt, site, PMPI_Iprobe(from, tag, comm, found, receipt.status), found);
 }
 
@@ -246,11 +261,14 @@ int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *messa
 {
     RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
     receipt.message = message;
+    if (rl_mpi_is_threaded)
+        receipt.group->lost_count = true; /* it is listed only after it has matched */
+    from = source_to_poll(&receipt, from, comm);
     const int result = PMPI_Improbe(from, tag, comm, found, message, receipt.status);
     return polled(&receipt, site, result, found);
 }
 
-#define MATCHED(name, last_type)                                                     \
+#define MATCHED(name, last_type, made)                                               \
     int MPI_##name(void *buffer, int count, MPI_Datatype type, MPI_Message *message, \
                    last_type last)                                                   \
     {                                                                                \
@@ -259,9 +277,11 @@ int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *messa
         if (rl_strict() && message != NULL)                                          \
             rl_check_matched(call.site, *message, buffer, count, type);              \
         const int result = PMPI_##name(buffer, count, type, message, last);          \
+        if (result == MPI_SUCCESS)                                                   \
+            rl_made(made);                                                           \
         rl_leave(&call, NULL, 0);                                                    \
         return result;                                                               \
     }
 
-MATCHED(Mrecv, MPI_Status *)
-MATCHED(Imrecv, MPI_Request *)
+MATCHED(Mrecv, MPI_Status *, NULL)
+MATCHED(Imrecv, MPI_Request *, *last)

@@ -5,6 +5,7 @@
 #include "probe/core/complaints.h"
 
 #include <mpi.h>
+#include <pthread.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -15,14 +16,17 @@
 #define UNWRAP(...) __VA_ARGS__
 
 /* Defines the wrapper of a call that frees an object. */
-#define RELEASER(name, handle_type)                                              \
+#define RELEASER(name, handle_type, noun)                                        \
     int MPI_##name(handle_type *handle) /* NOLINT(bugprone-macro-parentheses) */ \
     {                                                                            \
         struct rl_call call;                                                     \
         rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                          \
-        if (handle != NULL)                                                      \
-            rl_released(*handle);                                                \
+        const void *object = handle != NULL ? *handle : NULL;                    \
+        rl_require_alive(object, noun, call.site);                               \
+        const struct rl_ending ending = rl_releasing(object, noun);              \
         const int result = PMPI_##name(handle);                                  \
+        if (result == MPI_SUCCESS)                                               \
+            rl_released(ending, call.site);                                      \
         rl_leave(&call, NULL, 0);                                                \
         return result;                                                           \
     }
@@ -33,7 +37,8 @@ struct rl_group {
     uint64_t children; /* communicators and windows made from it so far */
     uint64_t turns;    /* collectives announced on it so far */
     bool is_inter;     /* then `size` and `world` are the remote group's, and `members` both's */
-    bool lost_count;   /* it is no longer known which message a receive takes */
+    _Atomic bool lost_count; /* it is no longer known which message a receive takes */
+    bool is_freed;           /* its handle may no longer be used */
     _Atomic int references;
     int rank;
     int size;
@@ -45,15 +50,37 @@ struct rl_group {
 extern bool rl_mpi_running;
 void rl_require_mpi_running(uint32_t site);
 
-/* Fortran's bindings are loaded, and calls through them bypass the wrappers. */
-extern bool rl_mpi_has_fortran;
+/* The program or a library of it, such as Fortran's bindings, calls MPI by its PMPI_ names. */
+extern bool rl_mpi_is_bypassed;
+void rl_look_for_bypass(void); /* before MPI has loaded its components */
 
 /* Called by the thread that started MPI. */
 void rl_threads_begin(void);
 
-/* Set under --strict if no other thread may call MPI. rl_group_of then holds them to that. */
-extern bool rl_mpi_is_funneled;
-void rl_require_main_thread(uint32_t site);
+/* Threads may be in MPI at once. */
+extern bool rl_mpi_is_threaded;
+void rl_count_threads_before_mpi(void);
+void rl_watch_sleepers(void);
+
+/* Held while a message is numbered and given to MPI, so that threads do both in one order. */
+extern pthread_mutex_t rl_order_lock;
+
+static inline void rl_lock_order(void)
+{
+    if (rl_mpi_is_threaded)
+        pthread_mutex_lock(&rl_order_lock);
+}
+
+static inline void rl_unlock_order(void)
+{
+    if (rl_mpi_is_threaded)
+        pthread_mutex_unlock(&rl_order_lock);
+}
+
+/* Set under --strict if threads may not all call MPI at will. rl_group_of then holds them to that.
+ */
+extern bool rl_mpi_limits_threads;
+void rl_require_allowed_thread(uint32_t site);
 
 void rl_groups_begin(void);
 
@@ -97,6 +124,11 @@ static inline int rl_world_rank(const struct rl_group *group, int rank)
 }
 
 bool rl_is_derived(MPI_Datatype type);
+
+/* A handle that outlives the program's, which it may free as soon as a call returns. */
+MPI_Datatype rl_keep_type(MPI_Datatype type);
+void rl_release_type(MPI_Datatype type);
+
 uint64_t rl_payload(int count, MPI_Datatype type);
 
 /* A send, a receive or a probe. */
@@ -107,8 +139,15 @@ struct rl_pending rl_message(enum rl_op_kind kind, const struct rl_group *group,
 void rl_settle(struct rl_pending *pending, const struct rl_group *group, int result,
                const MPI_Status *status);
 
-/* The source that --strict puts in place of MPI_ANY_SOURCE. It waits until there is one. */
-int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm);
+/* What a wildcard does while no message has come. */
+enum rl_choice {
+    RL_CHOOSE_TO_WAIT, /* waits for one */
+    RL_CHOOSE_TO_POST, /* gives the others time to send, and then stays a wildcard */
+    RL_CHOOSE_TO_POLL, /* stays a wildcard */
+};
+
+/* The source that --strict puts in place of MPI_ANY_SOURCE. */
+int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm, enum rl_choice choice);
 
 struct rl_exchange;
 
@@ -140,7 +179,21 @@ int rl_collective_leave(struct rl_collective *collective, int result);
 
 /* An object that the program should give to the call named `release`. */
 void rl_acquired(const void *handle, uint32_t site, const char *noun, const char *release);
-void rl_released(const void *handle);
+
+/* Any object that MPI has just given out. */
+void rl_made(const void *handle);
+
+/* Before and after the call at `site` that frees an object, whose callbacks may still use it. */
+struct rl_ending {
+    void *object;
+    uint64_t births;
+};
+struct rl_ending rl_releasing(const void *handle, const char *noun);
+void rl_released(struct rl_ending ending, uint32_t site);
+
+/* Stops this rank at `site`, or with 0 at its stack, if that has happened to the handle. */
+void rl_require_alive(const void *handle, const char *noun, uint32_t site);
+
 void rl_report_leaks(void);
 void rl_report_leaked_requests(void);
 

@@ -1,16 +1,20 @@
 /*
  * Under --strict, finds accesses to the same bytes of a window that nothing orders. Between two
  * fences that is any two, so each target collects everyone's. Under a lock or MPI_Win_start, it is
- * any two of one origin with no flush between them.
+ * any two of one origin with no flush between them. Between a post and its wait it is any two
+ * origins', which tell the target by letter.
  */
+#include "probe/core/directory.h"
 #include "probe/core/handles.h"
 #include "probe/mpi/windows.h"
 
 #include <inttypes.h>
+#include <ranklab/random.h>
 #include <stdlib.h>
 
 enum {
-    MAX_TOUCHES = 16384 /* of one rank in one epoch; later ones go unchecked */
+    MAX_TOUCHES = 16384, /* of one rank in one epoch; later ones go unchecked */
+    MAX_TOLD = 64        /* of those, how many one target hears of by letter */
 };
 
 struct rl_touch {
@@ -27,11 +31,13 @@ void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int
     if (rl_own_block->tables.state.flags & RL_STATE_UNMODELLED)
         return;
     struct rl_touches *log = window->other_epochs > 0 ? &window->unflushed : &window->fenced;
+    rl_lock_order();
     if (log->items == NULL)
         log->items = rl_probe_memory(MAX_TOUCHES * sizeof *log->items);
     for (size_t i = 0; i < spans->count && log->count < MAX_TOUCHES; i++)
         log->items[log->count++] =
             (struct rl_touch){spans->items[i], site, rl_own_block->setup.rank, target, kind};
+    rl_unlock_order();
 }
 
 static int by_place(const void *left, const void *right)
@@ -89,7 +95,7 @@ static void sweep(const struct rl_window *window, struct rl_touch *touches, size
     }
 }
 
-void rl_check_unflushed(struct rl_window *window, int target, bool only_locally)
+static void check_unflushed(struct rl_window *window, int target, bool only_locally)
 {
     struct rl_touches *log = &window->unflushed;
     /* Accesses to other targets are checked at their own flush. */
@@ -110,6 +116,51 @@ void rl_check_unflushed(struct rl_window *window, int target, bool only_locally)
         if (log->items[i].kind == RL_OP_PUT)
             log->items[kept++] = log->items[i];
     log->count = kept;
+}
+
+void rl_check_unflushed(struct rl_window *window, int target, bool only_locally)
+{
+    rl_lock_order();
+    check_unflushed(window, target, only_locally);
+    rl_unlock_order();
+}
+
+static uint64_t letter_key(const struct rl_window *window, int target, uint64_t epoch,
+                           uint64_t index)
+{
+    return rl_mix(rl_mix(rl_mix(window->channel, RL_OP_SIGNAL), epoch),
+                  index * RL_MAX_RANKS + (uint64_t)target);
+}
+
+void rl_tell_targets(struct rl_window *window)
+{
+    uint8_t told[RL_MAX_RANKS] = {0};
+    for (size_t i = 0; i < window->unflushed.count && window->channel != RL_CHANNEL_UNKNOWN; i++) {
+        const struct rl_touch *touch = &window->unflushed.items[i];
+        const struct rl_epoch *epoch = &window->partners[touch->target].epochs[RL_ACCESS];
+        if (epoch->is_open && told[touch->target] < MAX_TOLD)
+            rl_post_letter(letter_key(window, touch->target, epoch->number, told[touch->target]++),
+                           touch, sizeof *touch);
+    }
+}
+
+void rl_check_exposed(const struct rl_window *window)
+{
+    const struct rl_group *group = window->group;
+    if (window->channel == RL_CHANNEL_UNKNOWN || rl_mpi_is_bypassed)
+        return;
+    struct rl_touch *touches = rl_probe_memory((size_t)group->size * MAX_TOLD * sizeof *touches);
+    size_t count = 0;
+    for (int origin = 0; origin < group->size; origin++) {
+        const struct rl_epoch *epoch = &window->partners[origin].epochs[RL_EXPOSURE];
+        for (uint64_t i = 0; epoch->is_open && i < MAX_TOLD; i++, count++)
+            if (!rl_read_letter(group->world[origin],
+                                letter_key(window, group->rank, epoch->number, i), &touches[count],
+                                sizeof *touches))
+                break;
+    }
+    sweep(window, touches, count, "MPI_Win_wait");
+    free(touches);
 }
 
 void rl_check_fenced(struct rl_window *window)

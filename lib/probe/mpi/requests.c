@@ -1,5 +1,7 @@
 #include "probe/mpi/requests.h"
 
+#include "probe/mpi/copies.h"
+
 #include <pthread.h>
 #include <ranklab/random.h>
 #include <stdlib.h>
@@ -30,14 +32,16 @@ void rl_request_free(struct rl_request *request)
 {
     rl_watch_free(request->watch);
     rl_group_release(request->group);
-    free(request->copy);
+    rl_copy_release(request->copy);
+    if (request->has_stand_ins)
+        rl_release_type(request->arguments.type);
     free(request);
 }
 
 /* A wait on a shared handle does not show whose buffer it frees, so none of them is watched. */
 static void tell_apart(struct rl_request *request, const struct rl_request *others)
 {
-    request->watch->handle = request->handle;
+    request->watch->handle = rl_live_handle(request);
     while (others != NULL && others->handle != request->handle)
         others = others->next;
     if (others == NULL)
@@ -86,6 +90,8 @@ int rl_request_leave(struct rl_call *call, struct rl_request *request, int resul
     if (result == MPI_SUCCESS) {
         rl_leave(call, NULL, 0);
         request->handle = *handle;
+        if (rl_strict())
+            rl_made(*handle);
         rl_request_file(request);
     } else {
         request->pending.op.flags |= RL_OP_WITHDRAWN;
@@ -99,7 +105,9 @@ void rl_report_leaked_requests(void)
 {
     for (size_t i = 0; i < BUCKETS; i++)
         for (const struct rl_request *request = buckets[i]; request != NULL;
-             request = request->next)
+             request = request->next) {
+            if (request->watch != NULL)
+                rl_watch_drop_loans(request->watch);
             rl_complain(
                 (struct rl_report){
                     .kind = "leak",
@@ -111,4 +119,5 @@ void rl_report_leaked_requests(void)
                     .site = request->site},
                 request->active ? "this operation is started but never completed"
                                 : "this persistent request is never given to MPI_Request_free");
+        }
 }

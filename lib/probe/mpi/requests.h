@@ -6,18 +6,37 @@
 
 #pragma GCC visibility push(hidden)
 
+struct rl_arguments {
+    void *buffer;
+    int count;
+    MPI_Datatype type;
+    int peer;
+    int tag;
+    MPI_Comm comm;
+};
+
 struct rl_request {
-    MPI_Request handle;
+    MPI_Request handle;   /* the program's */
+    MPI_Request stand_in; /* what MPI is asked about in its place, or NULL */
     struct rl_pending pending;
     struct rl_op recipe; /* what each start of a persistent request does */
     struct rl_group *group;
-    struct rl_watch *watch; /* only under --strict */
-    struct rl_copy *copy;   /* what MPI sends in place of the buffer, or NULL */
+    struct rl_watch *watch;        /* only under --strict */
+    struct rl_copy *copy;          /* what MPI uses in place of the buffer, or NULL */
+    struct rl_arguments arguments; /* only if it has stand-ins */
+    bool has_stand_ins;
+    bool has_own_handle; /* from the pool that only MPI's messages draw on, and not shared */
+    struct rl_ending ending;
     uint32_t site;
     bool persistent;
     bool active;
     struct rl_request *next;
 };
+
+static inline MPI_Request rl_live_handle(const struct rl_request *request)
+{
+    return request->stand_in != NULL ? request->stand_in : request->handle;
+}
 
 struct rl_request *rl_request_new(struct rl_group *group, struct rl_pending pending);
 void rl_request_free(struct rl_request *request);
@@ -34,11 +53,15 @@ void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *re
 int rl_request_leave(struct rl_call *call, struct rl_request *request, int result,
                      const MPI_Request *handle);
 
-/* Under --strict, the buffer that a standard send should hand to MPI. */
-const void *rl_send_from_copy(struct rl_request *request, const void *buffer, MPI_Datatype type);
+/* Starts a standard send or a receive in the way of --strict. */
+int rl_start_strictly(struct rl_request *request, const struct rl_arguments *arguments,
+                      MPI_Request *made);
 
-/* Leaves that send to finish by itself, and returns a new handle for `request` that is complete. */
-MPI_Request rl_orphan_copy(struct rl_request *request);
+/* If it works on a copy, the operation is left to finish by itself. */
+void rl_let_go(struct rl_request *request);
+
+/* The operation is complete, and a receive's data goes where it belongs. */
+void rl_end_copy(struct rl_request *request, size_t bytes_received);
 
 #pragma GCC visibility pop
 

@@ -10,20 +10,21 @@ struct holdings {
 static struct holdings holdings_of(const struct rl_collective *collective)
 {
     const int all = collective->group->size, rank = collective->group->rank;
-    const bool is_root = rank == collective->root;
+    const bool is_root = rl_is_root(collective);
+    const int own = !(is_root && collective->group->is_inter); /* such a root has no share */
     switch (collective->exchange->flow) {
     case RL_FLOW_BROADCAST:
         return (struct holdings){is_root, !is_root};
     case RL_FLOW_SCATTER:
-        return (struct holdings){is_root ? all : 0, 1};
+        return (struct holdings){is_root ? all : 0, own};
     case RL_FLOW_GATHER:
-        return (struct holdings){1, is_root ? all : 0};
+        return (struct holdings){own, is_root ? all : 0};
     case RL_FLOW_ALLGATHER:
         return (struct holdings){1, all};
     case RL_FLOW_ALLTOALL:
         return (struct holdings){all, all};
     case RL_FLOW_REDUCE:
-        return (struct holdings){1, is_root};
+        return (struct holdings){own, is_root};
     case RL_FLOW_ALLREDUCE:
         return (struct holdings){1, 1};
     case RL_FLOW_EXSCAN:
@@ -83,6 +84,8 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
     const struct rl_exchange *x = collective->exchange;
     struct rl_group *group = collective->group;
     struct rl_watch *watch = rl_watch_new(group, collective->site);
+    if (rl_stands_by(collective))
+        return watch;
     if (x->op != NULL)
         rl_named = (struct rl_named){collective->site, x, x->out.count, x->out.type, 0, x->op};
     if (x->op == MPI_REPLACE || x->op == MPI_NO_OP)
@@ -90,12 +93,14 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
                   "%s is only for windows, and %s cannot use it", rl_reduction_name(x->op),
                   collective->name);
     /* With a bad root MPI has the better complaint. */
-    if (group->rank < 0 || group->is_inter ||
-        (collective->root != MPI_PROC_NULL && rl_world_rank(group, collective->root) < 0))
+    if (group->size == 0 || (group->is_inter && x->flow == RL_FLOW_REDUCE_SCATTER) ||
+        (collective->root != MPI_PROC_NULL && !rl_is_root(collective) &&
+         rl_world_rank(group, collective->root) < 0))
         return watch;
+    const int rank = group->is_inter ? 0 : group->rank;
     const struct holdings holdings = holdings_of(collective);
-    add_side(&watch->read.spans, &x->out, holdings.out, group->rank);
-    add_side(&watch->filled.spans, &x->in, holdings.in, group->rank);
+    add_side(&watch->read.spans, &x->out, holdings.out, rank);
+    add_side(&watch->filled.spans, &x->in, holdings.in, rank);
     /* A buffer that is too small runs into its neighbour, and that is not the mistake. */
     rl_loan_check(&watch->read);
     rl_loan_check(&watch->filled);

@@ -16,6 +16,8 @@ struct rl_recipe rl_recipe_of(MPI_Datatype type)
     recipe.types = rl_probe_memory((size_t)recipe.type_count * sizeof(MPI_Datatype));
     PMPI_Type_get_contents(type, integers, addresses, recipe.type_count, recipe.integers,
                            recipe.addresses, recipe.types);
+    for (int i = 0; i < recipe.type_count; i++)
+        rl_made(recipe.types[i]);
     return recipe;
 }
 
@@ -27,6 +29,20 @@ void rl_recipe_free(struct rl_recipe *recipe)
     free(recipe->integers);
     free(recipe->addresses);
     free(recipe->types);
+}
+
+MPI_Datatype rl_keep_type(MPI_Datatype type)
+{
+    if (rl_is_derived(type))
+        PMPI_Type_dup(type, &type);
+    rl_made(type);
+    return type;
+}
+
+void rl_release_type(MPI_Datatype type)
+{
+    if (rl_is_derived(type))
+        PMPI_Type_free(&type);
 }
 
 int64_t rl_stride_of(MPI_Datatype type)

@@ -11,7 +11,7 @@
 #include <ranklab/random.h>
 #include <stdlib.h>
 
-/* Receives in progress, as a ring in the order of posting. Only one thread at a time gets here. */
+/* Receives in progress, as a ring in the order of posting. Under the lock on order. */
 static struct rl_watch posted = {.earlier = &posted, .later = &posted};
 
 static bool is_in_order(const volatile struct rl_block *block)
@@ -72,9 +72,11 @@ void rl_watch_free(struct rl_watch *watch)
 {
     if (watch == NULL)
         return;
+    rl_lock_order();
     if (watch->later != NULL)
         watch->group->lost_count = true;
     unlist(watch);
+    rl_unlock_order();
     rl_watch_drop_loans(watch);
     rl_spans_free(&watch->read.spans);
     rl_spans_free(&watch->filled.spans);
@@ -98,6 +100,29 @@ static void require_posted_receive(const struct rl_op *send, uint32_t site)
                   "this ready send starts before rank %d has posted a receive for it", send->peer);
 }
 
+static bool may_compete(const struct rl_op *a, const struct rl_op *b)
+{
+    return a->channel == b->channel &&
+           (a->peer == b->peer || a->peer == RL_PEER_ANY || b->peer == RL_PEER_ANY) &&
+           (a->tag == b->tag || ((a->flags | b->flags) & RL_OP_ANY_TAG));
+}
+
+static void list(struct rl_watch *watch)
+{
+    watch->thread = pthread_self();
+    rl_lock_order();
+    /* Two threads' receives may reach MPI in either order. */
+    for (const struct rl_watch *other = posted.later; rl_mpi_is_threaded && other != &posted;
+         other = other->later)
+        if (!pthread_equal(other->thread, watch->thread) &&
+            may_compete(&other->asked, &watch->asked))
+            watch->group->lost_count = true;
+    watch->earlier = posted.earlier;
+    watch->later = &posted;
+    posted.earlier = posted.earlier->later = watch;
+    rl_unlock_order();
+}
+
 void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlives_call)
 {
     watch->read.partner = outlives_call ? 0 : op->peer + 1;
@@ -111,9 +136,7 @@ void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlive
     if (op->peer == RL_PEER_NONE || op->channel == RL_CHANNEL_UNKNOWN || !is_in_order(rl_own_block))
         return;
     if (op->kind == RL_OP_RECV) {
-        watch->earlier = posted.earlier;
-        watch->later = &posted;
-        posted.earlier = posted.earlier->later = watch;
+        list(watch);
     } else if (op->kind == RL_OP_SEND && op->sequence != 0) {
         if (watch->is_ready_send)
             require_posted_receive(op, watch->own.site);
@@ -131,7 +154,7 @@ static bool took_the_same(struct rl_watch *watch, const struct rl_op *taken)
             return true;
         MPI_Status status;
         int done = 0, cancelled = 0;
-        if (watch->handle != NULL)
+        if (watch->handle != NULL && !rl_mpi_is_threaded) /* or it could be freed meanwhile */
             PMPI_Request_get_status(watch->handle, &done, &status);
         if (!done) {
             watch->group->lost_count = true;
@@ -172,23 +195,39 @@ static void compare_ends(const struct rl_end *sender, const struct rl_end *own, 
                     rl_signature_text(&own->signature, room));
 }
 
-void rl_watch_end(struct rl_watch *watch)
+void rl_watch_conclude(struct rl_watch *watch, const struct rl_op *outcome)
+{
+    rl_lock_order();
+    watch->outcome = *outcome;
+    rl_unlock_order();
+}
+
+/* The key of the letter about the message that a receive took, or 0 if that is not known. */
+static uint64_t identify(struct rl_watch *watch)
 {
     const struct rl_op *taken = &watch->outcome;
-    if (taken->flags & RL_OP_WITHDRAWN) {
-        rl_watch_drop_loans(watch);
-        unlist(watch);
-        return;
-    }
-    rl_loan_return(&watch->read);
-    rl_loan_return(&watch->filled);
     const uint64_t key = envelope_key(taken->channel, taken->peer, watch->own.rank, taken->tag);
-    if (watch->later != NULL && taken->peer >= 0 && is_in_order(rl_own_block))
+    const bool took = !(taken->flags & RL_OP_WITHDRAWN) && taken->peer >= 0;
+    rl_lock_order();
+    if (took && watch->later != NULL && is_in_order(rl_own_block))
         find_number(watch, key);
     unlist(watch);
+    const bool known = took && watch->number != 0 && !watch->group->lost_count;
+    rl_unlock_order();
+    return known ? rl_mix(key, watch->number) : 0;
+}
+
+void rl_watch_end(struct rl_watch *watch)
+{
+    const uint64_t key = identify(watch);
+    const struct rl_op outcome = watch->outcome, *taken = &outcome;
+    watch->outcome.kind = RL_OP_NONE;
+    if (taken->flags & RL_OP_WITHDRAWN)
+        rl_watch_drop_loans(watch);
+    rl_loan_return(&watch->read);
+    rl_loan_return(&watch->filled);
     struct rl_end sender;
-    if (watch->number == 0 || watch->group->lost_count ||
-        !rl_read_letter(taken->peer, rl_mix(key, watch->number), &sender, sizeof sender))
+    if (key == 0 || !rl_read_letter(taken->peer, key, &sender, sizeof sender))
         return;
     const bool too_long =
         rl_truncation == RL_TRUNCATION_HELD && sender.signature.bytes > watch->own.signature.bytes;
@@ -205,7 +244,7 @@ static struct {
 
 void rl_watch_matched(const struct rl_watch *watch, MPI_Message message)
 {
-    if (!is_in_order(rl_own_block))
+    if (!is_in_order(rl_own_block) || rl_mpi_is_threaded)
         return;
     matched.message = watch->sender.site != 0 ? message : MPI_MESSAGE_NULL;
     matched.sender = watch->sender;

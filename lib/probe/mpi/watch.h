@@ -19,6 +19,7 @@ struct rl_watch {
     uint64_t number;      /* among its envelope's messages; 0 until that is known */
     struct rl_end sender; /* its site is 0 until it is known */
     MPI_Request handle;
+    pthread_t thread; /* that started it */
     bool is_cancelled;
     struct rl_watch *earlier;
     struct rl_watch *later;
@@ -34,7 +35,8 @@ struct rl_watch *rl_watch_message(struct rl_group *group, uint32_t site, const s
 /* `op` has been recorded, and MPI has not yet heard of it. */
 void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlives_call);
 
-/* A call that completes several operations sets each `outcome` before it ends any. */
+/* A call that completes several operations concludes each before it ends any. */
+void rl_watch_conclude(struct rl_watch *watch, const struct rl_op *outcome);
 void rl_watch_end(struct rl_watch *watch);
 
 /* A matched probe has ended, and `message` stands for what it took. */

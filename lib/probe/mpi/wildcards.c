@@ -8,6 +8,7 @@
 /* The second bound keeps a manager with many messages and one busy worker from timing out. */
 #define LONGEST_HOLD (50 * RL_MILLISECOND)
 #define ALL_HOLDS (500 * RL_MILLISECOND)
+#define CALM_BEFORE_POSTING (5 * RL_MILLISECOND)
 
 /* A sum that moves with any call of the others, or 0 unless all of them are blocked. */
 static uint64_t blocked_calls(const struct rl_group *group)
@@ -24,16 +25,19 @@ static uint64_t blocked_calls(const struct rl_group *group)
     return sum;
 }
 
-static void hold(const struct rl_group *group, int tag, MPI_Comm comm)
+/* The others must stand still for `calm`: one that is just leaving a barrier looks blocked too. */
+static void hold(const struct rl_group *group, int tag, MPI_Comm comm, uint64_t calm)
 {
     static uint64_t spent;
     const uint64_t start = rl_now();
-    uint64_t before = 0, held = 0;
+    uint64_t before = 0, held = 0, changed = 0;
     while (held < LONGEST_HOLD && spent + held < ALL_HOLDS) {
         const uint64_t calls = blocked_calls(group);
         int found;
         PMPI_Iprobe(MPI_ANY_SOURCE, tag, comm, &found, MPI_STATUS_IGNORE); /* for progress */
-        if (calls != 0 && calls == before)
+        if (calls == 0 || calls != before)
+            changed = held;
+        else if (held - changed >= calm)
             break;
         before = calls;
         rl_sleep(100 * RL_MICROSECOND);
@@ -42,15 +46,31 @@ static void hold(const struct rl_group *group, int tag, MPI_Comm comm)
     spent += held;
 }
 
-int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm)
+/* False if there is nothing to choose among. */
+static bool gather_candidates(const struct rl_group *group, int tag, MPI_Comm comm,
+                              enum rl_choice choice)
+{
+    int found = true;
+    if ((choice == RL_CHOOSE_TO_WAIT
+             ? PMPI_Probe(MPI_ANY_SOURCE, tag, comm, MPI_STATUS_IGNORE)
+             : PMPI_Iprobe(MPI_ANY_SOURCE, tag, comm, &found, MPI_STATUS_IGNORE)) != MPI_SUCCESS ||
+        (!found && choice == RL_CHOOSE_TO_POLL))
+        return false;
+    /* Other ranks that hold a receive must not wait for this one. It awaits no operation. */
+    if (choice == RL_CHOOSE_TO_POST)
+        rl_block_on_awaited(RL_WAIT_ALL);
+    hold(group, tag, comm, found ? 0 : CALM_BEFORE_POSTING);
+    if (choice == RL_CHOOSE_TO_POST)
+        rl_block_on_awaited(RL_WAIT_NONE);
+    return true;
+}
+
+int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm, enum rl_choice choice)
 {
     static uint64_t draws;
-    MPI_Status first;
     /* Another thread could take the chosen message. */
-    if (group->size < 2 || (rl_own_block->tables.state.flags & RL_STATE_THREADED) ||
-        PMPI_Probe(MPI_ANY_SOURCE, tag, comm, &first) != MPI_SUCCESS)
+    if (group->size < 2 || rl_mpi_is_threaded || !gather_candidates(group, tag, comm, choice))
         return MPI_ANY_SOURCE;
-    hold(group, tag, comm);
     const struct rl_block_setup *setup = &rl_own_block->setup;
     const uint64_t draw = rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), draws++);
     int order[RL_MAX_RANKS] = {0}, left = group->size < RL_MAX_RANKS ? group->size : RL_MAX_RANKS;
@@ -63,5 +83,5 @@ int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm)
             return *source;
         *source = order[left - 1];
     }
-    return first.MPI_SOURCE;
+    return MPI_ANY_SOURCE;
 }

@@ -1,11 +1,9 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
-#include "probe/core/rivals.h"
+#include "probe/core/handles.h"
 
-#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 static int keyval = MPI_KEYVAL_INVALID;
 
@@ -14,8 +12,10 @@ static void create_keyval(void)
     PMPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, MPI_WIN_NULL_DELETE_FN, &keyval, NULL);
 }
 
-struct rl_window *rl_window_of(MPI_Win handle)
+struct rl_window *rl_window_of(MPI_Win handle, uint32_t site)
 {
+    if (rl_strict())
+        rl_require_alive(handle, "window", site);
     struct rl_window *window = NULL;
     int found = 0;
     if (handle != MPI_WIN_NULL && handle != NULL && keyval != MPI_KEYVAL_INVALID)
@@ -34,6 +34,7 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
         abort();
     *window = (struct rl_window){
         .handle = handle, .group = rl_group_keep(group), .channel = channel, .comm = MPI_COMM_NULL};
+    window->partners = rl_probe_memory((size_t)group->size * sizeof *window->partners);
     PMPI_Allgather(&own, 2, MPI_INT64_T, window->extents, 2, MPI_INT64_T, comm);
     if (rl_strict())
         PMPI_Comm_split(comm, 0, 0, &window->comm); /* a dup would run the program's callbacks */
@@ -69,7 +70,7 @@ CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (
 
 int MPI_Win_fence(int promises, MPI_Win handle)
 {
-    struct rl_window *window = rl_window_of(handle);
+    struct rl_window *window = rl_window_of(handle, SITE());
     if (window == NULL)
         return PMPI_Win_fence(promises, handle);
     MANAGING(window->group);
@@ -84,7 +85,7 @@ int MPI_Win_fence(int promises, MPI_Win handle)
 
 int MPI_Win_free(MPI_Win *handle)
 {
-    struct rl_window *window = handle != NULL ? rl_window_of(*handle) : NULL;
+    struct rl_window *window = handle != NULL ? rl_window_of(*handle, SITE()) : NULL;
     if (window == NULL)
         return PMPI_Win_free(handle);
     if (rl_held_site(window) != 0)
@@ -93,15 +94,17 @@ int MPI_Win_free(MPI_Win *handle)
                   "MPI_Win_free.",
                   "the window is freed before this access has been completed");
     MANAGING(window->group);
-    if (rl_strict() && window->other_epochs > 0 && !rl_mpi_has_fortran)
+    if (rl_strict() && window->other_epochs > 0 && !rl_mpi_is_bypassed)
         rl_refuse(collective.site, "call-order",
                   "Each MPI_Win_lock needs its unlock first, and each MPI_Win_start its "
                   "MPI_Win_complete.",
                   "the window is freed while this rank's epoch is still open");
-    rl_released(*handle);
+    const struct rl_ending ending = rl_releasing(*handle, "window");
     rl_collective_enter(&collective, window->comm, window->channel);
     const int result = rl_collective_leave(&collective, PMPI_Win_free(handle));
     if (result == MPI_SUCCESS) {
+        rl_released(ending, collective.site);
+        free(window->partners);
         if (window->comm != MPI_COMM_NULL)
             PMPI_Comm_free(&window->comm);
         rl_close_channel(window->channel);
@@ -112,54 +115,3 @@ int MPI_Win_free(MPI_Win *handle)
     }
     return result;
 }
-
-enum {
-    NO_TARGET = INT_MIN
-};
-
-static void complete(struct rl_window *window, int target, const char *call)
-{
-    if (window == NULL || target == NO_TARGET || !rl_strict())
-        return;
-    rl_check_unflushed(window, target, strstr(call, "_local") != NULL);
-    rl_issue_held(window, target);
-}
-
-/* The exclusion may outlast a barrier, so the window is not judged by rivals again. */
-static void note_exclusion(struct rl_window *window)
-{
-    rl_may_have_learned();
-    if (window != NULL)
-        window->has_excluded = true;
-}
-
-/* These may wait for a lock or a target, which the probe does not model: they count as live. */
-#define SYNCHRONISER(name, parameters, arguments, completed_target, epochs_opened, excludes) \
-    int MPI_##name parameters                                                                \
-    {                                                                                        \
-        struct rl_window *window = rl_window_of(handle);                                     \
-        struct rl_call call;                                                                 \
-        rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                                      \
-        complete(window, completed_target, #name);                                           \
-        const int result = PMPI_##name arguments;                                            \
-        if (window != NULL && result == MPI_SUCCESS)                                         \
-            window->other_epochs += (epochs_opened);                                         \
-        if (excludes)                                                                        \
-            note_exclusion(window);                                                          \
-        rl_leave(&call, NULL, 0);                                                            \
-        return result;                                                                       \
-    }
-
-SYNCHRONISER(Win_lock, (int type, int target, int promises, MPI_Win handle),
-             (type, target, promises, handle), NO_TARGET, 1, type == MPI_LOCK_EXCLUSIVE)
-SYNCHRONISER(Win_lock_all, (int promises, MPI_Win handle), (promises, handle), NO_TARGET, 1, false)
-SYNCHRONISER(Win_start, (MPI_Group targets, int promises, MPI_Win handle),
-             (targets, promises, handle), NO_TARGET, 1, true)
-SYNCHRONISER(Win_unlock, (int target, MPI_Win handle), (target, handle), target, -1, false)
-SYNCHRONISER(Win_unlock_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1, false)
-SYNCHRONISER(Win_complete, (MPI_Win handle), (handle), RL_EVERY_TARGET, -1, false)
-SYNCHRONISER(Win_flush, (int target, MPI_Win handle), (target, handle), target, 0, false)
-SYNCHRONISER(Win_flush_local, (int target, MPI_Win handle), (target, handle), target, 0, false)
-SYNCHRONISER(Win_flush_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0, false)
-SYNCHRONISER(Win_flush_local_all, (MPI_Win handle), (handle), RL_EVERY_TARGET, 0, false)
-SYNCHRONISER(Win_wait, (MPI_Win handle), (handle), NO_TARGET, 0, true)

@@ -19,14 +19,33 @@ struct rl_extent {
     int64_t unit;
 };
 
+/* Post-start-complete-wait, with one partner. */
+enum rl_epoch_side {
+    RL_ACCESS,   /* from a start to its complete */
+    RL_EXPOSURE, /* from a post to its wait */
+    RL_EPOCH_SIDES
+};
+
+struct rl_epoch {
+    uint64_t number; /* of the latest; the partner's count of the other side keeps step */
+    bool is_open;
+};
+
+struct rl_partner {
+    struct rl_epoch epochs[RL_EPOCH_SIDES];
+    struct rl_pending lock; /* of kind RL_OP_NONE unless this rank has locked it */
+};
+
 struct rl_window {
     MPI_Win handle;
     struct rl_group *group;
     uint64_t channel;
     MPI_Comm comm; /* a private copy to synchronise on, under --strict */
     bool fence_open;
-    bool has_excluded;        /* this rank has used an exclusive lock, or MPI_Win_start */
-    _Atomic int other_epochs; /* locks held, and starts not completed */
+    bool has_excluded;           /* this rank has used an exclusive lock, or MPI_Win_start */
+    _Atomic int other_epochs;    /* locks held, and starts not completed */
+    struct rl_partner *partners; /* by rank */
+    struct rl_pending lock_on_all;
     struct rl_held_access *first_held;
     struct rl_held_access *last_held;
     struct rl_touches fenced;
@@ -35,7 +54,7 @@ struct rl_window {
 };
 
 /* NULL for a handle that MPI itself will reject. */
-struct rl_window *rl_window_of(MPI_Win handle);
+struct rl_window *rl_window_of(MPI_Win handle, uint32_t site);
 
 enum {
     RL_EVERY_TARGET = -1
@@ -47,10 +66,14 @@ void rl_issue_held(struct rl_window *window, int target);
 /* Where the oldest held access was made, or 0. */
 uint32_t rl_held_site(const struct rl_window *window);
 
-/* Notes an access for the two checks below, which stop this rank at a race. */
+/* Notes an access for the checks below, which stop this rank at a race. */
 void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int target,
               const struct rl_spans *spans);
 void rl_check_unflushed(struct rl_window *window, int target, bool only_locally);
+
+/* An origin about to complete, and a target whose wait has ended. */
+void rl_tell_targets(struct rl_window *window);
+void rl_check_exposed(const struct rl_window *window);
 
 /* Collective. */
 void rl_check_fenced(struct rl_window *window);

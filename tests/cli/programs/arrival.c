@@ -1,8 +1,43 @@
 /* Correct programs whose messages may come in any order. */
 #include "scenario.h"
 
+static void by_request(int *sender)
+{
+    MPI_Request request;
+    MPI_Irecv(sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, &request);
+    MPI_Wait(&request, IGNORE);
+}
+
+static void by_persistent_request(int *sender)
+{
+    MPI_Request request;
+    MPI_Recv_init(sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, &request);
+    MPI_Start(&request);
+    MPI_Wait(&request, IGNORE);
+    MPI_Request_free(&request);
+}
+
+static void by_polling(int *sender)
+{
+    MPI_Status status;
+    for (int found = 0; !found;)
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, WORLD, &found, &status);
+    MPI_Recv(sender, 1, MPI_INT, status.MPI_SOURCE, 0, WORLD, IGNORE);
+}
+
+static void by_exchange(int *sender)
+{
+    MPI_Sendrecv(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD,
+                 IGNORE);
+}
+
+static void by_blocking(int *sender)
+{
+    MPI_Recv(sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE);
+}
+
 /* Rank 1 is always first, if arrival decides. */
-SCENARIO(first_come)
+static void take_in_turn(const char *form, void (*receive)(int *))
 {
     MPI_Barrier(WORLD);
     if (rank > 1)
@@ -10,9 +45,20 @@ SCENARIO(first_come)
     if (rank > 0)
         MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
     for (int i = 1, sender; rank == 0 && i < size; i++) {
-        MPI_Recv(&sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE);
-        printf(i + 1 < size ? "%d " : "%d in turn\n", sender);
+        receive(&sender);
+        printf("%d ", sender);
     }
+    if (rank == 0)
+        printf("%s\n", form);
+}
+
+SCENARIO(first_come)
+{
+    take_in_turn("blocking", by_blocking);
+    take_in_turn("request", by_request);
+    take_in_turn("persistent", by_persistent_request);
+    take_in_turn("polling", by_polling);
+    take_in_turn("exchange", by_exchange);
 }
 
 /* Rank 2 never blocks, so only the bounds end the holds. */

@@ -16,6 +16,10 @@
 #define WORLD MPI_COMM_WORLD
 #define IGNORE MPI_STATUS_IGNORE
 
+#ifndef THREAD_LEVEL
+#define THREAD_LEVEL MPI_THREAD_SINGLE
+#endif
+
 static int rank, ints[64], more[64];
 static double reals[64];
 static MPI_Request requests[4];
@@ -49,7 +53,8 @@ static inline void wait_for(int count)
 int main(int argc, char **argv)
 {
     const bool wrong = argc > 1;
-    MPI_Init(&argc, &argv);
+    int level;
+    MPI_Init_thread(&argc, &argv, THREAD_LEVEL, &level);
     MPI_Comm_rank(WORLD, &rank);
     for (int i = 0; i < rule_count; i++) {
         rules[i](wrong);

@@ -35,7 +35,7 @@ static void listen_while_working(void)
         MPI_Recv(&theirs, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
     } else {
         sleep(3);
-        MPI_Send(&mine, 1, MPI_INT, 1 - rank, 0, WORLD);
+        MPI_Send(&mine, 1, MPI_INT, 1 - rank, 0, WORLD); /* <listener> */
     }
 }
 

@@ -1,0 +1,88 @@
+/* Under --strict: what the program has made and not freed, and what it has freed and still uses. */
+#include "probe/core/handles.h"
+#include "probe/mpi/probe.h"
+
+#include <string.h>
+
+struct object {
+    struct rl_handle handle;
+    const char *noun;
+    const char *release;
+    uint32_t site;             /* 0 unless it should be freed and has not been */
+    _Atomic uint32_t end_site; /* 0 unless it is gone */
+    _Atomic uint64_t births;   /* MPI uses addresses again */
+};
+
+static struct rl_handles objects;
+
+void rl_made(const void *handle)
+{
+    struct object *object = rl_handle_find(&objects, handle);
+    if (object == NULL)
+        return;
+    rl_lock_order();
+    object->births++;
+    object->end_site = 0;
+    rl_unlock_order();
+}
+
+void rl_acquired(const void *handle, uint32_t site, const char *noun, const char *release)
+{
+    if (!rl_strict())
+        return;
+    rl_made(handle);
+    struct object *object = rl_handle_at(&objects, handle, sizeof *object);
+    object->noun = noun;
+    object->release = release;
+    object->site = site;
+}
+
+struct rl_ending rl_releasing(const void *handle, const char *noun)
+{
+    if (!rl_strict())
+        return (struct rl_ending){0};
+    struct object *object = rl_handle_at(&objects, handle, sizeof *object);
+    object->site = 0;
+    object->noun = noun;
+    return (struct rl_ending){object, object->births};
+}
+
+void rl_released(struct rl_ending ending, uint32_t site)
+{
+    struct object *object = ending.object;
+    if (object == NULL || rl_mpi_is_bypassed)
+        return;
+    rl_lock_order();
+    if (object->births == ending.births) /* or another thread has the address already */
+        object->end_site = site;
+    rl_unlock_order();
+}
+
+void rl_require_alive(const void *handle, const char *noun, uint32_t site)
+{
+    const struct object *object = rl_handle_find(&objects, handle);
+    if (object == NULL || object->end_site == 0 || strcmp(object->noun, noun) != 0)
+        return;
+    rl_complain((struct rl_report){.kind = "invalid-argument",
+                                   .advice = "MPI sets only the variable that it is given to null. "
+                                             "Any copy of the handle is just as dead.",
+                                   .site = site,
+                                   .other_site = object->end_site,
+                                   .other_note = "ends it here"},
+                "this %s no longer exists", noun);
+}
+
+void rl_report_leaks(void)
+{
+    if (!rl_strict() || rl_mpi_is_bypassed)
+        return;
+    rl_report_leaked_requests();
+    RL_EACH_HANDLE (const struct object, object, &objects)
+        if (object->site != 0)
+            rl_complain((struct rl_report){.kind = "leak",
+                                           .severity = RL_WARNING,
+                                           .advice = "Once this does no harm, but in a loop it "
+                                                     "slowly uses up the library's memory.",
+                                           .site = object->site},
+                        "this %s is never given to %s", object->noun, object->release);
+}
