@@ -11,8 +11,7 @@
 
 enum {
     COMPILE_SECONDS = 60,
-    COMPILE_MEBIBYTES = 1024,
-    LOG_BYTES = 16384
+    COMPILE_MEBIBYTES = 1024
 };
 
 /* A null pointer is left to crash, as students know it. Each error here always means a bug. */
@@ -112,10 +111,10 @@ static char **command_for(const struct rl_compile *compile, const char *copy)
 }
 
 /* What is compiled is exactly what was read, even if an editor saves again meanwhile. */
-static bool write_copy(const struct rl_compile *compile, const char *copy, GError **error)
+static bool write_copy(const char *path, const char *source, const char *copy, GError **error)
 {
-    g_autofree char *name = g_strescape(compile->path, NULL);
-    g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s\n", name, compile->text);
+    g_autofree char *name = g_strescape(path, NULL);
+    g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s\n", name, source);
     /* In Shift-JIS, GBK and Big5 a comment's last character may end in the byte of a backslash. */
     if (!g_utf8_validate(text, -1, NULL))
         for (char *at = text; (at = strstr(at, "\\\n")) != NULL; at++)
@@ -125,36 +124,30 @@ static bool write_copy(const struct rl_compile *compile, const char *copy, GErro
     return g_file_set_contents(copy, text, -1, error);
 }
 
-static char *read_log(const char *path)
+/* `confinement` is NULL for ranklab's own sources. */
+static bool run_compiler(const struct rl_compile *compile, const rl_scratch *scratch,
+                         const struct rl_confinement *confinement, struct rl_compiled *result,
+                         GError **error)
 {
-    char *text = g_malloc0(LOG_BYTES + 1);
-    FILE *file = fopen(path, "re");
-    if (file != NULL) {
-        text[fread(text, 1, LOG_BYTES, file)] = '\0';
-        fclose(file);
-    }
-    return text;
-}
-
-bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
-                struct rl_compiled *result, GError **error)
-{
-    g_autofree char *copy = g_build_filename(scratch->files, "ranklab-source.c", NULL);
+    const char *folder = confinement != NULL ? confinement->files : scratch->files;
+    g_autofree char *copy = g_build_filename(folder, "ranklab-source.c", NULL);
     g_autofree char *log = g_build_filename(scratch->files, "compiler.log", NULL);
     g_auto(GStrv) command = command_for(compile, copy);
     g_auto(GStrv) environment = g_environ_setenv(
-        g_environ_setenv(g_get_environ(), "LC_ALL", "C", true), "TMPDIR", scratch->files, true);
+        g_environ_setenv(g_get_environ(), "LC_ALL", "C", true), "TMPDIR", folder, true);
     const struct rl_job_spec job = {.command = command,
                                     .environment = environment,
                                     .log = log,
                                     .seconds = COMPILE_SECONDS,
                                     .memory = COMPILE_MEBIBYTES * RL_MEBIBYTE,
-                                    .processes = 32};
+                                    .processes = 32,
+                                    .confinement = confinement};
     struct rl_job_outcome outcome;
     const char *missing = rl_missing_tool(compile->path);
     if (missing != NULL)
         return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", missing);
-    if (!write_copy(compile, copy, error) || !rl_job_run(&job, &outcome, error))
+    if (!write_copy(compile->path, compile->text, copy, error) ||
+        !rl_job_run(&job, &outcome, error))
         return false;
     if (outcome.end != RL_JOB_EXITED) {
         *result = (struct rl_compiled){
@@ -163,10 +156,73 @@ bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
                             COMPILE_SECONDS, COMPILE_MEBIBYTES)};
         return true;
     }
-    if (WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) == 127)
-        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler for %s", compile->path);
-    *result = (struct rl_compiled){outcome.wait_status == 0, read_log(log)};
+    g_autofree char *said = rl_job_log(log);
+    if ((WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) == 127) ||
+        g_str_has_prefix(said, "bwrap: "))
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler for %s\n%s",
+                       compile->path, said);
+    *result = (struct rl_compiled){outcome.wait_status == 0, g_steal_pointer(&said)};
     return true;
+}
+
+static bool lend_headers(const char *from, const char *folder, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(from, 0, NULL);
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(from, name, NULL);
+        g_autofree char *copy = g_build_filename(folder, name, NULL);
+        const bool is_header = g_str_has_suffix(name, ".h") || g_str_has_suffix(name, ".cuh");
+        g_autofree char *text = is_header ? rl_read_text(path, NULL) : NULL;
+        if (text != NULL && !write_copy(path, text, copy, error))
+            return false;
+        if (text != NULL)
+            rl_sandbox_admit(path);
+    }
+    return true;
+}
+
+static bool lend_objects(char **arguments, const char *folder, GError **error)
+{
+    for (char **argument = arguments; arguments != NULL && *argument != NULL; argument++) {
+        if (!g_str_has_suffix(*argument, ".o"))
+            continue;
+        g_autofree char *path = *argument, *name = g_path_get_basename(path);
+        *argument = g_build_filename(folder, name, NULL);
+        if (!rl_copy_file(path, *argument, error))
+            return false;
+    }
+    return true;
+}
+
+/* A lab's folder also holds its checks, so the compiler gets copies of only what it needs. */
+static bool compile_contained(struct rl_compile compile, const rl_scratch *scratch,
+                              struct rl_compiled *result, GError **error)
+{
+    g_autofree char *folder = g_build_filename(scratch->files, "compiler", NULL);
+    g_autofree char *built = g_build_filename(folder, "output", NULL);
+    g_autofree char *beside = g_path_get_dirname(compile.path);
+    g_auto(GStrv) extra = g_strdupv((char **)compile.extra);
+    const char *output = compile.output;
+    g_mkdir_with_parents(folder, 0700);
+    rl_sandbox_admit(compile.path);
+    if (!lend_headers(compile.includes != NULL ? compile.includes : beside, folder, error) ||
+        !lend_objects(extra, folder, error))
+        return false;
+    compile.includes = folder;
+    compile.output = built;
+    compile.extra = (const char *const *)extra;
+    const struct rl_confinement confinement = {.files = folder, .readable = compile.path};
+    const bool ran = run_compiler(&compile, scratch, &confinement, result, error);
+    rename(built, output);
+    rl_remove_tree(folder);
+    return ran;
+}
+
+bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
+                struct rl_compiled *result, GError **error)
+{
+    return rl_sandbox_is_on() ? compile_contained(*compile, scratch, result, error)
+                              : run_compiler(compile, scratch, NULL, result, error);
 }
 
 bool rl_compile_own(struct rl_compile compile, const rl_scratch *scratch, GError **error)
@@ -174,7 +230,7 @@ bool rl_compile_own(struct rl_compile compile, const rl_scratch *scratch, GError
     g_autofree char *text = rl_read_text(compile.path, error);
     compile.text = text;
     struct rl_compiled result;
-    if (text == NULL || !rl_compile(&compile, scratch, &result, error))
+    if (text == NULL || !run_compiler(&compile, scratch, NULL, &result, error))
         return false;
     g_autofree char *log = result.log;
     return result.succeeded ||

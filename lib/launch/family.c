@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,7 @@ struct kinship {
 };
 
 /* Parents come before their children. */
-static GArray *descendants(void)
+static GArray *descendants(pid_t parent)
 {
     g_autoptr(GArray) everyone = g_array_new(false, false, sizeof(struct kinship));
     g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
@@ -42,7 +43,6 @@ static GArray *descendants(void)
             g_array_append_vals(everyone, &(struct kinship){pid, parent_of(pid)}, 1);
     }
     GArray *family = g_array_new(false, false, sizeof(pid_t));
-    pid_t parent = getpid();
     for (guint next = 0;; parent = g_array_index(family, pid_t, next++)) {
         for (guint i = 0; i < everyone->len; i++) {
             struct kinship *entry = &g_array_index(everyone, struct kinship, i);
@@ -56,21 +56,57 @@ static GArray *descendants(void)
     }
 }
 
-static uint64_t kibibytes(const char *status, const char *field)
+static uint64_t number_in(const char *status, const char *field)
 {
     const char *line = status != NULL ? strstr(status, field) : NULL;
     return line != NULL ? strtoull(line + strlen(field), NULL, 10) : 0;
 }
 
-struct rl_usage rl_family_usage(void)
+/* `seen` holds the inodes, because ranks share their memory through such files. */
+static uint64_t unnamed_files_of(pid_t pid, GHashTable *seen)
 {
-    g_autoptr(GArray) family = descendants();
+    g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
+    g_autoptr(GDir) open_files = g_dir_open(folder, 0, NULL);
+    uint64_t bytes = 0;
+    for (const char *name; open_files != NULL && (name = g_dir_read_name(open_files)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat file;
+        if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_nlink == 0 &&
+            g_hash_table_add(seen, g_memdup2(&(gint64){(gint64)file.st_ino}, sizeof(gint64))))
+            bytes += (uint64_t)file.st_blocks * 512;
+    }
+    return bytes;
+}
+
+struct rl_usage rl_family_usage(bool with_files)
+{
+    g_autoptr(GArray) family = descendants(getpid());
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     struct rl_usage usage = {.processes = family->len};
     for (guint i = 0; i < family->len; i++) {
-        g_autofree char *status = read_entry(g_array_index(family, pid_t, i), "status");
-        usage.memory += 1024 * (kibibytes(status, "\nRssAnon:") + kibibytes(status, "\nRssShmem:"));
+        const pid_t pid = g_array_index(family, pid_t, i);
+        g_autofree char *status = read_entry(pid, "status");
+        usage.threads += (unsigned)number_in(status, "\nThreads:");
+        usage.memory += 1024 * (number_in(status, "\nRssAnon:") + number_in(status, "\nRssShmem:"));
+        usage.unnamed_files += with_files ? unnamed_files_of(pid, seen) : 0;
     }
     return usage;
+}
+
+pid_t rl_family_find(pid_t ancestor, pid_t claimed)
+{
+    g_autoptr(GArray) family = descendants(ancestor);
+    g_autofree char *pattern = g_strdup_printf("^NSpid:.*\t%d$", claimed);
+    for (guint i = family->len; i-- > 0;) {
+        const pid_t pid = g_array_index(family, pid_t, i);
+        g_autofree char *status = read_entry(pid, "status");
+        /* A kernel with no pid namespaces has no such line. */
+        if (status != NULL && strstr(status, "\nNSpid:") != NULL
+                ? g_regex_match_simple(pattern, status, G_REGEX_MULTILINE | G_REGEX_RAW, 0)
+                : pid == claimed)
+            return pid;
+    }
+    return 0;
 }
 
 void rl_family_kill(void)
@@ -78,7 +114,7 @@ void rl_family_kill(void)
     for (;;) {
         /* All are frozen first, or a rank would notice mpirun die and leave the call it is stuck
          * in. */
-        g_autoptr(GArray) family = descendants();
+        g_autoptr(GArray) family = descendants(getpid());
         for (guint i = 0; i < family->len; i++)
             kill(g_array_index(family, pid_t, i), SIGSTOP);
         for (guint i = 0; i < family->len; i++)

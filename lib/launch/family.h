@@ -2,14 +2,22 @@
 #ifndef RL_LAUNCH_FAMILY_H
 #define RL_LAUNCH_FAMILY_H
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 struct rl_usage {
     unsigned processes;
-    uint64_t memory; /* resident bytes, leaving out mapped files */
+    unsigned threads;
+    uint64_t memory;        /* resident bytes, leaving out mapped files */
+    uint64_t unnamed_files; /* bytes in files that are deleted but still open */
 };
 
-struct rl_usage rl_family_usage(void);
+/* Looking at open files is slow, so `unnamed_files` is 0 unless asked for. */
+struct rl_usage rl_family_usage(bool with_files);
+
+/* The descendant of `ancestor` whose number in its own namespace is `claimed`, or 0. */
+pid_t rl_family_find(pid_t ancestor, pid_t claimed);
 
 /* Returns once none is left. The caller must be their subreaper. */
 void rl_family_kill(void);

@@ -21,6 +21,10 @@
 enum {
     CENSUS_SHARE = 40
 };
+enum {
+    THREADS_PER_PROCESS = 16, /* on average, in a sandbox */
+    LOG_BYTES = 16384
+};
 
 volatile sig_atomic_t rl_interrupted;
 
@@ -70,6 +74,11 @@ static pid_t spawn(const struct rl_job_spec *spec, bool in_foreground)
     dup2(input, STDIN_FILENO);
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
+    if ((spec->folder != NULL && chdir(spec->folder) != 0) ||
+        (spec->confinement != NULL && !rl_sandbox_enter())) {
+        dprintf(STDERR_FILENO, "cannot set up %s: %s\n", spec->command[0], g_strerror(errno));
+        _exit(127);
+    }
     become(spec->command, spec->environment);
 }
 
@@ -82,6 +91,21 @@ static bool reap(int exits, pid_t command, int *wait_status)
         if (pid == command)
             return true;
     return false;
+}
+
+/* RL_JOB_EXITED stands for no limit passed. */
+static enum rl_job_end take_census(const struct rl_job_spec *spec)
+{
+    const bool contained = spec->confinement != NULL;
+    const struct rl_usage usage = rl_family_usage(contained);
+    if (usage.processes > spec->processes ||
+        (contained && usage.threads > THREADS_PER_PROCESS * spec->processes))
+        return RL_JOB_TOO_MANY_PROCESSES;
+    if (usage.memory > spec->memory)
+        return RL_JOB_OUT_OF_MEMORY;
+    return contained && rl_sandbox_is_overfull(spec->confinement, usage.unnamed_files)
+               ? RL_JOB_OUT_OF_DISK
+               : RL_JOB_EXITED;
 }
 
 static struct rl_job_outcome watch(const struct rl_job_spec *spec, pid_t command, int line,
@@ -103,11 +127,9 @@ static struct rl_job_outcome watch(const struct rl_job_spec *spec, pid_t command
         if (now < next_census)
             continue;
         const clock_t before = clock();
-        const struct rl_usage usage = rl_family_usage();
-        if (usage.processes > spec->processes)
-            return (struct rl_job_outcome){RL_JOB_TOO_MANY_PROCESSES, 0};
-        if (usage.memory > spec->memory)
-            return (struct rl_job_outcome){RL_JOB_OUT_OF_MEMORY, 0};
+        const enum rl_job_end excess = take_census(spec);
+        if (excess != RL_JOB_EXITED)
+            return (struct rl_job_outcome){excess, 0};
         const uint64_t cost = (uint64_t)(clock() - before) * (RL_SECOND / CLOCKS_PER_SEC);
         next_census = now + CLAMP(cost * CENSUS_SHARE, CENSUS_INTERVAL, 4 * CENSUS_INTERVAL);
     }
@@ -134,7 +156,7 @@ G_GNUC_NORETURN static void supervise(const struct rl_job_spec *spec, int line, 
     _exit(write(line, &outcome, sizeof outcome) != sizeof outcome);
 }
 
-bool rl_job_start(struct rl_job *job, const struct rl_job_spec *spec, GError **error)
+static bool start(struct rl_job *job, const struct rl_job_spec *spec, GError **error)
 {
     const bool isolate = spec->private_network && rl_network_can_be_private();
     int ends[2];
@@ -148,6 +170,20 @@ bool rl_job_start(struct rl_job *job, const struct rl_job_spec *spec, GError **e
     close(ends[1]);
     job->line = ends[0];
     return true;
+}
+
+bool rl_job_start(struct rl_job *job, const struct rl_job_spec *spec, GError **error)
+{
+    struct rl_job_spec actual = *spec;
+    if (spec->confinement == NULL || !rl_sandbox_is_on()) {
+        actual.confinement = NULL;
+        return start(job, &actual, error);
+    }
+    g_auto(GStrv) command = rl_sandbox_command(spec->confinement, spec->command, error);
+    g_auto(GStrv) environment = rl_sandbox_environment(spec->confinement, spec->environment);
+    actual.command = command;
+    actual.environment = environment;
+    return command != NULL && start(job, &actual, error);
 }
 
 struct rl_job_outcome rl_job_finish(struct rl_job *job)
@@ -171,4 +207,15 @@ bool rl_job_run(const struct rl_job_spec *spec, struct rl_job_outcome *outcome, 
         continue;
     *outcome = rl_job_finish(&job);
     return rl_check_interrupt(error);
+}
+
+char *rl_job_log(const char *path)
+{
+    char *text = g_malloc0(LOG_BYTES + 1);
+    FILE *file = fopen(path, "re");
+    if (file != NULL) {
+        text[fread(text, 1, LOG_BYTES, file)] = '\0';
+        fclose(file);
+    }
+    return text;
 }

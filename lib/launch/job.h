@@ -5,7 +5,7 @@
 #ifndef RL_LAUNCH_JOB_H
 #define RL_LAUNCH_JOB_H
 
-#include "launch/error.h"
+#include "launch/sandbox.h"
 
 #include <signal.h>
 #include <stdint.h>
@@ -21,6 +21,8 @@ struct rl_job_spec {
     double seconds; /* 0 for no limit */
     uint64_t memory;
     unsigned processes;
+    const char *folder;                       /* to start in; may be NULL */
+    const struct rl_confinement *confinement; /* for a student's code, if a sandbox is on */
 };
 
 enum rl_job_end {
@@ -29,6 +31,7 @@ enum rl_job_end {
     RL_JOB_OUT_OF_TIME,
     RL_JOB_OUT_OF_MEMORY,
     RL_JOB_TOO_MANY_PROCESSES,
+    RL_JOB_OUT_OF_DISK,
 };
 
 struct rl_job_outcome {
@@ -48,6 +51,9 @@ struct rl_job_outcome rl_job_finish(struct rl_job *job);
 
 /* Starts a job and waits for it. Fails only if it cannot start or ranklab is interrupted. */
 bool rl_job_run(const struct rl_job_spec *spec, struct rl_job_outcome *outcome, GError **error);
+
+/* The start of what a job printed. */
+char *rl_job_log(const char *path);
 
 /* Set by the program's signal handler; whatever waits for a job watches it. */
 extern volatile sig_atomic_t rl_interrupted;

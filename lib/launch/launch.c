@@ -1,7 +1,9 @@
 #include "launch/launch.h"
 
+#include "base/bundle.h"
 #include "base/clock.h"
 #include "launch/collector.h"
+#include "launch/family.h"
 #include "launch/stack.h"
 #include "launch/switches.h"
 #include "trace/file.h"
@@ -38,8 +40,9 @@ struct run {
     uint64_t start;
     uint64_t next_sample;
     uint64_t checkpoint_time;
-    uint64_t checkpoint_end; /* the offset past its snapshots */
-    uint64_t stop_time;      /* 0 until the run is known to have failed */
+    uint64_t checkpoint_end;  /* the offset past its snapshots */
+    uint64_t stop_time;       /* 0 until the run is known to have failed */
+    pid_t pids[RL_MAX_RANKS]; /* in a sandbox, as seen from outside it; -1 for a false claim */
 };
 
 /* A vain poll leaves no history, so the trace gets what the samples show of it. */
@@ -143,6 +146,19 @@ static void sample(struct run *run, bool last)
         fflush(run->trace.file);
 }
 
+/* A contained rank has another number inside, and could write down anybody's. */
+static pid_t pid_of(struct run *run, int rank)
+{
+    const pid_t claimed = rl_collector_block(run->collector, rank)->pid;
+    if (!rl_sandbox_is_on())
+        return claimed;
+    if (claimed > 0 && run->pids[rank] == 0) {
+        const pid_t found = rl_family_find(run->job.supervisor, claimed);
+        run->pids[rank] = found > 0 ? found : -1;
+    }
+    return run->pids[rank];
+}
+
 static double cpu_seconds_of(pid_t pid)
 {
     clockid_t clock;
@@ -159,8 +175,8 @@ static void ask_positions(struct run *run)
     for (int rank = 0; rank < run->processes; rank++) {
         const struct rl_process *process = &run->model->processes[rank];
         const struct rl_block *block = rl_collector_block(run->collector, rank);
-        if (block->pid > 0 && !block->exited && process->call == 0)
-            expected += kill(block->pid, SIGXCPU) == 0;
+        if (pid_of(run, rank) > 0 && !block->exited && process->call == 0)
+            expected += kill(pid_of(run, rank), SIGXCPU) == 0;
     }
     for (const uint64_t end = rl_now() + GRACE;
          run->model->faults->len < expected && rl_now() < end;) {
@@ -176,7 +192,7 @@ static void enforce_time(struct run *run)
         stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
              limits->seconds == 1 ? "" : "s");
     for (int rank = 0; limits->cpu_seconds > 0 && !run->over && rank < run->processes; rank++)
-        if (cpu_seconds_of(rl_collector_block(run->collector, rank)->pid) > limits->cpu_seconds)
+        if (cpu_seconds_of(pid_of(run, rank)) > limits->cpu_seconds)
             stop(run, "timeout", limits->time_advice,
                  "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
     if (run->over)
@@ -283,17 +299,19 @@ static bool account_for(struct run *run, struct rl_job_outcome outcome,
     else if (outcome.end == RL_JOB_TOO_MANY_PROCESSES)
         stop(run, "limit", "Look for a fork() in a loop. mpirun starts the ranks for you.",
              "the run had more than %u processes", job->processes);
+    else if (outcome.end == RL_JOB_OUT_OF_DISK)
+        stop(run, "limit", "No stage needs to write a file.",
+             "the ranks wrote %d MiB, or more than %d files", RL_SANDBOX_DISK_MEBIBYTES,
+             RL_SANDBOX_FILES);
     else if (outcome.end == RL_JOB_OUT_OF_TIME)
         stop(run, "timeout", limits->time_advice, "stopped after %g seconds", job->seconds);
     if (outcome.end != RL_JOB_EXITED || all_exited(run->model))
         return true;
 
-    g_autofree char *log = NULL;
-    g_file_get_contents(job->log, &log, NULL, NULL);
+    g_autofree char *log = rl_job_log(job->log);
     if (!anyone_started(run))
         return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                       "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s",
-                       log != NULL ? log : "");
+                       "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s", log);
     stop(run, "crash", log, "mpirun ended before the ranks did: it or one of them was killed");
     return true;
 }
@@ -326,7 +344,9 @@ static bool conduct(struct run *run, const char *files, GError **error)
     g_auto(GStrv) command = command_of(launch, world);
     g_auto(GStrv) environment = rl_switches_environment(
         rl_launch_environment(&crowd, run->shared, files), launch, run->shared);
-    g_autofree char *log = g_build_filename(files, "mpirun.log", NULL);
+    g_autofree char *log = g_strconcat(files, ".log", NULL); /* where ranks cannot replace it */
+    const struct rl_confinement confinement = {
+        files, run->shared, g_environ_getenv(environment, RL_ENV_CASES), launch->command[0]};
     const struct rl_job_spec job = {
         .command = command,
         .environment = environment,
@@ -337,7 +357,8 @@ static bool conduct(struct run *run, const char *files, GError **error)
         .seconds =
             launch->limits.seconds > 0 ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS : 0,
         .memory = launch->limits.memory,
-        .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
+        .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES,
+        .confinement = &confinement};
     announce(run);
     if (!rl_stack_is_unmixed(error) || !rl_job_start(&run->job, &job, error))
         return false;

@@ -1,5 +1,6 @@
 #include "launch/scratch.h"
 
+#include "launch/sandbox.h"
 #include "trace/block.h"
 
 #include <errno.h>
@@ -14,7 +15,9 @@
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
     (void)status, (void)type;
-    if (g_str_has_prefix(path + walk->base, RL_LEFTOVER_PREFIX)) {
+    /* In bubblewrap the name means a file in the job's own /dev/shm, and not in the machine's. */
+    if (g_str_has_prefix(path + walk->base, RL_LEFTOVER_PREFIX) &&
+        g_strcmp0(g_getenv(RL_ENV_SANDBOX), RL_BUBBLEWRAP) != 0) {
         char leftover[PATH_MAX];
         snprintf(leftover, sizeof leftover, "/dev/shm/%s",
                  path + walk->base + strlen(RL_LEFTOVER_PREFIX));
@@ -24,9 +27,29 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return 0;
 }
 
+/* A program can take away its own right to a folder, and ours with it. */
+static int unlock_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)walk;
+    const bool locked =
+        (type == FTW_D || type == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU;
+    if (locked && chmod(path, S_IRWXU) == 0)
+        rl_remove_tree(path);
+    return 0;
+}
+
 void rl_remove_tree(const char *path)
 {
+    nftw(path, unlock_entry, 16, FTW_PHYS | FTW_MOUNT);
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+bool rl_copy_file(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(from, false, error);
+    return file != NULL && g_file_set_contents_full(to, g_mapped_file_get_contents(file),
+                                                    (gssize)g_mapped_file_get_length(file),
+                                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
 void rl_detach(const char *name)
@@ -77,9 +100,11 @@ static bool hire_janitor(rl_scratch *scratch, GError **error)
 rl_scratch *rl_scratch_new(GError **error)
 {
     g_autofree char *temporary = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    const char *memory = g_getenv(RL_ENV_MEMORY_FOLDER);
     g_autoptr(rl_scratch) scratch = g_new0(rl_scratch, 1);
     if ((scratch->files = make_folder(temporary, error)) == NULL ||
-        (scratch->memory = make_folder("/dev/shm", error)) == NULL || !hire_janitor(scratch, error))
+        (scratch->memory = make_folder(memory != NULL ? memory : "/dev/shm", error)) == NULL ||
+        !hire_janitor(scratch, error))
         return NULL;
     return g_steal_pointer(&scratch);
 }

@@ -6,6 +6,9 @@
 
 #include <sys/types.h>
 
+/* Stands in for /dev/shm, so that a grader can clear away what a killed check leaves. */
+#define RL_ENV_MEMORY_FOLDER "RANKLAB_MEMORY_DIR"
+
 typedef struct rl_scratch {
     char *files;  /* under TMPDIR */
     char *memory; /* under /dev/shm */
@@ -20,6 +23,9 @@ void rl_scratch_free(rl_scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_scratch, rl_scratch_free)
 
 void rl_remove_tree(const char *path);
+
+/* Replaces `to`, which never passes through a state in which it is only partly there. */
+bool rl_copy_file(const char *from, const char *to, GError **error);
 
 /* For a forked helper: leaves ranklab's session and name, so that what ends ranklab spares it. */
 void rl_detach(const char *name);

@@ -1,5 +1,6 @@
 /* A finding as a student reads it: the claim, each line of source involved, then the advice. */
 #include "cli/report.h"
+#include "launch/sandbox.h"
 #include "launch/source.h"
 
 enum {
@@ -38,7 +39,8 @@ static char *ranks_like(const struct rl_finding *finding, const struct rl_place 
 
 char *source_line(const char *file, int line)
 {
-    g_autofree char *text = file != NULL && line > 0 ? rl_read_text(file, NULL) : NULL;
+    g_autofree char *text =
+        file != NULL && line > 0 && rl_sandbox_may_quote(file) ? rl_read_text(file, NULL) : NULL;
     g_auto(GStrv) lines = text != NULL ? g_strsplit(text, "\n", line + 1) : NULL;
     return lines != NULL && g_strv_length(lines) >= (guint)line
                ? g_strdup(g_strstrip(lines[line - 1]))

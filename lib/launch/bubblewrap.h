@@ -1,0 +1,10 @@
+/* The command line that gives a job the system, ranklab's libraries and its own folders alone. */
+#ifndef RL_LAUNCH_BUBBLEWRAP_H
+#define RL_LAUNCH_BUBBLEWRAP_H
+
+#include "launch/sandbox.h"
+
+char **rl_bubblewrap_command(const struct rl_confinement *confinement, char **command,
+                             GError **error);
+
+#endif
