@@ -25,15 +25,10 @@ static int compare(const void *first, const void *second, void *unused)
     return a->rank != b->rank ? a->rank - b->rank : (a->op.id > b->op.id) - (a->op.id < b->op.id);
 }
 
-/* A spreadsheet runs a cell that begins like a formula, even in quotes, unless an apostrophe leads.
- */
 static void write_text(FILE *out, const char *raw)
 {
-    g_autofree char *safe = g_strdelimit(harmless(raw, -1), "\n\t", ' ');
-    g_autoptr(GString) text = g_string_new(safe);
-    const char first = safe[strspn(safe, " ")];
-    g_string_replace(text, "\"", "\"\"", 0);
-    fprintf(out, ",\"%s%s\"", first != '\0' && strchr("=+-@", first) != NULL ? "'" : "", text->str);
+    g_autofree char *cell = rl_text_cell(raw);
+    fprintf(out, ",%s", cell);
 }
 
 static void write_row(const struct sheet *sheet, const struct operation *operation,

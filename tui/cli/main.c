@@ -126,7 +126,7 @@ int main(int argc, char **argv)
         return (int)status;
     clear_activity();
     fflush(stdout);
-    g_autofree char *message = harmless(error->message, -1);
+    g_autofree char *message = rl_harmless(error->message, -1);
     fprintf(stderr, "ranklab: %s\n", g_strchomp(message));
     return error->domain == RL_ERROR_DOMAIN ? error->code : RL_EXIT_CANNOT_RUN;
 }

@@ -160,7 +160,7 @@ static bool build(const char *path, const char *text, int ranks, const rl_scratc
         return true;
     }
     g_autofree char *abridged = rl_abridge_log(log);
-    g_autofree char *warnings = harmless(abridged, -1);
+    g_autofree char *warnings = rl_harmless(abridged, -1);
     fputs(warnings, stderr);
     *program = g_steal_pointer(&output);
     return true;

@@ -6,29 +6,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static bool is_dangerous(gunichar letter)
-{
-    const bool reorders =
-        (letter >= 0x202a && letter <= 0x202e) || (letter >= 0x2066 && letter <= 0x2069);
-    return reorders || (g_unichar_iscntrl(letter) && letter != '\n' && letter != '\t');
-}
-
-char *harmless(const char *bytes, gssize length)
-{
-    g_autofree char *valid = g_utf8_make_valid(bytes, length);
-    GString *text = g_string_sized_new(strlen(valid));
-    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
-        const gunichar letter = g_utf8_get_char(at);
-        if (letter == '\r' && at[1] == '\n')
-            continue;
-        if (is_dangerous(letter))
-            g_string_append_printf(text, letter < 0x100 ? "\\x%02x" : "\\u%04x", letter);
-        else
-            g_string_append_unichar(text, letter);
-    }
-    return g_string_free(text, false);
-}
-
 static bool is_capable(int descriptor)
 {
     const char *terminal = g_getenv("TERM");
@@ -50,7 +27,7 @@ void say(enum role role, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text = harmless(raw, -1);
+    g_autofree char *text = rl_harmless(raw, -1);
     const char *no_colour = g_getenv("NO_COLOR");
     if (diversion != NULL)
         g_string_append_printf(diversion, "%c%s", ROLE_MARK + role, text);
@@ -132,7 +109,7 @@ void show_activity(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text = harmless(raw, -1);
+    g_autofree char *text = rl_harmless(raw, -1);
     fflush(stdout);
     fprintf(stderr, "\r\033[K%s", text);
 }

@@ -2,7 +2,8 @@
 #ifndef RL_CLI_TEXT_H
 #define RL_CLI_TEXT_H
 
-#include <glib.h>
+#include "launch/harmless.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -18,9 +19,6 @@ enum role {
     BAD,
     CAUTION,
 };
-
-/* Valid UTF-8 in which every control character but the line end and the tab is spelt out. */
-char *harmless(const char *bytes, gssize length);
 
 G_GNUC_PRINTF(2, 3) void say(enum role role, const char *format, ...);
 

@@ -80,7 +80,7 @@ static bool check(void *context, GError **error)
 static void note_failure(struct standing *standing, const GError *error)
 {
     g_free(standing->verdict);
-    g_autofree char *text = harmless(error->message, -1);
+    g_autofree char *text = rl_harmless(error->message, -1);
     standing->verdict = g_strconcat("The check could not be made: ", text, NULL);
 }
 

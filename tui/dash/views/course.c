@@ -79,7 +79,7 @@ static void open_course(const struct dash *dash, struct course *course)
 {
     g_autoptr(GError) error = NULL;
     if ((course->study = study_new(&error)) == NULL) {
-        course->problem = harmless(error->message, -1);
+        course->problem = rl_harmless(error->message, -1);
         return;
     }
     course->rows = g_array_new(false, false, sizeof(struct row));

@@ -30,7 +30,7 @@ static void draw_lines(const struct scene *scene, struct output *output, struct 
                                            : "Nothing has been printed.");
     for (int i = first; i < count && rect.height > 0; i++) {
         struct rect line = cut_top(&rect, 1);
-        g_autofree char *text = harmless(lines[i].bytes->str, (gssize)lines[i].bytes->len);
+        g_autofree char *text = rl_harmless(lines[i].bytes->str, (gssize)lines[i].bytes->len);
         print(scene->canvas, &line, INK_QUIET, "[%d] ", lines[i].rank);
         put_text(scene->canvas, &line, lines[i].stream == RL_STDERR ? INK_CAUTION : INK_PLAIN,
                  text);

@@ -1,0 +1,13 @@
+/* Other people's text, made fit for a terminal or a spreadsheet. Free the results. */
+#ifndef RL_LAUNCH_HARMLESS_H
+#define RL_LAUNCH_HARMLESS_H
+
+#include <glib.h>
+
+/* Valid UTF-8 in which every control character but the line end and the tab is spelt out. */
+char *rl_harmless(const char *bytes, gssize length);
+
+/* One quoted cell of a CSV file. */
+char *rl_text_cell(const char *bytes);
+
+#endif
