@@ -32,6 +32,7 @@ struct rl_trial {
     const char *trace;                  /* may be NULL */
     const struct rl_observer *debugger; /* may be NULL */
     int debug_rank;
+    bool excuses_traffic; /* wrong traffic is reported only if nothing else is wrong */
 };
 
 /* Adds the findings of the smallest failing case, if there is one, to the verdict. */

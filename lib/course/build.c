@@ -40,14 +40,14 @@ char *rl_check_digest(const struct rl_stage *stage)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static bool install(const char *built, const char *cached, GError **error)
+static bool install(const char *built, const char *cached)
 {
     g_autofree char *folder = g_path_get_dirname(cached);
     g_autofree char *bytes = NULL;
     size_t length;
     g_mkdir_with_parents(folder, 0777);
-    return g_file_get_contents(built, &bytes, &length, error) &&
-           g_file_set_contents(cached, bytes, (gssize)length, error);
+    return g_file_get_contents(built, &bytes, &length, NULL) &&
+           g_file_set_contents(cached, bytes, (gssize)length, NULL);
 }
 
 /* A driver or a judge, compiled once for each state of its source. */
@@ -57,18 +57,20 @@ static char *build_part(const rl_attempt *attempt, const char *part, enum rl_pro
     g_autofree char *relative = rl_check_path(attempt->stage, part);
     g_autofree char *source = g_canonicalize_filename(relative, NULL);
     g_autofree char *digest = rl_check_digest(attempt->stage);
-    g_autofree char *name = g_strdup_printf("cache/%.24s-%08x.%s.%s", digest, g_str_hash(source),
-                                            part, product == RL_PLUGIN ? "so" : "o");
-    g_autofree char *cached = rl_build_path(name);
-    g_autofree char *built = g_build_filename(attempt->scratch->files, part, NULL);
+    g_autofree char *name = g_strdup_printf("%.24s-%08x.%s.%s", digest, g_str_hash(source), part,
+                                            product == RL_PLUGIN ? "so" : "o");
+    g_autofree char *cached = rl_cache_path(name);
+    g_autofree char *built = g_build_filename(attempt->scratch->files, name, NULL);
     const struct rl_compile compile = {.product = product,
                                        .path = source,
                                        .output = built,
                                        .among_ranks = rl_has_several_ranks(attempt->stage)};
-    if (g_file_test(cached, G_FILE_TEST_EXISTS) ||
-        (rl_compile_own(compile, attempt->scratch, error) && install(built, cached, error)))
+    if (g_file_test(cached, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&cached);
-    return NULL;
+    if (!rl_compile_own(compile, attempt->scratch, error))
+        return NULL;
+    /* With nowhere to keep it, it is only built again next time. */
+    return install(built, cached) ? g_steal_pointer(&cached) : g_steal_pointer(&built);
 }
 
 static bool load_judge(rl_attempt *attempt, GError **error)

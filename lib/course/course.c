@@ -1,23 +1,6 @@
 #include "course/course.h"
 
-#include "launch/paths.h"
-
-enum {
-    MAX_LAB = 99
-};
-
-char *rl_workspace_path(const char *first, ...)
-{
-    va_list parts;
-    va_start(parts, first);
-    g_autofree char *relative = g_build_filename_valist(first, &parts);
-    va_end(parts);
-    const char *chosen = g_getenv("RANKLAB_WORKSPACE");
-    g_autofree char *root =
-        chosen != NULL && *chosen != '\0' ? g_strdup(chosen) : rl_checkout_path(".");
-    g_autofree char *path = g_build_filename(root, relative, NULL);
-    return rl_short_path(path);
-}
+#include "course/policy.h"
 
 char *rl_stage_path(const struct rl_stage *stage)
 {
@@ -46,7 +29,7 @@ char *rl_check_path(const struct rl_stage *stage, const char *part)
 /* By lab number. Of "01-mpi-hello" and a student's "01-mpi-hello copy", the shorter is the lab. */
 static const char *const *folders(void)
 {
-    static const char *found[MAX_LAB + 1];
+    static const char *found[RL_MAX_LAB + 1];
     static bool listed;
     if (listed)
         return found;
@@ -63,34 +46,60 @@ static const char *const *folders(void)
     return found;
 }
 
+const char *rl_lab_folder(int number)
+{
+    return folders()[number];
+}
+
 GArray *rl_lab_numbers(void)
 {
+    const struct rl_policy *policy = rl_policy_get(NULL);
     GArray *numbers = g_array_new(false, false, sizeof(int));
-    for (int number = 0; number <= MAX_LAB; number++)
-        if (folders()[number] != NULL)
+    for (int number = 0; policy != NULL && number <= RL_MAX_LAB; number++)
+        if (policy->out[number])
             g_array_append_val(numbers, number);
     return numbers;
 }
 
 static bool no_such_lab(const char *name, GError **error)
 {
+    const struct rl_policy *policy = rl_policy_get(error);
+    if (policy == NULL)
+        return false;
+    const char *news = rl_is_handout() ? ". `make update` brings in those that are out" : "";
     g_autoptr(GArray) numbers = rl_lab_numbers();
     g_autofree char *path = rl_workspace_path("labs", NULL);
     if (numbers->len == 0)
-        return rl_fail(error, RL_EXIT_BAD_INPUT, "there are no labs in %s", path);
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "there are no labs %sin %s%s",
+                       policy->file != NULL ? "out " : "", path, news);
     g_autoptr(GString) list = g_string_new("");
     for (guint i = 0; i < numbers->len; i++)
         g_string_append_printf(list, i > 0 ? ", %d" : "%d", g_array_index(numbers, int, i));
-    return rl_fail(error, RL_EXIT_BAD_INPUT, "there is no lab \"%s\"; the labs are %s", name,
-                   list->str);
+    return rl_fail(error, RL_EXIT_BAD_INPUT, "there is no lab \"%s\"; the labs are %s%s", name,
+                   list->str, news);
+}
+
+static struct rl_lab *read_labs[RL_MAX_LAB + 1];
+
+const struct rl_lab *rl_lab_as_written(int number, GError **error)
+{
+    if (folders()[number] == NULL)
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT, "there is no lab %d", number);
+    else if (read_labs[number] == NULL)
+        read_labs[number] = rl_manifest_read(number, folders()[number], error);
+    return read_labs[number];
 }
 
 const struct rl_lab *rl_lab_get(int number, GError **error)
 {
-    static const struct rl_lab *labs[MAX_LAB + 1];
-    if (labs[number] == NULL)
-        labs[number] = rl_manifest_read(number, folders()[number], error);
-    return labs[number];
+    static bool ruled[RL_MAX_LAB + 1];
+    const struct rl_policy *policy = rl_policy_get(error);
+    if (policy == NULL || rl_lab_as_written(number, error) == NULL)
+        return NULL;
+    if (!ruled[number])
+        rl_policy_apply(policy, read_labs[number]);
+    ruled[number] = true;
+    return read_labs[number];
 }
 
 static bool add_lab(int number, GPtrArray *stages, GError **error)
@@ -105,7 +114,8 @@ bool rl_select_stages(const char *name, GPtrArray *stages, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(name, ".", 2);
     guint64 number, stage;
-    if (parts[0] == NULL || !g_ascii_string_to_unsigned(parts[0], 10, 0, MAX_LAB, &number, NULL) ||
+    if (parts[0] == NULL ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 0, RL_MAX_LAB, &number, NULL) ||
         folders()[number] == NULL)
         return no_such_lab(parts[0] != NULL ? parts[0] : "", error);
     if (parts[1] == NULL)

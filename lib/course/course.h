@@ -7,7 +7,9 @@
 #include "trace/record.h"
 
 enum {
-    RL_HINTS = 3
+    RL_HINTS = 3,
+    RL_MAX_LAB = 99,
+    RL_MAX_POINTS = 1000
 };
 
 enum rl_stage_kind {
@@ -40,7 +42,9 @@ struct rl_stage {
     enum rl_topology topology;
     bool shows_output; /* after a pass as well */
     int points;
-    int *ranks; /* the most telling count first */
+    bool bonus;          /* its points count as earned, but not among those possible */
+    int traffic_percent; /* of the points, for a right result with the wrong traffic */
+    int *ranks;          /* the most telling count first */
     size_t rank_count;
     int *radices;       /* of the tree of switches, for each of `ranks`; NULL if there is none */
     bool runs_switches; /* they run the stage's own program */
@@ -52,7 +56,13 @@ struct rl_stage {
     char **fatal_warnings; /* kinds; may be NULL */
     char **needs;          /* optional libraries beside the lab's API; may be NULL */
     bool checks_races;
-    char *hints[RL_HINTS];
+    char *hints[RL_HINTS]; /* NULL in a workspace from which they are withheld */
+};
+
+enum rl_solutions {
+    RL_SOLUTIONS_EARNED, /* by a pass; the rule where there is no course.ini */
+    RL_SOLUTIONS_OPEN,
+    RL_SOLUTIONS_CLOSED,
 };
 
 struct rl_lab {
@@ -61,6 +71,9 @@ struct rl_lab {
     char *folder;    /* "01-mpi-hello" */
     enum rl_api api; /* MPI, unless the lab needs UCX or libfabric as well */
     GPtrArray *stages;
+    bool is_out;
+    bool hints_open;
+    enum rl_solutions solutions;
 };
 
 /* The hosts and switches of the launch on `ranks` ranks. */
@@ -70,10 +83,21 @@ struct rl_tree rl_stage_tree(const struct rl_stage *stage, int ranks);
 const char *rl_stage_lacks(const struct rl_stage *stage);
 
 /*
- * A path in the workspace, which holds labs/, solutions/ and .ranklab/. That is the checkout,
- * unless RANKLAB_WORKSPACE names another folder. The parts end with NULL.
+ * A path in the workspace, which holds labs/, solutions/ and .ranklab/. That is the folder that
+ * RANKLAB_WORKSPACE names, or else the nearest workspace at or above the current folder, or else
+ * the checkout. The parts end with NULL.
  */
 G_GNUC_NULL_TERMINATED char *rl_workspace_path(const char *first, ...);
+
+/* Overrides all that. Labs and course.ini are read once, so call it before they are. */
+void rl_workspace_choose(const char *folder);
+
+/* It has course.ini and labs/, or was handed out. */
+bool rl_is_workspace(const char *folder);
+
+/* Whether the workspace is a student's, from `ranklab init`, which leaves this file. */
+#define RL_HANDOUT_FILE ".handout.json"
+bool rl_is_handout(void);
 
 /* The student's file, and the untouched starter beside it. */
 char *rl_stage_path(const struct rl_stage *stage);
@@ -86,13 +110,22 @@ char *rl_reset_stage(const struct rl_stage *stage, GError **error);
 /* `part` is "driver" or "judge". It is a .cu file if there is one, else a .c file. */
 char *rl_check_path(const struct rl_stage *stage, const char *part);
 
-/* The numbers of the labs that exist, ascending, as ints. */
+/* The numbers of the labs that are out, ascending, as ints. None if course.ini is broken. */
 GArray *rl_lab_numbers(void);
+
+/* Its name in labs/, out or not, or NULL. */
+const char *rl_lab_folder(int number);
 
 /* Labs are read once and kept, so a broken one gets in the way of no other. */
 const struct rl_lab *rl_lab_get(int number, GError **error);
 
-/* Adds the stages that "N" or "N.K" names to a list that does not own them. */
+/* For reading course.ini, which may not yet have been applied to it. */
+const struct rl_lab *rl_lab_as_written(int number, GError **error);
+
+/*
+ * Adds the stages that "N" or "N.K" names to a list that does not own them. A lab that is not out
+ * can be named by whoever has it, but is not among all.
+ */
 bool rl_select_stages(const char *name, GPtrArray *stages, GError **error);
 bool rl_select_all_stages(GPtrArray *stages, GError **error);
 

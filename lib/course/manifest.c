@@ -6,7 +6,6 @@
 enum {
     FORMAT = 1,
     DEFAULT_CPU_SECONDS = 5,
-    MAX_POINTS = 1000,
     MAX_CPU_SECONDS = 600
 };
 
@@ -118,7 +117,7 @@ static void refuse_unknown_keys(struct reader *reader)
     static const char *const known[] = {
         "title",          "file",     "kind",  "points", "ranks",      "sizes",    "cpu_seconds",
         "fatal_warnings", "hint1",    "hint2", "hint3",  "transports", "topology", "needs",
-        "radix",          "switches", "races", "show",   NULL};
+        "radix",          "switches", "races", "show",   "bonus",      NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -191,6 +190,22 @@ static bool checks_races(struct reader *reader)
     return word != NULL;
 }
 
+static bool is_bonus(struct reader *reader)
+{
+    g_autofree char *word = has(reader, "bonus") ? text(reader, "bonus") : g_strdup("no");
+    if (strcmp(word, "yes") != 0 && strcmp(word, "no") != 0)
+        complain(reader, "bonus", "must be yes or no");
+    return strcmp(word, "yes") == 0;
+}
+
+static bool has_hints(struct reader *reader)
+{
+    g_autofree char *word = has(reader, "hints") ? text(reader, "hints") : NULL;
+    if (word != NULL && strcmp(word, "withheld") != 0)
+        complain(reader, "hints", "must be withheld, or left out");
+    return word == NULL;
+}
+
 static enum rl_api api(struct reader *reader)
 {
     g_autofree char *name = has(reader, "api") ? text(reader, "api") : g_strdup("mpi");
@@ -215,7 +230,8 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
     stage->kind = kind(reader);
     stage->topology = topology(reader);
     stage->shows_output = shows_output(reader);
-    stage->points = number(reader, "points", 0, MAX_POINTS);
+    stage->points = number(reader, "points", 0, RL_MAX_POINTS);
+    stage->bonus = is_bonus(reader);
     stage->ranks = numbers(reader, "ranks", 1, RL_MAX_RANKS, &stage->rank_count);
     stage->size_count = 1;
     stage->sizes = has(reader, "sizes") ? numbers(reader, "sizes", 0, G_MAXINT, &stage->size_count)
@@ -230,7 +246,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
                              : DEFAULT_CPU_SECONDS;
     stage->fatal_warnings = has(reader, "fatal_warnings") ? words(reader, "fatal_warnings") : NULL;
-    for (int i = 0; i < RL_HINTS; i++) {
+    for (int i = 0; lab->hints_open && i < RL_HINTS; i++) {
         g_autofree char *key = g_strdup_printf("hint%d", i + 1);
         stage->hints[i] = text(reader, key);
     }
@@ -244,6 +260,7 @@ static void read_lab(struct reader *reader, struct rl_lab *lab)
         complain(reader, "format", "is newer than this ranklab understands");
     lab->title = text(reader, "title");
     lab->api = api(reader);
+    lab->hints_open = has_hints(reader);
     size_t group_count;
     g_strfreev(g_key_file_get_groups(reader->file, &group_count));
     for (size_t i = 1; reader->error == NULL && (i < group_count || i == 1); i++) {

@@ -15,6 +15,7 @@ struct rl_progress {
     char failed[RL_FINGERPRINT_BYTES]; /* what last failed */
     uint64_t failed_seed;
     int hints_seen;
+    bool only_traffic; /* was wrong in that failure */
 };
 
 bool rl_progress_read(const struct rl_stage *stage, struct rl_progress *progress, GError **error);
@@ -24,7 +25,7 @@ typedef void rl_progress_change(struct rl_progress *progress, void *context);
 bool rl_progress_update(const struct rl_stage *stage, rl_progress_change *change, void *context,
                         GError **error);
 
-/* Counts one more hint as seen. Returns how many are, or -1. */
+/* Counts one more hint as seen. Returns how many are, or -1, as when they are closed. */
 int rl_take_hint(const struct rl_stage *stage, GError **error);
 
 /* In .ranklab/: the run that `ranklab tui` offers. */

@@ -40,6 +40,7 @@ static GPtrArray *prepare_cases(const rl_attempt *attempt, const struct rl_trial
                                  trial->sizes[i]);
         c->hosts = tree.hosts;
         c->radix = tree.radix;
+        c->file->excuses_traffic = trial->excuses_traffic;
         c->transport = trial->transport != NULL ? trial->transport->name : "";
         if (attempt->prepare != NULL)
             attempt->prepare(c);
@@ -180,6 +181,20 @@ static guint judge_cases(const rl_attempt *attempt, const GPtrArray *cases, guin
     return finished;
 }
 
+/* Rejects the first case whose traffic was excused, and returns it; `cases->len` if none was. */
+static guint withdraw_excuse(const GPtrArray *cases)
+{
+    for (guint i = 0; i < cases->len; i++) {
+        struct rl_case_file *file = ((rl_case *)cases->pdata[i])->file;
+        if (file->excused.message != NULL) {
+            file->rejection = file->excused;
+            file->excused = (struct rl_rejection){0};
+            return i;
+        }
+    }
+    return cases->len;
+}
+
 bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,
                     GError **error)
 {
@@ -196,7 +211,13 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
     g_autoptr(GPtrArray) findings = diagnose_for(attempt->stage, model);
     const guint finished = attempt->has_driver ? collect_answers(cases, drivers, folder)
                                                : !rl_findings_have_error(findings);
-    const guint reached = judge_cases(attempt, cases, finished, model);
+    guint reached = judge_cases(attempt, cases, finished, model);
+    if (reached < cases->len || rl_findings_have_error(findings)) {
+        verdict->only_traffic = false;
+    } else if (!verdict->only_traffic) {
+        reached = withdraw_excuse(cases);
+        verdict->only_traffic = reached < cases->len;
+    }
     if (reached < finished) {
         /* What went wrong later in the run may be no more than an effect of this. */
         g_ptr_array_set_size(findings, 0);

@@ -33,7 +33,12 @@ uint64_t rl_fresh_seed(void)
 
 static void conclude(rl_verdict *verdict, enum rl_result result, const char *reason)
 {
+    const struct rl_stage *stage = verdict->stage;
     verdict->result = result;
+    verdict->only_traffic = verdict->only_traffic && result == RL_FAILED;
+    verdict->points = result == RL_PASSED     ? stage->points
+                      : verdict->only_traffic ? stage->points * stage->traffic_percent / 100.0
+                                              : 0;
     g_free(verdict->reason);
     verdict->reason = g_strdup(reason);
 }
@@ -123,6 +128,7 @@ static bool recall(submission *work, GError **error)
     if (work->text == NULL || work->untouched)
         return true;
     if (strcmp(progress.failed, work->fingerprint) == 0) {
+        work->verdict->only_traffic = progress.only_traffic;
         conclude(work->verdict, RL_FAILED, "failed its last check");
         work->verdict->seed = progress.failed_seed;
     } else if (strcmp(progress.passed, work->fingerprint) == 0) {
@@ -149,6 +155,7 @@ static void note_result(struct rl_progress *progress, void *context)
     } else {
         g_strlcpy(progress->failed, work->fingerprint, sizeof progress->failed);
         progress->failed_seed = work->verdict->seed;
+        progress->only_traffic = work->verdict->only_traffic;
     }
 }
 
@@ -189,25 +196,37 @@ static bool recall_exhibit(rl_verdict *verdict)
     return verdict->exhibit != NULL;
 }
 
-static bool run_all(const submission *work, bool keeps_trace, GError **error)
+/* No further launch can change the points. */
+static bool is_lost(const rl_verdict *verdict)
+{
+    return rl_findings_have_error(verdict->findings) && !verdict->only_traffic;
+}
+
+static bool run_all(const submission *work, const struct rl_check_options *options, GError **error)
 {
     rl_verdict *verdict = work->verdict;
     const struct rl_stage *stage = verdict->stage;
+    const bool keeps_trace = is_students(options);
+    const bool earns_part = stage->traffic_percent > 0 && !options->all_or_nothing;
+    verdict->only_traffic = false;
     g_autoptr(rl_attempt) attempt = rl_attempt_build(verdict, work->text, error);
     if (attempt == NULL)
         return false;
     g_autofree char *trace = g_build_filename(attempt->scratch->files, "trace", NULL);
     const size_t launches = stage->rank_count * stage->transport_count;
-    for (size_t i = 0; i < launches && !rl_findings_have_error(verdict->findings); i++) {
+    for (size_t i = 0; i < launches && !is_lost(verdict); i++) {
+        const bool had_failed = verdict->only_traffic;
         const struct rl_trial trial = {.ranks = stage->ranks[i / stage->transport_count],
                                        .transport = stage->transports[i % stage->transport_count],
                                        .sizes = stage->sizes,
                                        .size_count = stage->size_count,
-                                       .trace = keeps_trace ? trace : NULL};
+                                       .trace = keeps_trace ? trace : NULL,
+                                       .excuses_traffic = earns_part};
         if (!rl_attempt_run(attempt, &trial, verdict, error))
             return false;
         /* The launch worth replaying is the one that failed, or else the most telling. */
-        if ((i == 0 || rl_findings_have_error(verdict->findings)) && !keep_trace(trace, error))
+        if ((i == 0 || is_lost(verdict) || verdict->only_traffic != had_failed) &&
+            !keep_trace(trace, error))
             return false;
     }
     conclude_from_findings(verdict);
@@ -238,7 +257,7 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
         work.verdict->seed = options->seed;
     else if (work.verdict->result != RL_FAILED)
         work.verdict->seed = rl_fresh_seed();
-    if (!run_all(&work, remembers, error))
+    if (!run_all(&work, options, error))
         return NULL;
     if (work.untouched)
         conclude(work.verdict, RL_TODO, "not started");

@@ -18,6 +18,8 @@ typedef struct rl_verdict {
     const struct rl_stage *stage;
     char *path;
     enum rl_result result;
+    double points;     /* earned; a multiple of 0.01 */
+    bool only_traffic; /* it failed, but every result was right; sought only if that earns a part */
     char *reason;
     GPtrArray *findings;
     char *warnings; /* the compiler's */
@@ -48,6 +50,7 @@ struct rl_check_options {
     const char *from; /* a folder laid out as labs/, or NULL */
     bool has_seed;
     uint64_t seed;
+    bool all_or_nothing; /* ignore the part that course.ini gives for the wrong traffic */
 };
 
 /* Checks a stage, unless a remembered pass still holds. NULL only if ranklab cannot do its part. */

@@ -55,6 +55,8 @@ void rl_case_free(rl_case *c)
     free(file->rejection.message);
     free(file->rejection.detail);
     free(file->rejection.advice);
+    free(file->excused.message);
+    free(file->excused.advice);
     free(file);
     free(c);
 }
@@ -182,15 +184,18 @@ const void *rl_answer(const rl_case *c, int rank, const char *name)
 void rl_reject(rl_case *c, rl_flaw flaw, const rl_step *step, const char *advice,
                const char *format, ...)
 {
-    if (c->file->rejection.message != NULL)
+    struct rl_rejection *slot = flaw == RL_WRONG_TRAFFIC && c->file->excuses_traffic
+                                    ? &c->file->excused
+                                    : &c->file->rejection;
+    if (slot->message != NULL)
         return;
     va_list arguments;
     va_start(arguments, format);
-    c->file->rejection = (struct rl_rejection){.message = format_text(format, arguments),
-                                               .flaw = flaw,
-                                               .step = step,
-                                               .rank = step != NULL ? step->rank : -1,
-                                               .advice = advice != NULL ? strdup(advice) : NULL};
+    *slot = (struct rl_rejection){.message = format_text(format, arguments),
+                                  .flaw = flaw,
+                                  .step = step,
+                                  .rank = step != NULL ? step->rank : -1,
+                                  .advice = advice != NULL ? strdup(advice) : NULL};
     va_end(arguments);
 }
 

@@ -28,8 +28,10 @@ struct rl_case_file {
     char *description;
     double tolerance;
     struct rl_rejection rejection;
-    struct rl_bundle hidden; /* only the names matter */
-    int columns;             /* 0 unless arrays are shown as matrices */
+    bool excuses_traffic;        /* so that judging goes on, to see whether all else is right */
+    struct rl_rejection excused; /* the first that was */
+    struct rl_bundle hidden;     /* only the names matter */
+    int columns;                 /* 0 unless arrays are shown as matrices */
     struct rl_allocation *allocations;
     struct rl_case_rank ranks[];
 };

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char *build_directory(void)
 {
@@ -18,9 +19,21 @@ char *rl_build_path(const char *relative)
     return g_canonicalize_filename(relative, build_directory());
 }
 
+bool rl_is_installed(void)
+{
+    return g_str_has_suffix(build_directory(), "/lib/ranklab");
+}
+
+char *rl_cache_path(const char *name)
+{
+    if (!rl_is_installed() && access(build_directory(), W_OK) == 0)
+        return g_build_filename(build_directory(), "cache", name, NULL);
+    return g_build_filename(g_get_user_cache_dir(), "ranklab", name, NULL);
+}
+
 char *rl_checkout_path(const char *relative)
 {
-    g_autofree char *checkout = rl_build_path("..");
+    g_autofree char *checkout = rl_build_path(rl_is_installed() ? "../../share/ranklab" : "..");
     return g_canonicalize_filename(relative, checkout);
 }
 

@@ -6,7 +6,7 @@ umask 022 # so that a class can share one copy
 
 # The versions that the course is tested with. zlib and the -devel ones complete others' .pc files.
 libraries='openmpi=5.0 ucx=1.22 ucc=1.8 libfabric=2.6 libhwloc libnuma numactl openblas glib
-    jansson elfutils ncurses cmocka pkg-config zlib liblzma-devel libxml2-devel'
+    jansson libarchive elfutils ncurses cmocka pkg-config zlib liblzma-devel libxml2-devel'
 # The newer libfabric comes without headers and tools, and its interface has only grown.
 fabric_headers=libfabric=1.22
 offered='mpicc mpirun mpiexec ompi_info ucx_info ucx_perftest ucc_info fi_info fi_pingpong

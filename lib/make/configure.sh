@@ -4,7 +4,7 @@ set -eu
 
 build=$1
 cc=${CC:-gcc}
-host_libraries='glib-2.0 jansson libdw ncursesw'
+host_libraries='glib-2.0 jansson libarchive libdw ncursesw'
 
 # One stack's mpirun starts another's programs as separate worlds, so take the one beside libmpi.
 tool() {

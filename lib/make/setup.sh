@@ -49,6 +49,7 @@ survey() {
             program pkg-config pkg-config
             library glib-2.0 libglib2.0-dev
             library jansson libjansson-dev
+            library libarchive libarchive-dev
             library libdw libdw-dev
             library ncursesw libncurses-dev
             library ompi-c libopenmpi-dev

@@ -22,8 +22,8 @@ static bool select_named(char **names, GPtrArray *stages, GError **error)
 static void show_row(const rl_verdict *verdict, const char *remark)
 {
     const int width = show_badge(verdict);
-    say(PLAIN, "%*s%-7s %2d/%d", MAX(1, BADGE_COLUMN - width), "", rl_result_name(verdict->result),
-        verdict->result == RL_PASSED ? verdict->stage->points : 0, verdict->stage->points);
+    say(PLAIN, "%*s%-7s %2g/%d", MAX(1, BADGE_COLUMN - width), "", rl_result_name(verdict->result),
+        verdict->points, verdict->stage->points);
     say(QUIET, "%s%s\n", *remark != '\0' ? "   " : "", remark);
 }
 

@@ -162,15 +162,21 @@ json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int
                      "kernels", json_of_kernels(model), "switches", json_of_switches(model));
 }
 
+/* Whole points stay integers, as they were before any part could be earned. */
+static json_t *json_of_points(double points)
+{
+    return points == (int)points ? json_integer((int)points) : json_real(points);
+}
+
 static json_t *json_of_verdict(const rl_verdict *verdict)
 {
     const struct rl_stage *stage = verdict->stage;
     g_autofree char *file = g_build_filename("labs", stage->lab->folder, stage->file, NULL);
-    json_t *entry =
-        json_pack("{ss, so, so, si, si, ss, so, so}", "id", stage->id, "file", text(file), "title",
-                  text(stage->title), "points", verdict->result == RL_PASSED ? stage->points : 0,
-                  "max_points", stage->points, "status", rl_result_name(verdict->result), "reason",
-                  text(verdict->reason), "findings", json_of_findings(verdict->findings));
+    json_t *entry = json_pack(
+        "{ss, so, so, so, si, sb, ss, so, so}", "id", stage->id, "file", text(file), "title",
+        text(stage->title), "points", json_of_points(verdict->points), "max_points", stage->points,
+        "bonus", stage->bonus, "status", rl_result_name(verdict->result), "reason",
+        text(verdict->reason), "findings", json_of_findings(verdict->findings));
     if (verdict->warnings != NULL)
         json_object_set_new(entry, "warnings", text(verdict->warnings));
     if (verdict->result == RL_PASSED && verdict->exhibit != NULL)

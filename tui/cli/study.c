@@ -64,7 +64,10 @@ enum rl_exit command_solution(struct invocation *call, GError **error)
     struct rl_progress progress;
     if (stage == NULL || !rl_progress_read(stage, &progress, error))
         return RL_EXIT_BAD_INPUT;
-    if (*progress.passed == '\0')
+    if (stage->lab->solutions == RL_SOLUTIONS_CLOSED)
+        return rl_fail(error, RL_EXIT_FAILED, "the solutions of lab %d are closed in this course",
+                       stage->lab->number);
+    if (stage->lab->solutions == RL_SOLUTIONS_EARNED && *progress.passed == '\0')
         return rl_fail(error, RL_EXIT_FAILED,
                        "the solution of %s opens once you have passed it; try `%s hint %s`",
                        stage->id, program_name(), stage->id);

@@ -31,16 +31,17 @@ int show_badge(const rl_verdict *verdict)
 
 void show_lab_heading(const GPtrArray *verdicts)
 {
-    int passed = 0, points = 0, possible = 0;
+    int passed = 0, possible = 0;
+    double points = 0;
     for (guint i = 0; i < verdicts->len; i++) {
         const rl_verdict *verdict = verdicts->pdata[i];
         passed += verdict->result == RL_PASSED;
-        points += verdict->result == RL_PASSED ? verdict->stage->points : 0;
-        possible += verdict->stage->points;
+        points += verdict->points;
+        possible += verdict->stage->bonus ? 0 : verdict->stage->points;
     }
     const struct rl_lab *lab = ((const rl_verdict *)verdicts->pdata[0])->stage->lab;
     say(HEADING, "Lab %d  %-46s", lab->number, lab->title);
-    say(PLAIN, " %d/%u stages, %d/%d points\n", passed, verdicts->len, points, possible);
+    say(PLAIN, " %d/%u stages, %g/%d points\n", passed, verdicts->len, points, possible);
 }
 
 static char *describe_case(const rl_verdict *verdict)
@@ -64,6 +65,9 @@ bool show_evidence(const rl_verdict *verdict)
     g_autofree char *context = describe_case(verdict);
     for (guint i = 0; i < verdict->findings->len; i++)
         show_finding(verdict->findings->pdata[i], context);
+    if (verdict->only_traffic)
+        say(PLAIN, "\n  Every result is right, which earns %g of the %d points.\n", verdict->points,
+            verdict->stage->points);
     if (verdict->output != NULL && verdict->result != RL_PASSED) {
         say(PLAIN, "\n  Your output in this case, by rank:\n");
         say_indented(PLAIN, 4, verdict->output);
@@ -85,6 +89,8 @@ void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *o
     if (own) {
         say(QUIET, "  lesson:     ");
         say(PLAIN, "%s lesson %s\n", program, id);
+    }
+    if (own && verdict->stage->lab->hints_open) {
         say(QUIET, "  hint:       ");
         say(PLAIN, "%s hint %s\n", program, id);
     }

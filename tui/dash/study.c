@@ -12,6 +12,7 @@ void study_recall(struct standing *standing)
     g_clear_pointer(&standing->verdict, g_free);
     g_free(standing->reason);
     standing->result = verdict != NULL ? verdict->result : RL_TODO;
+    standing->points = verdict != NULL ? verdict->points : 0;
     standing->reason = g_strdup(verdict != NULL ? verdict->reason : error->message);
 }
 

@@ -9,6 +9,7 @@
 struct standing {
     const struct rl_stage *stage;
     enum rl_result result;
+    double points;
     char *reason;
     char *verdict; /* the page of its last check in this session; may be NULL */
 };

@@ -96,7 +96,7 @@ static void open_course(const struct dash *dash, struct course *course)
 }
 
 struct score {
-    int points;
+    double points;
     int possible;
 };
 
@@ -106,8 +106,8 @@ static struct score score_of(const struct study *study, const struct rl_lab *lab
     RL_EACH (const struct standing, standing, study->standings) {
         if (lab != NULL && standing->stage->lab != lab)
             continue;
-        score.points += standing->result == RL_PASSED ? standing->stage->points : 0;
-        score.possible += standing->stage->points;
+        score.points += standing->points;
+        score.possible += standing->stage->bonus ? 0 : standing->stage->points;
     }
     return score;
 }
@@ -122,8 +122,8 @@ static void draw_row(struct canvas *canvas, struct rect line, const struct study
     const struct rl_stage *stage = row.standing->stage;
     if (row.is_lab) {
         const struct score score = score_of(study, stage->lab);
-        put_right(canvas, &line, score.points == score.possible ? INK_GOOD : INK_QUIET,
-                  label_of(" %d/%d", score.points, score.possible).text);
+        put_right(canvas, &line, score.points >= score.possible ? INK_GOOD : INK_QUIET,
+                  label_of(" %g/%d", score.points, score.possible).text);
         print(canvas, &line, INK_HEADING, "%d %s", stage->lab->number, stage->lab->title);
         return;
     }
@@ -139,8 +139,8 @@ static void draw_list(struct canvas *canvas, struct course *course, struct rect 
     const struct score score = score_of(course->study, NULL);
     struct rect line = cut_top(&rect, 1);
     put_right(canvas, &line, INK_PLAIN,
-              label_of(" %d/%d points", score.points, score.possible).text);
-    draw_meter(canvas, line, (double)score.points / MAX(score.possible, 1), INK_GOOD, INK_FRAME);
+              label_of(" %g/%d points", score.points, score.possible).text);
+    draw_meter(canvas, line, MIN(score.points / MAX(score.possible, 1), 1), INK_GOOD, INK_FRAME);
     course->list = rect;
     course->first =
         scroll_to_show(course->first, course->selected, rect.height, (int)course->rows->len);
@@ -166,6 +166,10 @@ static void say_lesson(struct row row)
 
 static void say_hints(const struct rl_stage *stage)
 {
+    if (!stage->lab->hints_open) {
+        say(QUIET, "The hints of this lab are closed in this course.\n");
+        return;
+    }
     struct rl_progress progress = {0};
     rl_progress_read(stage, &progress, NULL);
     const int seen = CLAMP(progress.hints_seen, 0, RL_HINTS);

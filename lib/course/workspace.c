@@ -1,0 +1,62 @@
+/* Which folder's labs are meant. */
+#include "course/policy.h"
+#include "launch/paths.h"
+
+#include <stdlib.h>
+
+static char *chosen;
+
+static bool holds(const char *folder, const char *name, GFileTest test)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, test);
+}
+
+bool rl_is_workspace(const char *folder)
+{
+    return holds(folder, RL_HANDOUT_FILE, G_FILE_TEST_EXISTS) ||
+           (holds(folder, RL_POLICY_FILE, G_FILE_TEST_EXISTS) &&
+            holds(folder, "labs", G_FILE_TEST_IS_DIR));
+}
+
+static char *find_root(void)
+{
+    const char *named = g_getenv("RANKLAB_WORKSPACE");
+    if (named != NULL && *named != '\0')
+        return g_canonicalize_filename(named, NULL);
+    char *checkout = rl_checkout_path(".");
+    g_autofree char *folder = realpath(".", NULL);
+    /* A checkout that lies inside somebody's course is still a course of its own. */
+    while (folder != NULL && strcmp(folder, checkout) != 0) {
+        if (rl_is_workspace(folder)) {
+            g_free(checkout);
+            return g_steal_pointer(&folder);
+        }
+        g_autofree char *child = folder;
+        folder = strcmp(child, "/") != 0 ? g_path_get_dirname(child) : NULL;
+    }
+    return checkout;
+}
+
+void rl_workspace_choose(const char *folder)
+{
+    g_free(chosen);
+    chosen = g_canonicalize_filename(folder, NULL);
+}
+
+char *rl_workspace_path(const char *first, ...)
+{
+    va_list parts;
+    va_start(parts, first);
+    g_autofree char *relative = g_build_filename_valist(first, &parts);
+    va_end(parts);
+    g_autofree char *root = chosen != NULL ? g_strdup(chosen) : find_root();
+    g_autofree char *path = g_build_filename(root, relative, NULL);
+    return rl_short_path(path);
+}
+
+bool rl_is_handout(void)
+{
+    g_autofree char *root = rl_workspace_path(".", NULL);
+    return holds(root, RL_HANDOUT_FILE, G_FILE_TEST_EXISTS);
+}
