@@ -45,13 +45,15 @@ static void conclude(rl_verdict *verdict, enum rl_result result, const char *rea
 
 static void conclude_from_findings(rl_verdict *verdict)
 {
-    conclude(verdict, RL_PASSED, "");
-    for (guint i = 0; i < verdict->findings->len && verdict->result == RL_PASSED; i++) {
+    for (guint i = 0; i < verdict->findings->len; i++) {
         const struct rl_finding *finding = verdict->findings->pdata[i];
+        if (finding->severity != RL_ERROR)
+            continue;
         g_autofree char *reason = g_strdup_printf("%s: %s", finding->kind, finding->message);
-        if (finding->severity == RL_ERROR)
-            conclude(verdict, RL_FAILED, reason);
+        conclude(verdict, RL_FAILED, reason);
+        return;
     }
+    conclude(verdict, RL_PASSED, "");
 }
 
 static bool is_students(const struct rl_check_options *options)

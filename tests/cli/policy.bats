@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # course.ini: what is out, what it is worth, and what is open.
+# shellcheck disable=SC2154 # helpers.bash sets them
 
 load helpers
 
