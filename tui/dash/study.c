@@ -12,6 +12,7 @@ void study_recall(struct standing *standing)
     g_clear_pointer(&standing->verdict, g_free);
     g_free(standing->reason);
     standing->result = verdict != NULL ? verdict->result : RL_TODO;
+    standing->points = verdict != NULL ? verdict->points : 0;
     standing->reason = g_strdup(verdict != NULL ? verdict->reason : error->message);
 }
 
@@ -80,7 +81,7 @@ static bool check(void *context, GError **error)
 static void note_failure(struct standing *standing, const GError *error)
 {
     g_free(standing->verdict);
-    g_autofree char *text = harmless(error->message, -1);
+    g_autofree char *text = rl_harmless(error->message, -1);
     standing->verdict = g_strconcat("The check could not be made: ", text, NULL);
 }
 
