@@ -105,28 +105,6 @@ static char *draw(const struct knot *knot)
     return g_string_free(diagram, false);
 }
 
-/* A message that is there for the taking, had the receive asked for it. */
-static char *near_miss(const struct rl_model *model, int rank, const struct rl_op *op)
-{
-    if (op->kind == RL_OP_SEND || op->peer < 0)
-        return NULL;
-    RL_EACH (const struct rl_envelope, sent, model->processes[op->peer].envelopes) {
-        if (sent->peer != rank || rl_is_sourceless(sent->channel) ||
-            rl_in_flight(model, op->peer, sent) <= (int64_t)sent->excused)
-            continue;
-        if (sent->channel != op->channel)
-            return g_strdup_printf("Rank %d has sent rank %d a message, but on another "
-                                   "communicator. Both ends must use the same one.",
-                                   op->peer, rank);
-        if (sent->tag != op->tag && !(op->flags & RL_OP_ANY_TAG))
-            return g_strdup_printf("Rank %d has sent rank %d a message with tag %" G_GUINT64_FORMAT
-                                   ", but the receive asks for tag %" G_GUINT64_FORMAT
-                                   ". The two must be equal.",
-                                   op->peer, rank, sent->tag, op->tag);
-    }
-    return NULL;
-}
-
 /* A rank that waits in vain to receive suggests that a send has gone to the wrong place. */
 static bool anyone_receives(const struct knot *knot)
 {
@@ -158,7 +136,7 @@ static char *advise(const struct knot *knot)
     bool collective = false;
     for (int i = 0; i < knot->length; i++) {
         const struct rl_op *op = knot->obstacles[knot->ranks[i]].op;
-        char *advice = near_miss(knot->model, knot->ranks[i], op);
+        char *advice = rl_near_miss(knot->model, knot->ranks[i], op);
         if (advice != NULL)
             return advice;
         collective |= op->kind == RL_OP_COLLECTIVE;

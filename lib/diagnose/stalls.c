@@ -6,6 +6,10 @@
 
 #define STALL_NOTICE (2 * RL_SECOND)
 
+enum {
+    SHOWN_MESSAGES = 4 /* for each rank */
+};
+
 static bool is_stalled(const struct rl_model *model, uint64_t span)
 {
     bool anyone = false;
@@ -33,6 +37,18 @@ static void cite_running(const struct rl_model *model, struct rl_finding *findin
     rl_finding_cite(finding, rank, answer != NULL ? rl_fault_site(model, answer) : NULL, note);
 }
 
+static void cite_polled_messages(const struct rl_model *model, struct rl_finding *finding, int rank)
+{
+    int count = 0;
+    RL_EACH (const struct rl_op, op, model->processes[rank].pending) {
+        if (op->api != RL_API_MPI || (op->kind != RL_OP_SEND && op->kind != RL_OP_RECV) ||
+            op->peer == RL_PEER_NONE || count++ >= SHOWN_MESSAGES)
+            continue;
+        g_autofree char *wait = rl_describe_wait(model, rank, op, op->peer);
+        rl_finding_cite(finding, rank, rl_model_site(model, rank, op->site), wait);
+    }
+}
+
 static void locate(const struct rl_model *model, struct rl_finding *finding, int rank)
 {
     const struct rl_process *process = &model->processes[rank];
@@ -50,6 +66,7 @@ static void locate(const struct rl_model *model, struct rl_finding *finding, int
         if (!rl_cite_pending(model, finding, rank))
             rl_finding_cite(finding, rank, rl_model_site(model, rank, process->state.last_site),
                             "keeps polling, and nothing arrives");
+        cite_polled_messages(model, finding, rank);
     } else if (process->call == 0) {
         cite_running(model, finding, rank, "is still running");
     } else if (op == NULL || op->channel != RL_CHANNEL_BOOT) {
@@ -65,6 +82,16 @@ static void locate(const struct rl_model *model, struct rl_finding *finding, int
 static int precedence(const struct rl_model *model, int rank)
 {
     return rl_neglected_call(model, rank) != NULL ? 0 : model->processes[rank].call == 0 ? 1 : 2;
+}
+
+static char *any_near_miss(const struct rl_model *model)
+{
+    char *text = NULL;
+    for (int rank = 0; rank < model->ranks; rank++)
+        RL_EACH (const struct rl_op, op, model->processes[rank].pending)
+            if (text == NULL && op->api == RL_API_MPI && !(op->flags & RL_OP_OPAQUE))
+                text = rl_near_miss(model, rank, op);
+    return text;
 }
 
 static struct rl_finding *locate_all(const struct rl_model *model, struct rl_finding *finding)
@@ -106,6 +133,20 @@ static bool anyone_polls(const struct rl_model *model)
     return false;
 }
 
+static char *advise_on_stall(const struct rl_model *model)
+{
+    if (rl_polling_advice(model) != NULL)
+        return g_strdup(rl_polling_advice(model));
+    g_autofree char *near_miss = any_near_miss(model);
+    return g_strjoin(" ",
+                     anyone_polls(model)
+                         ? "A loop that polls is waiting for something that no rank does. "
+                           "Find the call that should end it, and why it is not reached."
+                         : "No deadlock could be proved. Check that these calls agree in "
+                           "their counts and types; --strict looks closer.",
+                     near_miss, NULL);
+}
+
 /* NULL unless some rank has stood still for `span` without the polling that is asked of it. */
 static struct rl_finding *neglect(const struct rl_model *model, const struct rl_fault *time_up,
                                   uint64_t span)
@@ -134,12 +175,7 @@ struct rl_finding *rl_out_of_time(const struct rl_model *model, const struct rl_
         return locate_all(model, finding);
     if (is_stalled(model, span)) {
         finding = rl_finding_new("no-progress", "%s, with every rank waiting", time_up->message);
-        finding->advice = g_strdup(
-            rl_polling_advice(model) != NULL ? rl_polling_advice(model)
-            : anyone_polls(model) ? "A loop that polls is waiting for something that no rank does. "
-                                    "Find the call that should end it, and why it is not reached."
-                                  : "No deadlock could be proved. Check that these calls agree in "
-                                    "their counts and types; --strict looks closer.");
+        finding->advice = advise_on_stall(model);
     } else {
         finding = rl_finding_new("timeout", "%s", time_up->message);
         finding->advice = g_strdup_printf("Look for a loop that never ends. %s", time_up->advice);

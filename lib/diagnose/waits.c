@@ -298,3 +298,24 @@ char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl
         return g_strdup_printf("waits for %s to %s", who, verb);
     return g_strdup_printf("waits for %s to %s (tag %" G_GUINT64_FORMAT ")", who, verb, op->tag);
 }
+
+char *rl_near_miss(const struct rl_model *model, int rank, const struct rl_op *op)
+{
+    if ((op->kind != RL_OP_RECV && op->kind != RL_OP_PROBE) || op->peer < 0)
+        return NULL;
+    RL_EACH (const struct rl_envelope, sent, model->processes[op->peer].envelopes) {
+        if (sent->peer != rank || rl_is_sourceless(sent->channel) ||
+            rl_in_flight(model, op->peer, sent) <= (int64_t)sent->excused)
+            continue;
+        if (sent->channel != op->channel)
+            return g_strdup_printf("Rank %d has sent rank %d a message, but on another "
+                                   "communicator. Both ends must use the same one.",
+                                   op->peer, rank);
+        if (sent->tag != op->tag && !(op->flags & RL_OP_ANY_TAG))
+            return g_strdup_printf("Rank %d has sent rank %d a message with tag %" G_GUINT64_FORMAT
+                                   ", but the receive asks for tag %" G_GUINT64_FORMAT
+                                   ". The two must be equal.",
+                                   op->peer, rank, sent->tag, op->tag);
+    }
+    return NULL;
+}

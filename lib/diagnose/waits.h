@@ -39,4 +39,7 @@ static inline bool rl_is_last_meeting(const struct rl_op *op)
            (op->channel == RL_CHANNEL_LIFETIME && op->sequence > 1);
 }
 
+/* Names a message that is there for the taking, had the receive asked for it. NULL if none is. */
+char *rl_near_miss(const struct rl_model *model, int rank, const struct rl_op *op);
+
 #endif

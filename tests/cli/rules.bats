@@ -69,6 +69,31 @@ each_is_found() {
     says "Open MPI cancels no send"
 }
 
+@test "correct programs that order themselves in roundabout ways have no finding" {
+    build lookalikes
+    while read -r scenario; do
+        reported 0 run --strict ./lookalikes "$scenario"
+        holds '.findings == []'
+    done < <(sed -n 's/^SCENARIO(\(.*\))$/\1/p' "$programs/lookalikes.c")
+    THREADED_RANK=1 reported 0 run --strict ./lookalikes two_halves
+    holds '.findings == []'
+}
+
+@test "a hang behind a polling loop names the messages, and the tags that differ" {
+    build generated
+    reported 1 run --strict --timeout 3 ./generated 33 mutant
+    holds '.findings[0] | .kind == "no-progress" and
+           (.advice | contains("with tag 157, but the receive asks for tag 77")) and
+           any(.sites[]; .note == "waits for rank 1 to receive (tag 157)")'
+}
+
+@test "a neighbourhood collective counts the shares that each rank gives" {
+    build rules_handles
+    reported 0 run -n 3 ./rules_handles
+    holds '[.traffic[] | select(.op | contains("neighbor")) | [.op, .bytes]] | unique ==
+           [["ineighbor_alltoall", 16], ["neighbor_alltoallv", 8]]'
+}
+
 @test "a program that also calls MPI by its PMPI_ names has no finding" {
     build abandoned -DBYPASS
     reported 0 run -n 2 --strict ./abandoned past_the_probe

@@ -22,6 +22,7 @@ struct summary {
 static struct summary own;
 static struct rl_reach reaches[MAX_REACHES];
 static uint64_t lessons; /* gets, atomics, locks and smaller meetings */
+static _Atomic bool learns_unseen;
 
 static bool is_watching(void)
 {
@@ -42,8 +43,9 @@ static bool writes_back(const struct rl_reach *reach)
 
 void rl_reached(struct rl_reach reach)
 {
-    if (is_watching() && reach.target >= 0 && reach.bytes > 0 && reach.kind != RL_OP_ATOMIC &&
-        own.reach_count < MAX_REACHES && (lessons == 0 || writes_back(&reach)))
+    if (is_watching() && !learns_unseen && reach.target >= 0 && reach.bytes > 0 &&
+        reach.kind != RL_OP_ATOMIC && own.reach_count < MAX_REACHES &&
+        (lessons == 0 || writes_back(&reach)))
         reaches[own.reach_count++] = reach;
 }
 
@@ -51,6 +53,11 @@ void rl_may_have_learned(void)
 {
     if (is_watching())
         lessons++;
+}
+
+void rl_may_learn_unseen(void)
+{
+    learns_unseen = true;
 }
 
 struct rival {
@@ -126,6 +133,17 @@ static bool is_meeting_of_all(const struct rl_op *op)
             op->channel == RL_CHANNEL_LIFETIME);
 }
 
+/* A receive or a started collective may end an operation that another rank began long ago. */
+static bool tells_others(const struct rl_op *op)
+{
+    if (op->api == RL_API_MPI && op->kind == RL_OP_COLLECTIVE)
+        return op->flags & RL_OP_MAY_BUFFER;
+    if (op->api == RL_API_MPI && op->peer == RL_PEER_NONE)
+        return false;
+    return op->kind == RL_OP_SEND || op->kind == RL_OP_PUT || op->kind == RL_OP_ATOMIC ||
+           (op->kind == RL_OP_RECV && op->api == RL_API_MPI);
+}
+
 void rl_watch_rivals(const struct rl_op *op)
 {
     if (!is_watching() || (op->flags & RL_OP_NESTED))
@@ -135,11 +153,11 @@ void rl_watch_rivals(const struct rl_op *op)
         return;
     }
     lessons += op->kind == RL_OP_GET || op->kind == RL_OP_ATOMIC || op->kind == RL_OP_COLLECTIVE;
-    if (op->kind != RL_OP_SEND && op->kind != RL_OP_PUT && op->kind != RL_OP_ATOMIC)
+    if (!tells_others(op))
         return;
     if (op->peer >= 0)
         rl_rank_set_add(&own.told, op->peer);
-    else if (op->api != RL_API_MPI)
+    else
         memset(&own.told, 0xff, sizeof own.told);
 }
 

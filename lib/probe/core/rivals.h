@@ -23,6 +23,9 @@ void rl_reached(struct rl_reach reach);
 /* This rank may have been ordered after another by something that is no operation: a lock. */
 void rl_may_have_learned(void);
 
+/* From now on that may happen at any time, as through a file or shared memory. */
+void rl_may_learn_unseen(void);
+
 /* An rl_op_watcher. */
 void rl_watch_rivals(const struct rl_op *op);
 

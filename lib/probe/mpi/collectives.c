@@ -2,11 +2,11 @@
 #include "probe/mpi/agreement.h"
 #include "probe/mpi/requests.h"
 
-static uint64_t payload_of_each(const struct rl_group *group, const int counts[], MPI_Datatype type,
+static uint64_t payload_of_each(int shares, const int counts[], MPI_Datatype type,
                                 const MPI_Datatype types[])
 {
     uint64_t bytes = 0;
-    for (int i = 0; counts != NULL && i < group->size; i++)
+    for (int i = 0; counts != NULL && i < shares; i++)
         bytes += rl_payload(counts[i], types != NULL ? types[i] : type);
     return bytes;
 }
@@ -14,6 +14,21 @@ static uint64_t payload_of_each(const struct rl_group *group, const int counts[]
 static uint64_t payload_of_own(const struct rl_group *group, const int counts[], MPI_Datatype type)
 {
     return counts != NULL && group->rank >= 0 ? rl_payload(counts[group->rank], type) : 0;
+}
+
+/* Those that this rank gives a share to. */
+static int neighbours_in(const struct rl_group *group, MPI_Comm comm)
+{
+    int topology = MPI_UNDEFINED, count = 0, unused;
+    if (group->size > 0)
+        PMPI_Topo_test(comm, &topology);
+    if (topology == MPI_CART)
+        PMPI_Cartdim_get(comm, &count);
+    else if (topology == MPI_GRAPH)
+        PMPI_Graph_neighbors_count(comm, group->rank, &count);
+    else if (topology == MPI_DIST_GRAPH)
+        PMPI_Dist_graph_neighbors_count(comm, &unused, &count, &unused);
+    return topology == MPI_CART ? 2 * count : count;
 }
 
 static void begin_blocking(struct rl_collective *collective, MPI_Comm comm)
@@ -112,7 +127,7 @@ COLLECTIVE(Scatter, Iscatter, (OUT, IN, int root, MPI_Comm comm),
            (.flow = RL_FLOW_SCATTER, EVEN(out), EVEN(in)))
 COLLECTIVE(Scatterv, Iscatterv, (OUT_V, MPI_Datatype out_type, IN, int root, MPI_Comm comm),
            (out, out_counts, out_offsets, out_type, in, in_count, in_type, root, comm), root,
-           IS_ROOT ? payload_of_each(group, out_counts, out_type, NULL) : 0,
+           IS_ROOT ? payload_of_each(group->size, out_counts, out_type, NULL) : 0,
            (.flow = RL_FLOW_SCATTER, UNEVEN(out), EVEN(in)))
 COLLECTIVE(Gather, Igather, (OUT, IN, int root, MPI_Comm comm),
            (out, out_count, out_type, in, in_count, in_type, root, comm), root,
@@ -133,16 +148,16 @@ COLLECTIVE(Alltoallv, Ialltoallv,
            (OUT_V, MPI_Datatype out_type, IN_V, MPI_Datatype in_type, MPI_Comm comm),
            (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type, comm),
            NO_ROOT,
-           IN_PLACE ? payload_of_each(group, in_counts, in_type, NULL)
-                    : payload_of_each(group, out_counts, out_type, NULL),
+           IN_PLACE ? payload_of_each(group->size, in_counts, in_type, NULL)
+                    : payload_of_each(group->size, out_counts, out_type, NULL),
            (.flow = RL_FLOW_ALLTOALL, UNEVEN(out), UNEVEN(in)))
 COLLECTIVE(Alltoallw, Ialltoallw,
            (OUT_V, const MPI_Datatype out_types[], IN_V, const MPI_Datatype in_types[],
             MPI_Comm comm),
            (out, out_counts, out_offsets, out_types, in, in_counts, in_offsets, in_types, comm),
            NO_ROOT,
-           IN_PLACE ? payload_of_each(group, in_counts, NULL, in_types)
-                    : payload_of_each(group, out_counts, NULL, out_types),
+           IN_PLACE ? payload_of_each(group->size, in_counts, NULL, in_types)
+                    : payload_of_each(group->size, out_counts, NULL, out_types),
            (.flow = RL_FLOW_ALLTOALL, MIXED(out), MIXED(in)))
 COLLECTIVE(Reduce, Ireduce, (REDUCTION, int root, MPI_Comm comm),
            (out, in, count, type, op, root, comm), root, GIVES ? rl_payload(count, type) : 0,
@@ -160,5 +175,32 @@ COLLECTIVE(Reduce_scatter, Ireduce_scatter,
            (const void *out, void *in, const int counts[], MPI_Datatype type, MPI_Op op,
             MPI_Comm comm),
            (out, in, counts, type, op, comm), NO_ROOT,
-           group->rank >= 0 ? payload_of_each(group, counts, type, NULL) : 0,
+           group->rank >= 0 ? payload_of_each(group->size, counts, type, NULL) : 0,
            (.flow = RL_FLOW_REDUCE_SCATTER, LISTED(out), LISTED(in), op))
+
+/* Only the order of these is compared: who shares with whom is up to the topology. */
+#define AMONG_NEIGHBOURS(name, parameters, arguments, payload)                             \
+    COLLECTIVE(Neighbor_##name, Ineighbor_##name, parameters, arguments, NO_ROOT, payload, \
+               (.flow = RL_FLOW_NONE))
+#define NEIGHBOURS neighbours_in(group, comm)
+
+AMONG_NEIGHBOURS(allgather, (OUT, IN, MPI_Comm comm),
+                 (out, out_count, out_type, in, in_count, in_type, comm),
+                 rl_payload(out_count, out_type))
+AMONG_NEIGHBOURS(allgatherv, (OUT, IN_V, MPI_Datatype in_type, MPI_Comm comm),
+                 (out, out_count, out_type, in, in_counts, in_offsets, in_type, comm),
+                 rl_payload(out_count, out_type))
+AMONG_NEIGHBOURS(alltoall, (OUT, IN, MPI_Comm comm),
+                 (out, out_count, out_type, in, in_count, in_type, comm),
+                 rl_payload(out_count, out_type) * (uint64_t)NEIGHBOURS)
+AMONG_NEIGHBOURS(alltoallv,
+                 (OUT_V, MPI_Datatype out_type, IN_V, MPI_Datatype in_type, MPI_Comm comm),
+                 (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type, comm),
+                 payload_of_each(NEIGHBOURS, out_counts, out_type, NULL))
+AMONG_NEIGHBOURS(alltoallw,
+                 (const void *out, const int out_counts[], const MPI_Aint out_offsets[],
+                  const MPI_Datatype out_types[], void *in, const int in_counts[],
+                  const MPI_Aint in_offsets[], const MPI_Datatype in_types[], MPI_Comm comm),
+                 (out, out_counts, out_offsets, out_types, in, in_counts, in_offsets, in_types,
+                  comm),
+                 payload_of_each(NEIGHBOURS, out_counts, NULL, out_types))

@@ -1,5 +1,4 @@
 /* Maps each communicator to world ranks, and to a channel that all its members agree on. */
-#include "probe/core/handles.h"
 #include "probe/mpi/probe.h"
 
 #include <ranklab/random.h>
@@ -83,17 +82,27 @@ static uint64_t mix_members(uint64_t sum, const struct rl_group *group)
     return sum;
 }
 
+/* No two communicators get the same, in whatever order threads make them. */
+static uint64_t agree_on_number(const struct rl_group *group, MPI_Comm comm)
+{
+    static _Atomic int64_t made;
+    const int64_t own = ++made * RL_MAX_RANKS + rl_own_block->setup.rank;
+    int64_t highest, other = 0;
+    PMPI_Allreduce(&own, &highest, 1, MPI_INT64_T, MPI_MAX, comm);
+    if (group->is_inter) /* each group has heard of the other, and now hears of itself */
+        PMPI_Allreduce(&highest, &other, 1, MPI_INT64_T, MPI_MAX, comm);
+    return (uint64_t)(highest > other ? highest : other);
+}
+
 void rl_adopt_by_members(MPI_Comm comm)
 {
-    /* Threads may make several at once, in another order on each rank. */
-    if (comm == MPI_COMM_NULL || rl_mpi_is_threaded)
+    if (comm == MPI_COMM_NULL)
         return;
     struct rl_group *group = describe(comm);
     for (int rank = 0; rank < group->size; rank++)
         if (group->world[rank] < 0)
             return;
-    const uint64_t key = mix_members(0, group);
-    group->channel = rl_mix(key, ++*rl_counter(key));
+    group->channel = rl_mix(mix_members(0, group), agree_on_number(group, comm));
     rl_open_channel(group->channel, &group->members);
 }
 

@@ -32,14 +32,35 @@ static struct rl_pending meeting(void)
                                       .flags = RL_OP_NO_DATA}};
 }
 
+static struct {
+    uint32_t site; /* 0 until the program calls MPI_Finalize */
+    struct rl_call call;
+    struct rl_pending pending;
+} ending;
+
+/*
+ * MPI_Finalize first deletes the attributes of MPI_COMM_SELF, and the program's callbacks may still
+ * communicate. This one was set first and so goes last: only now does the rank wait for the others.
+ */
+static int enter_last_meeting(MPI_Comm comm, int key, void *value, void *unused)
+{
+    (void)comm, (void)key, (void)value, (void)unused;
+    ending.pending = meeting();
+    if (ending.site != 0)
+        rl_enter(&ending.call, ending.site, RL_WAIT_ALL, &ending.pending, 1);
+    return MPI_SUCCESS;
+}
+
 static void begin(uint32_t site)
 {
-    int size;
+    int size, key;
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size != rl_own_block->setup.world)
         rl_refuse(site, "unsupported", REBUILD,
                   "MPI made a world of %d where %d ranks were started", size,
                   rl_own_block->setup.world);
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, enter_last_meeting, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
     rl_groups_begin();
     rl_errors_begin();
     rl_threads_begin();
@@ -97,13 +118,11 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 int MPI_Finalize(void)
 {
     rl_stamp(RL_STAMP_WORK_ENDS);
-    const uint32_t site = SITE();
-    rl_group_of(MPI_COMM_WORLD, site);
-    struct rl_call call;
-    struct rl_pending pending = meeting();
-    rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    ending.site = SITE();
+    rl_group_of(MPI_COMM_WORLD, ending.site);
     const int result = PMPI_Finalize();
-    rl_leave(&call, &pending, 1);
+    if (ending.call.site != 0)
+        rl_leave(&ending.call, &ending.pending, 1);
     rl_mpi_running = false;
     rl_report_leaks(); /* only now, because callbacks may free things inside MPI_Finalize */
     rl_raise_flags(RL_STATE_FINALISED);

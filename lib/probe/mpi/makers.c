@@ -1,18 +1,21 @@
 /* Calls that give out a handle, which may have the address of one that was freed. */
+#include "probe/core/rivals.h"
 #include "probe/mpi/probe.h"
 
 /* Not recorded: they matter for nothing else. */
-#define MAKER(name, parameters, arguments)        \
-    int MPI_##name parameters                     \
-    {                                             \
-        const int result = PMPI_##name arguments; \
-        if (result == MPI_SUCCESS)                \
-            rl_made(*made);                       \
-        return result;                            \
+#define MAKER_AFTER(step, name, parameters, arguments) \
+    int MPI_##name parameters                          \
+    {                                                  \
+        step;                                          \
+        const int result = PMPI_##name arguments;      \
+        if (result == MPI_SUCCESS)                     \
+            rl_made(*made);                            \
+        return result;                                 \
     }
 
-#define TYPE_MAKER(name, parameters, arguments) \
-    MAKER(Type_##name, (UNWRAP parameters, MPI_Datatype * made), (UNWRAP arguments, made))
+#define TYPE_MAKER(name, parameters, arguments)                                 \
+    MAKER_AFTER((void)0, Type_##name, (UNWRAP parameters, MPI_Datatype * made), \
+                (UNWRAP arguments, made))
 
 TYPE_MAKER(dup, (MPI_Datatype old), (old))
 TYPE_MAKER(contiguous, (int count, MPI_Datatype old), (count, old))
@@ -71,20 +74,26 @@ int MPI_File_get_view(MPI_File file, MPI_Offset *start, MPI_Datatype *unit, MPI_
     return result;
 }
 
-MAKER(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request))
-MAKER(Comm_join, (int socket, MPI_Comm *made), (socket, made))
-MAKER(Comm_accept, (const char *port, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *made),
-      (port, info, root, comm, made))
-MAKER(Comm_connect, (const char *port, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *made),
-      (port, info, root, comm, made))
-MAKER(Comm_spawn,
-      (const char *command, char *words[], int count, MPI_Info info, int root, MPI_Comm comm,
-       MPI_Comm *made, int codes[]),
-      (command, words, count, info, root, comm, made, codes))
-MAKER(Comm_spawn_multiple,
-      (int kinds, char *commands[], char **words[], const int counts[], const MPI_Info infos[],
-       int root, MPI_Comm comm, MPI_Comm *made, int codes[]),
-      (kinds, commands, words, counts, infos, root, comm, made, codes))
+/* What ranks do through these is seen only in part. */
+#define LINK_MAKER(name, parameters, arguments) \
+    MAKER_AFTER(rl_may_learn_unseen(), name, parameters, arguments)
+
+LINK_MAKER(File_open, (MPI_Comm comm, const char *path, int mode, MPI_Info info, MPI_File *made),
+           (comm, path, mode, info, made))
+LINK_MAKER(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request))
+LINK_MAKER(Comm_join, (int socket, MPI_Comm *made), (socket, made))
+LINK_MAKER(Comm_accept, (const char *port, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *made),
+           (port, info, root, comm, made))
+LINK_MAKER(Comm_connect, (const char *port, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *made),
+           (port, info, root, comm, made))
+LINK_MAKER(Comm_spawn,
+           (const char *command, char *words[], int count, MPI_Info info, int root, MPI_Comm comm,
+            MPI_Comm *made, int codes[]),
+           (command, words, count, info, root, comm, made, codes))
+LINK_MAKER(Comm_spawn_multiple,
+           (int kinds, char *commands[], char **words[], const int counts[], const MPI_Info infos[],
+            int root, MPI_Comm comm, MPI_Comm *made, int codes[]),
+           (kinds, commands, words, counts, infos, root, comm, made, codes))
 
 int MPI_Type_commit(MPI_Datatype *type)
 {

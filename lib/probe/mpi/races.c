@@ -4,6 +4,7 @@
  * any two of one origin with no flush between them. Between a post and its wait it is any two
  * origins', which tell the target by letter.
  */
+#include "base/clock.h"
 #include "probe/core/directory.h"
 #include "probe/core/handles.h"
 #include "probe/mpi/windows.h"
@@ -23,6 +24,7 @@ struct rl_touch {
     int origin; /* in the world */
     int target; /* in the window's group */
     enum rl_op_kind kind;
+    uint64_t time; /* a write's call; the earliest that a get may have been complete */
 };
 
 void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int target,
@@ -31,12 +33,13 @@ void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int
     if (rl_own_block->tables.state.flags & RL_STATE_UNMODELLED)
         return;
     struct rl_touches *log = window->other_epochs > 0 ? &window->unflushed : &window->fenced;
+    const uint64_t time = kind == RL_OP_GET ? UINT64_MAX : rl_now();
     rl_lock_order();
     if (log->items == NULL)
         log->items = rl_probe_memory(MAX_TOUCHES * sizeof *log->items);
     for (size_t i = 0; i < spans->count && log->count < MAX_TOUCHES; i++)
         log->items[log->count++] =
-            (struct rl_touch){spans->items[i], site, rl_own_block->setup.rank, target, kind};
+            (struct rl_touch){spans->items[i], site, rl_own_block->setup.rank, target, kind, time};
     rl_unlock_order();
 }
 
@@ -74,6 +77,18 @@ static void report_race(const struct rl_window *window, const struct rl_touch *a
         window->group->world[a->target], barrier);
 }
 
+/* A get is over at its origin's MPI_Win_complete, which may then tell the writer to go ahead. */
+static bool may_precede(const struct rl_touch *get, const struct rl_touch *write)
+{
+    return get->kind == RL_OP_GET && get->time < write->time;
+}
+
+static bool conflict(const struct rl_touch *a, const struct rl_touch *b)
+{
+    return a->span.end > b->span.start && (a->kind == RL_OP_PUT || a->kind != b->kind) &&
+           !may_precede(a, b) && !may_precede(b, a);
+}
+
 static void sweep(const struct rl_window *window, struct rl_touch *touches, size_t count,
                   const char *barrier)
 {
@@ -86,8 +101,7 @@ static void sweep(const struct rl_window *window, struct rl_touch *touches, size
             const struct rl_touch *other = furthest[kind];
             if (other != NULL && other->target != touch->target)
                 furthest[kind] = NULL;
-            else if (other != NULL && other->span.end > touch->span.start &&
-                     (kind == RL_OP_PUT || kind != touch->kind))
+            else if (other != NULL && conflict(other, touch))
                 report_race(window, other, touch, barrier);
         }
         if (furthest[touch->kind] == NULL || furthest[touch->kind]->span.end < touch->span.end)
@@ -136,11 +150,13 @@ void rl_tell_targets(struct rl_window *window)
 {
     uint8_t told[RL_MAX_RANKS] = {0};
     for (size_t i = 0; i < window->unflushed.count && window->channel != RL_CHANNEL_UNKNOWN; i++) {
-        const struct rl_touch *touch = &window->unflushed.items[i];
-        const struct rl_epoch *epoch = &window->partners[touch->target].epochs[RL_ACCESS];
-        if (epoch->is_open && told[touch->target] < MAX_TOLD)
-            rl_post_letter(letter_key(window, touch->target, epoch->number, told[touch->target]++),
-                           touch, sizeof *touch);
+        struct rl_touch touch = window->unflushed.items[i];
+        const struct rl_epoch *epoch = &window->partners[touch.target].epochs[RL_ACCESS];
+        if (touch.kind == RL_OP_GET)
+            touch.time = rl_now();
+        if (epoch->is_open && told[touch.target] < MAX_TOLD)
+            rl_post_letter(letter_key(window, touch.target, epoch->number, told[touch.target]++),
+                           &touch, sizeof touch);
     }
 }
 

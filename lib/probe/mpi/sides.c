@@ -36,23 +36,47 @@ static struct holdings holdings_of(const struct rl_collective *collective)
     }
 }
 
-static void add_side(struct rl_spans *spans, const struct rl_side *side, int shares, int rank)
+/* The shares from `first` up to `end`. */
+static void add_shares(struct rl_spans *spans, const struct rl_side *side, int first, int end)
 {
-    int64_t total = 0;
-    for (int i = 0; side->buffer != MPI_IN_PLACE && i < shares; i++) {
-        const int count = rl_side_count(side, shares == 1 ? rank : i);
+    for (int i = first; i < end; i++) {
+        const int count = rl_side_count(side, i);
         MPI_Datatype type = rl_side_type(side, i);
         if (rl_payload(count, type) == 0)
             continue;
-        if (side->offsets == NULL) {
-            total += count;
-            continue;
-        }
         const int64_t unit = side->types != NULL ? 1 : rl_stride_of(type);
-        rl_spans_add(spans, (intptr_t)side->buffer + side->offsets[i] * unit, count, type);
+        const int64_t offset = side->offsets != NULL ? side->offsets[i] : (int64_t)i * count;
+        rl_spans_add(spans, (intptr_t)side->buffer + offset * unit, count, type);
     }
-    rl_spans_add(spans, (intptr_t)side->buffer, total, side->type);
-    rl_spans_sort(spans);
+}
+
+static void add_side(struct rl_spans *spans, const struct rl_side *side, int shares, int rank)
+{
+    if (side->buffer == MPI_IN_PLACE)
+        return;
+    int64_t total = 0;
+    for (int i = 0; side->offsets == NULL && i < shares; i++)
+        total += rl_side_count(side, shares == 1 ? rank : i);
+    if (side->offsets == NULL)
+        rl_spans_add(spans, (intptr_t)side->buffer, total, side->type);
+    else
+        add_shares(spans, side, 0, shares);
+}
+
+static void add_sides(struct rl_watch *watch, const struct rl_collective *collective)
+{
+    const struct rl_exchange *x = collective->exchange;
+    const int rank = collective->group->is_inter ? 0 : collective->group->rank;
+    const struct holdings holdings = holdings_of(collective);
+    if (x->out.buffer == MPI_IN_PLACE && x->in.buffer != MPI_IN_PLACE && holdings.in > 0 &&
+        (x->flow == RL_FLOW_GATHER || x->flow == RL_FLOW_ALLGATHER)) {
+        add_shares(&watch->filled.spans, &x->in, 0, rank);
+        add_shares(&watch->read.spans, &x->in, rank, rank + 1);
+        add_shares(&watch->filled.spans, &x->in, rank + 1, holdings.in);
+        return;
+    }
+    add_side(&watch->read.spans, &x->out, holdings.out, rank);
+    add_side(&watch->filled.spans, &x->in, holdings.in, rank);
 }
 
 __attribute__((noreturn)) static void refuse_one_buffer(const struct rl_collective *collective)
@@ -97,10 +121,7 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
         (collective->root != MPI_PROC_NULL && !rl_is_root(collective) &&
          rl_world_rank(group, collective->root) < 0))
         return watch;
-    const int rank = group->is_inter ? 0 : group->rank;
-    const struct holdings holdings = holdings_of(collective);
-    add_side(&watch->read.spans, &x->out, holdings.out, rank);
-    add_side(&watch->filled.spans, &x->in, holdings.in, rank);
+    add_sides(watch, collective);
     /* A buffer that is too small runs into its neighbour, and that is not the mistake. */
     rl_loan_check(&watch->read);
     rl_loan_check(&watch->filled);

@@ -1,5 +1,5 @@
 /*
- * With MPI_THREAD_MULTIPLE a rank is stuck only if no thread of it can act. A thread of the probe's
+ * Where any thread may call MPI, a rank is stuck only if none can act. A thread of the probe's
  * own looks for the moment when each is either blocked in MPI or asleep until another wakes it:
  * in pthread_join, or inside GNU OpenMP. Any other sleep may end by itself, or be MPI's.
  */

@@ -1,6 +1,7 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
 #include "probe/core/handles.h"
+#include "probe/core/rivals.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -67,6 +68,12 @@ CONSTRUCTOR(Win_allocate_shared,
             (size, unit, info, comm, base, made), size, unit)
 CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made),
             0, 0)
+
+int MPI_Win_shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, void *base)
+{
+    rl_may_learn_unseen();
+    return PMPI_Win_shared_query(handle, rank, size, unit, base);
+}
 
 int MPI_Win_fence(int promises, MPI_Win handle)
 {

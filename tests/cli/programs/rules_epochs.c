@@ -144,6 +144,26 @@ RULE(two_origins)
     MPI_Win_free(&window);
 }
 
+/* The put is made while the get is under way, or is made elsewhere. */
+RULE(get_meets_put)
+{
+    open_window(false);
+    if (rank == 0) {
+        with_ranks(MPI_Win_post, 2, (int[]){1, 2});
+        MPI_Win_wait(window);
+    } else {
+        with_ranks(MPI_Win_start, 1, (int[]){0});
+        if (rank == 1)
+            /* <get_meets_put rma-race> */
+            MPI_Get(more, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+        else
+            put(0, !wrong);
+        MPI_Sendrecv_replace(NULL, 0, MPI_INT, 3 - rank, 0, 3 - rank, 0, WORLD, IGNORE);
+        MPI_Win_complete(window);
+    }
+    MPI_Win_free(&window);
+}
+
 RULE(stale_window)
 {
     open_window(false);

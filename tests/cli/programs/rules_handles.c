@@ -161,3 +161,18 @@ RULE(room_across)
     free(all);
     part();
 }
+
+RULE(among_neighbours)
+{
+    MPI_Comm line;
+    const int ones[] = {1, 1}, steps[] = {0, 1};
+    MPI_Cart_create(WORLD, 1, (int[]){3}, (int[]){0}, 0, &line);
+    if (wrong && rank == 2)
+        /* <among_neighbours other> */
+        MPI_Barrier(line);
+    /* <among_neighbours collective-mismatch> */
+    MPI_Neighbor_alltoallv(ints, ones, steps, MPI_INT, more, ones, steps, MPI_INT, line);
+    MPI_Ineighbor_alltoall(ints, 2, MPI_INT, more, 2, MPI_INT, line, requests);
+    wait_for(1);
+    MPI_Comm_free(&line);
+}

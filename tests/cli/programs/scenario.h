@@ -31,7 +31,12 @@ static void (*chosen)(void);
 int main(int argc, char **argv)
 {
     EXPECT(chosen != NULL);
-    MPI_Init(&argc, &argv);
+    /* THREADED_RANK names one rank that asks for more than the others. */
+    const char *threaded = getenv("THREADED_RANK");
+    if (threaded != NULL && strcmp(threaded, getenv("RANKLAB_RANK")) == 0)
+        MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &(int){0});
+    else
+        MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &size);
     left = (rank + size - 1) % size;
