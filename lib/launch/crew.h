@@ -1,0 +1,51 @@
+/* A cluster's agents: muster.c brings them together, and cluster.c follows them through a run. */
+#ifndef RL_LAUNCH_CREW_H
+#define RL_LAUNCH_CREW_H
+
+#include "launch/causality.h"
+#include "launch/cluster.h"
+#include "launch/parcels.h"
+
+struct rl_agent {
+    rl_link *link; /* NULL until it has come */
+    struct rl_hello hello;
+    int node;
+    bool owes_answer;
+    uint64_t asked_at;
+    uint64_t heard_at;
+    GByteArray *snapshots;
+    double cpu_seconds;
+    bool is_terminated;
+    bool is_gone;
+    bool is_lost; /* gone, and not by order */
+    char *trouble;
+};
+
+struct rl_cluster {
+    int processes;
+    int world; /* the number of agents */
+    struct rl_agent *agents;
+    struct rl_job mpirun; /* its supervisor is 0 unless it is running */
+    bool mpirun_ended;
+    bool reads_input;
+    struct rl_parcels *parcels;
+    struct rl_causality *causality;
+    rl_record_sink *sink;
+    void *context;
+    struct rl_harvest harvest;
+    struct rl_job_outcome outcome; /* RL_JOB_STOPPED while all goes well */
+    uint64_t slowest_answer;
+    bool has_losses;
+};
+
+#define RL_EACH_AGENT(agent, cluster)                 \
+    for (struct rl_agent *agent = (cluster)->agents; \
+         agent < (cluster)->agents + (cluster)->world; agent++)
+
+/* Waits until each agent has answered or is gone, having sent `question` unless that is 0. */
+void rl_cluster_ask(struct rl_cluster *cluster, enum rl_say question);
+
+/* Fails, naming them, if hosts are lost or in trouble. */
+bool rl_cluster_is_whole(const struct rl_cluster *cluster, GError **error);
+
+#endif

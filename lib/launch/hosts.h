@@ -1,0 +1,26 @@
+/* Which hosts a run has, and how mpirun is asked to start an agent for each rank on them. */
+#ifndef RL_LAUNCH_HOSTS_H
+#define RL_LAUNCH_HOSTS_H
+
+#include "launch/door.h"
+
+/* Open MPI itself reads the hostfile and the allocation, and places the ranks. */
+typedef struct rl_hosts {
+    char *name; /* of the hostfile; NULL for a Slurm allocation */
+    char *text;
+    bool spreads; /* rank by rank round the hosts, and not slot by slot */
+} rl_hosts;
+
+/* The hostfile's, if that is not NULL, or else a Slurm allocation's. NULL for this machine alone. */
+bool rl_hosts_choose(const char *hostfile, rl_hosts **hosts, GError **error);
+void rl_hosts_free(rl_hosts *hosts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_hosts, rl_hosts_free)
+
+/* Sets both, or fails. `files` is a fresh folder. */
+bool rl_hosts_mpirun(const rl_hosts *hosts, int ranks, const rl_door *door, const char *files,
+                     char ***command, char ***environment, GError **error);
+
+/* Why mpirun ended before all agents had come, from what it printed. Always false. */
+bool rl_hosts_explain(const rl_hosts *hosts, const char *files, const char *log, GError **error);
+
+#endif
