@@ -23,9 +23,6 @@ const char *rl_cluster_host(const struct rl_cluster *cluster, int process);
 /* Numbers the hosts from 0. */
 int rl_cluster_node(const struct rl_cluster *cluster, int process);
 
-/* Of the hosts that have a rank. */
-int rl_cluster_cores(const struct rl_cluster *cluster);
-
 void rl_cluster_start(struct rl_cluster *cluster);
 
 /* Passes on what comes within the time. True if the run cannot go on. */

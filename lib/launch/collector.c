@@ -1,7 +1,6 @@
 #include "launch/collector.h"
 
 #include "base/clock.h"
-#include "launch/symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +27,6 @@ struct rl_collector {
     int ranks;
     struct source *sources;
     struct pollfd *pipes; /* each rank's streams, then the caller's own descriptor */
-    struct rl_symbols *symbols;
     struct rl_block_tables *copy;
     rl_record_sink *sink;
     void *context;
@@ -37,13 +35,18 @@ struct rl_collector {
 };
 
 static bool open_source(struct rl_collector *collector, const char *directory, int rank,
-                        bool strict)
+                        const struct rl_block_setup *setup)
 {
-    struct rl_block *block = collector->sources[rank].block = rl_block_map(directory, rank, true);
+    struct rl_block *block = rl_block_map(directory, rank, true);
     if (block == NULL)
         return false;
-    block->setup =
-        (struct rl_block_setup){.rank = rank, .ranks = collector->ranks, .strict = strict};
+    if (rl_rank_set_has(&setup->elsewhere, rank)) {
+        rl_block_unmap(block);
+        return true;
+    }
+    collector->sources[rank].block = block;
+    block->setup = *setup;
+    block->setup.rank = rank;
     for (int stream = 0; stream < STREAMS; stream++) {
         g_autofree char *path = g_strdup_printf(RL_PIPE_PATH, directory, stream, rank);
         struct pollfd *pipe = &collector->pipes[rank * STREAMS + stream];
@@ -54,14 +57,14 @@ static bool open_source(struct rl_collector *collector, const char *directory, i
     return true;
 }
 
-struct rl_collector *rl_collector_new(const char *directory, int ranks, bool strict,
+struct rl_collector *rl_collector_new(const char *directory, struct rl_block_setup setup,
                                       rl_record_sink *sink, void *context, GError **error)
 {
+    const int ranks = setup.ranks;
     struct rl_collector *collector = g_new(struct rl_collector, 1);
     *collector = (struct rl_collector){.ranks = ranks,
                                        .sources = g_new0(struct source, ranks),
                                        .pipes = g_new(struct pollfd, ranks * STREAMS + 1),
-                                       .symbols = rl_symbols_new(),
                                        .copy = g_new(struct rl_block_tables, 1),
                                        .sink = sink,
                                        .context = context,
@@ -69,7 +72,7 @@ struct rl_collector *rl_collector_new(const char *directory, int ranks, bool str
     for (int i = 0; i <= ranks * STREAMS; i++)
         collector->pipes[i] = (struct pollfd){.fd = -1, .events = POLLIN};
     for (int rank = 0; rank < ranks; rank++) {
-        if (!open_source(collector, directory, rank, strict)) {
+        if (!open_source(collector, directory, rank, &setup)) {
             (void)rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot set up rank %d in %s: %s", rank,
                           directory, g_strerror(errno));
             rl_collector_free(collector);
@@ -87,7 +90,6 @@ void rl_collector_free(struct rl_collector *collector)
     for (int i = 0; i < collector->ranks * STREAMS; i++)
         if (collector->pipes[i].fd >= 0)
             close(collector->pipes[i].fd);
-    rl_symbols_free(collector->symbols);
     g_free(collector->sources);
     g_free(collector->pipes);
     g_free(collector->copy);
@@ -118,8 +120,6 @@ static void emit(struct rl_collector *collector, union rl_any_record *record, in
 static void pass_on(void *context, union rl_any_record *record)
 {
     struct rl_collector *collector = context;
-    if (record->head.kind == RL_REC_SITE)
-        rl_symbols_resolve(collector->symbols, record);
     collector->harvest.news |= record->head.kind == RL_REC_REPORT;
     emit(collector, record, collector->draining, record->head.time);
 }
@@ -162,6 +162,8 @@ struct rl_harvest rl_collector_drain(struct rl_collector *collector)
     rl_collector_wait(collector, -1, 0);
     for (int rank = 0; rank < collector->ranks; rank++) {
         struct source *source = &collector->sources[rank];
+        if (source->block == NULL)
+            continue;
         /* Read first, so that all it wrote before exiting comes ahead of the news. */
         const bool just_exited = source->block->exited && !source->exit_passed_on;
         harvest->crowded |= rl_ring_room(&source->block->ring) < RL_RING_BYTES / 2;
@@ -244,5 +246,6 @@ void rl_collector_sample(struct rl_collector *collector)
 {
     const uint64_t now = rl_now();
     for (int rank = 0; rank < collector->ranks; rank++)
-        sample_rank(collector, rank, now);
+        if (collector->sources[rank].block != NULL)
+            sample_rank(collector, rank, now);
 }

@@ -7,8 +7,8 @@
 
 struct rl_collector;
 
-/* Makes each rank's block and pipes in `directory`. */
-struct rl_collector *rl_collector_new(const char *directory, int ranks, bool strict,
+/* Makes each rank's block and pipes in `directory`. Those that are elsewhere are not collected. */
+struct rl_collector *rl_collector_new(const char *directory, struct rl_block_setup setup,
                                       rl_record_sink *sink, void *context, GError **error);
 void rl_collector_free(struct rl_collector *collector);
 

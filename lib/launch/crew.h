@@ -24,6 +24,7 @@ struct rl_agent {
 struct rl_cluster {
     int processes;
     int world; /* the number of agents */
+    int cores;
     struct rl_agent *agents;
     struct rl_job mpirun; /* its supervisor is 0 unless it is running */
     bool mpirun_ended;

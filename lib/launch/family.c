@@ -109,6 +109,15 @@ pid_t rl_family_find(pid_t ancestor, pid_t claimed)
     return 0;
 }
 
+double rl_cpu_seconds_of(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (pid <= 0 || clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + (double)used.tv_nsec / RL_SECOND;
+}
+
 void rl_family_kill(void)
 {
     for (;;) {

@@ -2,10 +2,12 @@
 
 #include "base/bundle.h"
 #include "base/clock.h"
-#include "launch/collector.h"
+#include "launch/cluster.h"
 #include "launch/family.h"
+#include "launch/paths.h"
 #include "launch/stack.h"
 #include "launch/switches.h"
+#include "launch/symbols.h"
 #include "trace/file.h"
 
 #include <errno.h>
@@ -30,6 +32,8 @@ struct run {
     int processes;      /* ranks and switches */
     const char *shared; /* the folder of their blocks */
     struct rl_model *model;
+    struct rl_symbols *symbols;
+    struct rl_cluster *cluster;     /* on several hosts, where it does the work of the next two */
     struct rl_collector *collector;
     struct rl_job job;
     struct rl_trace_writer trace;
@@ -64,6 +68,8 @@ static void accept_record(void *context, union rl_any_record *record)
 {
     struct run *run = context;
     const struct rl_observer *observer = &run->launch->observer;
+    if (record->head.kind == RL_REC_SITE)
+        rl_symbols_resolve(run->symbols, record);
     if (record->head.kind == RL_REC_STATE && run->trace.file != NULL && !run->checkpointing)
         note_polling(run, &record->state);
     rl_model_apply(run->model, record);
@@ -90,12 +96,14 @@ static void announce(struct run *run)
         record.process = (struct rl_process_record){
             .head = RL_HEAD(RL_REC_PROCESS, record.process),
             .role = rank < launch->ranks ? RL_ROLE_RANK : RL_ROLE_SWITCH,
+            .node = run->cluster != NULL ? (uint32_t)rl_cluster_node(run->cluster, rank) : 0,
             .clock_origin = run->start,
             .clock_rate = 1.0,
             .parent = (uint32_t)MAX(rl_tree_parent(rl_launch_tree(launch), rank), 0)};
         record.head.process = (uint32_t)rank;
         record.head.time = run->start;
-        rl_record_set_texts(&record, (const char *const[]){g_get_host_name()}, 1);
+        const char *host = run->cluster ? rl_cluster_host(run->cluster, rank) : g_get_host_name();
+        rl_record_set_texts(&record, &host, 1);
         accept_record(run, &record);
     }
 }
@@ -134,12 +142,17 @@ static bool is_checkpoint_due(const struct run *run)
 
 static void sample(struct run *run, bool last)
 {
+    if (run->cluster != NULL && !last)
+        rl_cluster_gather(run->cluster);
     run->checkpointing = run->trace.file != NULL && (last || is_checkpoint_due(run));
     if (run->checkpointing) {
         run->checkpoint_time = rl_now();
         rl_trace_checkpoint(&run->trace, run->checkpoint_time);
     }
-    rl_collector_sample(run->collector);
+    if (run->cluster != NULL)
+        rl_cluster_sample(run->cluster);
+    else
+        rl_collector_sample(run->collector);
     if (run->checkpointing)
         run->checkpoint_end = run->trace.size;
     if (run->launch->followed)
@@ -159,30 +172,48 @@ static pid_t pid_of(struct run *run, int rank)
     return run->pids[rank];
 }
 
-static double cpu_seconds_of(pid_t pid)
+static double most_cpu_seconds(struct run *run)
 {
-    clockid_t clock;
-    struct timespec used;
-    if (pid <= 0 || clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        return 0;
-    return (double)used.tv_sec + (double)used.tv_nsec / RL_SECOND;
+    if (run->cluster != NULL)
+        return rl_cluster_cpu_seconds(run->cluster);
+    double most = 0;
+    for (int rank = 0; rank < run->processes; rank++) {
+        const double used = rl_cpu_seconds_of(pid_of(run, rank));
+        most = MAX(most, used);
+    }
+    return most;
+}
+
+/* Passes on what comes within the time. False once the ranks' job is over. */
+static bool collect(struct run *run, int milliseconds, struct rl_harvest *harvest)
+{
+    if (run->cluster != NULL ? rl_cluster_wait(run->cluster, milliseconds)
+                             : rl_collector_wait(run->collector, run->job.line, milliseconds))
+        return false;
+    *harvest = run->cluster ? rl_cluster_harvest(run->cluster) : rl_collector_drain(run->collector);
+    return true;
+}
+
+static bool ask_position(struct run *run, int rank)
+{
+    if (run->cluster != NULL) {
+        rl_cluster_locate(run->cluster, rank);
+        return !run->model->processes[rank].exited;
+    }
+    return pid_of(run, rank) > 0 && !rl_collector_block(run->collector, rank)->exited &&
+           kill(pid_of(run, rank), SIGXCPU) == 0;
 }
 
 /* Has each rank that is in its own code report its line. A polling rank's line is known. */
 static void ask_positions(struct run *run)
 {
     guint expected = run->model->faults->len;
-    for (int rank = 0; rank < run->processes; rank++) {
-        const struct rl_process *process = &run->model->processes[rank];
-        const struct rl_block *block = rl_collector_block(run->collector, rank);
-        if (pid_of(run, rank) > 0 && !block->exited && process->call == 0)
-            expected += kill(pid_of(run, rank), SIGXCPU) == 0;
-    }
-    for (const uint64_t end = rl_now() + GRACE;
-         run->model->faults->len < expected && rl_now() < end;) {
-        rl_sleep(5 * RL_MILLISECOND);
-        rl_collector_drain(run->collector);
-    }
+    for (int rank = 0; rank < run->processes; rank++)
+        expected += run->model->processes[rank].call == 0 && ask_position(run, rank);
+    const uint64_t end = rl_now() + GRACE;
+    for (struct rl_harvest harvest; run->model->faults->len < expected && rl_now() < end;)
+        if (!collect(run, DRAIN_MILLISECONDS, &harvest))
+            break;
 }
 
 static void enforce_time(struct run *run)
@@ -191,8 +222,7 @@ static void enforce_time(struct run *run)
     if (limits->seconds > 0 && (double)(rl_now() - run->start) > limits->seconds * RL_SECOND)
         stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
              limits->seconds == 1 ? "" : "s");
-    for (int rank = 0; limits->cpu_seconds > 0 && !run->over && rank < run->processes; rank++)
-        if (cpu_seconds_of(pid_of(run, rank)) > limits->cpu_seconds)
+    else if (limits->cpu_seconds > 0 && most_cpu_seconds(run) > limits->cpu_seconds)
             stop(run, "timeout", limits->time_advice,
                  "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
     if (run->over)
@@ -202,8 +232,9 @@ static void enforce_time(struct run *run)
 static void consult_observer(struct run *run)
 {
     const struct rl_observer *observer = &run->launch->observer;
-    const struct rl_block *held = rl_collector_block(run->collector, run->launch->debug_rank);
-    if (observer->debuggable != NULL && held->debuggable && held->pid > 0 &&
+    const struct rl_block *held =
+        observer->debuggable ? rl_collector_block(run->collector, run->launch->debug_rank) : NULL;
+    if (held != NULL && held->debuggable && held->pid > 0 &&
         !run->debugger_called) {
         run->debugger_called = true;
         observer->debuggable(observer->context, held->pid);
@@ -231,9 +262,12 @@ static bool all_exited(const struct rl_model *model)
 /* Otherwise they would wait for ever for a program that never uses them. */
 static void dismiss_switches(struct run *run)
 {
-    if (run->launch->radix > 0 && !run->switches_off &&
-        first_have_exited(run->model, run->launch->ranks))
-        run->switches_off = rl_switches_turn_off(run->shared);
+    if (run->launch->radix == 0 || run->switches_off ||
+        !first_have_exited(run->model, run->launch->ranks))
+        return;
+    if (run->cluster != NULL)
+        rl_cluster_turn_off_switches(run->cluster);
+    run->switches_off = run->cluster != NULL || rl_switches_turn_off(run->shared);
 }
 
 static void enforce_volume(struct run *run, const struct rl_harvest *harvest)
@@ -263,9 +297,8 @@ static int pause_after(const struct run *run, const struct rl_harvest *harvest)
 static void follow(struct run *run)
 {
     int pause = DRAIN_MILLISECONDS;
-    while (!run->over && !rl_interrupted &&
-           !rl_collector_wait(run->collector, run->job.line, pause)) {
-        const struct rl_harvest harvest = rl_collector_drain(run->collector);
+    struct rl_harvest harvest;
+    while (!run->over && !rl_interrupted && collect(run, pause, &harvest)) {
         pause = pause_after(run, &harvest);
         enforce_volume(run, &harvest);
         dismiss_switches(run);
@@ -284,7 +317,7 @@ static void follow(struct run *run)
 static bool anyone_started(const struct run *run)
 {
     for (int rank = 0; rank < run->processes; rank++)
-        if (rl_collector_block(run->collector, rank)->pid != 0)
+        if (run->cluster != NULL || rl_collector_block(run->collector, rank)->pid != 0)
             return true;
     return false;
 }
@@ -328,28 +361,64 @@ static char **command_of(const struct rl_launch *launch, int world)
     return g_strv_builder_end(words);
 }
 
+static bool conduct_here(struct run *run, struct rl_block_setup setup, struct rl_job_spec job,
+                         const char *files, GError **error)
+{
+    const struct rl_launch *launch = run->launch;
+    struct rl_launch crowd = *launch; /* switches need cores too */
+    crowd.ranks = run->processes;
+    setup.shares_cores = rl_shares_cores(&crowd);
+    if ((run->collector = rl_collector_new(run->shared, setup, accept_record, run, error)) == NULL)
+        return false;
+    rl_collector_block(run->collector, launch->debug_rank)->setup.await_debugger = launch->debugs;
+    g_autofree char *home = rl_build_path(".");
+    g_auto(GStrv) command = job.command = command_of(launch, setup.world);
+    g_auto(GStrv) environment = job.environment = rl_switches_environment(
+        rl_launch_environment(&crowd, run->shared, files), launch, run->shared, home);
+    const struct rl_confinement confinement = {
+        files, run->shared, g_environ_getenv(environment, RL_ENV_CASES), launch->command[0]};
+    job.confinement = &confinement;
+    announce(run);
+    if (!rl_job_start(&run->job, &job, error))
+        return false;
+    follow(run);
+    const struct rl_job_outcome outcome = rl_job_finish(&run->job);
+    rl_collector_drain(run->collector);
+    const bool accounted = account_for(run, outcome, &job, error);
+    sample(run, true);
+    return accounted;
+}
+
+static bool conduct_across(struct run *run, struct rl_block_setup setup,
+                           const struct rl_job_spec *job, const char *files, GError **error)
+{
+    run->cluster = rl_cluster_new(run->launch, setup, job, files, accept_record, run, error);
+    if (run->cluster == NULL)
+        return false;
+    run->start = rl_now();
+    announce(run);
+    rl_cluster_start(run->cluster);
+    follow(run);
+    struct rl_job_outcome outcome;
+    const bool is_whole = rl_cluster_finish(run->cluster, &outcome, error);
+    if (is_whole)
+        account_for(run, outcome, job, error);
+    else
+        stop(run, "crash", NULL, "%s", (*error)->message);
+    sample(run, true);
+    return is_whole;
+}
+
 static bool conduct(struct run *run, const char *files, GError **error)
 {
     const struct rl_launch *launch = run->launch;
-    const int world = launch->runs_switches ? run->processes : launch->ranks;
-    struct rl_launch crowd = *launch; /* switches need cores too */
-    crowd.ranks = run->processes;
-    for (int rank = 0; rank < run->processes; rank++) {
-        struct rl_block_setup *setup = &rl_collector_block(run->collector, rank)->setup;
-        setup->await_debugger = launch->debugs && rank == launch->debug_rank;
-        setup->world = world;
-        setup->shares_cores = rl_shares_cores(&crowd);
-        setup->chance = (uint8_t)rl_mix(launch->seed, 0);
-    }
-    g_auto(GStrv) command = command_of(launch, world);
-    g_auto(GStrv) environment = rl_switches_environment(
-        rl_launch_environment(&crowd, run->shared, files), launch, run->shared);
+    const struct rl_block_setup setup = {
+        .ranks = run->processes,
+        .world = launch->runs_switches ? run->processes : launch->ranks,
+        .strict = launch->strict,
+        .chance = (uint8_t)rl_mix(launch->seed, 0)};
     g_autofree char *log = g_strconcat(files, ".log", NULL); /* where ranks cannot replace it */
-    const struct rl_confinement confinement = {
-        files, run->shared, g_environ_getenv(environment, RL_ENV_CASES), launch->command[0]};
     const struct rl_job_spec job = {
-        .command = command,
-        .environment = environment,
         .log = log,
         .reads_input = launch->reads_input,
         .private_network = true,
@@ -357,17 +426,11 @@ static bool conduct(struct run *run, const char *files, GError **error)
         .seconds =
             launch->limits.seconds > 0 ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS : 0,
         .memory = launch->limits.memory,
-        .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES,
-        .confinement = &confinement};
-    announce(run);
-    if (!rl_stack_is_unmixed(error) || !rl_job_start(&run->job, &job, error))
-        return false;
-    follow(run);
-    const struct rl_job_outcome outcome = rl_job_finish(&run->job);
-    rl_collector_drain(run->collector);
-    const bool accounted = account_for(run, outcome, &job, error);
-    sample(run, true);
-    return accounted && rl_check_interrupt(error);
+        .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
+    return rl_stack_is_unmixed(error) &&
+           (launch->hosts != NULL && !launch->alone ? conduct_across(run, setup, &job, files, error)
+                                                    : conduct_here(run, setup, job, files, error)) &&
+           rl_check_interrupt(error);
 }
 
 bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
@@ -376,6 +439,7 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
     struct run run = {.launch = launch,
                       .processes = rl_tree_size(rl_launch_tree(launch)),
                       .model = model,
+                      .symbols = rl_symbols_new(),
                       .start = rl_now()};
     if (launch->trace != NULL)
         rl_trace_begin(&run.trace, launch->trace, launch->limits.trace);
@@ -385,11 +449,10 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
     g_mkdir_with_parents(files, 0700);
     run.shared = shared;
 
-    run.collector =
-        rl_collector_new(shared, run.processes, launch->strict, accept_record, &run, error);
-    bool done = run.collector != NULL && conduct(&run, files, error);
-    if (run.collector != NULL)
-        rl_collector_free(run.collector);
+    bool done = conduct(&run, files, error);
+    g_clear_pointer(&run.collector, rl_collector_free);
+    g_clear_pointer(&run.cluster, rl_cluster_free);
+    rl_symbols_free(run.symbols);
     rl_remove_tree(shared);
     rl_remove_tree(files);
     /* With no END, a replay draws no conclusions from a run that was only interrupted. */

@@ -3,9 +3,17 @@
 #define RL_LAUNCH_LAUNCH_H
 
 #include "base/tree.h"
+#include "config.h"
+#include "launch/hosts.h"
 #include "launch/job.h"
 #include "launch/scratch.h"
 #include "model/model.h"
+
+#if RL_MPI_MAJOR >= 5
+#define RL_SHARED_MEMORY_BTL "sm"
+#else
+#define RL_SHARED_MEMORY_BTL "vader"
+#endif
 
 struct rl_limits {
     double seconds;     /* 0 for no limit */
@@ -61,6 +69,8 @@ struct rl_launch {
     int radix;            /* of a tree of switches above the ranks; 0 for none */
     bool runs_switches;   /* they are the command's own last ranks, not ranklab-switch */
     char *const *wrapper; /* words to put ahead of mpirun; may be NULL */
+    const rl_hosts *hosts; /* NULL for this machine alone */
+    int *cores;            /* if not NULL, gets how many the hosts that have a rank have */
 };
 
 static inline struct rl_tree rl_launch_tree(const struct rl_launch *launch)
@@ -75,6 +85,10 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
 /* mpirun's command line and environment. `shared` is a fresh folder in memory. */
 char **rl_launch_command(const struct rl_launch *launch);
 char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files);
+
+/* Takes over `environment`, and adds what a rank needs. `home` has ranklab's lib and libexec. */
+char **rl_rank_environment(char **environment, const struct rl_launch *launch, const char *shared,
+                           const char *home);
 
 /* Whether a waiting rank must give up its core. */
 bool rl_shares_cores(const struct rl_launch *launch);

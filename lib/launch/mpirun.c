@@ -6,18 +6,12 @@
 
 #include <sched.h>
 
-#if RL_MPI_MAJOR >= 5
-#define SHARED_MEMORY "sm"
-#else
-#define SHARED_MEMORY "vader"
-#endif
-
 /* The user's own environment wins over these. */
 static const char *const defaults[][2] = {
     {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
     {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
     {"OMPI_MCA_pml", "ob1"},
-    {"OMPI_MCA_btl", "self," SHARED_MEMORY},
+    {"OMPI_MCA_btl", "self," RL_SHARED_MEMORY_BTL},
     {"OMPI_MCA_osc", "^ucx"},
     {"OMPI_MCA_btl_vader_single_copy_mechanism", RL_MPI_MAJOR >= 5 ? "none" : "emulated"},
     {"OMPI_MCA_smsc", "^cma"},
@@ -43,7 +37,7 @@ static const char *const defaults[][2] = {
 
 /* Files that Open MPI would otherwise leave in /dev/shm and /tmp when it is killed. */
 static const char *const memory_folders[] = {
-    "OMPI_MCA_btl_" SHARED_MEMORY "_backing_directory", // NOLINT(bugprone-suspicious-missing-comma)
+    "OMPI_MCA_btl_" RL_SHARED_MEMORY_BTL "_backing_directory", // NOLINT(bugprone-suspicious-missing-comma)
     "OMPI_MCA_osc_sm_backing_directory",
     "OMPI_MCA_osc_rdma_backing_directory",
     RL_ENV_SHARED,
@@ -112,17 +106,14 @@ static char **add_program(char **environment, char **command)
     }
 }
 
-char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files)
+char **rl_rank_environment(char **environment, const struct rl_launch *launch, const char *shared,
+                           const char *home)
 {
-    char **environment = add_program(g_get_environ(), launch->command);
+    environment = add_program(environment, launch->command);
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
         environment = g_environ_setenv(environment, defaults[i][0], defaults[i][1], false);
     for (size_t i = 0; i < G_N_ELEMENTS(memory_folders); i++)
         environment = g_environ_setenv(environment, memory_folders[i], shared, true);
-    for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
-        environment = g_environ_setenv(environment, file_folders[i], files, true);
-    /* Open MPI 5 will not start without one, and a grading service may have none. */
-    environment = g_environ_setenv(environment, "HOME", files, false);
     environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle",
                                    rl_shares_cores(launch) ? "1" : "0", false);
     /* A newer UCX may spin inside a fence, where no probe can yield or see what it waits for. */
@@ -131,7 +122,21 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     for (const char *const *pair = launch->settings; pair != NULL && *pair != NULL; pair += 2)
         environment = g_environ_setenv(environment, pair[0], pair[1], true);
 
-    g_autofree char *libraries = rl_build_path("lib");
+    g_autofree char *libraries = g_build_filename(home, "lib", NULL);
     environment = prepend(environment, "LD_LIBRARY_PATH", libraries);
     return launch->without_probe ? environment : add_probe(environment, shared);
+}
+
+char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files)
+{
+    char **environment = g_get_environ();
+    /* By these, mpirun would find an allocation and leave this machine. */
+    environment = g_environ_unsetenv(environment, "SLURM_JOBID");
+    environment = g_environ_unsetenv(environment, "SLURM_JOB_ID");
+    for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
+        environment = g_environ_setenv(environment, file_folders[i], files, true);
+    /* Open MPI 5 will not start without one, and a grading service may have none. */
+    environment = g_environ_setenv(environment, "HOME", files, false);
+    g_autofree char *home = rl_build_path(".");
+    return rl_rank_environment(environment, launch, shared, home);
 }

@@ -68,6 +68,7 @@ static void number_nodes(struct rl_cluster *cluster)
         while (strcmp(first->hello.host, agent->hello.host) != 0)
             first++;
         agent->node = first == agent ? nodes++ : first->node;
+        cluster->cores += first == agent ? agent->hello.cores : 0;
     }
 }
 
@@ -134,8 +135,11 @@ struct rl_cluster *rl_cluster_new(const struct rl_launch *launch, struct rl_bloc
                                    .seconds = limits->seconds};
     if (cluster->parcels != NULL &&
         await_agents(cluster, launch->hosts, files, limits->log, error) &&
-        brief(cluster, terms, error))
+        brief(cluster, terms, error)) {
+        if (launch->cores != NULL)
+            *launch->cores = cluster->cores;
         return cluster;
+    }
     rl_cluster_free(cluster);
     return NULL;
 }
@@ -171,16 +175,6 @@ const char *rl_cluster_host(const struct rl_cluster *cluster, int process)
 int rl_cluster_node(const struct rl_cluster *cluster, int process)
 {
     return cluster->agents[rl_agent_of(process, cluster->world)].node;
-}
-
-int rl_cluster_cores(const struct rl_cluster *cluster)
-{
-    int cores = 0, nodes = 0;
-    RL_EACH_AGENT (agent, cluster) {
-        cores += agent->node == nodes ? agent->hello.cores : 0;
-        nodes += agent->node == nodes;
-    }
-    return cores;
 }
 
 static void name_loss(const struct rl_cluster *cluster, int node, GString *names)

@@ -1,6 +1,5 @@
 #include "launch/switches.h"
 
-#include "launch/paths.h"
 #include "trace/block.h"
 
 static char **set_number(char **environment, const char *name, int value)
@@ -10,7 +9,7 @@ static char **set_number(char **environment, const char *name, int value)
 }
 
 char **rl_switches_environment(char **environment, const struct rl_launch *launch,
-                               const char *shared)
+                               const char *shared, const char *home)
 {
     environment = g_environ_unsetenv(environment, RL_ENV_SWITCH);
     environment = g_environ_unsetenv(environment, RL_ENV_TREE_FOLDER);
@@ -18,7 +17,7 @@ char **rl_switches_environment(char **environment, const struct rl_launch *launc
         return environment;
     environment = set_number(environment, RL_ENV_TREE_HOSTS, launch->ranks);
     environment = set_number(environment, RL_ENV_TREE_RADIX, launch->radix);
-    g_autofree char *program = rl_build_path("libexec/ranklab-switch");
+    g_autofree char *program = g_build_filename(home, "libexec/ranklab-switch", NULL);
     environment = g_environ_setenv(environment, RL_ENV_SWITCH, program, true);
     return g_environ_setenv(environment, RL_ENV_TREE_FOLDER, shared, true);
 }

@@ -6,7 +6,7 @@
 
 /* Takes over `environment`, and adds what hosts and switches need in order to find each other. */
 char **rl_switches_environment(char **environment, const struct rl_launch *launch,
-                               const char *shared);
+                               const char *shared, const char *home);
 
 bool rl_switches_turn_off(const char *shared);
 

@@ -93,6 +93,7 @@ $(BUILD)/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/stage/stage.
 
 include lib/make/gpusim.mk
 include lib/make/dash.mk
+include lib/make/cluster.mk
 include $(if $(filter ucp,$(APIS)),lib/make/sharp.mk)
 
 # A remembered pass holds for one state of the engine's source, released or not.

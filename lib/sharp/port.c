@@ -86,7 +86,7 @@ rl_status port_blame(struct port *port, ucs_status_t status)
 
 rl_status port_connect(struct port *port, int process, ucp_ep_h *endpoint)
 {
-    void *address = roster_address(&port->roster, process);
+    void *address = roster_address(&port->roster, process, &(size_t){0});
     const ucp_ep_params_t peer = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
                                   .address = address};
     const ucs_status_t status =

@@ -83,7 +83,7 @@ enum presence roster_presence(const struct roster *roster, int process)
     return is_free ? GONE : PRESENT;
 }
 
-void *roster_address(const struct roster *roster, int process)
+void *roster_address(const struct roster *roster, int process, size_t *length)
 {
     const int file = open_member(roster, process);
     if (file < 0)
@@ -94,6 +94,7 @@ void *roster_address(const struct roster *roster, int process)
         free(address);
         address = NULL;
     }
+    *length = address != NULL ? (size_t)about.st_size : 0;
     close(file);
     return address;
 }

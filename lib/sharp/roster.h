@@ -46,7 +46,7 @@ void roster_leave(struct roster *roster);
 enum presence roster_presence(const struct roster *roster, int process);
 
 /* NULL if it has not enrolled. Free the result. */
-void *roster_address(const struct roster *roster, int process);
+void *roster_address(const struct roster *roster, int process, size_t *length);
 
 bool roster_is_off(const struct roster *roster);
 

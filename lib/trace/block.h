@@ -35,6 +35,8 @@ struct rl_block_setup {
     bool await_debugger;
     bool shares_cores; /* an idle poll should give way at once */
     uint8_t chance;    /* from the seed, and too little of it to work out a stage's inputs */
+    bool spans_hosts;  /* whether anyone is in `elsewhere` */
+    struct rl_rank_set elsewhere; /* under other agents, so that their blocks here stay empty */
 };
 
 struct rl_thread_call {
@@ -65,6 +67,8 @@ struct rl_block {
     int32_t wait_status; /* valid once `exited` is set */
     _Atomic uint64_t next_fork_time;
     _Atomic uint32_t site_count;
+    _Atomic uint32_t receipts_asked; /* see trace/changes.h */
+    _Atomic uint32_t receipts_given;
 
     /* The writers' lock, odd while held. A reader that sees it unchanged has a true copy. */
     alignas(64) _Atomic uint64_t version;

@@ -25,6 +25,7 @@ declare -A allowed=(
     [lib/model]="base|trace|model|$host"
     [lib/diagnose]="base|trace|model|diagnose|$host"
     [lib/launch]="base|trace|model|launch|$host"
+    [lib/agent]="base|trace|launch|sharp|agent|$host"
     [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
     [tui]="base|trace|model|diagnose|launch|course|cli|dash|$host"
     [labs]='mpi|ucp|ucc|rdma|cuda'

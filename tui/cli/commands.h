@@ -38,6 +38,8 @@ enum {
     }
 #define JSON_OPTION(variable) \
     TEXT_OPTION("json", 0, variable, "FILE", "also write a JSON report; - for standard output")
+#define HOSTFILE_OPTION(variable) \
+    TEXT_OPTION("hostfile", 0, variable, "FILE", "run on these hosts, listed as for mpirun")
 bool parse_options(struct invocation *call, const GOptionEntry options[], GError **error);
 
 /* Leaves `value` alone if `text` is NULL. */

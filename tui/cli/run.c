@@ -24,6 +24,7 @@ enum {
 
 struct session {
     struct rl_launch launch;
+    rl_hosts *hosts;
     char *trace_path;
     char *json_path;
     gboolean has_dashboard;
@@ -70,12 +71,13 @@ static bool parse_radix(const char *text, struct rl_launch *launch, GError **err
 static bool read_arguments(struct invocation *call, struct session *session, GError **error)
 {
     g_autofree char *ranks = NULL, *radix = NULL, *seconds = NULL, *seed = NULL;
-    g_autofree char *memory = NULL, *output = NULL, *trace = NULL;
+    g_autofree char *memory = NULL, *output = NULL, *trace = NULL, *hostfile = NULL;
     gboolean strict = false;
     const GOptionEntry options[] = {
         TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for a .cu file)"),
         TEXT_OPTION("radix", 0, &radix, "R",
                     "add a tree of software switches, with R children to each"),
+        HOSTFILE_OPTION(&hostfile),
         FLAG_OPTION("strict", &strict,
                     "take the liberties that the API allows, so latent bugs show"),
         TEXT_OPTION("timeout", 0, &seconds, "SECONDS", "stop after this long (60)"),
@@ -123,7 +125,9 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
                         parse_seconds(seconds, &launch->limits.seconds, error) &&
                         parse_size("--max-memory", memory, &launch->limits.memory, error) &&
                         parse_size("--max-output", output, &launch->limits.output, error) &&
-                        parse_size("--max-trace", trace, &launch->limits.trace, error);
+                        parse_size("--max-trace", trace, &launch->limits.trace, error) &&
+                        rl_hosts_choose(hostfile, &session->hosts, error);
+    launch->hosts = session->hosts;
     launch->ranks = (int)count;
     launch->alone = is_cuda && count == 1;
     return parsed && parse_radix(radix, launch, error);

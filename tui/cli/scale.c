@@ -27,6 +27,7 @@ struct sheet {
 struct study {
     struct scaling scaling;
     struct rl_launch launch;
+    rl_hosts *hosts;
     uint64_t repeats;
     struct sheet csv;
     struct sheet svg;
@@ -75,9 +76,10 @@ static int settle_threads(void)
 
 static bool read_arguments(struct invocation *call, struct study *study, GError **error)
 {
-    g_autofree char *list = NULL, *repeats = NULL, *seconds = NULL, *memory = NULL;
+    g_autofree char *list = NULL, *repeats = NULL, *seconds = NULL, *memory = NULL, *hostfile = NULL;
     const GOptionEntry options[] = {
         TEXT_OPTION("ranks", 'n', &list, "LIST", "the rank counts (1,2,4 and on, up to the cores)"),
+        HOSTFILE_OPTION(&hostfile),
         TEXT_OPTION("repeats", 0, &repeats, "N", "runs of each count, for a median (3)"),
         TEXT_OPTION("csv", 0, &study->csv.path, "FILE", "write the table; - for standard output"),
         TEXT_OPTION("svg", 0, &study->svg.path, "FILE", "write the plot; - for standard output"),
@@ -89,8 +91,9 @@ static bool read_arguments(struct invocation *call, struct study *study, GError 
     for (char **word = call->words + 1; *word != NULL && **word == '-'; word++)
         if (strcmp(*word, "-np") == 0)
             (*word)[2] = '\0';
-    if (!parse_options(call, options, error))
+    if (!parse_options(call, options, error) || !rl_hosts_choose(hostfile, &study->hosts, error))
         return false;
+    study->launch.hosts = study->hosts;
     study->repeats = DEFAULT_REPEATS;
     study->scaling.cores = count_cores();
     study->scaling.threads = settle_threads();

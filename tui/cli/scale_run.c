@@ -83,12 +83,15 @@ bool time_run(struct scaling *scaling, struct scale_row *row, struct rl_launch l
     g_autoptr(GString) tail = g_string_new("");
     g_autoptr(rl_model) model = rl_model_new(false);
     remove(stamps);
+    int cores = 0;
     launch.ranks = row->ranks;
+    launch.cores = &cores;
     launch.settings = (const char *const[]){RL_ENV_STAMPS, stamps, NULL};
     launch.observer = (struct rl_observer){
         .output = keep_last_output, .sampled = rl_stop_when_failed, .context = tail};
     if (!rl_launch(&launch, scratch, model, error))
         return false;
+    scaling->cores = MAX(scaling->cores, cores);
     g_autoptr(GPtrArray) findings = rl_diagnose(model);
     row->failed = rl_findings_have_error(findings);
     if (row->failed)

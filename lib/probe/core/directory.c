@@ -1,6 +1,8 @@
 #include "probe/core/directory.h"
 
+#include "base/clock.h"
 #include "probe/core/complaints.h"
+#include "trace/changes.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -45,19 +47,24 @@ struct directory {
 };
 
 static struct directory *mapped;
+static size_t size;
+static int changes; /* to the agent, on several hosts */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Whoever comes first makes the file, and all zeros is an empty directory. */
 static void map_directory(void)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/directory", getenv(RL_ENV_SHARED));
-    const size_t size = sizeof *mapped + (size_t)rl_own_block->setup.ranks * sizeof *mapped->pages;
+    snprintf(path, sizeof path, RL_DIRECTORY_PATH, getenv(RL_ENV_SHARED));
+    size = sizeof *mapped + (size_t)rl_own_block->setup.ranks * sizeof *mapped->pages;
     const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0 || ftruncate(file, (off_t)size) != 0 ||
         (mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) == MAP_FAILED)
         rl_refuse(0, "limit", NULL, "the probe cannot map %s: %s", path, strerror(errno));
     close(file);
+    snprintf(path, sizeof path, RL_CHANGES_PATH, getenv(RL_ENV_SHARED));
+    if (rl_own_block->setup.spans_hosts && (changes = open(path, O_WRONLY | O_CLOEXEC)) < 0)
+        rl_refuse(0, "limit", NULL, "the probe cannot open %s: %s", path, strerror(errno));
 }
 
 static struct directory *directory(void)
@@ -72,10 +79,44 @@ static struct page *own_page(void)
     return &directory()->pages[rl_own_block->setup.rank];
 }
 
+/* A part of the own page has changed. */
+static void share(const void *part, size_t bytes)
+{
+    if (!rl_own_block->setup.spans_hosts)
+        return;
+    const size_t offset = (size_t)((const char *)part - (const char *)mapped);
+    struct rl_change change = {rl_own_block->setup.rank, (uint32_t)size, (uint32_t)offset,
+                               (uint32_t)bytes};
+    memcpy(change.data.bytes, part, bytes);
+    while (write(changes, &change, sizeof change) < 0 && errno == EINTR)
+        continue;
+}
+#define SHARE(part) share((const void *)&(part), sizeof(part))
+static_assert(sizeof(struct rl_open_region) <= RL_CHANGE_BYTES &&
+                  (int)RL_LETTER_BYTES <= RL_CHANGE_BYTES,
+              "a change must hold either");
+
+/* The program's next message could otherwise outrun what explains it. */
+static void await_copies(void)
+{
+    if (!rl_own_block->setup.spans_hosts)
+        return;
+    const uint32_t ticket = ++rl_own_block->receipts_asked;
+    share(directory(), 0);
+    while ((int32_t)(rl_own_block->receipts_given - ticket) < 0)
+        rl_sleep(50 * RL_MICROSECOND);
+}
+
 void rl_claim_name(enum rl_api api, uint64_t name)
 {
     struct page *page = own_page();
-    page->names[page->name_count++ % MAX_NAMES] = rl_mix(name, api);
+    const uint32_t at = page->name_count++ % MAX_NAMES;
+    page->names[at] = rl_mix(name, api);
+    pthread_mutex_lock(&lock); /* or two threads' counts could go out in the wrong order */
+    SHARE(page->names[at]);
+    SHARE(page->name_count);
+    pthread_mutex_unlock(&lock);
+    await_copies();
 }
 
 int rl_owner_of(enum rl_api api, uint64_t name)
@@ -107,21 +148,31 @@ struct rl_open_region *rl_list_region(const struct rl_open_region *region)
     struct rl_open_region *slot = at < RL_MAX_OPEN_REGIONS ? &page->regions[at] : NULL;
     if (slot != NULL) {
         *slot = *region;
+        SHARE(*slot);
         listed = listed % (UINT32_MAX / RL_MAX_OPEN_REGIONS - 1) + 1;
         slot->serial = listed * RL_MAX_OPEN_REGIONS + at;
         if (at >= page->region_count)
             page->region_count = at + 1;
+        SHARE(slot->serial);
+        SHARE(page->region_count);
     } else {
         page->regions_overflowed = true;
+        SHARE(page->regions_overflowed);
     }
     pthread_mutex_unlock(&lock);
+    await_copies();
     return slot;
 }
 
 void rl_unlist_region(struct rl_open_region *region)
 {
-    if (region != NULL)
-        region->serial = 0;
+    if (region == NULL)
+        return;
+    pthread_mutex_lock(&lock);
+    region->serial = 0;
+    SHARE(region->serial);
+    pthread_mutex_unlock(&lock);
+    await_copies();
 }
 
 const struct rl_open_region *rl_regions_of(int rank, size_t *count)
@@ -143,6 +194,13 @@ _Atomic uint32_t *rl_takings(int rank, uint64_t tag)
     return &directory()->pages[rank].takings[rl_mix(tag, 0) % TAG_BUCKETS];
 }
 
+void rl_note_taking(uint64_t tag)
+{
+    _Atomic uint32_t *takings = rl_takings(rl_own_block->setup.rank, tag);
+    ++*takings;
+    SHARE(*takings);
+}
+
 _Atomic uint32_t *rl_landings(void)
 {
     return &directory()->landings;
@@ -154,9 +212,18 @@ void rl_post_letter(uint64_t key, const void *letter, size_t bytes)
     struct letter_box *box = &own_page()->boxes[key % LETTER_BOXES];
     const uint32_t at = box->posted++ % BOX_LETTERS;
     box->keys[at] = 0;
+    SHARE(box->keys[at]);
     atomic_thread_fence(memory_order_release);
     memcpy(box->letters[at], letter, bytes);
     box->keys[at] = key;
+    SHARE(box->letters[at]);
+    SHARE(box->keys[at]);
+    SHARE(box->posted);
+}
+
+void rl_deliver_letters(void)
+{
+    await_copies();
 }
 
 bool rl_read_letter(int rank, uint64_t key, void *letter, size_t bytes)

@@ -56,6 +56,7 @@ static inline bool rl_region_holds(const struct rl_open_region *region, uint64_t
  * --strict a send waits for it to move, as a large one would wait for its receiver.
  */
 _Atomic uint32_t *rl_takings(int rank, uint64_t tag);
+void rl_note_taking(uint64_t tag);
 
 /* Moves whenever any rank lets go of a write that it has held back. */
 _Atomic uint32_t *rl_landings(void);
@@ -68,7 +69,16 @@ enum {
 void rl_post_letter(uint64_t key, const void *letter, size_t bytes);
 bool rl_read_letter(int rank, uint64_t key, void *letter, size_t bytes);
 
-/* Another rank's block, for a glance at what it is doing. */
+/* Returns once ranks on other hosts too can read all that this one has posted. */
+void rl_deliver_letters(void);
+
+/* On several hosts, a rank sees the others' pages of the directory but not their blocks. */
+static inline bool rl_is_in_sight(int rank)
+{
+    return !rl_rank_set_has(&rl_own_block->setup.elsewhere, rank);
+}
+
+/* Another rank's block, for a glance at what it is doing. All zeros if it is not in sight. */
 const volatile struct rl_block *rl_block_of(int rank);
 
 #endif

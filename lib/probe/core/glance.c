@@ -23,6 +23,8 @@ static bool waits_for_nothing(const volatile struct rl_block_tables *tables)
 
 struct rl_glance rl_watch_briefly(int rank)
 {
+    if (!rl_is_in_sight(rank)) /* the answer that excuses the program */
+        return (struct rl_glance){.only_polls = true};
     const struct rl_glance before = rl_glance_at(rank);
     struct rl_glance after = before;
     bool idle = true;

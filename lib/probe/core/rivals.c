@@ -113,6 +113,7 @@ static void meet(const struct rl_op *op)
     for (uint32_t i = 0; i < own.reach_count; i++)
         rl_post_letter(rl_mix(key, i), &reaches[i], sizeof *reaches);
     rl_post_letter(key, &own, sizeof own);
+    rl_deliver_letters();
     compare_all(key);
     own = (struct summary){0};
     lessons = 0;

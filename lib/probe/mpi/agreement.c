@@ -171,6 +171,7 @@ void rl_announce(struct rl_collective *collective, bool blocks)
     }
     const struct heading own = heading_of(collective, blocks);
     rl_post_letter(key_of(collective, HEADING, 0), &own, sizeof own);
+    rl_deliver_letters();
     for (int peer = 0; peer < group->size; peer++) {
         struct heading other;
         /* Blocking calls will meet, and then every rank's line can be shown. */

@@ -115,10 +115,11 @@ void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlive
         watch->later = &posted;
         posted.earlier = posted.earlier->later = watch;
     } else if (op->kind == RL_OP_SEND && op->sequence != 0) {
-        if (watch->is_ready_send)
+        if (watch->is_ready_send && rl_is_in_sight(op->peer))
             require_posted_receive(op, watch->own.site);
         const uint64_t key = envelope_key(op->channel, watch->own.rank, op->peer, op->tag);
         rl_post_letter(rl_mix(key, op->sequence), &watch->own, sizeof watch->own);
+        rl_deliver_letters();
     }
 }
 

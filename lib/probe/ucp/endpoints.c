@@ -36,7 +36,7 @@ void rl_ucp_end_endpoint(struct rl_ucp_endpoint *endpoint)
     rl_ucp_died(&endpoint->object);
 }
 
-/* All ranks are on one host, so a port names a socket. It is at one place in both families. */
+/* A port that ranks on two hosts both have names neither. It is at one place in both families. */
 static uint64_t port_of(const void *address)
 {
     return ((const struct sockaddr_in *)address)->sin_port;

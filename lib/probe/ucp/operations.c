@@ -9,7 +9,7 @@ static void arrive(struct rl_ucp_op *op, ucs_status_t status)
     op->arrived = true;
     op->status = status;
     if (op->worker->strict && op->shape == RL_UCP_TAGGED && status != UCS_ERR_CANCELED)
-        ++*rl_takings(rl_own_block->setup.rank, op->info.sender_tag);
+        rl_note_taking(op->info.sender_tag);
     if (op->request == NULL)
         return; /* its call has not returned yet */
     if (op->deferred) {

@@ -27,7 +27,7 @@ static struct rl_ucp_held **find_flag(struct rl_ucp_holding *holding,
             flag = link;
     if (flag == NULL || (*flag)->access.bytes > sizeof(uint64_t) || (*flag)->site == data->site ||
         holding->trials[(*flag)->site % RL_UCP_SITE_SLOTS] >= MAX_TRIALS ||
-        data->endpoint->peer == rl_own_block->setup.rank)
+        data->endpoint->peer == rl_own_block->setup.rank || rl_own_block->setup.spans_hosts)
         return NULL;
     for (const struct rl_ucp_held *held = data; held != *flag; held = held->next)
         if (held->endpoint == data->endpoint && rl_ucp_overlap(&held->access, &(*flag)->access))

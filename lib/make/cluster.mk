@@ -1,0 +1,11 @@
+# Runs on several hosts: the agent, and the tests that need a cluster.
+AGENT_SOURCES := $(call sources,lib/agent)
+AGENT_PARTS := $(patsubst %,lib/launch/%.c,bubblewrap collector door family job link mpirun network \
+    paths protocol sandbox scratch switches) lib/sharp/roster.c
+SOURCES += $(AGENT_SOURCES)
+PRODUCTS += $(BUILD)/libexec/ranklab-agent
+
+$(call objects,$(AGENT_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
+# It travels in mpirun's environment, so it is kept small, and asks no more of a host than GLib.
+$(BUILD)/libexec/ranklab-agent: $(call objects,$(AGENT_SOURCES) $(AGENT_PARTS) $(COMMON_SOURCES))
+	$(call link,-s -Xlinker --as-needed $(HOST_LIBS))
