@@ -21,7 +21,9 @@ all: $(PRODUCTS)
 lab-%: all FORCE
 	$(if $(wildcard labs/$*-*/*.cu),@sh lib/make/setup.sh cuda)
 	@$(RANKLAB) lab $(if $(STAGE),--stage $(call quote,$(STAGE))) \
-	    $(if $(filter-out 0,$(SOLUTION)),--solution) -- $(call quote,$*)
+	    $(if $(filter-out 0,$(SOLUTION)),--solution) \
+	    $(if $(HOSTFILE),--hostfile $(call quote,$(HOSTFILE))) \
+	    $(if $(TRANSPORT),--transport $(call quote,$(TRANSPORT))) -- $(call quote,$*)
 	$(if $(and $(wildcard labs/$*-*/*.cu),$(GPU_FOUND)),+@$(call gpu_timing,$*))
 
 watch: all

@@ -56,6 +56,7 @@ struct rl_stage {
     char **fatal_warnings; /* kinds; may be NULL */
     char **needs;          /* optional libraries beside the lab's API; may be NULL */
     bool checks_races;
+    bool needs_one_host;
     char *hints[RL_HINTS]; /* NULL in a workspace from which they are withheld */
 };
 
@@ -75,6 +76,9 @@ struct rl_lab {
     bool hints_open;
     enum rl_solutions solutions;
 };
+
+/* What stands for a stage's own transports between hosts. NULL if it names none. */
+const struct rl_transport *rl_network_transport(const struct rl_stage *stage, bool prefers_verbs);
 
 /* The hosts and switches of the launch on `ranks` ranks. */
 struct rl_tree rl_stage_tree(const struct rl_stage *stage, int ranks);

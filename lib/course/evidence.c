@@ -131,6 +131,7 @@ void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int 
     g_autofree char *output = output_of(model, rank, RL_STDOUT, number);
     const size_t size = strlen(output) + 1;
     c->file->ranks[rank].output = memcpy(rl_room(c, size, 1), output, size);
+    c->file->ranks[rank].host = model->processes[rank].host;
     c->file->ranks[rank].steps = steps_of(c, model, rank, number);
 }
 

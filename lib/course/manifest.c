@@ -117,7 +117,7 @@ static void refuse_unknown_keys(struct reader *reader)
     static const char *const known[] = {
         "title",          "file",     "kind",  "points", "ranks",      "sizes",    "cpu_seconds",
         "fatal_warnings", "hint1",    "hint2", "hint3",  "transports", "topology", "needs",
-        "radix",          "switches", "races", "show",   "bonus",      NULL};
+        "radix",          "switches", "races", "show",   "bonus", "hosts",     NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))
@@ -190,6 +190,14 @@ static bool checks_races(struct reader *reader)
     return word != NULL;
 }
 
+static bool needs_one_host(struct reader *reader)
+{
+    g_autofree char *word = has(reader, "hosts") ? text(reader, "hosts") : NULL;
+    if (word != NULL && strcmp(word, "one") != 0)
+        complain(reader, "hosts", "must be one, or left out");
+    return word != NULL;
+}
+
 static bool is_bonus(struct reader *reader)
 {
     g_autofree char *word = has(reader, "bonus") ? text(reader, "bonus") : g_strdup("no");
@@ -242,6 +250,7 @@ static struct rl_stage *read_stage(struct reader *reader, const struct rl_lab *l
     read_switches(reader, stage);
     stage->needs = needs(reader);
     stage->checks_races = checks_races(reader);
+    stage->needs_one_host = needs_one_host(reader);
     stage->cpu_seconds = has(reader, "cpu_seconds")
                              ? number(reader, "cpu_seconds", 1, MAX_CPU_SECONDS)
                              : DEFAULT_CPU_SECONDS;

@@ -18,6 +18,22 @@ const struct rl_transport *rl_transport_named(enum rl_api api, const char *name)
     return NULL;
 }
 
+static const struct rl_transport verbs[] = {
+    [RL_API_UCP] = {RL_API_UCP, "verbs", "UCX_TLS", "rc,self"},
+    [RL_API_OFI] = {RL_API_OFI, "verbs", "FI_PROVIDER", "verbs,ofi_rxm"},
+};
+
+/* A libfabric stage that names one provider rests on what that one offers. */
+const struct rl_transport *rl_network_transport(const struct rl_stage *stage, bool prefers_verbs)
+{
+    const enum rl_api api = stage->lab->api;
+    if (stage->transports[0] == NULL)
+        return NULL;
+    return prefers_verbs && (api == RL_API_UCP || stage->transport_count > 1)
+               ? &verbs[api]
+               : rl_transport_named(api, "tcp");
+}
+
 #define WITHOUT(name, packages) \
     "ranklab was built without " name ": sudo apt-get install " packages " && make clean all"
 

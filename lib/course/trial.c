@@ -97,6 +97,7 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
         .radix = rl_stage_tree(attempt->stage, trial->ranks).radix,
         .runs_switches = attempt->stage->runs_switches,
         .alone = !rl_has_several_ranks(attempt->stage) && rl_is_cuda(attempt->stage->file),
+        .hosts = trial->hosts,
         .strict = true,
         .seed = seed,
         .limits = {.seconds = cpu_seconds * CLOCK_SECONDS_PER_CPU_SECOND,

@@ -215,11 +215,16 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
     if (attempt == NULL)
         return false;
     g_autofree char *trace = g_build_filename(attempt->scratch->files, "trace", NULL);
-    const size_t launches = stage->rank_count * stage->transport_count;
+    const rl_hosts *hosts = stage->needs_one_host ? NULL : options->hosts;
+    const struct rl_transport *network = rl_network_transport(stage, options->prefers_verbs);
+    const struct rl_transport *const *transports = hosts != NULL ? &network : stage->transports;
+    const size_t transport_count = hosts != NULL ? 1 : stage->transport_count;
+    const size_t launches = stage->rank_count * transport_count;
     for (size_t i = 0; i < launches && !is_lost(verdict); i++) {
         const bool had_failed = verdict->only_traffic;
-        const struct rl_trial trial = {.ranks = stage->ranks[i / stage->transport_count],
-                                       .transport = stage->transports[i % stage->transport_count],
+        const struct rl_trial trial = {.ranks = stage->ranks[i / transport_count],
+                                       .transport = transports[i % transport_count],
+.hosts = hosts,
                                        .sizes = stage->sizes,
                                        .size_count = stage->size_count,
                                        .trace = keeps_trace ? trace : NULL,
@@ -232,6 +237,10 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
             return false;
     }
     conclude_from_findings(verdict);
+    if (verdict->result == RL_PASSED && options->hosts != NULL) {
+        g_autofree char *where = g_strconcat("across hosts", network ? " on " : NULL, network ? network->name : NULL, NULL);
+        conclude(verdict, RL_PASSED, hosts != NULL && rl_has_several_ranks(stage) ? where : "on one host");
+    }
     return true;
 }
 
@@ -239,7 +248,7 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
                            GError **error)
 {
     g_auto(submission) work = take_in(stage, options);
-    const bool remembers = is_students(options);
+    const bool remembers = is_students(options) && options->hosts == NULL;
     if (remembers && !recall(&work, error))
         return NULL;
     /* Nobody should write an answer first, and only then hear that it cannot run. */

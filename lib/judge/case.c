@@ -169,6 +169,11 @@ const char *rl_output(const rl_case *c, int rank)
     return c->file->ranks[rank].output;
 }
 
+const char *rl_host_of(const rl_case *c, int rank)
+{
+    return c->file->ranks[rank].host != NULL ? c->file->ranks[rank].host : "";
+}
+
 const void *rl_answer(const rl_case *c, int rank, const char *name)
 {
     const struct rl_case_rank *own = &c->file->ranks[rank];

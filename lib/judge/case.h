@@ -12,6 +12,7 @@ struct rl_case_rank {
     struct rl_bundle answers;
     rl_step *steps; /* ends with RL_STEP_END; from rl_room */
     const char *output;
+    const char *host;
     uint64_t *expected; /* bytes to RL_TO_ALL, then to each rank; may be NULL */
 };
 

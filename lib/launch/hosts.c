@@ -99,7 +99,9 @@ bool rl_hosts_mpirun(const rl_hosts *hosts, int ranks, const rl_door *door, cons
     if (!g_file_get_contents(agent_path, &agent, &length, error) ||
         (hosts->text != NULL && !g_file_set_contents(hostfile, hosts->text, -1, error)))
         return false;
-    *environment = g_environ_setenv(g_get_environ(), RUNTIME("local_tmpdir_base"), files, true);
+    *environment = g_get_environ();
+    if (hosts->text != NULL) /* Slurm would pass it on to hosts that have no such folder */
+        *environment = g_environ_setenv(*environment, "TMPDIR", files, true);
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
         *environment = g_environ_setenv(*environment, defaults[i][0], defaults[i][1], false);
     if (door->subnet != NULL)

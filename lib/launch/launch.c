@@ -1,14 +1,10 @@
 #include "launch/launch.h"
 
 #include "base/bundle.h"
-#include "base/clock.h"
-#include "launch/cluster.h"
-#include "launch/family.h"
 #include "launch/paths.h"
+#include "launch/run.h"
 #include "launch/stack.h"
 #include "launch/switches.h"
-#include "launch/symbols.h"
-#include "trace/file.h"
 
 #include <errno.h>
 #include <ranklab/random.h>
@@ -19,38 +15,14 @@
 #define CHECKPOINT_INTERVAL RL_SECOND
 #define FOLLOWED_CHECKPOINT_INTERVAL (200 * RL_MILLISECOND)
 #define CHECKPOINT_SPACING (4 * RL_MEBIBYTE)
-#define GRACE (300 * RL_MILLISECOND)
 enum {
-    DRAIN_MILLISECONDS = 10,
     SAMPLING_SHARE = 10,
     HISTORY_PER_SNAPSHOT = 4, /* bytes for each byte, before a checkpoint may come early */
     SUPERVISOR_SLACK_SECONDS = 5
 };
 
-struct run {
-    const struct rl_launch *launch;
-    int processes;      /* ranks and switches */
-    const char *shared; /* the folder of their blocks */
-    struct rl_model *model;
-    struct rl_symbols *symbols;
-    struct rl_cluster *cluster;     /* on several hosts, where it does the work of the next two */
-    struct rl_collector *collector;
-    struct rl_job job;
-    struct rl_trace_writer trace;
-    bool checkpointing;
-    bool over;
-    bool debugger_called;
-    bool switches_off;
-    uint64_t start;
-    uint64_t next_sample;
-    uint64_t checkpoint_time;
-    uint64_t checkpoint_end;  /* the offset past its snapshots */
-    uint64_t stop_time;       /* 0 until the run is known to have failed */
-    pid_t pids[RL_MAX_RANKS]; /* in a sandbox, as seen from outside it; -1 for a false claim */
-};
-
 /* A vain poll leaves no history, so the trace gets what the samples show of it. */
-static void note_polling(struct run *run, const struct rl_state_record *sample)
+static void note_polling(struct rl_run *run, const struct rl_state_record *sample)
 {
     const struct rl_state *before = &run->model->processes[sample->head.process].state;
     if (!((before->flags ^ sample->state.flags) & RL_STATE_POLLING) ||
@@ -66,7 +38,7 @@ static void note_polling(struct run *run, const struct rl_state_record *sample)
 
 static void accept_record(void *context, union rl_any_record *record)
 {
-    struct run *run = context;
+    struct rl_run *run = context;
     const struct rl_observer *observer = &run->launch->observer;
     if (record->head.kind == RL_REC_SITE)
         rl_symbols_resolve(run->symbols, record);
@@ -80,7 +52,7 @@ static void accept_record(void *context, union rl_any_record *record)
                          record->bytes + record->head.text, record->output.length);
 }
 
-static void announce(struct run *run)
+static void announce(struct rl_run *run)
 {
     const struct rl_launch *launch = run->launch;
     g_autofree char *command = g_strjoinv(" ", launch->command);
@@ -108,9 +80,7 @@ static void announce(struct run *run)
     }
 }
 
-/* Ends the run, with the reason as a record, so that a replay reaches the same verdict. */
-G_GNUC_PRINTF(4, 5)
-static void stop(struct run *run, const char *kind, const char *advice, const char *format, ...)
+void rl_run_stop(struct rl_run *run, const char *kind, const char *advice, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -126,7 +96,7 @@ static void stop(struct run *run, const char *kind, const char *advice, const ch
 }
 
 /* A seek reads on from the checkpoint before it, so a busy run gets them by size as well. */
-static bool is_checkpoint_due(const struct run *run)
+static bool is_checkpoint_due(const struct rl_run *run)
 {
     const struct rl_trace_writer *trace = &run->trace;
     const uint64_t age = rl_now() - run->checkpoint_time;
@@ -140,7 +110,7 @@ static bool is_checkpoint_due(const struct run *run)
             (run->launch->followed && age >= FOLLOWED_CHECKPOINT_INTERVAL));
 }
 
-static void sample(struct run *run, bool last)
+static void sample(struct rl_run *run, bool last)
 {
     if (run->cluster != NULL && !last)
         rl_cluster_gather(run->cluster);
@@ -159,33 +129,7 @@ static void sample(struct run *run, bool last)
         fflush(run->trace.file);
 }
 
-/* A contained rank has another number inside, and could write down anybody's. */
-static pid_t pid_of(struct run *run, int rank)
-{
-    const pid_t claimed = rl_collector_block(run->collector, rank)->pid;
-    if (!rl_sandbox_is_on())
-        return claimed;
-    if (claimed > 0 && run->pids[rank] == 0) {
-        const pid_t found = rl_family_find(run->job.supervisor, claimed);
-        run->pids[rank] = found > 0 ? found : -1;
-    }
-    return run->pids[rank];
-}
-
-static double most_cpu_seconds(struct run *run)
-{
-    if (run->cluster != NULL)
-        return rl_cluster_cpu_seconds(run->cluster);
-    double most = 0;
-    for (int rank = 0; rank < run->processes; rank++) {
-        const double used = rl_cpu_seconds_of(pid_of(run, rank));
-        most = MAX(most, used);
-    }
-    return most;
-}
-
-/* Passes on what comes within the time. False once the ranks' job is over. */
-static bool collect(struct run *run, int milliseconds, struct rl_harvest *harvest)
+bool rl_run_collect(struct rl_run *run, int milliseconds, struct rl_harvest *harvest)
 {
     if (run->cluster != NULL ? rl_cluster_wait(run->cluster, milliseconds)
                              : rl_collector_wait(run->collector, run->job.line, milliseconds))
@@ -194,42 +138,7 @@ static bool collect(struct run *run, int milliseconds, struct rl_harvest *harves
     return true;
 }
 
-static bool ask_position(struct run *run, int rank)
-{
-    if (run->cluster != NULL) {
-        rl_cluster_locate(run->cluster, rank);
-        return !run->model->processes[rank].exited;
-    }
-    return pid_of(run, rank) > 0 && !rl_collector_block(run->collector, rank)->exited &&
-           kill(pid_of(run, rank), SIGXCPU) == 0;
-}
-
-/* Has each rank that is in its own code report its line. A polling rank's line is known. */
-static void ask_positions(struct run *run)
-{
-    guint expected = run->model->faults->len;
-    for (int rank = 0; rank < run->processes; rank++)
-        expected += run->model->processes[rank].call == 0 && ask_position(run, rank);
-    const uint64_t end = rl_now() + GRACE;
-    for (struct rl_harvest harvest; run->model->faults->len < expected && rl_now() < end;)
-        if (!collect(run, DRAIN_MILLISECONDS, &harvest))
-            break;
-}
-
-static void enforce_time(struct run *run)
-{
-    const struct rl_limits *limits = &run->launch->limits;
-    if (limits->seconds > 0 && (double)(rl_now() - run->start) > limits->seconds * RL_SECOND)
-        stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
-             limits->seconds == 1 ? "" : "s");
-    else if (limits->cpu_seconds > 0 && most_cpu_seconds(run) > limits->cpu_seconds)
-            stop(run, "timeout", limits->time_advice,
-                 "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
-    if (run->over)
-        ask_positions(run);
-}
-
-static void consult_observer(struct run *run)
+static void consult_observer(struct rl_run *run)
 {
     const struct rl_observer *observer = &run->launch->observer;
     const struct rl_block *held =
@@ -242,7 +151,7 @@ static void consult_observer(struct run *run)
     const enum rl_urge urge =
         observer->sampled != NULL ? observer->sampled(observer->context, run->model) : RL_GO_ON;
     if (urge == RL_STOP_SOON && run->stop_time == 0)
-        run->stop_time = rl_now() + GRACE;
+        run->stop_time = rl_now() + RL_GRACE;
     run->over |= urge == RL_STOP_NOW || (run->stop_time != 0 && rl_now() >= run->stop_time);
 }
 
@@ -254,13 +163,13 @@ static bool first_have_exited(const struct rl_model *model, int count)
     return true;
 }
 
-static bool all_exited(const struct rl_model *model)
+bool rl_all_exited(const struct rl_model *model)
 {
     return first_have_exited(model, model->ranks);
 }
 
 /* Otherwise they would wait for ever for a program that never uses them. */
-static void dismiss_switches(struct run *run)
+static void dismiss_switches(struct rl_run *run)
 {
     if (run->launch->radix == 0 || run->switches_off ||
         !first_have_exited(run->model, run->launch->ranks))
@@ -270,83 +179,34 @@ static void dismiss_switches(struct run *run)
     run->switches_off = run->cluster != NULL || rl_switches_turn_off(run->shared);
 }
 
-static void enforce_volume(struct run *run, const struct rl_harvest *harvest)
-{
-    if (harvest->output_bytes > run->launch->limits.output)
-        stop(run, "limit", "Look for a print inside a loop that does not end.",
-             "the ranks printed more than %g MiB",
-             (double)run->launch->limits.output / RL_MEBIBYTE);
-    else if (run->model->event_count > RL_MAX_EVENTS)
-        stop(run, "limit", "Look for a loop that communicates and does not end.",
-             "the ranks' calls and messages passed %d events", RL_MAX_EVENTS);
-    else if (harvest->damaged_rank >= 0)
-        stop(run, "memory", "Look for a write through a stray pointer.",
-             "rank %d overwrote memory that belongs to ranklab's probe", harvest->damaged_rank);
-}
-
 /* Under --strict a full ring holds its rank up. Otherwise it only loses detail, and once that has
  * begun, chasing the rest would take a core from the ranks. */
-static int pause_after(const struct run *run, const struct rl_harvest *harvest)
+static int pause_after(const struct rl_run *run, const struct rl_harvest *harvest)
 {
     if (harvest->crowded && run->launch->strict)
         return 0;
-    return harvest->crowded && rl_model_dropped(run->model) > 0 ? 5 * DRAIN_MILLISECONDS
-                                                                : DRAIN_MILLISECONDS;
+    return harvest->crowded && rl_model_dropped(run->model) > 0 ? 5 * RL_DRAIN_MILLISECONDS
+                                                                : RL_DRAIN_MILLISECONDS;
 }
 
-static void follow(struct run *run)
+static void follow(struct rl_run *run)
 {
-    int pause = DRAIN_MILLISECONDS;
+    int pause = RL_DRAIN_MILLISECONDS;
     struct rl_harvest harvest;
-    while (!run->over && !rl_interrupted && collect(run, pause, &harvest)) {
+    while (!run->over && !rl_interrupted && rl_run_collect(run, pause, &harvest)) {
         pause = pause_after(run, &harvest);
-        enforce_volume(run, &harvest);
+        rl_enforce_volume(run, &harvest);
         dismiss_switches(run);
-        run->over |= all_exited(run->model) && !run->launch->debugs;
+        run->over |= rl_all_exited(run->model) && !run->launch->debugs;
         const uint64_t now = rl_now();
         if (run->over || (now < run->next_sample && !harvest.news))
             continue;
         sample(run, false);
         consult_observer(run);
         if (!run->over)
-            enforce_time(run);
-        run->next_sample = now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL, GRACE);
+            rl_enforce_time(run);
+        run->next_sample = now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL, RL_GRACE);
     }
-}
-
-static bool anyone_started(const struct run *run)
-{
-    for (int rank = 0; rank < run->processes; rank++)
-        if (run->cluster != NULL || rl_collector_block(run->collector, rank)->pid != 0)
-            return true;
-    return false;
-}
-
-static bool account_for(struct run *run, struct rl_job_outcome outcome,
-                        const struct rl_job_spec *job, GError **error)
-{
-    const struct rl_limits *limits = &run->launch->limits;
-    if (outcome.end == RL_JOB_OUT_OF_MEMORY)
-        stop(run, "limit", limits->memory_advice, "the ranks used more than %.0f MiB of memory",
-             (double)limits->memory / RL_MEBIBYTE);
-    else if (outcome.end == RL_JOB_TOO_MANY_PROCESSES)
-        stop(run, "limit", "Look for a fork() in a loop. mpirun starts the ranks for you.",
-             "the run had more than %u processes", job->processes);
-    else if (outcome.end == RL_JOB_OUT_OF_DISK)
-        stop(run, "limit", "No stage needs to write a file.",
-             "the ranks wrote %d MiB, or more than %d files", RL_SANDBOX_DISK_MEBIBYTES,
-             RL_SANDBOX_FILES);
-    else if (outcome.end == RL_JOB_OUT_OF_TIME)
-        stop(run, "timeout", limits->time_advice, "stopped after %g seconds", job->seconds);
-    if (outcome.end != RL_JOB_EXITED || all_exited(run->model))
-        return true;
-
-    g_autofree char *log = rl_job_log(job->log);
-    if (!anyone_started(run))
-        return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                       "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s", log);
-    stop(run, "crash", log, "mpirun ended before the ranks did: it or one of them was killed");
-    return true;
 }
 
 static char **command_of(const struct rl_launch *launch, int world)
@@ -361,7 +221,7 @@ static char **command_of(const struct rl_launch *launch, int world)
     return g_strv_builder_end(words);
 }
 
-static bool conduct_here(struct run *run, struct rl_block_setup setup, struct rl_job_spec job,
+static bool conduct_here(struct rl_run *run, struct rl_block_setup setup, struct rl_job_spec job,
                          const char *files, GError **error)
 {
     const struct rl_launch *launch = run->launch;
@@ -384,12 +244,12 @@ static bool conduct_here(struct run *run, struct rl_block_setup setup, struct rl
     follow(run);
     const struct rl_job_outcome outcome = rl_job_finish(&run->job);
     rl_collector_drain(run->collector);
-    const bool accounted = account_for(run, outcome, &job, error);
+    const bool accounted = rl_account_for(run, outcome, &job, error);
     sample(run, true);
     return accounted;
 }
 
-static bool conduct_across(struct run *run, struct rl_block_setup setup,
+static bool conduct_across(struct rl_run *run, struct rl_block_setup setup,
                            const struct rl_job_spec *job, const char *files, GError **error)
 {
     run->cluster = rl_cluster_new(run->launch, setup, job, files, accept_record, run, error);
@@ -402,14 +262,14 @@ static bool conduct_across(struct run *run, struct rl_block_setup setup,
     struct rl_job_outcome outcome;
     const bool is_whole = rl_cluster_finish(run->cluster, &outcome, error);
     if (is_whole)
-        account_for(run, outcome, job, error);
+        rl_account_for(run, outcome, job, error);
     else
-        stop(run, "crash", NULL, "%s", (*error)->message);
+        rl_run_stop(run, "crash", NULL, "%s", (*error)->message);
     sample(run, true);
     return is_whole;
 }
 
-static bool conduct(struct run *run, const char *files, GError **error)
+static bool conduct(struct rl_run *run, const char *files, GError **error)
 {
     const struct rl_launch *launch = run->launch;
     const struct rl_block_setup setup = {
@@ -436,7 +296,7 @@ static bool conduct(struct run *run, const char *files, GError **error)
 bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
                GError **error)
 {
-    struct run run = {.launch = launch,
+    struct rl_run run = {.launch = launch,
                       .processes = rl_tree_size(rl_launch_tree(launch)),
                       .model = model,
                       .symbols = rl_symbols_new(),

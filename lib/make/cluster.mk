@@ -1,7 +1,7 @@
 # Runs on several hosts: the agent, and the tests that need a cluster.
 AGENT_SOURCES := $(call sources,lib/agent)
 AGENT_PARTS := $(patsubst %,lib/launch/%.c,bubblewrap collector door family job link mpirun network \
-    paths protocol sandbox scratch switches) lib/sharp/roster.c
+    paths protocol sandbox scratch stack switches) lib/sharp/roster.c
 SOURCES += $(AGENT_SOURCES)
 PRODUCTS += $(BUILD)/libexec/ranklab-agent
 

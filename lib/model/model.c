@@ -50,7 +50,8 @@ static void begin_run(struct rl_model *model, const struct rl_run_record *run)
     model->start_time = model->time = run->head.time;
     model->processes = g_new0(struct rl_process, run->processes);
     for (int rank = 0; rank < model->ranks; rank++)
-        model->processes[rank] = (struct rl_process){.sites = NEW_ARRAY(struct rl_site),
+        model->processes[rank] = (struct rl_process){.host = "",
+.sites = NEW_ARRAY(struct rl_site),
                                                      .events = NEW_ARRAY(struct rl_event),
                                                      .output = {g_string_new(""), g_string_new("")},
                                                      .pending = NEW_ARRAY(struct rl_op),
@@ -160,6 +161,7 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
     switch (record->head.kind) {
     case RL_REC_PROCESS:
         describe_process(model, &record->process);
+        process->host = keep_text(model, record, 0);
         break;
     case RL_REC_SITE:
         add_site(model, process->sites, record);

@@ -58,6 +58,7 @@ struct rl_kernel {
 
 struct rl_process {
     bool is_switch;
+    const char *host;
     int parent;         /* the switch above it, which has a higher number; 0 if there is none */
     GArray *sites;      /* struct rl_site, by number */
     GArray *events;     /* struct rl_event, if history is kept */

@@ -27,21 +27,17 @@ node='
 
 hostname login
 mount -t tmpfs tmpfs /run
-mkdir -p "$home/.ssh" /run/kept
+mkdir -p "$home/.ssh" /run/kept /run/etc /run/etc-work
 [ -z "$kept" ] || mount --bind "$kept" /run/kept
 ssh-keygen -q -t ed25519 -N '' -f "$home/.ssh/id_ed25519"
 cp "$home/.ssh/id_ed25519.pub" "$home/.ssh/authorized_keys"
 dropbearkey -t ed25519 -f /run/host-key 2>/dev/null | sed -n 's/^ssh-/node* &/p' >"$home/.ssh/known_hosts"
 chmod 755 /run
-{
-    echo "root:x:0:0::$home:/bin/sh"
-    echo "guest:x:0:0::$home:/bin/sh"
-    grep -v '^root:' /etc/passwd
-} >/run/passwd
-printf '127.0.0.1 localhost\n192.0.2.254 login\n192.0.2.9 node9\n' >/run/hosts
-echo 'hosts: files' >/run/nsswitch.conf
+mount -t overlay overlay -o lowerdir=/etc,upperdir=/run/etc,workdir=/run/etc-work /etc
+sed -i "s|^root:.*|root:x:0:0::$home:/bin/sh\nguest:x:0:0::$home:/bin/sh|" /etc/passwd
+printf '127.0.0.1 localhost\n192.0.2.254 login\n192.0.2.9 node9\n' >/etc/hosts
+echo 'hosts: files' >/etc/nsswitch.conf
 printf 'BatchMode yes\nKexAlgorithms curve25519-sha256\n' >"$home/.ssh/config"
-for file in passwd hosts nsswitch.conf; do mount --bind "/run/$file" "/etc/$file"; done
 
 ip link set lo up
 ip link add bridge0 type bridge
@@ -53,7 +49,7 @@ ip link set eth0 up
 mount -t sysfs sysfs /sys
 
 for n in 1 2 3; do
-    echo "192.0.2.$n node$n" >>/run/hosts
+    echo "192.0.2.$n node$n" >>/etc/hosts
     skew="--time --monotonic $((n * n * 100000))"
     [ -e /proc/self/ns/time ] || skew=
     # shellcheck disable=SC2086 # options

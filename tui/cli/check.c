@@ -51,15 +51,40 @@ static bool check_source(const struct rl_check_options *options, GError **error)
                    "--from needs a folder laid out as labs/, and %s is no folder", options->from);
 }
 
+bool choose_hosts(struct host_choice *choice, struct rl_check_options *options, GError **error)
+{
+    options->prefers_verbs = g_strcmp0(choice->transport, "verbs") == 0;
+    if (choice->transport != NULL && !options->prefers_verbs && strcmp(choice->transport, "tcp") != 0)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--transport is tcp or verbs, not \"%s\"", choice->transport);
+    if (!rl_hosts_choose(choice->hostfile, &choice->hosts, error))
+        return false;
+    options->hosts = choice->hosts;
+    if (choice->hosts == NULL)
+        return choice->transport == NULL || rl_fail(error, RL_EXIT_BAD_INPUT, "--transport needs --hostfile, or a Slurm allocation");
+    choice->hosts->spreads = true; /* or a small stage would never leave the first host */
+    say(QUIET, "On the hosts of %s. Only checks on this machine count toward your progress.\n",
+        choice->hostfile != NULL ? choice->hostfile : "this Slurm allocation");
+    return true;
+}
+
+void clear_host_choice(struct host_choice *choice)
+{
+    g_free(choice->hostfile);
+    g_free(choice->transport);
+    g_clear_pointer(&choice->hosts, rl_hosts_free);
+}
+
 enum rl_exit command_check(struct invocation *call, GError **error)
 {
     g_autofree char *from = NULL, *seed = NULL, *json_path = NULL;
     gboolean solution = false;
+    g_auto(host_choice) where = {0};
     const GOptionEntry entries[] = {
         FLAG_OPTION("solution", &solution, "check our solutions instead of your files"),
         TEXT_OPTION("from", 0, &from, "DIR", "take the stage files from DIR, laid out as labs/"),
         TEXT_OPTION("seed", 0, &seed, "S",
                     "make the inputs from this seed, and check even if passed"),
+        HOST_OPTIONS(&where),
         JSON_OPTION(&json_path),
         {0}};
     if (!parse_options(call, entries, error))
@@ -70,7 +95,7 @@ enum rl_exit command_check(struct invocation *call, GError **error)
     FILE *json;
     if (!parse_number("--seed", seed, 0, RL_MAX_SEED, &options.seed, error) ||
         !check_source(&options, error) || !select_named(call->words, stages, error) ||
-        !open_json(json_path, &json, error))
+        !open_json(json_path, &json, error) || !choose_hosts(&where, &options, error))
         return RL_EXIT_BAD_INPUT;
 
     g_autoptr(GPtrArray) verdicts = verdict_list_new();

@@ -50,6 +50,19 @@ bool parse_number(const char *option, const char *text, uint64_t low, uint64_t h
 bool parse_seconds(const char *text, double *seconds, GError **error);
 bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error);
 
+/* The options by which check and lab leave this machine. */
+struct host_choice {
+    char *hostfile;
+    char *transport;
+    rl_hosts *hosts;
+};
+#define HOST_OPTIONS(choice) HOSTFILE_OPTION(&(choice)->hostfile), \
+    TEXT_OPTION("transport", 0, &(choice)->transport, "NAME", "between hosts: tcp, or verbs")
+bool choose_hosts(struct host_choice *choice, struct rl_check_options *options, GError **error);
+void clear_host_choice(struct host_choice *choice);
+typedef struct host_choice host_choice;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(host_choice, clear_host_choice)
+
 /* The path of a program that the user has named. */
 char *find_program(const char *name, GError **error);
 

@@ -131,9 +131,11 @@ enum rl_exit command_lab(struct invocation *call, GError **error)
 {
     g_autofree char *stage = NULL;
     gboolean solution = false;
+    g_auto(host_choice) where = {0};
     const GOptionEntry entries[] = {
         TEXT_OPTION("stage", 0, &stage, "K", "only this stage"),
         FLAG_OPTION("solution", &solution, "check our solutions instead of your files"),
+        HOST_OPTIONS(&where),
         {0}};
     if (!parse_options(call, entries, error))
         return RL_EXIT_BAD_INPUT;
@@ -143,9 +145,10 @@ enum rl_exit command_lab(struct invocation *call, GError **error)
                             : g_str_has_prefix(stage, prefix) ? g_strdup(stage)
                                                               : g_strconcat(prefix, stage, NULL);
     g_autoptr(GPtrArray) stages = g_ptr_array_new();
-    if (!rl_select_stages(name, stages, error))
+    struct rl_check_options options = {.solution = solution};
+    if (!rl_select_stages(name, stages, error) || !choose_hosts(&where, &options, error))
         return RL_EXIT_BAD_INPUT;
     const struct rl_stage *first = stages->pdata[0];
     return work_through(first->lab, strchr(name, '.') != NULL ? first : NULL,
-                        &(struct rl_check_options){.solution = solution}, error);
+                        &options, error);
 }

@@ -100,15 +100,19 @@ void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *o
     }
     if (verdict->ranks == 0 || verdict->result == RL_TODO)
         return;
-    if (own) {
+    if (own && options->hosts == NULL) {
         say(QUIET, "  gdb:        ");
         say(PLAIN, "%s debug %s\n", program, id);
     }
     g_autofree char *from = options->from != NULL ? g_shell_quote(options->from) : NULL;
     say(QUIET, "  again:      ");
-    say(PLAIN, "%s check %s --seed %" PRIu64 "%s%s\n", program, id, verdict->seed,
+    say(PLAIN, "%s check %s --seed %" PRIu64 "%s%s", program, id, verdict->seed,
         options->solution ? " --solution"
         : from != NULL    ? " --from "
                           : "",
         from != NULL ? from : "");
+    const char *hostfile = options->hosts != NULL ? options->hosts->name : NULL;
+    g_autofree char *hosts = hostfile != NULL ? g_shell_quote(hostfile) : g_strdup("");
+    say(PLAIN, "%s%s%s\n", hostfile != NULL ? " --hostfile " : "", hosts,
+        options->prefers_verbs ? " --transport verbs" : "");
 }

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 /* Open MPI may or may not cut the domain off the host's name. */
 static bool is_expected(const char *line, const char *expected)
@@ -46,12 +45,10 @@ static void require_call(rl_case *c, int rank, const char *name)
 
 void rl_judge_assess(rl_case *c)
 {
-    char host[256] = "";
-    gethostname(host, sizeof host - 1);
-    host[strcspn(host, ".")] = '\0';
     for (int rank = 0; rank < c->ranks; rank++) {
+        const char *host = rl_host_of(c, rank);
         char expected[320];
-        snprintf(expected, sizeof expected, "rank %d of %d on %s", rank, c->ranks, host);
+        snprintf(expected, sizeof expected, "rank %d of %d on %.*s", rank, c->ranks, (int)strcspn(host, "."), host);
         require_one_line(c, rank, expected);
         require_call(c, rank, "MPI_Comm_rank");
         require_call(c, rank, "MPI_Comm_size");

@@ -21,7 +21,12 @@ static inline struct remote remote_of(const rl_rig *rig, const rl_rig_region *re
 static inline rl_rig open_rig(void)
 {
     const char *transports = getenv("UCX_TLS");
-    setenv("UCX_TLS", transports != NULL && strstr(transports, "tcp") != NULL ? "tcp" : "sm", true);
+    char chosen[64];
+    snprintf(chosen, sizeof chosen, "%s", transports != NULL ? transports : "sm");
+    char *self = strstr(chosen, ",self");
+    if (self != NULL)
+        *self = '\0';
+    setenv("UCX_TLS", chosen, true);
     return rl_rig_open(UCP_FEATURE_TAG | UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64 |
                        UCP_FEATURE_AM);
 }

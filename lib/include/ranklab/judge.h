@@ -131,6 +131,9 @@ const rl_step *rl_first_step(const rl_case *c, int rank, rl_step_kind kind, cons
 /* What a rank printed to standard output in this case. */
 const char *rl_output(const rl_case *c, int rank);
 
+/* The name of the machine that a rank ran on. */
+const char *rl_host_of(const rl_case *c, int rank);
+
 /* A rank's array as it came back, or NULL. For answers with more than one right form. */
 const void *rl_answer(const rl_case *c, int rank, const char *name);
 

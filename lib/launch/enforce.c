@@ -1,0 +1,112 @@
+/* Holds a run to its limits, and says why its ranks' job ended. */
+#include "launch/family.h"
+#include "launch/run.h"
+
+/* A contained rank has another number inside, and could write down anybody's. */
+static pid_t pid_of(struct rl_run *run, int rank)
+{
+    const pid_t claimed = rl_collector_block(run->collector, rank)->pid;
+    if (!rl_sandbox_is_on())
+        return claimed;
+    if (claimed > 0 && run->pids[rank] == 0) {
+        const pid_t found = rl_family_find(run->job.supervisor, claimed);
+        run->pids[rank] = found > 0 ? found : -1;
+    }
+    return run->pids[rank];
+}
+
+static double most_cpu_seconds(struct rl_run *run)
+{
+    if (run->cluster != NULL)
+        return rl_cluster_cpu_seconds(run->cluster);
+    double most = 0;
+    for (int rank = 0; rank < run->processes; rank++) {
+        const double used = rl_cpu_seconds_of(pid_of(run, rank));
+        most = MAX(most, used);
+    }
+    return most;
+}
+
+static bool ask_position(struct rl_run *run, int rank)
+{
+    if (run->cluster != NULL) {
+        rl_cluster_locate(run->cluster, rank);
+        return !run->model->processes[rank].exited;
+    }
+    return pid_of(run, rank) > 0 && !rl_collector_block(run->collector, rank)->exited &&
+           kill(pid_of(run, rank), SIGXCPU) == 0;
+}
+
+/* Has each rank that is in its own code report its line. A polling rank's line is known. */
+static void ask_positions(struct rl_run *run)
+{
+    guint expected = run->model->faults->len;
+    for (int rank = 0; rank < run->processes; rank++)
+        expected += run->model->processes[rank].call == 0 && ask_position(run, rank);
+    const uint64_t end = rl_now() + RL_GRACE;
+    for (struct rl_harvest harvest; run->model->faults->len < expected && rl_now() < end;)
+        if (!rl_run_collect(run, RL_DRAIN_MILLISECONDS, &harvest))
+            break;
+}
+
+void rl_enforce_time(struct rl_run *run)
+{
+    const struct rl_limits *limits = &run->launch->limits;
+    if (limits->seconds > 0 && (double)(rl_now() - run->start) > limits->seconds * RL_SECOND)
+        rl_run_stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
+             limits->seconds == 1 ? "" : "s");
+    else if (limits->cpu_seconds > 0 && most_cpu_seconds(run) > limits->cpu_seconds)
+            rl_run_stop(run, "timeout", limits->time_advice,
+                 "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
+    if (run->over)
+        ask_positions(run);
+}
+
+void rl_enforce_volume(struct rl_run *run, const struct rl_harvest *harvest)
+{
+    if (harvest->output_bytes > run->launch->limits.output)
+        rl_run_stop(run, "limit", "Look for a print inside a loop that does not end.",
+             "the ranks printed more than %g MiB",
+             (double)run->launch->limits.output / RL_MEBIBYTE);
+    else if (run->model->event_count > RL_MAX_EVENTS)
+        rl_run_stop(run, "limit", "Look for a loop that communicates and does not end.",
+             "the ranks' calls and messages passed %d events", RL_MAX_EVENTS);
+    else if (harvest->damaged_rank >= 0)
+        rl_run_stop(run, "memory", "Look for a write through a stray pointer.",
+             "rank %d overwrote memory that belongs to ranklab's probe", harvest->damaged_rank);
+}
+
+static bool anyone_started(const struct rl_run *run)
+{
+    for (int rank = 0; rank < run->processes; rank++)
+        if (run->cluster != NULL || rl_collector_block(run->collector, rank)->pid != 0)
+            return true;
+    return false;
+}
+
+bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
+                        const struct rl_job_spec *job, GError **error)
+{
+    const struct rl_limits *limits = &run->launch->limits;
+    if (outcome.end == RL_JOB_OUT_OF_MEMORY)
+        rl_run_stop(run, "limit", limits->memory_advice, "the ranks used more than %.0f MiB of memory",
+             (double)limits->memory / RL_MEBIBYTE);
+    else if (outcome.end == RL_JOB_TOO_MANY_PROCESSES)
+        rl_run_stop(run, "limit", "Look for a fork() in a loop. mpirun starts the ranks for you.",
+             "the run had more than %u processes", job->processes);
+    else if (outcome.end == RL_JOB_OUT_OF_DISK)
+        rl_run_stop(run, "limit", "No stage needs to write a file.",
+             "the ranks wrote %d MiB, or more than %d files", RL_SANDBOX_DISK_MEBIBYTES,
+             RL_SANDBOX_FILES);
+    else if (outcome.end == RL_JOB_OUT_OF_TIME)
+        rl_run_stop(run, "timeout", limits->time_advice, "stopped after %g seconds", job->seconds);
+    if (outcome.end != RL_JOB_EXITED || rl_all_exited(run->model))
+        return true;
+
+    g_autofree char *log = rl_job_log(job->log);
+    if (!anyone_started(run))
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s", log);
+    rl_run_stop(run, "crash", log, "mpirun ended before the ranks did: it or one of them was killed");
+    return true;
+}

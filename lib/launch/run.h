@@ -1,0 +1,53 @@
+/* One launch while it lasts: launch.c follows it, and enforce.c holds it to its limits. */
+#ifndef RL_LAUNCH_RUN_H
+#define RL_LAUNCH_RUN_H
+
+#include "base/clock.h"
+#include "launch/cluster.h"
+#include "launch/symbols.h"
+#include "trace/file.h"
+
+#define RL_GRACE (300 * RL_MILLISECOND)
+enum {
+    RL_DRAIN_MILLISECONDS = 10
+};
+
+struct rl_run {
+    const struct rl_launch *launch;
+    int processes;      /* ranks and switches */
+    const char *shared; /* the folder of their blocks */
+    struct rl_model *model;
+    struct rl_symbols *symbols;
+    struct rl_cluster *cluster;     /* on several hosts, where it does the work of the next two */
+    struct rl_collector *collector;
+    struct rl_job job;
+    struct rl_trace_writer trace;
+    bool checkpointing;
+    bool over;
+    bool debugger_called;
+    bool switches_off;
+    uint64_t start;
+    uint64_t next_sample;
+    uint64_t checkpoint_time;
+    uint64_t checkpoint_end;  /* the offset past its snapshots */
+    uint64_t stop_time;       /* 0 until the run is known to have failed */
+    pid_t pids[RL_MAX_RANKS]; /* in a sandbox, as seen from outside it; -1 for a false claim */
+};
+
+/* Passes on what comes within the time. False once the ranks' job is over. */
+bool rl_run_collect(struct rl_run *run, int milliseconds, struct rl_harvest *harvest);
+
+/* Ends the run, with the reason as a record, so that a replay reaches the same verdict. */
+G_GNUC_PRINTF(4, 5)
+void rl_run_stop(struct rl_run *run, const char *kind, const char *advice, const char *format, ...);
+
+bool rl_all_exited(const struct rl_model *model);
+
+void rl_enforce_time(struct rl_run *run);
+void rl_enforce_volume(struct rl_run *run, const struct rl_harvest *harvest);
+
+/* Fails if no rank ever started. */
+bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
+                    const struct rl_job_spec *job, GError **error);
+
+#endif
