@@ -17,11 +17,13 @@ static void gather_record(void *context, union rl_any_record *record)
 {
     struct agent *agent = context;
     /* ranklab finds the lines, in its own copy. */
-    if (record->head.kind == RL_REC_SITE && strcmp(rl_record_text(record, 1), agent->program) == 0) {
+    if (record->head.kind == RL_REC_SITE &&
+        strcmp(rl_record_text(record, 1), agent->program) == 0) {
         g_autofree char *name = g_strdup(rl_record_text(record, 0));
         g_autofree char *file = g_strdup(rl_record_text(record, 2));
         g_autofree char *function = g_strdup(rl_record_text(record, 3));
-        rl_record_set_texts(record, (const char *const[]){name, agent->original, file, function}, 4);
+        rl_record_set_texts(record, (const char *const[]){name, agent->original, file, function},
+                            4);
     }
     g_byte_array_append(agent->records, (const guint8 *)record, record->head.size);
 }

@@ -1,4 +1,5 @@
-/* A host has many interfaces, and each library would guess differently which leads to the others. */
+/* A host has many interfaces, and each library would guess differently which leads to the others.
+ */
 #include "agent/agent.h"
 
 #include <glob.h>

@@ -40,8 +40,10 @@ struct relay *relay_new(const struct agent *agent, GError **error)
     relay->changes = changes;
     relay->receipts = g_new0(uint32_t, (size_t)terms->setup.ranks * (size_t)terms->setup.world);
     for (int process = 0; process < terms->setup.ranks; process++)
-        relay->members[process] = (struct roster){
-            .folder = folder, .tree = {terms->ranks, terms->radix}, .self = process, .own_file = -1};
+        relay->members[process] = (struct roster){.folder = folder,
+                                                  .tree = {terms->ranks, terms->radix},
+                                                  .self = process,
+                                                  .own_file = -1};
     return relay;
 }
 

@@ -27,7 +27,7 @@ char *rl_check_digest(const struct rl_stage *stage);
 struct rl_trial {
     int ranks;
     const struct rl_transport *transport; /* may be NULL */
-    const rl_hosts *hosts; /* likewise */
+    const rl_hosts *hosts;                /* likewise */
     const int *sizes;
     size_t size_count;
     const char *trace;                  /* may be NULL */

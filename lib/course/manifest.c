@@ -117,7 +117,7 @@ static void refuse_unknown_keys(struct reader *reader)
     static const char *const known[] = {
         "title",          "file",     "kind",  "points", "ranks",      "sizes",    "cpu_seconds",
         "fatal_warnings", "hint1",    "hint2", "hint3",  "transports", "topology", "needs",
-        "radix",          "switches", "races", "show",   "bonus", "hosts",     NULL};
+        "radix",          "switches", "races", "show",   "bonus",      "hosts",    NULL};
     g_auto(GStrv) keys = g_key_file_get_keys(reader->file, reader->group, NULL, NULL);
     for (char **key = keys; *key != NULL; key++)
         if (!g_strv_contains(known, *key))

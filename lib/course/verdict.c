@@ -224,7 +224,7 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
         const bool had_failed = verdict->only_traffic;
         const struct rl_trial trial = {.ranks = stage->ranks[i / transport_count],
                                        .transport = transports[i % transport_count],
-.hosts = hosts,
+                                       .hosts = hosts,
                                        .sizes = stage->sizes,
                                        .size_count = stage->size_count,
                                        .trace = keeps_trace ? trace : NULL,
@@ -238,8 +238,10 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
     }
     conclude_from_findings(verdict);
     if (verdict->result == RL_PASSED && options->hosts != NULL) {
-        g_autofree char *where = g_strconcat("across hosts", network ? " on " : NULL, network ? network->name : NULL, NULL);
-        conclude(verdict, RL_PASSED, hosts != NULL && rl_has_several_ranks(stage) ? where : "on one host");
+        g_autofree char *where = g_strconcat("across hosts", network ? " on " : NULL,
+                                             network ? network->name : NULL, NULL);
+        conclude(verdict, RL_PASSED,
+                 hosts != NULL && rl_has_several_ranks(stage) ? where : "on one host");
     }
     return true;
 }

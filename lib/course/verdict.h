@@ -51,7 +51,8 @@ struct rl_check_options {
     bool has_seed;
     uint64_t seed;
     bool all_or_nothing; /* ignore the part that course.ini gives for the wrong traffic */
-    const rl_hosts *hosts; /* NULL for this machine; else the check is always run, and never saved */
+    const rl_hosts
+        *hosts; /* NULL for this machine; else the check is always run, and never saved */
     bool prefers_verbs;
 };
 

@@ -70,7 +70,8 @@ void rl_causality_compare(struct rl_causality *causality, int process, uint64_t 
 {
     struct host_clock *clock = &causality->clocks[process];
     const int64_t least = (int64_t)(asked - theirs), most = (int64_t)(answered - theirs);
-    clock->offset = clock->doubt == 0 ? least + (most - least) / 2 : CLAMP(clock->offset, least, most);
+    clock->offset =
+        clock->doubt == 0 ? least + (most - least) / 2 : CLAMP(clock->offset, least, most);
     clock->doubt = MAX(clock->doubt, answered - asked + 1);
 }
 
@@ -93,7 +94,9 @@ static GBytes *route_of(const struct rl_op_record *record)
     const int32_t self = (int32_t)record->head.process;
     const bool sends = op->kind == RL_OP_SEND;
     const struct route route = {op->channel, op->tag,
-                                rl_is_sourceless(op->channel) ? RL_PEER_ANY : sends ? self : op->peer,
+                                rl_is_sourceless(op->channel) ? RL_PEER_ANY
+                                : sends                       ? self
+                                                              : op->peer,
                                 sends ? op->peer : self};
     return g_bytes_new(&route, sizeof route);
 }
@@ -166,10 +169,12 @@ static bool release_one(struct rl_causality *causality, struct host_clock *clock
         return false;
     g_free(g_queue_pop_head(&clock->waiting));
     clock->overdue -= clock->overdue > 0;
-    record.head.time = clock->latest = MAX(clock->latest, record.head.time + (uint64_t)clock->offset);
+    record.head.time = clock->latest =
+        MAX(clock->latest, record.head.time + (uint64_t)clock->offset);
     if (is_message(&record, RL_REC_START, RL_OP_SEND))
         note_departure(causality, &record.op);
-    else if (is_message(&record, RL_REC_FINISH, RL_OP_SEND) && (record.op.op.flags & RL_OP_WITHDRAWN))
+    else if (is_message(&record, RL_REC_FINISH, RL_OP_SEND) &&
+             (record.op.op.flags & RL_OP_WITHDRAWN))
         note_withdrawal(causality, &record.op);
     causality->sink(causality->context, &record);
     return true;

@@ -257,7 +257,8 @@ void rl_cluster_turn_off_switches(struct rl_cluster *cluster)
     tell_all_but(cluster, NULL, &(struct rl_message){.kind = RL_SAY_SWITCHES_OFF});
 }
 
-/* No rank is killed until all are still, or the others would report its going as their own fault. */
+/* No rank is killed until all are still, or the others would report its going as their own fault.
+ */
 bool rl_cluster_finish(struct rl_cluster *cluster, struct rl_job_outcome *outcome, GError **error)
 {
     tell_all_but(cluster, NULL, &(struct rl_message){.kind = RL_SAY_FREEZE});

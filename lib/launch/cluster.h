@@ -10,7 +10,8 @@
 
 struct rl_cluster;
 
-/* Returns once each rank's agent is ready. `files` is a fresh folder, and `limits` are each rank's. */
+/* Returns once each rank's agent is ready. `files` is a fresh folder, and `limits` are each rank's.
+ */
 struct rl_cluster *rl_cluster_new(const struct rl_launch *launch, struct rl_block_setup setup,
                                   const struct rl_job_spec *limits, const char *files,
                                   rl_record_sink *sink, void *context, GError **error);

@@ -39,9 +39,9 @@ struct rl_cluster {
     bool has_losses;
 };
 
-#define RL_EACH_AGENT(agent, cluster)                 \
-    for (struct rl_agent *agent = (cluster)->agents; \
-         agent < (cluster)->agents + (cluster)->world; agent++)
+#define RL_EACH_AGENT(agent, cluster)                                                              \
+    for (struct rl_agent *agent = (cluster)->agents; agent < (cluster)->agents + (cluster)->world; \
+         agent++)
 
 /* Waits until each agent has answered or is gone, having sent `question` unless that is 0. */
 void rl_cluster_ask(struct rl_cluster *cluster, enum rl_say question);

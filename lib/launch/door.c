@@ -36,7 +36,8 @@ static char *list_addresses(rl_door *door, const char *chosen, struct in_addr *p
     GString *list = g_string_new("");
     struct ifaddrs *all = NULL;
     getifaddrs(&all);
-    for (const struct ifaddrs *one = all; one != NULL && door->subnet == NULL; one = one->ifa_next) {
+    for (const struct ifaddrs *one = all; one != NULL && door->subnet == NULL;
+         one = one->ifa_next) {
         if (one->ifa_addr == NULL || one->ifa_addr->sa_family != AF_INET ||
             !(one->ifa_flags & IFF_RUNNING) ||
             (chosen != NULL ? strcmp(one->ifa_name, chosen) != 0 : one->ifa_flags & IFF_LOOPBACK))
@@ -45,8 +46,9 @@ static char *list_addresses(rl_door *door, const char *chosen, struct in_addr *p
         if (chosen != NULL) {
             const in_addr_t mask = address_in(one->ifa_netmask).s_addr;
             *place = address_in(one->ifa_addr);
-            door->subnet = g_strdup_printf("%s/%d", inet_ntoa((struct in_addr){place->s_addr & mask}),
-                                           __builtin_popcount(mask));
+            door->subnet =
+                g_strdup_printf("%s/%d", inet_ntoa((struct in_addr){place->s_addr & mask}),
+                                __builtin_popcount(mask));
         }
     }
     freeifaddrs(all);
@@ -123,7 +125,8 @@ static bool is_ours(const rl_door *door, struct caller *caller, struct rl_hello 
     }
     *hello = *said;
     hello->host[sizeof hello->host - 1] = '\0';
-    const rl_token proof = rl_prove(door->secret.text, RL_SAY_WELCOME, said->rank, &said->challenge);
+    const rl_token proof =
+        rl_prove(door->secret.text, RL_SAY_WELCOME, said->rank, &said->challenge);
     rl_link_send(caller->link, RL_SAY_WELCOME, &proof, sizeof proof);
     caller->link->longest = RL_MAX_MESSAGE_BYTES;
     return true;

@@ -53,11 +53,11 @@ void rl_enforce_time(struct rl_run *run)
 {
     const struct rl_limits *limits = &run->launch->limits;
     if (limits->seconds > 0 && (double)(rl_now() - run->start) > limits->seconds * RL_SECOND)
-        rl_run_stop(run, "timeout", limits->time_advice, "stopped after %g second%s", limits->seconds,
-             limits->seconds == 1 ? "" : "s");
+        rl_run_stop(run, "timeout", limits->time_advice, "stopped after %g second%s",
+                    limits->seconds, limits->seconds == 1 ? "" : "s");
     else if (limits->cpu_seconds > 0 && most_cpu_seconds(run) > limits->cpu_seconds)
-            rl_run_stop(run, "timeout", limits->time_advice,
-                 "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
+        rl_run_stop(run, "timeout", limits->time_advice,
+                    "stopped after a rank used %g seconds of processor time", limits->cpu_seconds);
     if (run->over)
         ask_positions(run);
 }
@@ -66,14 +66,15 @@ void rl_enforce_volume(struct rl_run *run, const struct rl_harvest *harvest)
 {
     if (harvest->output_bytes > run->launch->limits.output)
         rl_run_stop(run, "limit", "Look for a print inside a loop that does not end.",
-             "the ranks printed more than %g MiB",
-             (double)run->launch->limits.output / RL_MEBIBYTE);
+                    "the ranks printed more than %g MiB",
+                    (double)run->launch->limits.output / RL_MEBIBYTE);
     else if (run->model->event_count > RL_MAX_EVENTS)
         rl_run_stop(run, "limit", "Look for a loop that communicates and does not end.",
-             "the ranks' calls and messages passed %d events", RL_MAX_EVENTS);
+                    "the ranks' calls and messages passed %d events", RL_MAX_EVENTS);
     else if (harvest->damaged_rank >= 0)
         rl_run_stop(run, "memory", "Look for a write through a stray pointer.",
-             "rank %d overwrote memory that belongs to ranklab's probe", harvest->damaged_rank);
+                    "rank %d overwrote memory that belongs to ranklab's probe",
+                    harvest->damaged_rank);
 }
 
 static bool anyone_started(const struct rl_run *run)
@@ -85,19 +86,20 @@ static bool anyone_started(const struct rl_run *run)
 }
 
 bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
-                        const struct rl_job_spec *job, GError **error)
+                    const struct rl_job_spec *job, GError **error)
 {
     const struct rl_limits *limits = &run->launch->limits;
     if (outcome.end == RL_JOB_OUT_OF_MEMORY)
-        rl_run_stop(run, "limit", limits->memory_advice, "the ranks used more than %.0f MiB of memory",
-             (double)limits->memory / RL_MEBIBYTE);
+        rl_run_stop(run, "limit", limits->memory_advice,
+                    "the ranks used more than %.0f MiB of memory",
+                    (double)limits->memory / RL_MEBIBYTE);
     else if (outcome.end == RL_JOB_TOO_MANY_PROCESSES)
         rl_run_stop(run, "limit", "Look for a fork() in a loop. mpirun starts the ranks for you.",
-             "the run had more than %u processes", job->processes);
+                    "the run had more than %u processes", job->processes);
     else if (outcome.end == RL_JOB_OUT_OF_DISK)
         rl_run_stop(run, "limit", "No stage needs to write a file.",
-             "the ranks wrote %d MiB, or more than %d files", RL_SANDBOX_DISK_MEBIBYTES,
-             RL_SANDBOX_FILES);
+                    "the ranks wrote %d MiB, or more than %d files", RL_SANDBOX_DISK_MEBIBYTES,
+                    RL_SANDBOX_FILES);
     else if (outcome.end == RL_JOB_OUT_OF_TIME)
         rl_run_stop(run, "timeout", limits->time_advice, "stopped after %g seconds", job->seconds);
     if (outcome.end != RL_JOB_EXITED || rl_all_exited(run->model))
@@ -107,6 +109,7 @@ bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
     if (!anyone_started(run))
         return rl_fail(error, RL_EXIT_CANNOT_RUN,
                        "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s", log);
-    rl_run_stop(run, "crash", log, "mpirun ended before the ranks did: it or one of them was killed");
+    rl_run_stop(run, "crash", log,
+                "mpirun ended before the ranks did: it or one of them was killed");
     return true;
 }

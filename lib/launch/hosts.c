@@ -39,15 +39,16 @@ bool rl_hosts_choose(const char *hostfile, rl_hosts **hosts, GError **error)
 {
     *hosts = NULL;
     if (rl_sandbox_is_on())
-        return hostfile == NULL ||
-               rl_fail(error, RL_EXIT_BAD_INPUT, "a sandbox holds ranks on this machine only, so "
-                                                 "--hostfile cannot go with " RL_ENV_SANDBOX);
+        return hostfile == NULL || rl_fail(error, RL_EXIT_BAD_INPUT,
+                                           "a sandbox holds ranks on this machine only, so "
+                                           "--hostfile cannot go with " RL_ENV_SANDBOX);
     if (hostfile == NULL && !has_allocation())
         return true;
     g_autofree char *text = NULL;
     if (hostfile != NULL && (text = rl_read_text(hostfile, error)) == NULL)
         return false;
-    if (text != NULL && !g_regex_match_simple("^\\s*[^#/\\s]", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    if (text != NULL &&
+        !g_regex_match_simple("^\\s*[^#/\\s]", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "the hostfile %s names no host", hostfile);
     *hosts = g_new0(rl_hosts, 1);
     (*hosts)->name = g_strdup(hostfile);
@@ -123,7 +124,8 @@ bool rl_hosts_mpirun(const rl_hosts *hosts, int ranks, const rl_door *door, cons
 /* The number of the line at which Open MPI gave up on the hostfile, or 0. */
 static guint bad_line(const char *log)
 {
-    g_autoptr(GRegex) pattern = g_regex_new("(?s)parse error.*line number (\\d+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("(?s)parse error.*line number (\\d+)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *number =
         g_regex_match(pattern, log, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("0");

@@ -11,7 +11,8 @@ typedef struct rl_hosts {
     bool spreads; /* rank by rank round the hosts, and not slot by slot */
 } rl_hosts;
 
-/* The hostfile's, if that is not NULL, or else a Slurm allocation's. NULL for this machine alone. */
+/* The hostfile's, if that is not NULL, or else a Slurm allocation's. NULL for this machine alone.
+ */
 bool rl_hosts_choose(const char *hostfile, rl_hosts **hosts, GError **error);
 void rl_hosts_free(rl_hosts *hosts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_hosts, rl_hosts_free)

@@ -143,8 +143,7 @@ static void consult_observer(struct rl_run *run)
     const struct rl_observer *observer = &run->launch->observer;
     const struct rl_block *held =
         observer->debuggable ? rl_collector_block(run->collector, run->launch->debug_rank) : NULL;
-    if (held != NULL && held->debuggable && held->pid > 0 &&
-        !run->debugger_called) {
+    if (held != NULL && held->debuggable && held->pid > 0 && !run->debugger_called) {
         run->debugger_called = true;
         observer->debuggable(observer->context, held->pid);
     }
@@ -205,7 +204,8 @@ static void follow(struct rl_run *run)
         consult_observer(run);
         if (!run->over)
             rl_enforce_time(run);
-        run->next_sample = now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL, RL_GRACE);
+        run->next_sample =
+            now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL, RL_GRACE);
     }
 }
 
@@ -272,11 +272,11 @@ static bool conduct_across(struct rl_run *run, struct rl_block_setup setup,
 static bool conduct(struct rl_run *run, const char *files, GError **error)
 {
     const struct rl_launch *launch = run->launch;
-    const struct rl_block_setup setup = {
-        .ranks = run->processes,
-        .world = launch->runs_switches ? run->processes : launch->ranks,
-        .strict = launch->strict,
-        .chance = (uint8_t)rl_mix(launch->seed, 0)};
+    const struct rl_block_setup setup = {.ranks = run->processes,
+                                         .world =
+                                             launch->runs_switches ? run->processes : launch->ranks,
+                                         .strict = launch->strict,
+                                         .chance = (uint8_t)rl_mix(launch->seed, 0)};
     g_autofree char *log = g_strconcat(files, ".log", NULL); /* where ranks cannot replace it */
     const struct rl_job_spec job = {
         .log = log,
@@ -288,8 +288,9 @@ static bool conduct(struct rl_run *run, const char *files, GError **error)
         .memory = launch->limits.memory,
         .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
     return rl_stack_is_unmixed(error) &&
-           (launch->hosts != NULL && !launch->alone ? conduct_across(run, setup, &job, files, error)
-                                                    : conduct_here(run, setup, job, files, error)) &&
+           (launch->hosts != NULL && !launch->alone
+                ? conduct_across(run, setup, &job, files, error)
+                : conduct_here(run, setup, job, files, error)) &&
            rl_check_interrupt(error);
 }
 
@@ -297,10 +298,10 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
                GError **error)
 {
     struct rl_run run = {.launch = launch,
-                      .processes = rl_tree_size(rl_launch_tree(launch)),
-                      .model = model,
-                      .symbols = rl_symbols_new(),
-                      .start = rl_now()};
+                         .processes = rl_tree_size(rl_launch_tree(launch)),
+                         .model = model,
+                         .symbols = rl_symbols_new(),
+                         .start = rl_now()};
     if (launch->trace != NULL)
         rl_trace_begin(&run.trace, launch->trace, launch->limits.trace);
     g_autofree char *shared = g_build_filename(scratch->memory, "run", NULL);

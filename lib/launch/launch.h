@@ -66,9 +66,9 @@ struct rl_launch {
     FILE *trace;                 /* may be NULL; the launch closes it */
     bool followed;               /* a dashboard reads the trace as it grows */
     struct rl_observer observer;
-    int radix;            /* of a tree of switches above the ranks; 0 for none */
-    bool runs_switches;   /* they are the command's own last ranks, not ranklab-switch */
-    char *const *wrapper; /* words to put ahead of mpirun; may be NULL */
+    int radix;             /* of a tree of switches above the ranks; 0 for none */
+    bool runs_switches;    /* they are the command's own last ranks, not ranklab-switch */
+    char *const *wrapper;  /* words to put ahead of mpirun; may be NULL */
     const rl_hosts *hosts; /* NULL for this machine alone */
     int *cores;            /* if not NULL, gets how many the hosts that have a rank have */
 };

@@ -37,7 +37,8 @@ static const char *const defaults[][2] = {
 
 /* Files that Open MPI would otherwise leave in /dev/shm and /tmp when it is killed. */
 static const char *const memory_folders[] = {
-    "OMPI_MCA_btl_" RL_SHARED_MEMORY_BTL "_backing_directory", // NOLINT(bugprone-suspicious-missing-comma)
+    "OMPI_MCA_btl_" RL_SHARED_MEMORY_BTL
+    "_backing_directory", // NOLINT(bugprone-suspicious-missing-comma)
     "OMPI_MCA_osc_sm_backing_directory",
     "OMPI_MCA_osc_rdma_backing_directory",
     RL_ENV_SHARED,

@@ -198,6 +198,6 @@ bool rl_cluster_is_whole(const struct rl_cluster *cluster, GError **error)
     g_autoptr(GString) names = g_string_new("");
     for (int node = 0; node < cluster->world; node++)
         name_loss(cluster, node, names);
-    return names->len == 0 || rl_fail(error, RL_EXIT_CANNOT_RUN,
-                                      "%sThe other ranks have been stopped.", names->str);
+    return names->len == 0 ||
+           rl_fail(error, RL_EXIT_CANNOT_RUN, "%sThe other ranks have been stopped.", names->str);
 }

@@ -45,8 +45,9 @@ static bool pack(GArray *list, const char *folder, const char *path, GError **er
     if (file == NULL)
         return false;
     if (g_mapped_file_get_length(file) > RL_MAX_MESSAGE_BYTES)
-        return rl_fail(error, RL_EXIT_BAD_INPUT, "%s is too big to send to other hosts: over %d MiB",
-                       path, RL_MAX_MESSAGE_BYTES >> 20);
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s is too big to send to other hosts: over %d MiB", path,
+                       RL_MAX_MESSAGE_BYTES >> 20);
     g_autofree char *name = g_path_get_basename(path);
     struct parcel parcel = {g_build_filename(folder, name, NULL), g_strdup(path), NULL,
                             g_mapped_file_get_bytes(file)};
@@ -179,6 +180,7 @@ bool rl_parcels_keep_stamps(const struct rl_parcels *parcels, const struct rl_me
         return false;
     const struct rl_stamp *theirs = stamps->data;
     for (size_t i = 0; i < stamps->length / sizeof *theirs; i++)
-        fwrite(&(struct rl_stamp){theirs[i].kind, theirs[i].time + offset}, sizeof *theirs, 1, file);
+        fwrite(&(struct rl_stamp){theirs[i].kind, theirs[i].time + offset}, sizeof *theirs, 1,
+               file);
     return fclose(file) == 0;
 }

@@ -83,7 +83,7 @@ struct rl_terms {
 
 struct rl_sampled {
     uint64_t time;
-    double cpu_seconds; /* the most that one of its processes has used */
+    double cpu_seconds;   /* the most that one of its processes has used */
     int32_t damaged_rank; /* or -1 */
 };
 

@@ -18,7 +18,7 @@ struct rl_run {
     const char *shared; /* the folder of their blocks */
     struct rl_model *model;
     struct rl_symbols *symbols;
-    struct rl_cluster *cluster;     /* on several hosts, where it does the work of the next two */
+    struct rl_cluster *cluster; /* on several hosts, where it does the work of the next two */
     struct rl_collector *collector;
     struct rl_job job;
     struct rl_trace_writer trace;

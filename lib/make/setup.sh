@@ -105,6 +105,31 @@ survey() {
             [ -x /sbin/tc ] || program tc iproute2
             program nsenter util-linux
             ;;
+        cluster)
+            ! $conda || continue # these too
+            [ -x /usr/sbin/dropbear ] || need dropbear-bin
+            program ssh openssh-client
+            ;;
+        slurm)
+            [ -x /usr/sbin/slurmctld ] || need slurmctld
+            [ -x /usr/sbin/slurmd ] || need slurmd
+            [ -x /usr/sbin/munged ] || need munge
+            program sbatch slurm-client
+            ;;
+        vagrant)
+            program vagrant vagrant
+            ls /usr/share/vagrant-plugins/plugins.d/*libvirt* >/dev/null 2>&1 || need vagrant-libvirt
+            ;;
+        machines)
+            [ -x /usr/sbin/libvirtd ] || need libvirt-daemon
+            [ -x /usr/sbin/dnsmasq ] || need dnsmasq-base
+            [ -x /usr/sbin/iptables ] || need iptables
+            [ -x /usr/sbin/mke2fs ] || need e2fsprogs
+            program qemu-system-x86_64 qemu-system-x86
+            program qemu-img qemu-utils
+            program virsh libvirt-clients
+            program mmdebstrap mmdebstrap
+            ;;
         lint)
             program clang-format clang-format
             program clang-tidy clang-tidy

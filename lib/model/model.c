@@ -51,7 +51,7 @@ static void begin_run(struct rl_model *model, const struct rl_run_record *run)
     model->processes = g_new0(struct rl_process, run->processes);
     for (int rank = 0; rank < model->ranks; rank++)
         model->processes[rank] = (struct rl_process){.host = "",
-.sites = NEW_ARRAY(struct rl_site),
+                                                     .sites = NEW_ARRAY(struct rl_site),
                                                      .events = NEW_ARRAY(struct rl_event),
                                                      .output = {g_string_new(""), g_string_new("")},
                                                      .pending = NEW_ARRAY(struct rl_op),

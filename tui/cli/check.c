@@ -54,13 +54,17 @@ static bool check_source(const struct rl_check_options *options, GError **error)
 bool choose_hosts(struct host_choice *choice, struct rl_check_options *options, GError **error)
 {
     options->prefers_verbs = g_strcmp0(choice->transport, "verbs") == 0;
-    if (choice->transport != NULL && !options->prefers_verbs && strcmp(choice->transport, "tcp") != 0)
-        return rl_fail(error, RL_EXIT_BAD_INPUT, "--transport is tcp or verbs, not \"%s\"", choice->transport);
+    if (choice->transport != NULL && !options->prefers_verbs &&
+        strcmp(choice->transport, "tcp") != 0)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--transport is tcp or verbs, not \"%s\"",
+                       choice->transport);
     if (!rl_hosts_choose(choice->hostfile, &choice->hosts, error))
         return false;
     options->hosts = choice->hosts;
     if (choice->hosts == NULL)
-        return choice->transport == NULL || rl_fail(error, RL_EXIT_BAD_INPUT, "--transport needs --hostfile, or a Slurm allocation");
+        return choice->transport == NULL ||
+               rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "--transport needs --hostfile, or a Slurm allocation");
     choice->hosts->spreads = true; /* or a small stage would never leave the first host */
     say(QUIET, "On the hosts of %s. Only checks on this machine count toward your progress.\n",
         choice->hostfile != NULL ? choice->hostfile : "this Slurm allocation");

@@ -56,8 +56,9 @@ struct host_choice {
     char *transport;
     rl_hosts *hosts;
 };
-#define HOST_OPTIONS(choice) HOSTFILE_OPTION(&(choice)->hostfile), \
-    TEXT_OPTION("transport", 0, &(choice)->transport, "NAME", "between hosts: tcp, or verbs")
+#define HOST_OPTIONS(choice)              \
+    HOSTFILE_OPTION(&(choice)->hostfile), \
+        TEXT_OPTION("transport", 0, &(choice)->transport, "NAME", "between hosts: tcp, or verbs")
 bool choose_hosts(struct host_choice *choice, struct rl_check_options *options, GError **error);
 void clear_host_choice(struct host_choice *choice);
 typedef struct host_choice host_choice;

@@ -149,6 +149,5 @@ enum rl_exit command_lab(struct invocation *call, GError **error)
     if (!rl_select_stages(name, stages, error) || !choose_hosts(&where, &options, error))
         return RL_EXIT_BAD_INPUT;
     const struct rl_stage *first = stages->pdata[0];
-    return work_through(first->lab, strchr(name, '.') != NULL ? first : NULL,
-                        &options, error);
+    return work_through(first->lab, strchr(name, '.') != NULL ? first : NULL, &options, error);
 }

@@ -76,7 +76,8 @@ static int settle_threads(void)
 
 static bool read_arguments(struct invocation *call, struct study *study, GError **error)
 {
-    g_autofree char *list = NULL, *repeats = NULL, *seconds = NULL, *memory = NULL, *hostfile = NULL;
+    g_autofree char *list = NULL, *repeats = NULL, *seconds = NULL, *memory = NULL,
+                    *hostfile = NULL;
     const GOptionEntry options[] = {
         TEXT_OPTION("ranks", 'n', &list, "LIST", "the rank counts (1,2,4 and on, up to the cores)"),
         HOSTFILE_OPTION(&hostfile),

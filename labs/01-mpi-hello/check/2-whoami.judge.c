@@ -48,7 +48,8 @@ void rl_judge_assess(rl_case *c)
     for (int rank = 0; rank < c->ranks; rank++) {
         const char *host = rl_host_of(c, rank);
         char expected[320];
-        snprintf(expected, sizeof expected, "rank %d of %d on %.*s", rank, c->ranks, (int)strcspn(host, "."), host);
+        snprintf(expected, sizeof expected, "rank %d of %d on %.*s", rank, c->ranks,
+                 (int)strcspn(host, "."), host);
         require_one_line(c, rank, expected);
         require_call(c, rank, "MPI_Comm_rank");
         require_call(c, rank, "MPI_Comm_size");
