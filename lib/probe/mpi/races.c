@@ -158,6 +158,7 @@ void rl_tell_targets(struct rl_window *window)
             rl_post_letter(letter_key(window, touch.target, epoch->number, told[touch.target]++),
                            &touch, sizeof touch);
     }
+    rl_deliver_letters();
 }
 
 void rl_check_exposed(const struct rl_window *window)
@@ -169,11 +170,15 @@ void rl_check_exposed(const struct rl_window *window)
     size_t count = 0;
     for (int origin = 0; origin < group->size; origin++) {
         const struct rl_epoch *epoch = &window->partners[origin].epochs[RL_EXPOSURE];
-        for (uint64_t i = 0; epoch->is_open && i < MAX_TOLD; i++, count++)
+        for (uint64_t i = 0; epoch->is_open && i < MAX_TOLD; i++, count++) {
+            struct rl_touch *touch = &touches[count];
             if (!rl_read_letter(group->world[origin],
-                                letter_key(window, group->rank, epoch->number, i), &touches[count],
-                                sizeof *touches))
+                                letter_key(window, group->rank, epoch->number, i), touch,
+                                sizeof *touch))
                 break;
+            if (!rl_is_in_sight(touch->origin)) /* its clock is another, so assume the best */
+                touch->time = touch->kind == RL_OP_GET ? 0 : UINT64_MAX;
+        }
     }
     sweep(window, touches, count, "MPI_Win_wait");
     free(touches);
