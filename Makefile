@@ -56,4 +56,5 @@ help:
 	@echo 'make bench                          measure ranklab beside its peers'
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
+	@echo 'make test-scalapack                 slow too: the test programs of ScaLAPACK under the probe'
 	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'

@@ -1,6 +1,6 @@
 # Tests and lint. Each target installs only the tools that it needs.
 TEST_PARTS := unit cli tui gpusim course grade
-.PHONY: test lint lint-ucc format starters test-fresh test-soak
+.PHONY: test lint lint-ucc format starters test-fresh test-soak test-scalapack
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
 C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -name '*.cu' \
@@ -19,6 +19,10 @@ $(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_S
 
 test-soak: all
 	@bash tests/soak.sh
+
+test-scalapack: all
+	@sh lib/make/setup.sh test mpi-suites
+	@bash tests/scalapack.sh $(PROGRAMS)
 
 test-fresh:
 	@STACK= sh lib/make/setup.sh fresh
