@@ -35,9 +35,9 @@ $(call objects,$(ENGINE_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
 
-# A UCP message takes a seventh of a microsecond, so its probe cannot afford calls between files.
-$(call objects,$(call sources,lib/probe/ucp) $(RECORDER_SOURCES)): CFLAGS += -flto
-$(CORE_LIBRARY) $(BUILD)/lib/libranklab-probe-ucp.so: private LDFLAGS += -flto=auto
+# A message can take a seventh of a microsecond, so a probe cannot afford calls between files.
+$(call objects,$(call sources,lib/probe/ucp lib/probe/ofi) $(RECORDER_SOURCES)): CFLAGS += -flto
+$(CORE_LIBRARY) $(patsubst %,$(BUILD)/lib/libranklab-probe-%.so,ucp ofi): private LDFLAGS += -flto=auto
 
 # gcc 11 wrongly warns of missing initialisers, which a student should not have to read.
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk lib/make/build.mk

@@ -83,14 +83,20 @@ static inline bool lock_as_owner(struct rl_block *block)
     return true;
 }
 
-static inline struct rl_block *lock(void)
+__attribute__((noinline)) static void lock_among_threads(struct rl_block *block)
 {
-    struct rl_block *block = rl_own_block;
     if (self.number == 0)
         introduce_thread(block);
     if (!self.owns_lock || !lock_as_owner(block))
         while (atomic_fetch_or_explicit(&block->version, 1, memory_order_acquire) & 1)
             sched_yield();
+}
+
+static inline struct rl_block *lock(void)
+{
+    struct rl_block *block = rl_own_block;
+    if (!self.owns_lock || !lock_as_owner(block))
+        lock_among_threads(block);
     atomic_thread_fence(memory_order_release);
     self.holds_lock = true;
     return block;
@@ -110,7 +116,7 @@ static void await_room(const struct rl_ring *ring, size_t bytes)
         rl_sleep(200 * RL_MICROSECOND);
 }
 
-static void put(struct rl_block *block, struct rl_record *record, uint64_t time)
+static inline void put(struct rl_block *block, struct rl_record *record, uint64_t time)
 {
     record->thread = (uint16_t)(self.number - 1);
     record->process = (uint32_t)block->setup.rank;
@@ -118,22 +124,24 @@ static void put(struct rl_block *block, struct rl_record *record, uint64_t time)
     rl_ring_put(&block->ring, record);
 }
 
+__attribute__((noinline)) static uint64_t time_with_room(const struct rl_ring *ring, size_t bytes)
+{
+    await_room(ring, bytes);
+    return rl_now();
+}
+
 /* The time to stamp on a batch of history, or 0 if the batch has to be dropped. */
 static inline uint64_t admit(struct rl_block *block, size_t records)
 {
     const size_t bytes = RESERVED_BYTES + records * sizeof(struct rl_op_record);
-    if (rl_ring_room(&block->ring) < bytes) {
-        if (!block->setup.strict) {
-            block->tables.state.dropped += records;
-            return 0;
-        }
-        await_room(&block->ring, bytes);
-    }
-    return rl_now();
+    if (block->setup.strict || rl_ring_room(&block->ring) >= bytes)
+        return time_with_room(&block->ring, bytes);
+    block->tables.state.dropped += records;
+    return 0;
 }
 
-static void put_call(struct rl_block *block, enum rl_record_kind kind, const struct rl_call *call,
-                     uint64_t time)
+__attribute__((noinline)) static void put_call(struct rl_block *block, enum rl_record_kind kind,
+                                               const struct rl_call *call, uint64_t time)
 {
     struct rl_call_record record = {RL_HEAD(kind, record), call->id,
                                     call->parent != NULL ? call->parent->id : 0};
@@ -141,11 +149,11 @@ static void put_call(struct rl_block *block, enum rl_record_kind kind, const str
     put(block, &record.head, time);
 }
 
-static void put_op(struct rl_block *block, enum rl_record_kind kind, const struct rl_op *op,
-                   uint64_t time)
+__attribute__((noinline)) static void put_op(struct rl_block *block, enum rl_record_kind kind,
+                                             uint32_t site, const struct rl_op *op, uint64_t time)
 {
     struct rl_op_record record = {RL_HEAD(kind, record), *op};
-    record.head.site = self.call->site;
+    record.head.site = site;
     put(block, &record.head, time);
 }
 
@@ -168,7 +176,7 @@ static inline void start(struct rl_block *block, struct rl_pending *pending, uin
         pending->op.flags |= RL_OP_AWAITED;
     rl_tables_start(&block->tables, pending);
     if (time != 0)
-        put_op(block, RL_REC_START, &pending->op, time);
+        put_op(block, RL_REC_START, self.call->site, &pending->op, time);
 }
 
 /* No wait ends without a finish or a change of flags. */
@@ -180,12 +188,13 @@ static inline void note_free_thread(struct rl_block *block)
                            __ATOMIC_SEQ_CST);
 }
 
-static inline void finish(struct rl_block *block, struct rl_pending *pending, uint64_t time)
+static inline void finish(struct rl_block *block, uint32_t site, struct rl_pending *pending,
+                          uint64_t time)
 {
     note_free_thread(block);
     rl_tables_finish(&block->tables, pending);
     if (time != 0)
-        put_op(block, RL_REC_FINISH, &pending->op, time);
+        put_op(block, RL_REC_FINISH, site, &pending->op, time);
 }
 
 static inline void tell_watcher(const struct rl_pending *ops, size_t count)
@@ -196,8 +205,8 @@ static inline void tell_watcher(const struct rl_pending *ops, size_t count)
         watcher(&ops[i].op);
 }
 
-void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait, struct rl_pending *ops,
-              size_t count)
+__attribute__((flatten)) void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait,
+                                       struct rl_pending *ops, size_t count)
 {
     struct rl_block *block = lock();
     *call = (struct rl_call){++block->last_id, site, wait, self.call};
@@ -214,12 +223,12 @@ void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait, struct rl_
     tell_watcher(ops, count);
 }
 
-void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count)
+__attribute__((flatten)) void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count)
 {
     struct rl_block *block = lock();
     const uint64_t time = admit(block, 1 + count);
     for (size_t i = 0; i < count; i++)
-        finish(block, &ops[i], time);
+        finish(block, self.call->site, &ops[i], time);
     if (time != 0)
         put_call(block, RL_REC_LEAVE, call, time);
     self.call = call->parent;
@@ -245,27 +254,41 @@ void rl_finish(struct rl_pending *pending)
     struct rl_block *block = lock();
     self.call->wait = RL_WAIT_NONE; /* something has finished, so the call is on its way out */
     publish_call(block);
-    finish(block, pending, admit(block, 1));
+    finish(block, self.call->site, pending, admit(block, 1));
     unlock(block);
+}
+
+__attribute__((noinline)) static void put_whole_call(struct rl_block *block, uint32_t site,
+                                                     uint64_t id, const struct rl_pending *pending,
+                                                     bool finished, uint64_t time)
+{
+    const struct rl_call call = {id, site, RL_WAIT_NONE, self.call};
+    put_call(block, RL_REC_ENTER, &call, time);
+    if (pending != NULL)
+        put_op(block, RL_REC_START, site, &pending->op, time);
+    if (pending != NULL && finished)
+        put_op(block, RL_REC_FINISH, site, &pending->op, time);
+    put_call(block, RL_REC_LEAVE, &call, time);
 }
 
 __attribute__((flatten)) void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished)
 {
     struct rl_block *block = lock();
-    struct rl_call call = {++block->last_id, site, RL_WAIT_NONE, self.call};
-    self.call = &call;
-    if (call.parent == NULL)
+    const uint64_t id = ++block->last_id;
+    if (self.call == NULL)
         block->tables.state.last_site = site;
+    if (pending != NULL) {
+        pending->op.id = ++block->last_id;
+        pending->op.call = id;
+        pending->op.site = site;
+        if (finished)
+            rl_tables_pass(&block->tables, pending);
+        else
+            rl_tables_start(&block->tables, pending);
+    }
     const uint64_t time = admit(block, pending == NULL ? 2 : 3 + finished);
     if (time != 0)
-        put_call(block, RL_REC_ENTER, &call, time);
-    if (pending != NULL)
-        start(block, pending, time);
-    if (pending != NULL && finished)
-        finish(block, pending, time);
-    if (time != 0)
-        put_call(block, RL_REC_LEAVE, &call, time);
-    self.call = call.parent;
+        put_whole_call(block, site, id, pending, finished, time);
     unlock(block);
     tell_watcher(pending, pending != NULL);
 }
@@ -273,10 +296,7 @@ __attribute__((flatten)) void rl_note_call(uint32_t site, struct rl_pending *pen
 __attribute__((flatten)) void rl_note_finish(uint32_t site, struct rl_pending *pending)
 {
     struct rl_block *block = lock();
-    struct rl_call poll = {.site = site, .parent = self.call};
-    self.call = &poll;
-    finish(block, pending, admit(block, 1));
-    self.call = poll.parent;
+    finish(block, site, pending, admit(block, 1));
     unlock(block);
 }
 

@@ -17,7 +17,7 @@ static inline bool rl_recording(void)
 
 static inline bool rl_strict(void)
 {
-    return rl_own_block->setup.strict;
+    return __builtin_expect(rl_own_block->setup.strict, false); /* it is the slow way anyhow */
 }
 
 /* Where the current function was called from. */

@@ -8,16 +8,6 @@ static size_t before_wrap(uint64_t position, size_t size)
     return size < left ? size : left;
 }
 
-void rl_ring_put(struct rl_ring *ring, const struct rl_record *record)
-{
-    const uint64_t position = atomic_load_explicit(&ring->written, memory_order_relaxed);
-    const size_t first = before_wrap(position, record->size);
-    memcpy(ring->bytes + position % RL_RING_BYTES, record, first);
-    if (first < record->size)
-        memcpy(ring->bytes, (const char *)record + first, record->size - first);
-    atomic_store_explicit(&ring->written, position + record->size, memory_order_release);
-}
-
 rl_status rl_ring_drain(struct rl_ring *ring, rl_record_sink *sink, void *context)
 {
     const uint64_t end = atomic_load_explicit(&ring->written, memory_order_acquire);

@@ -7,6 +7,7 @@
 #include <ranklab/status.h>
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* Small enough that 64 ranks fit the 64 MB /dev/shm of a container. */
 enum {
@@ -26,7 +27,18 @@ static inline size_t rl_ring_room(const struct rl_ring *ring)
 }
 
 /* The caller has checked that there is room. */
-void rl_ring_put(struct rl_ring *ring, const struct rl_record *record);
+static inline void rl_ring_put(struct rl_ring *ring, const struct rl_record *record)
+{
+    const uint64_t position = atomic_load_explicit(&ring->written, memory_order_relaxed);
+    const size_t size = record->size, at = position % RL_RING_BYTES, left = RL_RING_BYTES - at;
+    if (size <= left) {
+        memcpy(ring->bytes + at, record, size);
+    } else {
+        memcpy(ring->bytes + at, record, left);
+        memcpy(ring->bytes, (const char *)record + left, size - left);
+    }
+    atomic_store_explicit(&ring->written, position + size, memory_order_release);
+}
 
 typedef void rl_record_sink(void *context, union rl_any_record *record);
 

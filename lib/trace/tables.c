@@ -37,7 +37,8 @@ static uint16_t *find_total(const struct rl_block_tables *tables, const struct r
     }
 }
 
-static uint32_t count_traffic(struct rl_block_tables *tables, const struct rl_op *op)
+__attribute__((noinline)) static uint32_t total_for(struct rl_block_tables *tables,
+                                                    const struct rl_op *op)
 {
     struct rl_total key = {.site = op->site, .peer = op->peer, .api = op->api, .kind = op->kind};
     uint16_t *position = find_total(tables, &key);
@@ -50,9 +51,20 @@ static uint32_t count_traffic(struct rl_block_tables *tables, const struct rl_op
         tables->totals[tables->total_count++] = key;
         *position = (uint16_t)tables->total_count;
     }
-    tables->totals[*position - 1].count++;
-    tables->totals[*position - 1].bytes += op->bytes;
     return *position - 1U;
+}
+
+/* Here and for envelopes: a loop uses the same few again and again, which saves the index. */
+static uint32_t count_traffic(struct rl_block_tables *tables, const struct rl_op *op)
+{
+    static uint32_t latest;
+    const struct rl_total *known = &tables->totals[latest];
+    if (known->site != op->site || known->peer != op->peer || known->kind != op->kind ||
+        known->api != op->api)
+        latest = total_for(tables, op);
+    tables->totals[latest].count++;
+    tables->totals[latest].bytes += op->bytes;
+    return latest;
 }
 
 static bool is_envelope_of(const struct rl_envelope *envelope, const struct rl_op *op)
@@ -61,19 +73,15 @@ static bool is_envelope_of(const struct rl_envelope *envelope, const struct rl_o
            envelope->channel == op->channel;
 }
 
-static struct rl_envelope *find_envelope(struct rl_block_tables *tables, const struct rl_op *op)
+__attribute__((noinline)) static struct rl_envelope *envelope_for(struct rl_block_tables *tables,
+                                                                  const struct rl_op *op)
 {
-    /* A loop uses the same few again and again, and the index costs two loads to go through. */
-    static struct rl_envelope *latest[2];
-    struct rl_envelope **recent = &latest[op->kind == RL_OP_SEND];
-    if (*recent != NULL && is_envelope_of(*recent, op))
-        return *recent;
     const size_t buckets = sizeof envelope_index / sizeof *envelope_index;
     size_t at = bucket(op->channel ^ op->tag << 20 ^ (uint64_t)op->peer << 8, buckets);
     for (; envelope_index[at] != 0; at = (at + 1) % buckets) {
         struct rl_envelope *envelope = &tables->envelopes[envelope_index[at] - 1];
         if (is_envelope_of(envelope, op))
-            return *recent = envelope;
+            return envelope;
     }
     if (tables->envelope_count == RL_BLOCK_ENVELOPES) {
         tables->state.flags |= RL_STATE_ENVELOPES_FULL;
@@ -83,6 +91,15 @@ static struct rl_envelope *find_envelope(struct rl_block_tables *tables, const s
     *envelope = (struct rl_envelope){.channel = op->channel, .tag = op->tag, .peer = op->peer};
     envelope_index[at] = (uint16_t)tables->envelope_count;
     return envelope;
+}
+
+static struct rl_envelope *find_envelope(struct rl_block_tables *tables, const struct rl_op *op)
+{
+    static struct rl_envelope *latest[2];
+    struct rl_envelope **recent = &latest[op->kind == RL_OP_SEND];
+    if (*recent == NULL || !is_envelope_of(*recent, op))
+        *recent = envelope_for(tables, op);
+    return *recent;
 }
 
 static struct rl_channel *find_channel(struct rl_block_tables *tables, uint64_t id)
@@ -135,10 +152,15 @@ static struct rl_op *take_slot(struct rl_block_tables *tables)
     return NULL;
 }
 
-void rl_tables_start(struct rl_block_tables *tables, struct rl_pending *pending)
+static void count_start(struct rl_block_tables *tables, struct rl_pending *pending)
 {
     pending->op.sequence = next_sequence(tables, &pending->op);
     pending->total = is_traffic(&pending->op) ? count_traffic(tables, &pending->op) : NO_TOTAL;
+}
+
+void rl_tables_start(struct rl_block_tables *tables, struct rl_pending *pending)
+{
+    count_start(tables, pending);
     pending->slot = take_slot(tables);
     if (pending->slot != NULL)
         *pending->slot = pending->op;
@@ -146,7 +168,8 @@ void rl_tables_start(struct rl_block_tables *tables, struct rl_pending *pending)
 }
 
 /* An operation is counted when it starts, and the library may still refuse or cancel it. */
-static void uncount(struct rl_block_tables *tables, const struct rl_pending *pending)
+__attribute__((noinline)) static void uncount(struct rl_block_tables *tables,
+                                              const struct rl_pending *pending)
 {
     if (pending->total != NO_TOTAL) {
         tables->totals[pending->total].count--;
@@ -164,7 +187,7 @@ static bool may_go_unreceived(const struct rl_op *op)
            op->sequence != 0;
 }
 
-void rl_tables_finish(struct rl_block_tables *tables, struct rl_pending *pending)
+static void count_finish(struct rl_block_tables *tables, const struct rl_pending *pending)
 {
     if (pending->op.flags & RL_OP_WITHDRAWN) {
         uncount(tables, pending);
@@ -176,6 +199,18 @@ void rl_tables_finish(struct rl_block_tables *tables, struct rl_pending *pending
         if (envelope != NULL)
             envelope->received++;
     }
+}
+
+void rl_tables_pass(struct rl_block_tables *tables, struct rl_pending *pending)
+{
+    count_start(tables, pending);
+    count_finish(tables, pending);
+    tables->state.progress += 2;
+}
+
+void rl_tables_finish(struct rl_block_tables *tables, struct rl_pending *pending)
+{
+    count_finish(tables, pending);
     if (pending->slot != NULL) {
         pending->slot->id = 0;
         free_slots[free_slot_count++] = (uint16_t)(pending->slot - tables->pending);

@@ -8,6 +8,9 @@
 void rl_tables_start(struct rl_block_tables *tables, struct rl_pending *pending);
 void rl_tables_finish(struct rl_block_tables *tables, struct rl_pending *pending);
 
+/* Both, for an operation that is over at once and so is never listed. */
+void rl_tables_pass(struct rl_block_tables *tables, struct rl_pending *pending);
+
 void rl_tables_open_channel(struct rl_block_tables *tables, const struct rl_channel *channel);
 void rl_tables_close_channel(struct rl_block_tables *tables, uint64_t id);
 

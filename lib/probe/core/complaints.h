@@ -5,11 +5,11 @@
 #include "trace/recorder.h"
 
 /* Reports an error at `site`, or with 0 at this thread's stack, and stops this thread. */
-__attribute__((noreturn, format(printf, 4, 5))) void
+__attribute__((cold, noreturn, format(printf, 4, 5))) void
 rl_refuse(uint32_t site, const char *kind, const char *advice, const char *format, ...);
 
 /* Formats the report's message. An error stops this thread. A warning is given once a site. */
-__attribute__((format(printf, 2, 3))) void rl_complain(struct rl_report report, const char *format,
-                                                       ...);
+__attribute__((cold, format(printf, 2, 3))) void rl_complain(struct rl_report report,
+                                                             const char *format, ...);
 
 #endif

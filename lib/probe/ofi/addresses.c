@@ -151,16 +151,20 @@ static void ask_for_name(const struct endpoint *endpoint, struct peer *peer)
         digest_name(endpoint->domain->address_format, &name, length, peer->names);
 }
 
-/* A well-known address may be inserted before its owner is up, so this asks until it is. */
-int rank_of(const struct endpoint *endpoint, struct peer *peer)
+__attribute__((noinline)) static void look_up(const struct endpoint *endpoint, struct peer *peer)
 {
-    if (peer == NULL || peer->writes.peer != RL_PEER_NONE)
-        return peer != NULL ? peer->writes.peer : RL_PEER_NONE;
     if (!peer->named)
         ask_for_name(endpoint, peer);
     for (int i = 0; peer->named && i < 2 && peer->writes.peer == RL_PEER_NONE; i++)
         peer->writes.peer = rl_owner_of(RL_API_OFI, peer->names[i]);
-    return peer->writes.peer;
+}
+
+/* A well-known address may be inserted before its owner is up, so this asks until it is. */
+int rank_of(const struct endpoint *endpoint, struct peer *peer)
+{
+    if (peer != NULL && peer->writes.peer == RL_PEER_NONE)
+        look_up(endpoint, peer);
+    return peer != NULL ? peer->writes.peer : RL_PEER_NONE;
 }
 
 /* Not every provider can look a string up again, so it is taken as it goes in. */

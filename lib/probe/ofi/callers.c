@@ -97,8 +97,8 @@ __attribute__((cold, noinline)) static struct caller *decide(const char *name, c
     return caller;
 }
 
-uint32_t work_out_site(struct caller *_Atomic *latest, const char *name, const void *caller,
-                       void *const *frame)
+__attribute__((noinline)) uint32_t work_out_site(struct caller *_Atomic *latest, const char *name,
+                                                 const void *caller, void *const *frame)
 {
     struct caller *known = rl_handle_find(&callers, caller);
     if (known == NULL || known->route == UNDECIDED)

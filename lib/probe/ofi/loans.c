@@ -101,7 +101,7 @@ struct loans *lend(struct transfer *transfer, const struct operation *operation,
     return loans;
 }
 
-void take_back(struct loans *loans, uint64_t filled, uint32_t site)
+__attribute__((noinline)) void take_back(struct loans *loans, uint64_t filled, uint32_t site)
 {
     for (size_t i = 0; !loans->written_off && i < loans->data.count; i++)
         rl_check_untouched(&loans->data.buffers[i], site);
@@ -116,7 +116,7 @@ void take_back(struct loans *loans, uint64_t filled, uint32_t site)
     }
 }
 
-void write_off(struct loans *loans, uint32_t site)
+__attribute__((noinline)) void write_off(struct loans *loans, uint32_t site)
 {
     if (loans == NULL)
         return;
@@ -126,7 +126,7 @@ void write_off(struct loans *loans, uint32_t site)
                   site);
 }
 
-void free_loans(struct loans *loans)
+__attribute__((noinline)) void free_loans(struct loans *loans)
 {
     for (size_t i = 0; i < MAX_PIECES; i++) {
         free((void *)loans->data.copies[i].base);

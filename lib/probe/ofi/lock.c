@@ -22,7 +22,7 @@ static void end_privilege(void)
         sched_yield();
 }
 
-void lock_shared(void)
+__attribute__((noinline)) void lock_shared(void)
 {
     static bool has_been_locked;
     while (atomic_exchange_explicit(&is_locked, true, memory_order_acquire))

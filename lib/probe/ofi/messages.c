@@ -13,8 +13,8 @@ static const struct fi_msg *altered(struct fi_msg *msg, struct pieces pieces, vo
     return msg;
 }
 
-static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
-                           void *context)
+HOT static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
+                               void *context)
 {
     struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .context = context,
                          DESCRIBED(desc)};
@@ -41,8 +41,8 @@ static ssize_t receive_described(struct fid_ep *ep, const struct fi_msg *msg, ui
     return RELAY(t, "fi_recvmsg", REAL->recvmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
-static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc, fi_addr_t to,
-                        void *context)
+HOT static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc,
+                            fi_addr_t to, void *context)
 {
     struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .context = context,
                          DESCRIBED(desc)};
@@ -78,7 +78,7 @@ static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, vo
                  REAL->senddata(ep, BASE(t.data), len, desc, data, to, t.context));
 }
 
-static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to)
+HOT static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to)
 {
     struct transfer t = {TO(RL_OP_SEND, to), .form = INJECTS, .data = ONE(buf, len)};
     return RELAY(t, "fi_inject", REAL->inject(ep, buf, len, to));

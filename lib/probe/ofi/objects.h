@@ -20,6 +20,9 @@
 
 #pragma GCC visibility push(hidden)
 
+/* A wrapper for small messages gets its own copy of the checks, less those that cannot apply. */
+#define HOT __attribute__((flatten))
+
 /* Providers call through their own tables too, and only the outermost call is the program's. */
 extern __thread unsigned provider_depth __attribute__((tls_model("initial-exec")));
 

@@ -48,7 +48,10 @@ static void hand_over(const struct queue *queue, const void *real, void *shown, 
         entry.buf = original_of(operation->loans, entry.buf);
         complete(operation, site, entry.len, entry.tag);
     }
-    memcpy(shown, &entry, queue->shown_entry_bytes);
+    if (queue->shown_entry_bytes == sizeof(struct fi_cq_entry))
+        *(struct fi_cq_entry *)shown = (struct fi_cq_entry){entry.op_context};
+    else
+        memcpy(shown, &entry, queue->shown_entry_bytes);
 }
 
 static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue, uint32_t site,
@@ -77,7 +80,7 @@ static size_t batch_of(size_t count)
     return count < BATCH ? count : BATCH;
 }
 
-static ssize_t read_entries(struct fid_cq *cq, void *shown, size_t count)
+HOT static ssize_t read_entries(struct fid_cq *cq, void *shown, size_t count)
 {
     struct queue *queue = queue_of(cq);
     const uint32_t site = SITE("fi_cq_read");

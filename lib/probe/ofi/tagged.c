@@ -14,8 +14,8 @@ static const struct fi_msg_tagged *altered(struct fi_msg_tagged *msg, struct pie
     return msg;
 }
 
-static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
-                           uint64_t tag, uint64_t ignore, void *context)
+HOT static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
+                               uint64_t tag, uint64_t ignore, void *context)
 {
     struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .tag = tag,
                          .ignore = ignore,     .context = context,      DESCRIBED(desc)};
@@ -47,8 +47,8 @@ static ssize_t receive_described(struct fid_ep *ep, const struct fi_msg_tagged *
     return RELAY(t, "fi_trecvmsg", REAL->recvmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
-static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc, fi_addr_t to,
-                        uint64_t tag, void *context)
+HOT static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc,
+                            fi_addr_t to, uint64_t tag, void *context)
 {
     struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context,
                          DESCRIBED(desc)};
@@ -85,7 +85,8 @@ static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, vo
                  REAL->senddata(ep, BASE(t.data), len, desc, data, to, tag, t.context));
 }
 
-static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to, uint64_t tag)
+HOT static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to,
+                          uint64_t tag)
 {
     struct transfer t = {TO(RL_OP_SEND, to), .form = INJECTS, .data = ONE(buf, len), .tag = tag};
     return RELAY(t, "fi_tinject", REAL->inject(ep, buf, len, to, tag));
