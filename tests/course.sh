@@ -1,16 +1,19 @@
 #!/usr/bin/env bash
 # The course checks itself: lessons are whole, no starter passes, and each answer in
 # tests/mistakes gets the verdict in its name. LAB="N..." narrows it. Prints TAP.
+# Usage: course.sh [RANKLAB COURSE], by default those of this checkout.
 set -uo pipefail
 shopt -s nullglob
-cd "$(dirname "$0")/.." || exit
-ranklab=build${STACK:+-$STACK}/bin/ranklab
+cd "${2:-$(dirname "$0")/..}" || exit 2
+ranklab=${1:-build${STACK:+-$STACK}/bin/ranklab}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # Progress is the student's own, so the list of stages comes from a workspace without any.
-mkdir "$work/course"
-cp -R labs "$work/course/"
+mkdir -p "$work/course/labs"
+for folder in labs/[0-9][0-9]-*; do
+    [[ -n ${LAB:-} && " $LAB " != *" $((10#${folder:5:2})) "* ]] || cp -R "$folder" "$work/course/labs/"
+done
 export RANKLAB_WORKSPACE=$work/course
 
 # Checks the file on standard input as stage $1, whose path under labs/ is $2. Prints its verdict.
@@ -19,7 +22,8 @@ verdict_of() {
     from=$(mktemp -d "$work/XXXXXX")
     mkdir "$from/${2%/*}"
     cat >"$from/$2"
-    "$ranklab" check "$1" --from "$from" --seed 7 --json - 2>/dev/null </dev/null | jq -c '.stages[0]'
+    "$ranklab" check "$1" --from "$from" --seed 7 --json - 2>"$from/said" </dev/null |
+        jq -ce '.stages[0]' || jq -cRs '{reason: .}' "$from/said"
 }
 
 conclude() {
@@ -29,13 +33,20 @@ conclude() {
     elif [[ -n $verdict ]] && jq -e "$condition" <<<"$verdict" >/dev/null; then
         echo "ok - $name"
     else
-        printf 'not ok - %s\n# %s\n' "$name" "$(jq -r .reason <<<"$verdict")"
+        echo "not ok - $name"
+        jq -r '.status // empty, .reason, .findings[0].detail // empty, .warnings // empty' \
+            <<<"$verdict" | sed '/^$/d; s/^/# /'
     fi
 }
 
 check_starter() {
     local id=$1 path=$2 starter=labs/${2%/*}/.starters/${2#*/}
-    cmp -s "$starter" "solutions/$path" && return # a stage that is given
+    if cmp -s "$starter" "solutions/$path"; then
+        # An untouched starter is run only where lab.ini says that it is given.
+        conclude "$id: the starter is the solution, so the stage must be given" \
+            "$(verdict_of "$id" "$path" <"$starter")" '.status == "passed"'
+        return
+    fi
     # The comment makes it count as begun, so that it is really built and run.
     conclude "$id: the starter builds without warnings, and fails" \
         "$({ cat "$starter" && echo '/* begun */'; } | verdict_of "$id" "$path")" \
@@ -67,7 +78,7 @@ check_content() {
 }
 
 check_stage() {
-    local id=$1 path=${2#labs/}
+    local id=$1 path=${2##*labs/}
     check_content "$id" "$path"
     check_starter "$id" "$path"
     for answer in "tests/mistakes/${path%/*}/${id#*.}".*; do
@@ -75,9 +86,9 @@ check_stage() {
     done
 }
 
-stages=$("$ranklab" list --json - 2>/dev/null | jq -r '.stages[] | "\(.id) \(.file)"') || exit
+"$ranklab" list --json "$work/list.json" >/dev/null || exit
+stages=$(jq -r '.stages[] | "\(.id) \(.file)"' "$work/list.json")
 while read -r id file; do
-    [[ -z ${LAB:-} || " $LAB " == *" ${id%.*} "* ]] || continue
     check_stage "$id" "$file" </dev/null >"$work/$id.tap" &
     (($(jobs -r | wc -l) < $(nproc))) || wait -n
 done <<<"$stages"

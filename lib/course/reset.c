@@ -34,7 +34,7 @@ char *rl_reset_stage(const struct rl_stage *stage, GError **error)
     g_autofree char *path = rl_stage_path(stage);
     g_autofree char *starter_path = rl_starter_path(stage);
     g_autofree char *starter = rl_read_text(starter_path, error);
-    if (starter == NULL)
+    if (starter == NULL || !rl_workspace_is_own(error))
         return NULL;
     g_autofree char *current = rl_read_text(path, NULL);
     if (g_strcmp0(current, starter) == 0)

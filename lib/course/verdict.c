@@ -235,9 +235,20 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
     return true;
 }
 
+static bool may_check(const struct rl_stage *stage, const struct rl_check_options *options,
+                      GError **error)
+{
+    if (options->solution && stage->lab->solutions == RL_SOLUTIONS_CLOSED && rl_is_handout())
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "the solutions of lab %d are closed in this course", stage->lab->number);
+    return !is_students(options) || rl_workspace_is_own(error);
+}
+
 rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_options *options,
                            GError **error)
 {
+    if (!may_check(stage, options, error))
+        return NULL;
     g_auto(submission) work = take_in(stage, options);
     const bool remembers = is_students(options);
     if (remembers && !recall(&work, error))

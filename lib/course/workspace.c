@@ -38,6 +38,17 @@ static char *find_root(void)
     return checkout;
 }
 
+static char *present_root(void)
+{
+    return chosen != NULL ? g_strdup(chosen) : find_root();
+}
+
+static bool is_installed_course(const char *root)
+{
+    g_autofree char *ours = rl_checkout_path(".");
+    return rl_is_installed() && strcmp(root, ours) == 0;
+}
+
 void rl_workspace_choose(const char *folder)
 {
     g_free(chosen);
@@ -50,9 +61,20 @@ char *rl_workspace_path(const char *first, ...)
     va_start(parts, first);
     g_autofree char *relative = g_build_filename_valist(first, &parts);
     va_end(parts);
-    g_autofree char *root = chosen != NULL ? g_strdup(chosen) : find_root();
-    g_autofree char *path = g_build_filename(root, relative, NULL);
+    g_autofree char *root = present_root();
+    /* Outside any workspace, `run --tui` still needs a place for its trace. */
+    const bool is_homeless = strcmp(first, ".ranklab") == 0 && is_installed_course(root);
+    g_autofree char *path =
+        is_homeless ? rl_cache_path(relative + 1) : g_build_filename(root, relative, NULL);
     return rl_short_path(path);
+}
+
+bool rl_workspace_is_own(GError **error)
+{
+    g_autofree char *root = present_root();
+    return !is_installed_course(root) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "this folder is in no workspace. Go to yours, or make one: ranklab init DIR");
 }
 
 bool rl_is_handout(void)

@@ -7,7 +7,7 @@
 
 static const char *users_path = "";
 
-static bool is_conda(void)
+bool rl_stack_is_conda(void)
 {
     return *RL_STACK_PROGRAMS != '\0';
 }
@@ -17,7 +17,7 @@ void rl_stack_enter(void)
     const char *path = g_getenv("PATH");
     users_path = g_intern_string(path != NULL ? path : "/usr/bin:/bin");
     g_autofree char *longer = g_strconcat(RL_STACK_PROGRAMS ":", users_path, NULL);
-    if (is_conda())
+    if (rl_stack_is_conda())
         g_setenv("PATH", longer, true);
 }
 
@@ -82,11 +82,11 @@ bool rl_stack_is_unmixed(GError **error)
 
 const char *rl_make_command(void)
 {
-    return is_conda() ? "make STACK=conda" : "make";
+    return rl_stack_is_conda() ? "make STACK=conda" : "make";
 }
 
 const char *rl_install_command(const char *packages)
 {
     g_autofree char *command = g_strconcat("sudo apt-get install ", packages, NULL);
-    return is_conda() ? "make STACK=conda stack" : g_intern_string(command);
+    return rl_stack_is_conda() ? "make STACK=conda stack" : g_intern_string(command);
 }

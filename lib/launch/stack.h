@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+bool rl_stack_is_conda(void);
+
 /* Puts the conda stack's programs first on the PATH, as make does. Other stacks need nothing. */
 void rl_stack_enter(void);
 

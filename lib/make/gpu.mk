@@ -18,19 +18,19 @@ GPU_HEADERS := $(wildcard lib/include/ranklab/*.h lib/base/*.h lib/judge/*.h lib
     tests/gpu/*.h $(GPU_LABS:%=labs/%/lab.h) $(GPU_LABS:%=labs/%/check/*.h)) $(GPU_MAKEFILE)
 
 gpu_objects = $(patsubst %,$(GPU_OUT)/obj/%.o,$1)
-GPU_STAGES := $(patsubst solutions/%.cu,%,$(wildcard $(GPU_LABS:%=solutions/%/*.cu)))
+GPU_STAGES := $(subst /.starters,,$(patsubst labs/%.cu,%,$(wildcard $(GPU_LABS:%=labs/%/.starters/*.cu))))
 GPU_BASE := $(call gpu_objects,$(wildcard lib/base/*.c))
 GPU_RUNNER := $(call gpu_objects,tests/gpu/runner.c $(wildcard lib/judge/*.c)) $(GPU_BASE)
 GPU_STAND_IN := $(call gpu_objects,tests/gpu/stage.c tests/gpu/boot.c) $(GPU_BASE)
 GPU_RIG := $(call gpu_objects,lib/stage/ucp/rig.c tests/gpu/fail.c)
 GPU_REFERENCE := $(call gpu_objects,$(wildcard lib/cuda/*.cu))
-GPU_TEST_PROGRAMS := $(GPU_OUT)/reference $(GPU_STAGES:%=$(GPU_OUT)/judges/%) \
+GPU_TEST_PROGRAMS := $(if $(GPU_REFERENCE),$(GPU_OUT)/reference) $(GPU_STAGES:%=$(GPU_OUT)/judges/%) \
     $(GPU_STAGES:%=$(GPU_OUT)/$(GPU_FROM)/%)
 GPU_BENCH_PROGRAMS := $(GPU_OUT)/bench_sum $(GPU_OUT)/bench_steps
 GPU_SETTINGS = MAKE='$(MAKE) -s -f $(GPU_MAKEFILE)' NVCC='$(NVCC)' GPU_OUT=$(GPU_OUT) \
     GPU_FROM='$(GPU_FROM)'
 
-.PHONY: test-gpu bench-gpu build-gpu gpu-test-programs
+.PHONY: test-gpu bench-gpu build-gpu time-gpu gpu-test-programs
 test-gpu:
 	+@$(GPU_SETTINGS) sh tests/gpu/test.sh $(GPU_STAGES)
 
@@ -85,6 +85,8 @@ $(GPU_OUT)/bench_steps: $(call gpu_objects,tests/gpu/bench_steps.cu \
 # What `make lab-N` shows where there is a card. A stage's times are kept until its file changes.
 gpu_timing = $(GPU_SETTINGS) GPU_FROM=$(if $(filter-out 0,$(SOLUTION)),solutions,labs) \
     sh tests/gpu/timing.sh $(RANKLAB) $(call quote,$1)
+time-gpu:
+	+@$(call gpu_timing,$(LAB))
 $(GPU_OUT)/times/%.txt: $(GPU_OUT)/obj/%.cu.o tests/gpu/bench_steps.cu
 	@mkdir -p $(@D)
 	@$(GPU_NVCC) -DONLY_STAGE=$(ONLY_STAGE) $(GPU_STEP_SIZES) -c tests/gpu/bench_steps.cu -o $(@:.txt=.o)

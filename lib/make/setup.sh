@@ -72,6 +72,7 @@ survey() {
             library cmocka libcmocka-dev
             program bats bats
             program jq jq
+            program unzip unzip
             program gdb gdb
             program pgrep procps
             program tmux tmux

@@ -1,37 +1,51 @@
 #!/bin/sh
-# Derives each starter from its solution. Usage: starters.sh write|verify
+# Derives each starter from its solution. Usage: starters.sh write|verify|pristine [NN-name]
+# `pristine` verifies only the copies in .starters/, which are what students get.
 #
 # In a solution, lines from "//> begin" to "//> end" are the answer. The starter has in their
 # place the lines among them that begin "//|", without that mark.
 set -eu
 
+# A mark that went unnoticed would hand out the answer, so one that makes no sense is an error.
 starter_of() {
-    awk '
-        /^ *\/\/> begin$/ { answer = 1; next }
-        /^ *\/\/> end$/ { answer = 0; next }
-        /^ *\/\/\|$/ { print ""; next }
-        /^ *\/\/\| / { sub(/\/\/\| /, ""); print; next }
+    LC_ALL=C awk '
+        function refuse(why) { print FILENAME ":" FNR ": " why >"/dev/stderr"; bad = 1; exit 1 }
+        { sub(/\r$/, "") }
+        NR == 1 { sub(/^\357\273\277/, "") }
+        /^[ \t]*\/\/> *begin[ \t]*$/ && !answer { answer = 1; next }
+        /^[ \t]*\/\/> *end[ \t]*$/ && answer { answer = 0; next }
+        /\/\/ *> *([Bb]egin|BEGIN|[Ee]nd|END)/ { refuse("//> begin and //> end take turns, each alone on its line") }
+        /^[ \t]*\/\/\|[ \t]*$/ { print ""; next }
+        /^[ \t]*\/\/\|/ { sub(/\/\/\| ?/, ""); print; next }
         !answer { print }
+        END { if (answer && !bad) refuse("//> end is missing") }
     ' "$1"
 }
 
+starter=$(mktemp)
+trap 'rm -f "$starter"' EXIT
 status=0
-for solution in solutions/*/*; do
+for solution in solutions/${2:-*}/*.c solutions/${2:-*}/*.cu; do
+    [ -e "$solution" ] || continue
     stage=labs/${solution#solutions/}
     pristine=${stage%/*}/.starters/${stage##*/}
+    starter_of "$solution" >"$starter" || { status=1 && continue; }
     if [ "$1" = write ]; then
+        mkdir -p "${pristine%/*}"
         # A stage file that differs from its old starter is somebody's work.
         if [ ! -e "$stage" ] || cmp -s "$stage" "$pristine"; then
-            starter_of "$solution" >"$stage"
+            cat "$starter" >"$stage"
+        elif ! cmp -s "$stage" "$starter"; then
+            echo "$stage is edited, and stays as it is. \`ranklab reset\` brings the new starter."
         fi
-        mkdir -p "${pristine%/*}"
-        starter_of "$solution" >"$pristine"
+        cat "$starter" >"$pristine"
+    elif [ "$1" = verify ] && ! cmp -s "$starter" "$stage"; then
+        echo "$stage is not the starter that $solution gives (see make starters)" >&2
+        status=1
     fi
-    for copy in "$pristine" "$stage"; do
-        if ! starter_of "$solution" | cmp -s - "$copy"; then
-            echo "$copy is not the starter that $solution gives (see make starters)" >&2
-            status=1
-        fi
-    done
+    if ! cmp -s "$starter" "$pristine"; then
+        echo "$pristine is not the starter that $solution gives (see make starters)" >&2
+        status=1
+    fi
 done
 exit $status

@@ -26,11 +26,28 @@ simulated=NVCC=tests/gpusim/simulated-nvcc.sh
     says "the program ends before the work is done"
 }
 
-@test "where there is a card, a passed optimisation stage shows its time and bandwidth" {
+pretend_card() {
     mkdir bin
     printf '#!/bin/sh\necho "GPU 0: pretend"\n' >bin/nvidia-smi
     chmod +x bin/nvidia-smi
-    PATH=$PWD/bin:$PATH exits 0 gpu_make "$simulated" GPU_STEP_SIZES=-DSIDE=64 lab-13 SOLUTION=1
+    PATH=$PWD/bin:$PATH
+}
+
+@test "where there is a card, a passed optimisation stage shows its time and bandwidth" {
+    pretend_card
+    exits 0 gpu_make "$simulated" GPU_STEP_SIZES=-DSIDE=64 lab-13 SOLUTION=1
     says "On ranklab GPU simulator"
     [[ $(grep -cE '^  13\.[3-8] .* us +[0-9]+ (GB/s|GFLOP/s)$' <<<"$output") == 9 ]]
+}
+
+@test "a student's workspace times a passed stage on the card too, and tests it there" {
+    pretend_card
+    unset RANKLAB_WORKSPACE
+    export XDG_CACHE_HOME=$sandbox/cache
+    exits 0 "$checkout/$build/bin/ranklab" init 'my labs' --from "$checkout"
+    cp "$checkout/solutions/13-cuda-memory/4-banks.cu" 'my labs/labs/13-cuda-memory/'
+    exits 0 make -C 'my labs' "$simulated" GPU_STEP_SIZES=-DSIDE=64 lab-13 STAGE=4
+    [[ $(grep -E '^  13\.. .* us +[0-9]+ GB/s$' <<<"$output" | cut -c3-6) == 13.4 ]]
+    exits 0 make -C 'my labs' "$simulated" GPU_STAGES=13-cuda-memory/4-banks GPU_REFERENCE= test-gpu
+    says 'passed   labs/13-cuda-memory/4-banks.cu'
 }

@@ -22,6 +22,7 @@ declare -A allowed=(
     [lib/include]='cuda|ucp|ucc|rdma'
     [lib/programs]='mpi|ucp|ucc|rdma'
     [lib/make]='nothing'
+    [lib/templates]='mpi'
     [lib/model]="base|trace|model|$host"
     [lib/diagnose]="base|trace|model|diagnose|$host"
     [lib/launch]="base|trace|model|launch|$host"

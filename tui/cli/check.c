@@ -3,11 +3,7 @@
 #include "cli/json.h"
 #include "cli/report.h"
 
-enum {
-    BADGE_COLUMN = 30
-};
-
-static bool select_named(char **names, GPtrArray *stages, GError **error)
+bool select_named(char **names, GPtrArray *stages, GError **error)
 {
     g_autoptr(GPtrArray) named = g_ptr_array_new();
     for (char **name = names; *name != NULL; name++)
@@ -17,14 +13,6 @@ static bool select_named(char **names, GPtrArray *stages, GError **error)
         if (!g_ptr_array_find(stages, named->pdata[i], NULL))
             g_ptr_array_add(stages, named->pdata[i]);
     return *names != NULL || rl_select_all_stages(stages, error);
-}
-
-static void show_row(const rl_verdict *verdict, const char *remark)
-{
-    const int width = show_badge(verdict);
-    say(PLAIN, "%*s%-7s %2g/%d", MAX(1, BADGE_COLUMN - width), "", rl_result_name(verdict->result),
-        verdict->points, verdict->stage->points);
-    say(QUIET, "%s%s\n", *remark != '\0' ? "   " : "", remark);
 }
 
 static enum rl_exit summarise(const GPtrArray *verdicts)
@@ -81,7 +69,7 @@ enum rl_exit command_check(struct invocation *call, GError **error)
         if (verdict == NULL)
             return RL_EXIT_CANNOT_RUN;
         g_ptr_array_add(verdicts, verdict);
-        show_row(verdict, verdict->result == RL_FAILED ? "" : verdict->reason);
+        show_verdict_row(verdict, verdict->result == RL_FAILED ? "" : verdict->reason);
         const bool explained = show_evidence(verdict);
         if (verdict->result == RL_FAILED)
             show_next_steps(verdict, &options);
@@ -108,7 +96,7 @@ static bool list_lab(const struct rl_lab *lab, GPtrArray *all, GError **error)
     for (guint i = 0; i < verdicts->len; i++) {
         const rl_verdict *verdict = verdicts->pdata[i];
         say(PLAIN, "  ");
-        show_row(verdict, verdict->reason);
+        show_verdict_row(verdict, verdict->reason);
     }
     return true;
 }

@@ -48,12 +48,17 @@ bool parse_number(const char *option, const char *text, uint64_t low, uint64_t h
 bool parse_seconds(const char *text, double *seconds, GError **error);
 bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error);
 
+/* Adds the stages that "N" and "N.K" name, each once; with no names, all that are out. */
+bool select_named(char **names, GPtrArray *stages, GError **error);
+
 /* The path of a program that the user has named. */
 char *find_program(const char *name, GError **error);
 
 command_function command_lab, command_check, command_list, command_watch, command_lesson,
     command_hint, command_solution, command_reset, command_debug, command_run, command_doctor,
     command_bench;
+
+command_function command_init, command_update, command_submit, command_new_lab, command_selfcheck;
 
 command_function command_tui, command_export, command_scale;
 

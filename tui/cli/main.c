@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/text.h"
+#include "launch/paths.h"
 #include "launch/stack.h"
 
 #include <fcntl.h>
@@ -18,6 +19,14 @@ static const struct command commands[] = {
     {"debug", command_debug, "N.K", "run the failing case with one rank in gdb", 1, 1, false},
     {"solution", command_solution, "N.K", "show our solution, once you have passed", 1, 1, false},
     {"reset", command_reset, "N.K", "go back to the starter, keeping a backup", 1, 1, false},
+    {"init", command_init, "DIR", "make a workspace with the labs that are out", 1, 1, false},
+    {"update", command_update, "", "bring in new and corrected labs; your edits stay", 0, 0, false},
+    {"submit", command_submit, "[N]...", "check your files, and pack them to hand in", 0,
+     ANY_NUMBER, false},
+    {"new-lab", command_new_lab, "NN-NAME", "begin a lab of your own, with one working stage", 1, 1,
+     false},
+    {"selfcheck", command_selfcheck, "[N]...", "test labs: starters, solutions and wrong answers", 0,
+     ANY_NUMBER, false},
     {"run", command_run, "PROGRAM|FILE [ARG]...",
      "run any MPI program, .c or .cu file, and explain it", 1, ANY_NUMBER, true},
     {"scale", command_scale, "PROGRAM|FILE [ARG]...",
@@ -70,8 +79,23 @@ static void show_usage(FILE *out)
         fprintf(out, "  %s %-*s%-*s%s\n", command->name, room, command->arguments, fits ? 1 : 33,
                 fits ? "" : "\n", command->summary);
     }
-    fputs("\n`ranklab COMMAND --help` lists a command's options. To begin, run `make lab-1`.\n",
-          out);
+    fprintf(out, "\n`ranklab COMMAND --help` lists a command's options. To begin, run `%s`.\n",
+            rl_workspace_is_own(NULL) ? "make lab-1" : "ranklab init DIR");
+}
+
+/* What scripts ask about this ranklab. False if `word` is no such question. */
+static bool answer_query(const char *word)
+{
+    g_autofree char *data = rl_checkout_path(".");
+    if (strcmp(word, "--version") == 0)
+        printf("ranklab %s\n", rl_version());
+    else if (strcmp(word, "--data-dir") == 0)
+        puts(data);
+    else if (strcmp(word, "--stack") == 0)
+        puts(rl_stack_is_conda() ? "conda" : "system");
+    else
+        return false;
+    return true;
 }
 
 static enum rl_exit dispatch(char **words, GError **error)
@@ -84,10 +108,8 @@ static enum rl_exit dispatch(char **words, GError **error)
         show_usage(stdout);
         return RL_EXIT_PASSED;
     }
-    if (strcmp(words[0], "--version") == 0) {
-        printf("ranklab %s\n", rl_version());
+    if (answer_query(words[0]))
         return RL_EXIT_PASSED;
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(words[0], commands[i].name) == 0)
             return commands[i].function(&(struct invocation){&commands[i], g_strdupv(words), 0},

@@ -18,6 +18,9 @@ char *source_line(const char *file, int line);
 /* "✓ 1.3 ping-pong", with no line end. Returns its width. */
 int show_badge(const rl_verdict *verdict);
 
+/* The badge, the result and the points on one line. `remark` may be empty. */
+void show_verdict_row(const rl_verdict *verdict, const char *remark);
+
 /* A lab's title and score, from one verdict for each of its stages. */
 void show_lab_heading(const GPtrArray *verdicts);
 

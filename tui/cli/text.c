@@ -1,5 +1,6 @@
 #include "cli/text.h"
 
+#include "course/course.h"
 #include "launch/paths.h"
 
 #include <stdlib.h>
@@ -91,7 +92,10 @@ const char *program_name(void)
     g_autofree char *own = rl_build_path("bin/ranklab");
     g_autofree char *found = g_find_program_in_path("ranklab");
     g_autofree char *resolved = found != NULL ? realpath(found, NULL) : NULL;
-    g_autofree char *path = rl_short_path(own);
+    /* A workspace's make leaves a script there that runs this program. */
+    g_autofree char *script = rl_workspace_path("build", "bin", "ranklab", NULL);
+    const bool has_script = rl_is_handout() && g_file_test(script, G_FILE_TEST_IS_EXECUTABLE);
+    g_autofree char *path = rl_short_path(has_script ? script : own);
     if (g_strcmp0(resolved, own) == 0)
         name = g_strdup("ranklab");
     else if (strchr(path, '/') == NULL)

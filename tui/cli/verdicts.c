@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 
+enum {
+    BADGE_COLUMN = 30
+};
+
 static void free_verdict(void *verdict)
 {
     rl_verdict_free(verdict);
@@ -27,6 +31,14 @@ int show_badge(const rl_verdict *verdict)
     g_autofree char *label = g_strdup_printf(" %s %s", verdict->stage->id, verdict->stage->title);
     say(PLAIN, "%s", label);
     return 1 + (int)g_utf8_strlen(label, -1);
+}
+
+void show_verdict_row(const rl_verdict *verdict, const char *remark)
+{
+    const int width = show_badge(verdict);
+    say(PLAIN, "%*s%-7s %2g/%d", MAX(1, BADGE_COLUMN - width), "", rl_result_name(verdict->result),
+        verdict->points, verdict->stage->points);
+    say(QUIET, "%s%s\n", *remark != '\0' ? "   " : "", remark);
 }
 
 void show_lab_heading(const GPtrArray *verdicts)

@@ -1,0 +1,272 @@
+/* What goes into a workspace. Whatever is not named here stays behind. */
+#include "course/handout.h"
+
+#include "course/policy.h"
+#include "launch/paths.h"
+#include "launch/source.h"
+
+#include <sys/stat.h>
+
+enum {
+    LARGEST_MEBIBYTES = 16
+};
+
+#define TEMPLATES "lib/templates/workspace"
+#define HIDDEN_OR_BACKUP "(^|/)(\\.(?!starters/)|#)|~$"
+#define LAB_MATERIAL "^check/.*\\.(c|cu)$|\\.(h|cuh|md|txt|csv|pdf|png|jpe?g|svg)$"
+
+static bool matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+static int compare_paths(const void *a, const void *b, void *unused)
+{
+    (void)unused;
+    return strcmp(a, b);
+}
+
+void rl_list_files(const char *root, const char *relative, GPtrArray *paths)
+{
+    g_autofree char *path = g_build_filename(root, relative, NULL);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add(paths, g_strdup(relative));
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        g_autofree char *inner = g_build_filename(relative, name, NULL);
+        g_autofree char *whole = g_build_filename(path, name, NULL);
+        /* A link to a folder may lead in a circle, or to the solutions. */
+        if (!g_file_test(whole, G_FILE_TEST_IS_SYMLINK) || !g_file_test(whole, G_FILE_TEST_IS_DIR))
+            rl_list_files(root, inner, paths);
+    }
+}
+
+static void add_text(rl_handout *handout, const char *path, const char *text)
+{
+    g_tree_insert(handout->files, g_strdup(path), g_bytes_new(text, strlen(text)));
+}
+
+static bool add_file(rl_handout *handout, const char *path, const char *source, GError **error)
+{
+    struct stat status;
+    if (stat(source, &status) == 0 && status.st_size > (off_t)LARGEST_MEBIBYTES << 20)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "%s is larger than the limit of %d MiB", source,
+                       LARGEST_MEBIBYTES);
+    if (!g_utf8_validate(path, -1, NULL))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "the name of %s is not UTF-8", source);
+    char *bytes;
+    size_t length;
+    if (!g_file_get_contents(source, &bytes, &length, error))
+        return false;
+    g_tree_insert(handout->files, g_strdup(path), g_bytes_new_take(bytes, length));
+    return true;
+}
+
+static bool add_tree(rl_handout *handout, const char *root, const char *relative, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    rl_list_files(root, relative, paths);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *source = g_build_filename(root, paths->pdata[i], NULL);
+        if (!matches(HIDDEN_OR_BACKUP, paths->pdata[i]) &&
+            !add_file(handout, paths->pdata[i], source, error))
+            return false;
+    }
+    return true;
+}
+
+/* The course's own copy if it has one, else ranklab's. */
+static bool add_either(rl_handout *handout, const char *relative, GError **error)
+{
+    g_autofree char *own = rl_workspace_path(".", NULL), *ours = rl_checkout_path(".");
+    return add_tree(handout, ours, relative, error) && add_tree(handout, own, relative, error);
+}
+
+static bool add_template(rl_handout *handout, const char *path, const char *name, GError **error)
+{
+    g_autofree char *folder = rl_checkout_path(TEMPLATES);
+    g_autofree char *source = g_build_filename(folder, name, NULL);
+    return add_file(handout, path, source, error);
+}
+
+/* One lab ---------------------------------------------------------------------------------- */
+
+static bool gives_answer_away(const struct rl_stage *stage, char *starter)
+{
+    g_autofree char *path = rl_solution_path(stage);
+    g_autofree char *solution = rl_read_text(path, NULL);
+    return matches("//> *begin", starter) ||
+           (stage->kind != RL_STAGE_GIVEN && solution != NULL &&
+            strcmp(g_strchomp(solution), g_strchomp(starter)) == 0);
+}
+
+/* The file in labs/ may hold the instructor's own attempt, so the starter goes in its place. */
+static bool add_stage(rl_handout *handout, const struct rl_stage *stage, GError **error)
+{
+    const char *lab = stage->lab->folder;
+    g_autofree char *source = rl_starter_path(stage);
+    if (!g_file_test(source, G_FILE_TEST_EXISTS))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s is missing; `make starters` in the course writes it", source);
+    g_autofree char *starter = rl_read_text(source, error);
+    if (starter == NULL)
+        return false;
+    g_autofree char *file = g_build_filename("labs", lab, stage->file, NULL);
+    g_autofree char *pristine = g_build_filename("labs", lab, ".starters", stage->file, NULL);
+    add_text(handout, file, starter);
+    add_text(handout, pristine, starter);
+    if (handout->audience == RL_FOR_INSTRUCTOR)
+        return true;
+    if (gives_answer_away(stage, starter))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s holds the solution. Mark the answer with //> begin and //> end in "
+                       "solutions/, and run `make starters`",
+                       source);
+    g_autofree char *path = g_build_filename("solutions", lab, stage->file, NULL);
+    g_autofree char *solution = rl_solution_path(stage);
+    return stage->lab->solutions != RL_SOLUTIONS_OPEN || add_file(handout, path, solution, error);
+}
+
+static bool add_manifest(rl_handout *handout, const struct rl_lab *lab, GError **error)
+{
+    g_autofree char *path = g_build_filename("labs", lab->folder, "lab.ini", NULL);
+    g_autofree char *source = rl_workspace_path(path, NULL);
+    g_autofree char *text = rl_read_text(source, error);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (text == NULL || !g_key_file_load_from_data(file, text, strlen(text), 0, error))
+        return false;
+    if (!lab->hints_open && handout->audience == RL_FOR_STUDENT) {
+        g_key_file_set_value(file, "lab", "hints", "withheld");
+        g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
+        for (char **section = sections; *section != NULL; section++)
+            for (int hint = 1; hint <= RL_HINTS; hint++) {
+                g_autofree char *key = g_strdup_printf("hint%d", hint);
+                g_key_file_remove_key(file, *section, key, NULL);
+            }
+        g_free(text);
+        text = g_key_file_to_data(file, NULL, NULL);
+    }
+    add_text(handout, path, text);
+    return true;
+}
+
+/* Such as "4-ring.c.txt", which may well be a copy of the answer. */
+static bool is_named_after_stage(const struct rl_lab *lab, const char *name)
+{
+    for (guint i = 0; i < lab->stages->len; i++)
+        if (g_str_has_prefix(name, ((const struct rl_stage *)lab->stages->pdata[i])->file))
+            return true;
+    return false;
+}
+
+static bool add_material(rl_handout *handout, const struct rl_lab *lab, GError **error)
+{
+    g_autofree char *root = rl_workspace_path(".", NULL);
+    g_autofree char *folder = g_build_filename("labs", lab->folder, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    rl_list_files(root, folder, paths);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i], *name = path + strlen(folder) + 1;
+        if (g_tree_lookup(handout->files, path) != NULL || matches(HIDDEN_OR_BACKUP, name))
+            continue;
+        if (!matches(LAB_MATERIAL, name) || is_named_after_stage(lab, name))
+            g_ptr_array_add(handout->left_out, g_strdup(path));
+        else if (!add_tree(handout, root, path, error))
+            return false;
+    }
+    return true;
+}
+
+/* The programs that a lesson tells its reader to run. */
+static bool add_examples(rl_handout *handout, const struct rl_lab *lab, GError **error)
+{
+    g_autofree char *lesson = rl_lesson_text(lab, error);
+    if (lesson == NULL)
+        return false;
+    g_autoptr(GRegex) example = g_regex_new("lib/programs/[\\w-]+\\.cu?\\b", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) found = NULL;
+    for (g_regex_match(example, lesson, 0, &found); g_match_info_matches(found);
+         g_match_info_next(found, NULL)) {
+        g_autofree char *path = g_match_info_fetch(found, 0);
+        if (!add_either(handout, path, error))
+            return false;
+    }
+    return strstr(lesson, "`make demo`") == NULL ||
+           (add_either(handout, "lib/programs/demo.c", error) &&
+            add_either(handout, "lib/programs/demo.h", error));
+}
+
+static bool add_lab(rl_handout *handout, int number, GError **error)
+{
+    const struct rl_lab *lab = rl_lab_get(number, error);
+    if (lab == NULL)
+        return false;
+    for (guint i = 0; i < lab->stages->len; i++)
+        if (!add_stage(handout, lab->stages->pdata[i], error))
+            return false;
+    return add_manifest(handout, lab, error) && add_material(handout, lab, error) &&
+           add_examples(handout, lab, error);
+}
+
+/* The whole -------------------------------------------------------------------------------- */
+
+static bool add_for_student(rl_handout *handout, const struct rl_policy *policy, GError **error)
+{
+    g_autofree char *rules = rl_policy_for_students(policy);
+    add_text(handout, RL_POLICY_FILE, rules);
+    return add_template(handout, "README.md", "student.md", error);
+}
+
+static bool add_for_instructor(rl_handout *handout, const struct rl_policy *policy, GError **error)
+{
+    g_autofree char *root = rl_workspace_path(".", NULL);
+    g_autoptr(GPtrArray) autograders = g_ptr_array_new_with_free_func(g_free);
+    rl_list_files(root, "tests/grade", autograders);
+    for (guint i = 0; i < autograders->len; i++)
+        if (!g_str_has_suffix(autograders->pdata[i], "/grader.bash") &&
+            !add_tree(handout, root, autograders->pdata[i], error))
+            return false;
+    return add_tree(handout, root, "solutions", error) &&
+           add_tree(handout, root, "tests/mistakes", error) &&
+           add_template(handout, "tests/grade/grader.bash", "grader.bash", error) &&
+           add_template(handout, "README.md", "instructor.md", error) &&
+           (policy->file != NULL ? add_tree(handout, root, RL_POLICY_FILE, error)
+                                 : add_template(handout, RL_POLICY_FILE, "course.ini", error));
+}
+
+static bool add_common(rl_handout *handout, GError **error)
+{
+    g_autofree char *ours = rl_checkout_path(".");
+    return add_tree(handout, ours, "docs", error) &&
+           add_template(handout, "Makefile", "workspace.mk", error) &&
+           add_template(handout, "lib/make/find-ranklab.sh", "find-ranklab.sh", error) &&
+           add_template(handout, ".gitignore", "gitignore", error) &&
+           add_template(handout, ".gitattributes", "gitattributes", error);
+}
+
+rl_handout *rl_handout_gather(enum rl_audience audience, GError **error)
+{
+    const struct rl_policy *policy = rl_policy_get(error);
+    if (policy == NULL)
+        return NULL;
+    g_autoptr(rl_handout) handout = g_new(rl_handout, 1);
+    *handout = (rl_handout){
+        audience, g_tree_new_full(compare_paths, NULL, g_free, (GDestroyNotify)g_bytes_unref),
+        g_ptr_array_new_with_free_func(g_free)};
+    const bool is_students = audience == RL_FOR_STUDENT;
+    for (int number = 0; number <= RL_MAX_LAB; number++)
+        if ((is_students ? policy->out[number] : rl_lab_folder(number) != NULL) &&
+            !add_lab(handout, number, error))
+            return NULL;
+    if (!add_common(handout, error) ||
+        !(is_students ? add_for_student : add_for_instructor)(handout, policy, error))
+        return NULL;
+    return g_steal_pointer(&handout);
+}
+
+void rl_handout_free(rl_handout *handout)
+{
+    g_tree_unref(handout->files);
+    g_ptr_array_unref(handout->left_out);
+    g_free(handout);
+}

@@ -1,0 +1,96 @@
+#include "course/origin.h"
+
+#include "course/policy.h"
+#include "launch/paths.h"
+#include "launch/scratch.h"
+#include "launch/source.h"
+
+
+static bool is_url(const char *origin)
+{
+    return g_regex_match_simple("^([a-z]+://|[\\w.-]+@[\\w.-]+:)", origin, G_REGEX_RAW, 0);
+}
+
+/* git keeps the terminal, where it may ask for a password and says what went wrong. */
+static bool clone_into(const char *url, const char *folder, GError **error)
+{
+    const char *command[] = {"git", "clone", "--quiet", "--depth=1", "--", url, folder, NULL};
+    int status;
+    if (!g_spawn_sync(NULL, (char **)command, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+                      &status, NULL))
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "fetching %s needs git, which is missing", url);
+    return status == 0 || rl_fail(error, RL_EXIT_CANNOT_RUN, "git could not fetch %s", url);
+}
+
+static rl_handout *gather_from(const char *folder, const char *name, enum rl_audience audience,
+                               GError **error)
+{
+    g_autofree char *labs = g_build_filename(folder, "labs", NULL);
+    g_autofree char *solutions = g_build_filename(folder, "solutions", NULL);
+    if (!rl_is_workspace(folder) && !g_file_test(labs, G_FILE_TEST_IS_DIR)) {
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT, "%s is no course: %s", name,
+                      g_file_test(folder, G_FILE_TEST_IS_REGULAR) ? "unpack it first"
+                      : g_file_test(folder, G_FILE_TEST_IS_DIR)   ? "it has no labs/"
+                                                                  : "there is no such folder");
+        return NULL;
+    }
+    rl_workspace_choose(folder);
+    if (audience == RL_FOR_INSTRUCTOR &&
+        (rl_is_handout() || !g_file_test(solutions, G_FILE_TEST_IS_DIR))) {
+        (void)rl_fail(error, RL_EXIT_BAD_INPUT,
+                      "%s is meant for students; give --from a course with all its solutions", name);
+        return NULL;
+    }
+    return rl_handout_gather(audience, error);
+}
+
+rl_handout *rl_origin_gather(const char *origin, enum rl_audience audience, GError **error)
+{
+    if (!is_url(origin))
+        return gather_from(origin, origin, audience, error);
+    g_autoptr(rl_scratch) scratch = rl_scratch_new(error);
+    if (scratch == NULL)
+        return NULL;
+    g_autofree char *folder = g_build_filename(scratch->files, "course", NULL);
+    return clone_into(origin, folder, error) ? gather_from(folder, origin, audience, error) : NULL;
+}
+
+static bool keep_line(const char *workspace, const char *name, const char *line, GError **error)
+{
+    g_autofree char *path = g_build_filename(workspace, ".ranklab", name, NULL);
+    g_autoptr(GBytes) text = g_bytes_new_take(g_strconcat(line, "\n", NULL), strlen(line) + 1);
+    return rl_put_file(path, text, error);
+}
+
+bool rl_origin_remember(const char *workspace, const char *origin, GError **error)
+{
+    g_autofree char *whole = is_url(origin) ? g_strdup(origin) : g_canonicalize_filename(origin, NULL);
+    g_autofree char *program = rl_build_path("bin/ranklab");
+    return keep_line(workspace, "source", whole, error) &&
+           keep_line(workspace, "program", program, error);
+}
+
+/* Not through the policy, which is read once, and must be that of the origin. */
+static char *stated_source(const char *workspace)
+{
+    g_autofree char *path = g_build_filename(workspace, RL_POLICY_FILE, NULL);
+    g_autofree char *text = rl_read_text(path, NULL);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (text == NULL || !g_key_file_load_from_data(file, text, strlen(text), 0, NULL))
+        return NULL;
+    g_autofree char *source = g_key_file_get_value(file, "course", "source", NULL);
+    if (source == NULL || *g_strstrip(source) == '\0')
+        return NULL;
+    return is_url(source) ? g_steal_pointer(&source) : g_canonicalize_filename(source, workspace);
+}
+
+char *rl_origin_recall(const char *workspace)
+{
+    g_autofree char *path = g_build_filename(workspace, ".ranklab", "source", NULL);
+    g_autofree char *kept = rl_read_text(path, NULL);
+    if (kept != NULL && (is_url(g_strchomp(kept)) || g_file_test(kept, G_FILE_TEST_IS_DIR)))
+        return g_steal_pointer(&kept);
+    char *stated = stated_source(workspace);
+    return stated != NULL ? stated : g_steal_pointer(&kept);
+}

@@ -1,0 +1,159 @@
+/* ranklab new-lab and ranklab selfcheck, for whoever writes a lab (docs/writing-a-lab.md). */
+#include "cli/commands.h"
+#include "cli/text.h"
+#include "course/handout.h"
+#include "launch/paths.h"
+#include "launch/scratch.h"
+#include "launch/source.h"
+#include "launch/stack.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static bool is_course(GError **error)
+{
+    if (rl_is_handout() || !rl_workspace_is_own(NULL))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "run this in a course of your own, which `ranklab init --instructor DIR` "
+                       "makes");
+    return true;
+}
+
+static bool is_free_name(const char *name, GError **error)
+{
+    if (!g_regex_match_simple("^\\d\\d(-[a-z0-9]{1,30}){1,6}\\z", name, G_REGEX_RAW, 0))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "a lab's name is two digits and words in small letters, such as "
+                       "17-prefix-sums, not \"%s\"",
+                       name);
+    const char *taken = rl_lab_folder((int)g_ascii_strtoll(name, NULL, 10));
+    return taken == NULL ||
+           rl_fail(error, RL_EXIT_BAD_INPUT, "labs/%s has that number already", taken);
+}
+
+static char *filled_in(const char *template, const char *name, const char *title)
+{
+    GString *text = g_string_new(template);
+    g_autofree char *digits = g_strndup(name, 2);
+    g_string_replace(text, "@NN@", digits, 0);
+    g_string_replace(text, "@N@", digits + (*digits == '0'), 0);
+    g_string_replace(text, "@LAB@", name, 0);
+    g_string_replace(text, "@TITLE@", title, 0);
+    return g_string_free(text, false);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Each template is named as the file that it makes, with ".in" after it. */
+static bool scaffold(const char *name, const char *title, GError **error)
+{
+    g_autofree char *folder = rl_checkout_path("lib/templates/lab");
+    g_autoptr(GPtrArray) templates = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    rl_list_files(folder, "", templates);
+    for (guint i = 0; i < templates->len; i++) {
+        g_autofree char *relative = filled_in(templates->pdata[i], name, title);
+        *strrchr(relative, '.') = '\0';
+        g_ptr_array_add(paths, rl_workspace_path(relative, NULL));
+        if (g_file_test(paths->pdata[i], G_FILE_TEST_EXISTS))
+            return rl_fail(error, RL_EXIT_BAD_INPUT, "%s is in the way, so nothing was written",
+                           (const char *)paths->pdata[i]);
+    }
+    for (guint i = 0; i < templates->len; i++) {
+        g_autofree char *source = g_build_filename(folder, templates->pdata[i], NULL);
+        g_autofree char *template = rl_read_text(source, error);
+        if (template == NULL)
+            return false;
+        char *text = filled_in(template, name, title);
+        g_autoptr(GBytes) content = g_bytes_new_take(text, strlen(text));
+        if (!rl_put_file(paths->pdata[i], content, error))
+            return false;
+    }
+    g_ptr_array_sort(paths, compare_texts);
+    for (guint i = 0; i < paths->len; i++)
+        say(PLAIN, "  %s\n", (const char *)paths->pdata[i]);
+    return true;
+}
+
+/* A course that was laid out by hand may lack what the autograders load. */
+static bool supply_grader(GError **error)
+{
+    g_autofree char *path = rl_workspace_path("tests", "grade", "grader.bash", NULL);
+    g_autofree char *template = rl_checkout_path("lib/templates/workspace/grader.bash");
+    return g_file_test(path, G_FILE_TEST_EXISTS) || rl_copy_file(template, path, error);
+}
+
+static bool write_starters(const char *name, GError **error)
+{
+    g_autofree char *script = rl_checkout_path("lib/make/starters.sh");
+    g_autofree char *course = rl_workspace_path(".", NULL);
+    int status;
+    return g_spawn_sync(course, (char *[]){"sh", script, "write", (char *)name, NULL}, NULL,
+                        G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, error) &&
+           g_spawn_check_wait_status(status, error);
+}
+
+enum rl_exit command_new_lab(struct invocation *call, GError **error)
+{
+    g_autofree char *title = NULL;
+    const GOptionEntry entries[] = {TEXT_OPTION("title", 0, &title, "TEXT", "the lab's title"),
+                                    {0}};
+    if (!parse_options(call, entries, error) || !is_course(error) ||
+        !is_free_name(call->words[0], error))
+        return RL_EXIT_BAD_INPUT;
+    const char *name = call->words[0];
+    if (title == NULL)
+        title = g_strdelimit(g_strdup(name + strlen("NN-")), "-", ' ');
+    if (!g_utf8_validate(title, -1, NULL) ||
+        !g_regex_match_simple("^[^\\x00-\\x1f\\x7f]+\\z", g_strstrip(title), G_REGEX_RAW, 0))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--title needs one line of UTF-8 text");
+    if (!scaffold(name, title, error) || !supply_grader(error) || !write_starters(name, error))
+        return RL_EXIT_BAD_INPUT;
+    const int number = (int)g_ascii_strtoll(name, NULL, 10);
+    say(PLAIN,
+        "\nLab %d has one working stage, for you to change. docs/writing-a-lab.md leads on.\n"
+        "To test it: %s selfcheck %d\n",
+        number, program_name(), number);
+    return RL_EXIT_PASSED;
+}
+
+static bool has_tools(GError **error)
+{
+    for (const char *const *tool = (const char *const[]){"jq", "bats", NULL}; *tool; tool++) {
+        g_autofree char *path = g_find_program_in_path(*tool);
+        if (path == NULL)
+            return rl_fail(error, RL_EXIT_CANNOT_RUN, "the self-check needs %s: %s", *tool,
+                           rl_install_command("bats jq"));
+    }
+    return true;
+}
+
+static char *labs_named(char **names, GError **error)
+{
+    g_autoptr(GString) numbers = g_string_new("");
+    for (char **name = names; *name != NULL; name++) {
+        g_autoptr(GPtrArray) stages = g_ptr_array_new();
+        if (!rl_select_stages(*name, stages, error))
+            return NULL;
+        g_string_append_printf(numbers, "%d ", ((struct rl_stage *)stages->pdata[0])->lab->number);
+    }
+    return g_strdup(numbers->str);
+}
+
+enum rl_exit command_selfcheck(struct invocation *call, GError **error)
+{
+    if (!parse_options(call, NULL, error) || !is_course(error))
+        return RL_EXIT_BAD_INPUT;
+    g_autofree char *labs = labs_named(call->words, error);
+    if (labs == NULL || !has_tools(error))
+        return RL_EXIT_BAD_INPUT;
+    g_autofree char *script = rl_checkout_path("tests/selfcheck.sh");
+    g_autofree char *program = rl_build_path("bin/ranklab");
+    g_autofree char *course = rl_workspace_path(".", NULL);
+    g_setenv("LAB", labs, true);
+    execvp("bash", (char *[]){"bash", script, program, course, NULL});
+    return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run bash: %s", g_strerror(errno));
+}
