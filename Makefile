@@ -12,6 +12,7 @@ quote = '$(subst ','\'',$1)'
 include lib/make/stack.mk
 include lib/make/build.mk
 include lib/make/quality.mk
+include lib/make/install.mk
 -include lib/make/gpu.mk
 
 .PHONY: all watch bench clean help FORCE
@@ -49,6 +50,7 @@ help:
 	@echo 'make                                build build/bin/ranklab and the library'
 	@echo 'make STACK=conda [STACK_DIR=DIR] ... any of these on conda-forge, with UCC and no root'
 	@echo 'make stack                          install now all that any lab would install later'
+	@echo 'make install | uninstall [PREFIX=DIR] for use without this checkout; or make deb'
 	@echo 'make test [PART=NAME]               all tests, or one of: $(TEST_PARTS)'
 	@echo 'make lint | format | starters       for people who change ranklab itself'
 	@echo 'make bench                          measure ranklab beside its peers'

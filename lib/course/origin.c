@@ -5,7 +5,6 @@
 #include "launch/scratch.h"
 #include "launch/source.h"
 
-
 static bool is_url(const char *origin)
 {
     return g_regex_match_simple("^([a-z]+://|[\\w.-]+@[\\w.-]+:)", origin, G_REGEX_RAW, 0);
@@ -39,7 +38,8 @@ static rl_handout *gather_from(const char *folder, const char *name, enum rl_aud
     if (audience == RL_FOR_INSTRUCTOR &&
         (rl_is_handout() || !g_file_test(solutions, G_FILE_TEST_IS_DIR))) {
         (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                      "%s is meant for students; give --from a course with all its solutions", name);
+                      "%s is meant for students; give --from a course with all its solutions",
+                      name);
         return NULL;
     }
     return rl_handout_gather(audience, error);
@@ -65,7 +65,8 @@ static bool keep_line(const char *workspace, const char *name, const char *line,
 
 bool rl_origin_remember(const char *workspace, const char *origin, GError **error)
 {
-    g_autofree char *whole = is_url(origin) ? g_strdup(origin) : g_canonicalize_filename(origin, NULL);
+    g_autofree char *whole =
+        is_url(origin) ? g_strdup(origin) : g_canonicalize_filename(origin, NULL);
     g_autofree char *program = rl_build_path("bin/ranklab");
     return keep_line(workspace, "source", whole, error) &&
            keep_line(workspace, "program", program, error);

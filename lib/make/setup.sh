@@ -111,6 +111,9 @@ survey() {
             program clang-tidy clang-tidy
             program shellcheck shellcheck
             ;;
+        deb)
+            program dpkg-shlibdeps dpkg-dev
+            ;;
         fresh)
             program mmdebstrap mmdebstrap
             ;;

@@ -1,4 +1,5 @@
-/* `make demo` builds an answer to stage 1.4 with this ahead of it, to slow each step of the ring. */
+/* `make demo` builds an answer to stage 1.4 with this ahead of it, to slow each step of the ring.
+ */
 #ifndef DEMO_H
 #define DEMO_H
 

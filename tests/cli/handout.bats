@@ -15,7 +15,7 @@ hand_out() {
     unset RANKLAB_WORKSPACE
     rule "$@"
     exits 0 ranklab init "$desk"
-    PATH=${PATH#*:}
+    PATH=${PATH//"${own%/*}:"/}
     cd "$desk" || return
 }
 

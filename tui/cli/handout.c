@@ -23,7 +23,8 @@ static bool is_vacant(const char *path, GError **error)
         return rl_fail(error, RL_EXIT_BAD_INPUT, "the folder needs a name");
     if (rl_handout_audience(path, &audience))
         return rl_fail(error, RL_EXIT_BAD_INPUT,
-                       "%s is a workspace already; `make update` there brings in what is new", path);
+                       "%s is a workspace already; `make update` there brings in what is new",
+                       path);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     bool vacant = folder != NULL || !g_file_test(path, G_FILE_TEST_EXISTS);
     for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
