@@ -94,7 +94,8 @@ install() {
     # The list goes first, so that an installation that is cut short can be removed or repeated.
     mkdir -p "$root/${list%/*}"
     cp "$staged/$list" "$root/$list"
-    cp -RP "$staged"/* "$root/"
+    target=$(cd "$root/" && pwd)
+    (cd "$staged" && xargs -d '\n' cp -P --parents -t "$target" <"$list")
     echo "Installed $root/bin/ranklab. To begin: ranklab init DIR"
 }
 
