@@ -22,8 +22,8 @@ verdict_of() {
     from=$(mktemp -d "$work/XXXXXX")
     mkdir "$from/${2%/*}"
     cat >"$from/$2"
-    "$ranklab" check "$1" --from "$from" --seed 7 --json - 2>"$from/said" </dev/null |
-        jq -ce '.stages[0]' || jq -cRs '{reason: .}' "$from/said"
+    "$ranklab" check "$1" --from "$from" --seed 7 --json - >"$from/json" 2>"$from/said" </dev/null
+    jq -c '.stages[0]' "$from/json" | grep . || jq -cRs '{reason: .}' "$from/said"
 }
 
 conclude() {

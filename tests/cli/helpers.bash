@@ -9,6 +9,7 @@ PATH=$checkout/$build/bin:$PATH
 setup() {
     sandbox=$(mktemp -d)
     export LC_ALL=C.UTF-8 TMPDIR=$sandbox/tmp RANKLAB_WORKSPACE="$sandbox/my course"
+    PATH=${PATH//"$BATS_LIBEXEC:"/} # or a bats inside a test would be the wrong program of that name
     mkdir -p "$TMPDIR" "$RANKLAB_WORKSPACE/labs"
     cd "$RANKLAB_WORKSPACE" || return
     cp -R "$checkout"/labs/0[12]-* labs/

@@ -5,7 +5,7 @@
 load helpers
 
 in_checkout() {
-    make -C "$checkout" "$@"
+    make --no-print-directory -C "$checkout" "$@"
 }
 
 commands() {
