@@ -1,6 +1,6 @@
 # Installing, and the Debian package. See docs/installing.md.
 PREFIX ?= /usr/local
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb test-deb
 
 # What a program outside the tree links. It keeps only the libraries that it calls.
 PUBLIC_LIBS = $(patsubst %,-lranklab-%,$(REFERENCES) $(APIS)) -lranklab -lranklab-core
@@ -18,3 +18,9 @@ deb: all
 	@$(if $(STACK),echo 'A Debian package stands on Debian libraries: leave out STACK.' >&2; exit 2)
 	@sh lib/make/setup.sh deb
 	@$(INSTALL_SETTINGS) sh lib/make/deb.sh
+
+# In a minimal root of this machine's own release.
+test-deb: deb
+	@sh lib/make/setup.sh fresh
+	@SUITE=$$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release) \
+	    bash tests/fresh.sh $(BUILD)/ranklab_$(VERSION)_$$(dpkg --print-architecture).deb

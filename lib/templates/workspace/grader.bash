@@ -5,3 +5,6 @@ course=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 export RANKLAB_WORKSPACE=$course SUBMISSION=${SUBMISSION:-$course/labs}
 # shellcheck source=/dev/null
 source "$("$RANKLAB_PROGRAM" --data-dir)/tests/grade/grader.bash"
+# shellcheck disable=SC2034 # for those functions
+ranklab=$RANKLAB_PROGRAM
+unset -f setup_file
