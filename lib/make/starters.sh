@@ -25,7 +25,7 @@ starter_of() {
 starter=$(mktemp)
 trap 'rm -f "$starter"' EXIT
 status=0
-for solution in solutions/${2:-*}/*.c solutions/${2:-*}/*.cu; do
+for solution in solutions/"${2:-}"*/*.c solutions/"${2:-}"*/*.cu; do
     [ -e "$solution" ] || continue
     stage=labs/${solution#solutions/}
     pristine=${stage%/*}/.starters/${stage##*/}

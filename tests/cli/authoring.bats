@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # An instructor's own course: init --instructor, new-lab, starters and selfcheck.
 # shellcheck disable=SC2154 # helpers.bash sets them
+# shellcheck disable=SC2016 # a title and Markdown, which are meant as they stand
 
 load helpers
 

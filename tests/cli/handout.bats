@@ -40,7 +40,7 @@ correct() {
     exits 0 make lab-1 STAGE=4
     says '2/5 stages'
     exits 2 make lab-2
-    says 'there is no lab "2"; the labs are 1. `make update`'
+    says 'there is no lab "2"; the labs are 1.'
     [[ ! -e $course/.ranklab ]]
 }
 

@@ -67,7 +67,7 @@ offered() {
 }
 
 @test "the man page and the completion have every command and its options" {
-    page=$(sh "$checkout/lib/make/manual.sh" ranklab /usr | tr -d '\\')
+    page=$(sh "$checkout/lib/make/manual.sh" ranklab /usr | tr -d "\\")
     # shellcheck source=lib/make/completion.bash
     source "$checkout/lib/make/completion.bash"
     (($(commands | wc -l) >= 20))

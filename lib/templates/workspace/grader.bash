@@ -7,4 +7,4 @@ export RANKLAB_WORKSPACE=$course SUBMISSION=${SUBMISSION:-$course/labs}
 source "$("$RANKLAB_PROGRAM" --data-dir)/tests/grade/grader.bash"
 # shellcheck disable=SC2034 # for those functions
 ranklab=$RANKLAB_PROGRAM
-unset -f setup_file
+setup_file() { :; }
