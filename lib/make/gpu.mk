@@ -28,7 +28,7 @@ GPU_TEST_PROGRAMS := $(if $(GPU_REFERENCE),$(GPU_OUT)/reference) $(GPU_STAGES:%=
     $(GPU_STAGES:%=$(GPU_OUT)/$(GPU_FROM)/%)
 GPU_BENCH_PROGRAMS := $(GPU_OUT)/bench_sum $(GPU_OUT)/bench_steps
 GPU_SETTINGS = MAKE='$(MAKE) -s -f $(GPU_MAKEFILE)' NVCC='$(NVCC)' GPU_OUT=$(GPU_OUT) \
-    GPU_FROM='$(GPU_FROM)'
+    GPU_FROM='$(GPU_FROM)' GPU_REFERENCE='$(GPU_REFERENCE)'
 
 .PHONY: test-gpu bench-gpu build-gpu time-gpu gpu-test-programs
 test-gpu:
@@ -84,7 +84,7 @@ $(GPU_OUT)/bench_steps: $(call gpu_objects,tests/gpu/bench_steps.cu \
 
 # What `make lab-N` shows where there is a card. A stage's times are kept until its file changes.
 gpu_timing = $(GPU_SETTINGS) GPU_FROM=$(if $(filter-out 0,$(SOLUTION)),solutions,labs) \
-    sh tests/gpu/timing.sh $(RANKLAB) $(call quote,$1)
+    sh tests/gpu/timing.sh $(RANKLAB) '$1'
 time-gpu:
 	+@$(call gpu_timing,$(LAB))
 $(GPU_OUT)/times/%.txt: $(GPU_OUT)/obj/%.cu.o tests/gpu/bench_steps.cu

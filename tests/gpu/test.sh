@@ -65,7 +65,7 @@ case $* in
 *) echo 'Lab 14 is left out. It needs UCX_PREFIX=DIR, a UCX that was built with CUDA.' ;;
 esac
 for source in lib/cuda/*.cu; do
-    [ -e "$source" ] || continue # an installation has no reference sources
+    [ -n "$GPU_REFERENCE" ] || break # a workspace tests only its own answers
     try "$source" run_reference "$(basename "$source" .cu)"
 done
 

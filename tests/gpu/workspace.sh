@@ -6,4 +6,4 @@ data=$(cd "${0%/*}/../.." && pwd)
 tree=${XDG_CACHE_HOME:-$HOME/.cache}/ranklab/gpu-$(printf '%s' "$data:$PWD" | cksum | cut -d ' ' -f 1)
 mkdir -p "$tree"
 ln -sfn "$data/lib" "$data/tests" "$PWD/labs" "$PWD/solutions" "$PWD/build/bin/ranklab" "$tree/"
-RANKLAB_WORKSPACE=$PWD exec make -C "$tree" -f lib/make/gpu.mk "$@" RANKLAB=./ranklab
+RANKLAB_WORKSPACE=$PWD exec make -C "$tree" -f lib/make/gpu.mk "$@" RANKLAB=./ranklab GPU_REFERENCE=

@@ -48,6 +48,6 @@ pretend_card() {
     cp "$checkout/solutions/13-cuda-memory/4-banks.cu" 'my labs/labs/13-cuda-memory/'
     exits 0 make -C 'my labs' "$simulated" GPU_STEP_SIZES=-DSIDE=64 lab-13 STAGE=4
     [[ $(grep -E '^  13\.. .* us +[0-9]+ GB/s$' <<<"$output" | cut -c3-6) == 13.4 ]]
-    exits 0 make -C 'my labs' "$simulated" GPU_STAGES=13-cuda-memory/4-banks GPU_REFERENCE= test-gpu
+    exits 0 make -C 'my labs' "$simulated" GPU_STAGES=13-cuda-memory/4-banks test-gpu
     says 'passed   labs/13-cuda-memory/4-banks.cu'
 }
