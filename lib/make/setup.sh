@@ -72,6 +72,7 @@ survey() {
             library cmocka libcmocka-dev
             program bats bats
             program jq jq
+            program unzip unzip
             program gdb gdb
             program pgrep procps
             program tmux tmux
@@ -134,6 +135,9 @@ survey() {
             program clang-format clang-format
             program clang-tidy clang-tidy
             program shellcheck shellcheck
+            ;;
+        deb)
+            program dpkg-shlibdeps dpkg-dev
             ;;
         fresh)
             program mmdebstrap mmdebstrap
