@@ -95,9 +95,11 @@ each_is_found() {
 }
 
 @test "a program that also calls MPI by its PMPI_ names has no finding" {
-    build abandoned -DBYPASS
-    reported 0 run -n 2 --strict ./abandoned past_the_probe
-    holds '.findings == []'
+    for start in MPI_Init PMPI_Init; do
+        build abandoned -DBYPASS -DMPI_Init=$start
+        reported 0 run -n 2 --strict ./abandoned past_the_probe
+        holds '.findings == [] and [.traffic[] | select(.op == "send") | .count] == [2, 2]'
+    done
 }
 
 @test "a finding quotes the arguments, and both ends' ranks" {

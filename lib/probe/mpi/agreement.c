@@ -165,7 +165,7 @@ static bool has_shares(const struct rl_collective *collective)
 void rl_announce(struct rl_collective *collective, bool blocks)
 {
     struct rl_group *group = collective->group;
-    if (group->channel == RL_CHANNEL_UNKNOWN)
+    if (group->channel == RL_CHANNEL_UNKNOWN || rl_mpi_is_bypassed)
         return;
     collective->turn = ++group->turns;
     for (int peer = 0; has_shares(collective) && peer < group->size; peer++) {

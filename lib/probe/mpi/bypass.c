@@ -41,9 +41,33 @@ static int examine(struct dl_phdr_info *module, size_t size, void *unused)
     return false;
 }
 
+static void note_bypass(void)
+{
+    rl_mpi_is_bypassed = true;
+    rl_raise_flags(RL_STATE_UNMODELLED);
+}
+
 void rl_look_for_bypass(void)
 {
-    rl_mpi_is_bypassed = dl_iterate_phdr(examine, NULL) != 0;
-    if (rl_mpi_is_bypassed)
-        rl_raise_flags(RL_STATE_UNMODELLED);
+    if (dl_iterate_phdr(examine, NULL) != 0)
+        note_bypass();
+}
+
+/* The program keeps its error handlers, and its threads are taken to be free. */
+static void join(void)
+{
+    note_bypass();
+    rl_groups_begin();
+    rl_mpi_is_threaded = true;
+    rl_mpi_running = true;
+}
+
+void rl_join_late(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    int initialised, finalised;
+    PMPI_Initialized(&initialised);
+    PMPI_Finalized(&finalised);
+    if (initialised && !finalised && !(rl_own_block->tables.state.flags & RL_STATE_INITIALISED))
+        pthread_once(&once, join);
 }

@@ -96,7 +96,7 @@ static uint64_t agree_on_number(const struct rl_group *group, MPI_Comm comm)
 
 void rl_adopt_by_members(MPI_Comm comm)
 {
-    if (comm == MPI_COMM_NULL)
+    if (comm == MPI_COMM_NULL || rl_mpi_is_bypassed)
         return;
     struct rl_group *group = describe(comm);
     for (int rank = 0; rank < group->size; rank++)
@@ -144,6 +144,8 @@ void rl_require_mpi_running(uint32_t site)
 
 struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site)
 {
+    if (!rl_mpi_running)
+        rl_join_late();
     if (!rl_mpi_running) {
         if (comm == MPI_COMM_WORLD)
             rl_require_mpi_running(site);

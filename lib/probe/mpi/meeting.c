@@ -33,8 +33,9 @@ static bool all_agree(const struct rl_collective *collective, MPI_Comm comm)
 
 void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel)
 {
-    const bool synchronise =
-        rl_strict() && channel != RL_CHANNEL_UNKNOWN && !collective->group->is_inter;
+    /* Another rank may make this call past the probe, and would never come to meet. */
+    const bool synchronise = rl_strict() && !rl_mpi_is_bypassed && channel != RL_CHANNEL_UNKNOWN &&
+                             !collective->group->is_inter;
     collective->pending = rl_collective_op(collective, channel);
     if (!synchronise)
         collective->pending.op.flags |= RL_OP_MAY_BUFFER;

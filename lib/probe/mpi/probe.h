@@ -53,6 +53,7 @@ void rl_require_mpi_running(uint32_t site);
 /* The program or a library of it, such as Fortran's bindings, calls MPI by its PMPI_ names. */
 extern bool rl_mpi_is_bypassed;
 void rl_look_for_bypass(void); /* before MPI has loaded its components */
+void rl_join_late(void);       /* if even MPI_Init went past the probe */
 
 /* Called by the thread that started MPI. */
 void rl_threads_begin(void);

@@ -164,7 +164,7 @@ void rl_tell_targets(struct rl_window *window)
 void rl_check_exposed(const struct rl_window *window)
 {
     const struct rl_group *group = window->group;
-    if (window->channel == RL_CHANNEL_UNKNOWN || rl_mpi_is_bypassed)
+    if (window->channel == RL_CHANNEL_UNKNOWN)
         return;
     struct rl_touch *touches = rl_probe_memory((size_t)group->size * MAX_TOLD * sizeof *touches);
     size_t count = 0;

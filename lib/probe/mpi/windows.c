@@ -28,6 +28,8 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
                   struct rl_extent own)
 {
     rl_acquired(handle, rl_current_call()->site, "window", "MPI_Win_free");
+    if (rl_mpi_is_bypassed) /* its epochs could open and close unseen */
+        return;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_keyval);
     struct rl_window *window = malloc(sizeof *window + (size_t)group->size * sizeof own);
@@ -101,7 +103,7 @@ int MPI_Win_free(MPI_Win *handle)
                   "MPI_Win_free.",
                   "the window is freed before this access has been completed");
     MANAGING(window->group);
-    if (rl_strict() && window->other_epochs > 0 && !rl_mpi_is_bypassed)
+    if (rl_strict() && window->other_epochs > 0)
         rl_refuse(collective.site, "call-order",
                   "Each MPI_Win_lock needs its unlock first, and each MPI_Win_start its "
                   "MPI_Win_complete.",

@@ -33,6 +33,7 @@ static void note_binding(struct endpoint *endpoint, const struct fid *bound, uin
         if (flags & FI_REMOTE_WRITE)
             count_remote_writes(endpoint->domain);
     }
+    endpoint->vetted = 0;
     endpoint->is_opaque |= bound->fclass == FI_CLASS_SRX_CTX || bound->fclass == FI_CLASS_STX_CTX;
 }
 
@@ -96,6 +97,7 @@ static int control(struct fid *fid, int command, void *argument)
         const uint64_t flags = *(const uint64_t *)argument;
         (flags & FI_TRANSMIT ? &endpoint->transmit : &endpoint->receive)->default_flags = flags;
     }
+    endpoint->vetted = 0;
     endpoint->is_opaque |= result == 0 && command == FI_ALIAS;
     watch_tables(endpoint);
     return result;

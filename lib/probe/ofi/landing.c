@@ -48,16 +48,21 @@ static void note_write(const struct transfer *transfer, const struct attempt *at
         peer->latest_unconfirmed = peer->writes.issued;
 }
 
+void note_send(const struct endpoint *endpoint, struct peer *peer)
+{
+    if (peer->writes.issued > peer->writes.ordered && (endpoint->order & FI_ORDER_SAW))
+        rl_writes_ordered(&peer->writes, peer->writes.issued);
+}
+
 void note_ordering(const struct transfer *transfer, const struct attempt *attempt)
 {
     struct rl_writes *writes = &attempt->peer->writes;
     const uint64_t order = transfer->endpoint->order;
-    const bool is_send = transfer->kind == RL_OP_SEND;
-    if ((transfer->flags & FI_FENCE) || (is_send && (order & FI_ORDER_SAW)))
+    if (transfer->flags & FI_FENCE)
         rl_writes_ordered(writes, writes->issued);
-    if (is_send)
-        return;
-    if (transfer->result.count == 0)
+    if (transfer->kind == RL_OP_SEND)
+        note_send(transfer->endpoint, attempt->peer);
+    else if (transfer->result.count == 0)
         note_write(transfer, attempt);
     else if ((order & READS_FOLLOW_WRITES) && attempt->operation != NULL)
         await_proof(attempt->operation, attempt->peer, writes->issued, false);

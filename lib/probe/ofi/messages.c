@@ -1,10 +1,10 @@
 /* The wrappers of fi_msg(3). */
-#include "probe/ofi/transfers.h"
+#include "probe/ofi/express.h"
 
-#define REAL (t.endpoint->msg.real)
-#define TO(op, peer)                                                                              \
-    BLANK, .endpoint = RECORD_OF(ep->msg, struct endpoint, msg), .kind = (op), .feature = FI_MSG, \
-           .address = (peer)
+#define ENDPOINT RECORD_OF(ep->msg, struct endpoint, msg)
+#define REAL (ENDPOINT->msg.real)
+#define ROUTE(op, peer) .endpoint = ENDPOINT, .kind = (op), .feature = FI_MSG, .address = (peer)
+#define TO(op, peer) BLANK, ROUTE(op, peer)
 
 static const struct fi_msg *altered(struct fi_msg *msg, struct pieces pieces, void *context)
 {
@@ -13,12 +13,16 @@ static const struct fi_msg *altered(struct fi_msg *msg, struct pieces pieces, vo
     return msg;
 }
 
-HOT static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
-                               void *context)
+static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
+                           void *context)
 {
+    const uint32_t site = SITE("fi_recv");
+    struct express e = {ROUTE(RL_OP_RECV, from), .bytes = len, .context = context};
+    if (EXPRESS(e, site, REAL->recv(ep, buf, len, desc, from, e.context)))
+        return 0;
     struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .context = context,
                          DESCRIBED(desc)};
-    return RELAY(t, "fi_recv", REAL->recv(ep, BASE(t.result), len, desc, from, t.context));
+    return RELAY_FROM(t, site, REAL->recv(ep, BASE(t.result), len, desc, from, t.context));
 }
 
 static ssize_t receive_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
@@ -41,12 +45,16 @@ static ssize_t receive_described(struct fid_ep *ep, const struct fi_msg *msg, ui
     return RELAY(t, "fi_recvmsg", REAL->recvmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
-HOT static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc,
-                            fi_addr_t to, void *context)
+static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc, fi_addr_t to,
+                        void *context)
 {
+    const uint32_t site = SITE("fi_send");
+    struct express e = {ROUTE(RL_OP_SEND, to), .bytes = len, .context = context};
+    if (EXPRESS(e, site, REAL->send(ep, buf, len, desc, to, e.context)))
+        return 0;
     struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .context = context,
                          DESCRIBED(desc)};
-    return RELAY(t, "fi_send", REAL->send(ep, BASE(t.data), len, desc, to, t.context));
+    return RELAY_FROM(t, site, REAL->send(ep, BASE(t.data), len, desc, to, t.context));
 }
 
 static ssize_t send_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
@@ -78,10 +86,14 @@ static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, vo
                  REAL->senddata(ep, BASE(t.data), len, desc, data, to, t.context));
 }
 
-HOT static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to)
+static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to)
 {
+    const uint32_t site = SITE("fi_inject");
+    struct express e = {ROUTE(RL_OP_SEND, to), .form = INJECTS, .bytes = len};
+    if (EXPRESS(e, site, REAL->inject(ep, buf, len, to)))
+        return 0;
     struct transfer t = {TO(RL_OP_SEND, to), .form = INJECTS, .data = ONE(buf, len)};
-    return RELAY(t, "fi_inject", REAL->inject(ep, buf, len, to));
+    return RELAY_FROM(t, site, REAL->inject(ep, buf, len, to));
 }
 
 static ssize_t inject_with_data(struct fid_ep *ep, const void *buf, size_t len, uint64_t data,

@@ -20,9 +20,6 @@
 
 #pragma GCC visibility push(hidden)
 
-/* A wrapper for small messages gets its own copy of the checks, less those that cannot apply. */
-#define HOT __attribute__((flatten))
-
 /* Providers call through their own tables too, and only the outermost call is the program's. */
 extern __thread unsigned provider_depth __attribute__((tls_model("initial-exec")));
 
@@ -189,10 +186,11 @@ struct endpoint {
     size_t context_bytes; /* of each context that belong to the provider */
     size_t prefix_bytes;
     size_t inject_bytes;
-    uint32_t enable_site;  /* 0 until it is enabled */
-    bool is_opaque;        /* it has an alias or a shared context, whose calls the probe misses */
-    bool takes_any_memory; /* so that the probe may give the provider a copy of a buffer */
-    char *shared_name;     /* of the shm provider's file */
+    _Atomic uint32_t vetted; /* a form_bit for each form of call that may go as in express.h */
+    uint32_t enable_site;    /* 0 until it is enabled */
+    bool is_opaque;          /* it has an alias or a shared context, whose calls the probe misses */
+    bool takes_any_memory;   /* so that the probe may give the provider a copy of a buffer */
+    char *shared_name;       /* of the shm provider's file */
 };
 
 void adopt_endpoint(struct fid_ep *ep, struct domain *domain, const struct fi_info *info,

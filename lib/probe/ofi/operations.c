@@ -13,7 +13,7 @@ static struct operation *unused = pool;
 static struct operation *freed;
 size_t operation_count;
 
-struct operation *new_operation(const struct transfer *transfer)
+struct operation *new_operation(struct endpoint *endpoint, enum rl_op_kind kind, void *context)
 {
     struct operation *operation = freed;
     if (operation != NULL)
@@ -23,9 +23,9 @@ struct operation *new_operation(const struct transfer *transfer)
     else
         return NULL;
     operation_count++;
-    operation->queue = side_of(transfer)->queue;
-    operation->endpoint = transfer->endpoint;
-    operation->context = transfer->context;
+    operation->queue = kind == RL_OP_RECV ? endpoint->receive.queue : endpoint->transmit.queue;
+    operation->endpoint = endpoint;
+    operation->context = context;
     operation->peer = NULL;
     operation->is_cancelled = false;
     return operation;

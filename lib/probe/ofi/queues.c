@@ -35,28 +35,27 @@ static size_t entry_bytes(enum fi_cq_format format)
 }
 
 /* Each format begins with the whole of the one before it. */
-static void hand_over(const struct queue *queue, const void *real, void *shown, uint32_t site)
+static void hand_over(const struct queue *queue, void *real, void *shown, uint32_t site)
 {
-    struct fi_cq_tagged_entry entry = {.len = SIZE_MAX};
-    if (queue->real_entry_bytes == sizeof entry)
-        entry = *(const struct fi_cq_tagged_entry *)real;
-    else
-        memcpy(&entry, real, queue->real_entry_bytes);
-    struct operation *operation = operation_at(entry.op_context);
-    if (operation != NULL && operation->queue == queue) {
-        entry.op_context = operation->context;
-        entry.buf = original_of(operation->loans, entry.buf);
-        complete(operation, site, entry.len, entry.tag);
+    struct fi_cq_tagged_entry widened, *entry = real;
+    if (queue->real_entry_bytes < sizeof widened) {
+        widened = (struct fi_cq_tagged_entry){.len = SIZE_MAX};
+        entry = memcpy(&widened, real, queue->real_entry_bytes);
     }
-    if (queue->shown_entry_bytes == sizeof(struct fi_cq_entry))
-        *(struct fi_cq_entry *)shown = (struct fi_cq_entry){entry.op_context};
-    else
-        memcpy(shown, &entry, queue->shown_entry_bytes);
+    void *context = entry->op_context;
+    struct operation *operation = operation_at(context);
+    if (operation != NULL && operation->queue == queue) {
+        context = operation->context;
+        entry->buf = original_of(operation->loans, entry->buf);
+        complete(operation, site, entry->len, entry->tag);
+    }
+    if (queue->shown_entry_bytes > sizeof(struct fi_cq_entry))
+        memcpy(shown, entry, queue->shown_entry_bytes);
+    ((struct fi_cq_entry *)shown)->op_context = context;
 }
 
-static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue, uint32_t site,
-                                                            ssize_t result, const void *real,
-                                                            void *shown, size_t wanted)
+static inline __attribute__((always_inline)) ssize_t
+digest(struct queue *queue, uint32_t site, ssize_t result, void *real, void *shown, size_t wanted)
 {
     if (result <= 0) {
         if (result == -FI_EAVAIL && wanted > 0)
@@ -69,7 +68,7 @@ static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue,
     queue->spins = 0;
     lock_records();
     for (ssize_t i = 0; i < result; i++)
-        hand_over(queue, (const char *)real + i * queue->real_entry_bytes,
+        hand_over(queue, (char *)real + i * queue->real_entry_bytes,
                   (char *)shown + i * queue->shown_entry_bytes, site);
     unlock_records();
     return result;
@@ -80,7 +79,7 @@ static size_t batch_of(size_t count)
     return count < BATCH ? count : BATCH;
 }
 
-HOT static ssize_t read_entries(struct fid_cq *cq, void *shown, size_t count)
+__attribute__((flatten)) static ssize_t read_entries(struct fid_cq *cq, void *shown, size_t count)
 {
     struct queue *queue = queue_of(cq);
     const uint32_t site = SITE("fi_cq_read");

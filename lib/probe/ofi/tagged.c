@@ -1,10 +1,10 @@
 /* The wrappers of fi_tagged(3). */
-#include "probe/ofi/transfers.h"
+#include "probe/ofi/express.h"
 
-#define REAL (t.endpoint->tagged.real)
-#define TO(op, peer)                                                                 \
-    BLANK, .endpoint = RECORD_OF(ep->tagged, struct endpoint, tagged), .kind = (op), \
-           .feature = FI_TAGGED, .address = (peer)
+#define ENDPOINT RECORD_OF(ep->tagged, struct endpoint, tagged)
+#define REAL (ENDPOINT->tagged.real)
+#define ROUTE(op, peer) .endpoint = ENDPOINT, .kind = (op), .feature = FI_TAGGED, .address = (peer)
+#define TO(op, peer) BLANK, ROUTE(op, peer)
 
 static const struct fi_msg_tagged *altered(struct fi_msg_tagged *msg, struct pieces pieces,
                                            void *context)
@@ -14,13 +14,18 @@ static const struct fi_msg_tagged *altered(struct fi_msg_tagged *msg, struct pie
     return msg;
 }
 
-HOT static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
-                               uint64_t tag, uint64_t ignore, void *context)
+static ssize_t receive_one(struct fid_ep *ep, void *buf, size_t len, void *desc, fi_addr_t from,
+                           uint64_t tag, uint64_t ignore, void *context)
 {
+    const uint32_t site = SITE("fi_trecv");
+    struct express e = {ROUTE(RL_OP_RECV, from), .bytes = len, .context = context, .tag = tag,
+                        .ignore = ignore};
+    if (EXPRESS(e, site, REAL->recv(ep, buf, len, desc, from, tag, ignore, e.context)))
+        return 0;
     struct transfer t = {TO(RL_OP_RECV, from), .result = ONE(buf, len), .tag = tag,
                          .ignore = ignore,     .context = context,      DESCRIBED(desc)};
-    return RELAY(t, "fi_trecv",
-                 REAL->recv(ep, BASE(t.result), len, desc, from, tag, ignore, t.context));
+    return RELAY_FROM(t, site,
+                      REAL->recv(ep, BASE(t.result), len, desc, from, tag, ignore, t.context));
 }
 
 static ssize_t receive_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
@@ -47,12 +52,16 @@ static ssize_t receive_described(struct fid_ep *ep, const struct fi_msg_tagged *
     return RELAY(t, "fi_trecvmsg", REAL->recvmsg(ep, altered(&copy, t.result, t.context), flags));
 }
 
-HOT static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc,
-                            fi_addr_t to, uint64_t tag, void *context)
+static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *desc, fi_addr_t to,
+                        uint64_t tag, void *context)
 {
+    const uint32_t site = SITE("fi_tsend");
+    struct express e = {ROUTE(RL_OP_SEND, to), .bytes = len, .context = context, .tag = tag};
+    if (EXPRESS(e, site, REAL->send(ep, buf, len, desc, to, tag, e.context)))
+        return 0;
     struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context,
                          DESCRIBED(desc)};
-    return RELAY(t, "fi_tsend", REAL->send(ep, BASE(t.data), len, desc, to, tag, t.context));
+    return RELAY_FROM(t, site, REAL->send(ep, BASE(t.data), len, desc, to, tag, t.context));
 }
 
 static ssize_t send_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
@@ -85,11 +94,14 @@ static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, vo
                  REAL->senddata(ep, BASE(t.data), len, desc, data, to, tag, t.context));
 }
 
-HOT static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to,
-                          uint64_t tag)
+static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to, uint64_t tag)
 {
+    const uint32_t site = SITE("fi_tinject");
+    struct express e = {ROUTE(RL_OP_SEND, to), .form = INJECTS, .bytes = len, .tag = tag};
+    if (EXPRESS(e, site, REAL->inject(ep, buf, len, to, tag)))
+        return 0;
     struct transfer t = {TO(RL_OP_SEND, to), .form = INJECTS, .data = ONE(buf, len), .tag = tag};
-    return RELAY(t, "fi_tinject", REAL->inject(ep, buf, len, to, tag));
+    return RELAY_FROM(t, site, REAL->inject(ep, buf, len, to, tag));
 }
 
 static ssize_t inject_with_data(struct fid_ep *ep, const void *buf, size_t len, uint64_t data,

@@ -40,12 +40,6 @@ static bool can_follow(const struct transfer *transfer)
            (!side->is_selective || (transfer->flags & FI_COMPLETION));
 }
 
-static bool names_peer(const struct transfer *transfer)
-{
-    return transfer->kind != RL_OP_RECV ||
-           ((transfer->endpoint->caps & FI_DIRECTED_RECV) && transfer->address != FI_ADDR_UNSPEC);
-}
-
 /* The lock is held up to end_transfer, or another thread could read the completion too soon. */
 bool begin_transfer(struct transfer *transfer, struct attempt *attempt)
 {
@@ -56,7 +50,7 @@ bool begin_transfer(struct transfer *transfer, struct attempt *attempt)
     attempt->bytes = payload_of(transfer);
     attempt->buffer = payload_pieces(transfer)->count > 0 ? BASE(*payload_pieces(transfer)) : NULL;
     lock_records();
-    if (names_peer(transfer))
+    if (names_peer(transfer->endpoint, transfer->kind, transfer->address))
         attempt->peer = peer_at(transfer->endpoint, transfer->address);
     check_transfer(transfer, attempt);
     if (transfer->targets != NULL)
@@ -65,7 +59,9 @@ bool begin_transfer(struct transfer *transfer, struct attempt *attempt)
         end_transfer(transfer, attempt, -FI_EAGAIN);
         return false;
     }
-    attempt->operation = can_follow(transfer) ? new_operation(transfer) : NULL;
+    attempt->operation = can_follow(transfer)
+                             ? new_operation(transfer->endpoint, transfer->kind, transfer->context)
+                             : NULL;
     if (attempt->operation != NULL) {
         if (rl_strict())
             attempt->operation->loans = lend(transfer, attempt->operation, attempt->site);
@@ -79,9 +75,7 @@ static struct rl_op describe(const struct transfer *transfer, const struct attem
     const int rank = rank_of(transfer->endpoint, attempt->peer);
     return (struct rl_op){.api = RL_API_OFI,
                           .kind = transfer->kind,
-                          .channel = transfer->feature == FI_MSG      ? RL_CHANNEL_OFI_MESSAGE
-                                     : transfer->feature == FI_TAGGED ? RL_CHANNEL_OFI_TAG
-                                                                      : RL_CHANNEL_UNKNOWN,
+                          .channel = channel_for(transfer->feature),
                           .peer = transfer->kind == RL_OP_RECV && rank < 0 ? RL_PEER_ANY : rank,
                           .tag = transfer->targets != NULL ? attempt->offset : transfer->tag,
                           .ignore = transfer->ignore,
@@ -119,6 +113,18 @@ static void note_persistence(const struct transfer *transfer, const struct attem
     }
 }
 
+/* A refusal sends every call the long way, where its retry is recognised. */
+static void vet(const struct transfer *transfer, const struct attempt *attempt)
+{
+    struct endpoint *endpoint = transfer->endpoint;
+    if (refusal_count > 0)
+        endpoint->vetted = 0;
+    else if (!rl_strict() && transfer->targets == NULL && transfer->form != GIVES_FLAGS &&
+             endpoint->prefix_bytes == 0 && !(transfer->flags & FI_FENCE) &&
+             (transfer->form == INJECTS || attempt->operation != NULL))
+        endpoint->vetted |= form_bit(transfer->feature, transfer->kind, transfer->form);
+}
+
 ssize_t end_transfer(const struct transfer *transfer, struct attempt *attempt, ssize_t result)
 {
     if (attempt->site == 0)
@@ -127,6 +133,7 @@ ssize_t end_transfer(const struct transfer *transfer, struct attempt *attempt, s
     if (result == 0)
         record(transfer, attempt);
     note_answer(transfer, attempt, result);
+    vet(transfer, attempt);
     if (result != 0 && attempt->operation != NULL) {
         write_off(attempt->operation->loans, attempt->site);
         free_operation(attempt->operation);

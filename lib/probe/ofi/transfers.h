@@ -86,9 +86,10 @@ struct attempt {
 };
 
 /* Makes `call` unless --strict turns it away. */
-#define RELAY(transfer, name, call)                                   \
+#define RELAY(transfer, name, call) RELAY_FROM(transfer, SITE(name), call)
+#define RELAY_FROM(transfer, known_site, call)                        \
     __extension__({                                                   \
-        struct attempt attempt_ = {.site = SITE(name)};               \
+        struct attempt attempt_ = {.site = (known_site)};             \
         begin_transfer(&(transfer), &attempt_)                        \
             ? end_transfer(&(transfer), &attempt_, IN_PROVIDER(call)) \
             : -FI_EAGAIN;                                             \
@@ -106,6 +107,24 @@ static inline struct side *side_of(const struct transfer *transfer)
 {
     return transfer->kind == RL_OP_RECV ? &transfer->endpoint->receive
                                         : &transfer->endpoint->transmit;
+}
+
+static inline bool names_peer(const struct endpoint *endpoint, enum rl_op_kind kind,
+                              fi_addr_t address)
+{
+    return kind != RL_OP_RECV || ((endpoint->caps & FI_DIRECTED_RECV) && address != FI_ADDR_UNSPEC);
+}
+
+static inline uint64_t channel_for(uint64_t feature)
+{
+    return feature == FI_MSG      ? RL_CHANNEL_OFI_MESSAGE
+           : feature == FI_TAGGED ? RL_CHANNEL_OFI_TAG
+                                  : RL_CHANNEL_UNKNOWN;
+}
+
+static inline uint32_t form_bit(uint64_t feature, enum rl_op_kind kind, enum form form)
+{
+    return (kind == RL_OP_RECV ? 1U : form == INJECTS ? 2U : 4U) << (feature == FI_TAGGED ? 3 : 0);
 }
 
 /*
@@ -127,7 +146,7 @@ struct operation {
 };
 
 /* operations.c. The caller holds the lock. */
-struct operation *new_operation(const struct transfer *transfer);
+struct operation *new_operation(struct endpoint *endpoint, enum rl_op_kind kind, void *context);
 extern size_t operation_count;
 void free_operation(struct operation *operation);
 struct operation *operation_at(void *context); /* NULL if the context is not the probe's */
@@ -158,6 +177,7 @@ void *original_of(const struct loans *loans, void *address); /* of what may be a
 
 /* landing.c: what the program can know of its writes. */
 void note_ordering(const struct transfer *transfer, const struct attempt *attempt);
+void note_send(const struct endpoint *endpoint, struct peer *peer);
 void note_landing(const struct operation *operation);
 void note_empty_read(void);
 void end_writes(const struct endpoint *endpoint);

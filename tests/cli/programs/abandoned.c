@@ -138,5 +138,13 @@ SCENARIO(past_the_probe)
     MPI_Send(&rank, 1, MPI_INT, right, 0, WORLD);
     MPI_Wait(&request, IGNORE);
     EXPECT(in[0] == left);
+    (rank == 0 ? PMPI_Allreduce : MPI_Allreduce)(&size, in, 1, MPI_INT, MPI_SUM, WORLD);
+    MPI_Win window;
+    (rank == 0 ? PMPI_Win_create : MPI_Win_create)(in, 8, 4, MPI_INFO_NULL, WORLD, &window);
+    PMPI_Win_fence(0, window);
+    MPI_Put(&rank, 1, MPI_INT, right, 1, 1, MPI_INT, window);
+    PMPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+    EXPECT(in[0] == size * size && in[1] == left);
 }
 #endif
