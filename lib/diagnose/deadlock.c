@@ -190,15 +190,23 @@ static void cite_lock_holder(const struct knot *knot, struct rl_finding *finding
                     "has taken the lock here");
 }
 
-/* The receiver is in MPI_Finalize, so the hang is only how --strict shows a message too many. */
-static struct rl_finding *surplus_message(const struct knot *knot)
+/* The other rank is in MPI_Finalize, so the hang is only how a call too many shows. */
+static struct rl_finding *surplus_call(const struct knot *knot)
 {
-    const struct rl_obstacle *obstacle = &knot->obstacles[knot->ranks[0]];
-    const struct rl_op *theirs = knot->obstacles[obstacle->rank].op;
-    if (knot->is_cycle || obstacle->op->kind != RL_OP_SEND || obstacle->op->api != RL_API_MPI ||
-        theirs == NULL || theirs->channel != RL_CHANNEL_LIFETIME || anyone_receives(knot))
+    const int rank = knot->ranks[0], other = knot->obstacles[rank].rank;
+    const struct rl_op *ours = knot->obstacles[rank].op, *theirs = knot->obstacles[other].op;
+    if (knot->is_cycle || ours->api != RL_API_MPI || theirs == NULL ||
+        theirs->channel != RL_CHANNEL_LIFETIME)
         return NULL;
-    return rl_unreceived_finding(knot->ranks[0], obstacle->rank, obstacle->op->tag);
+    if (ours->kind == RL_OP_SEND && !anyone_receives(knot))
+        return rl_unreceived_finding(rank, other, ours->tag);
+    if (ours->kind != RL_OP_COLLECTIVE || ours->channel == RL_CHANNEL_LIFETIME)
+        return NULL;
+    struct rl_finding *finding =
+        rl_finding_new("collective-mismatch", "rank %d calls %s, but rank %d never does", rank,
+                       rl_model_site(knot->model, rank, ours->site)->name, other);
+    finding->advice = advise(knot);
+    return finding;
 }
 
 struct rl_finding *rl_deadlock(const struct rl_model *model)
@@ -208,7 +216,7 @@ struct rl_finding *rl_deadlock(const struct rl_model *model)
     if (rl_find_stuck(model, knot->obstacles) == 0)
         return NULL;
     trace_knot(knot);
-    struct rl_finding *finding = surplus_message(knot);
+    struct rl_finding *finding = surplus_call(knot);
     if (finding == NULL) {
         finding = headline(knot);
         finding->advice = advise(knot);

@@ -33,8 +33,13 @@ expect() {
     expect deadlock hangs.c one_message_two_receives
     says "for the MPI_Irecv of line"
     expect deadlock hangs.c wildcard
-    expect deadlock hangs.c missing_from_barrier
+    expect deadlock hangs.c late_for_barrier
     says "waits for rank 2 to call MPI_Barrier"
+}
+
+@test "a rank that finishes without a collective is a collective-mismatch" {
+    expect collective-mismatch hangs.c missing_from_barrier
+    says "rank 0 calls MPI_Barrier, but rank 2 never does"
 }
 
 @test "a deadlock among some ranks is reported in world ranks while the others run" {

@@ -64,6 +64,10 @@ static inline bool rl_stands_by(const struct rl_collective *collective)
 /* Tells the others of this rank's call, and compares it with those that they have begun. */
 void rl_announce(struct rl_collective *collective, bool blocks);
 
+/* For a non-blocking one, and after MPI_Finalize. */
+void rl_remember_started(const struct rl_op *op, const char *name);
+void rl_report_absentees(void);
+
 /* Once everyone has met: what this rank expects must be what the others give it. */
 void rl_check_shares(const struct rl_collective *collective);
 

@@ -53,6 +53,8 @@ static struct rl_request *begin_request(struct rl_collective *collective)
     }
     rl_require_two_buffers(collective);
     rl_request_enter(&collective->call, collective->site, request);
+    if (rl_strict())
+        rl_remember_started(&request->pending.op, collective->name);
     return request;
 }
 

@@ -1,5 +1,5 @@
 /* Start-up, shut-down, and the local calls that a stage's rule may ask about. */
-#include "probe/mpi/probe.h"
+#include "probe/mpi/agreement.h"
 #include "trace/stamps.h"
 
 #include <stdio.h>
@@ -124,6 +124,7 @@ int MPI_Finalize(void)
     if (ending.call.site != 0)
         rl_leave(&ending.call, &ending.pending, 1);
     rl_mpi_running = false;
+    rl_report_absentees();
     rl_report_leaks(); /* only now, because callbacks may free things inside MPI_Finalize */
     rl_raise_flags(RL_STATE_FINALISED);
     return result;

@@ -70,3 +70,10 @@ SCENARIO(polling)
     for (int done = 0; !done && MPI_Wtime() < 50;)
         MPI_Test(&request, &done, IGNORE); /* <polling> */
 }
+
+SCENARIO(late_for_barrier)
+{
+    if (rank == 2)
+        MPI_Recv(NULL, 0, MPI_INT, 0, 0, WORLD, IGNORE);
+    MPI_Barrier(WORLD); /* <late_for_barrier> */
+}

@@ -176,3 +176,13 @@ RULE(among_neighbours)
     wait_for(1);
     MPI_Comm_free(&line);
 }
+
+/* A root that only gives needs nobody in order to finish. */
+RULE(started_alone)
+{
+    if (rank == 2 && wrong)
+        return;
+    /* <started_alone collective-mismatch> */
+    MPI_Ibcast(ints, 1, MPI_INT, 0, WORLD, requests);
+    wait_for(1);
+}

@@ -66,7 +66,7 @@ RULE(started_by_some)
     if (rank == 2)
         usleep(700000);
     MPI_Ibarrier(WORLD, requests);
-    /* <started_by_some deadlock> */
+    /* <started_by_some collective-mismatch> */
     MPI_Wait(requests, IGNORE);
 }
 
