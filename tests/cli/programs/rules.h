@@ -21,7 +21,7 @@
 #endif
 
 static int rank, ints[64], more[64];
-static double reals[64];
+static double reals[64] __attribute__((unused));
 static MPI_Request requests[4];
 static void (*rules[64])(bool);
 static int rule_count;
