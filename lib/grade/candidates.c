@@ -1,0 +1,196 @@
+#include "grade/candidates.h"
+
+#include "launch/source.h"
+#include "model/model.h"
+
+/* Later ones win. Only within the best standing can there be a conflict. */
+enum standing {
+    NO_CANDIDATE,
+    OUR_SOLUTION, /* a workspace holds those that are open */
+    UNTOUCHED,
+    WORKED_ON,
+    CHOSEN,
+};
+
+static const char *base_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+static char *without(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+}
+
+/* Notepad adds ".txt", and a platform may turn a space or a hyphen into an underscore. */
+static char *folded(const char *path)
+{
+    g_autofree char *lower = g_strdelimit(g_ascii_strdown(base_of(path), -1), "_ ", '-');
+    return without("\\.txt$", lower);
+}
+
+/* A platform or a browser numbers a second upload: 4-ring-1.c, 4-ring (1).c. */
+static bool names_stage(const char *name, const struct rl_stage *stage)
+{
+    g_autofree char *wanted = folded(stage->file);
+    const size_t stem = (size_t)(strrchr(wanted, '.') - wanted);
+    if (strncmp(name, wanted, stem) != 0)
+        return false;
+    g_autofree char *ending = without("^(-\\d+|-?\\(\\d+\\))+", name + stem);
+    return strcmp(ending, wanted + stem) == 0;
+}
+
+bool rl_is_source_name(const char *path)
+{
+    return g_regex_match_simple("\\.(c|cu|cpp)(\\.txt)?$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+/* Of every lab, graded or not, so that one lab's file is never mistaken for a misnamed one. */
+static const GPtrArray *every_stage(void)
+{
+    static GPtrArray *stages;
+    if (stages != NULL)
+        return stages;
+    stages = g_ptr_array_new();
+    for (int number = 0; number <= RL_MAX_LAB; number++) {
+        const struct rl_lab *lab = rl_lab_get(number, NULL);
+        if (lab != NULL)
+            g_ptr_array_extend(stages, lab->stages, NULL, NULL);
+    }
+    return stages;
+}
+
+static GPtrArray *stages_named(const char *path, const GPtrArray *stages)
+{
+    g_autofree char *name = folded(path);
+    GPtrArray *named = g_ptr_array_new();
+    for (guint i = 0; i < stages->len; i++)
+        if (names_stage(name, stages->pdata[i]))
+            g_ptr_array_add(named, stages->pdata[i]);
+    return named;
+}
+
+bool rl_is_stage_name(const char *path)
+{
+    g_autoptr(GPtrArray) named = stages_named(path, every_stage());
+    return named->len > 0;
+}
+
+int rl_lab_in_path(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    for (guint i = g_strv_length(parts); i-- > 0;)
+        for (int number = 0; number <= RL_MAX_LAB; number++) {
+            const char *folder = rl_lab_folder(number);
+            if (folder != NULL && g_ascii_strncasecmp(parts[i], folder, strlen(folder)) == 0)
+                return number;
+        }
+    return -1;
+}
+
+void rl_refuse_entry(rl_student *student, enum rl_entry_type type, const char *origin)
+{
+    if (type == RL_ENTRY_LINK)
+        rl_student_note(student, true, "refused %s: it is a link, or no ordinary file", origin);
+    else if (type == RL_ENTRY_ESCAPE)
+        rl_student_note(student, true, "refused %s: its name leads out of the folder", origin);
+}
+
+bool rl_is_starter(const struct rl_stage *stage, const char *pool, const char *sha256)
+{
+    g_autofree char *path = g_build_filename(pool, sha256, NULL);
+    g_autofree char *starter_path = rl_starter_path(stage);
+    g_autofree char *text = rl_read_text(path, NULL), *starter = rl_read_text(starter_path, NULL);
+    return text != NULL && starter != NULL && strcmp(g_strchomp(text), g_strchomp(starter)) == 0;
+}
+
+static enum standing standing_of(const struct rl_candidate *candidate, const struct rl_stage *stage,
+                                 const char *pool)
+{
+    g_autofree char *solutions = g_strdup_printf("solutions/%s/", stage->lab->folder);
+    if (candidate->chosen)
+        return CHOSEN;
+    if (strstr(candidate->origin, solutions) != NULL)
+        return OUR_SOLUTION;
+    return rl_is_starter(stage, pool, candidate->sha256) ? UNTOUCHED : WORKED_ON;
+}
+
+/* The stages that a file may be meant for, given the folder that it lies in. */
+static GPtrArray *stages_for(const struct rl_candidate *candidate, const GPtrArray *stages)
+{
+    GPtrArray *named = stages_named(candidate->origin, stages);
+    g_autoptr(GPtrArray) anywhere = stages_named(candidate->origin, every_stage());
+    const int lab = anywhere->len > 1 ? rl_lab_in_path(candidate->origin) : -1;
+    for (guint i = named->len; lab >= 0 && i-- > 0;)
+        if (((const struct rl_stage *)named->pdata[i])->lab->number != lab)
+            g_ptr_array_remove_index(named, i);
+    return named;
+}
+
+/* Where two labs have a file of one name, the student's other files may show which is meant. */
+static const struct rl_stage **assign(rl_student *student, const GPtrArray *stages,
+                                      const GArray *candidates)
+{
+    const struct rl_stage **owners = g_new0(const struct rl_stage *, candidates->len + 1);
+    bool has_lab[RL_MAX_LAB + 1] = {false};
+    for (int round = 0; round < 2; round++)
+        for (guint i = 0; i < candidates->len; i++) {
+            const struct rl_candidate *candidate = &g_array_index(candidates, struct rl_candidate, i);
+            g_autoptr(GPtrArray) named = stages_for(candidate, stages);
+            const bool is_shared = named->len > 1;
+            for (guint k = named->len; round > 0 && is_shared && k-- > 0;)
+                if (!has_lab[((const struct rl_stage *)named->pdata[k])->lab->number])
+                    g_ptr_array_remove_index(named, k);
+            if (named->len == 1)
+                has_lab[(owners[i] = named->pdata[0])->lab->number] = true;
+            else if (round > 0 && is_shared)
+                rl_student_note(student, true, "left out %s: more than one lab has such a file",
+                                candidate->origin);
+        }
+    return owners;
+}
+
+static void choose_for(rl_student *student, const struct rl_stage *stage, const GPtrArray *best)
+{
+    const struct rl_candidate *first = best->pdata[0];
+    g_autoptr(GString) rivals = g_string_new("");
+    for (guint i = 1; i < best->len; i++) {
+        const struct rl_candidate *other = best->pdata[i];
+        if (strcmp(other->sha256, first->sha256) != 0)
+            g_string_append_printf(rivals, " and %s", other->origin);
+    }
+    if (rivals->len > 0) {
+        rl_student_note(student, true, "stage %s has files that differ, so none was taken: %s%s",
+                        stage->id, first->origin, rivals->str);
+        return;
+    }
+    const struct rl_taken taken = {g_strdup(stage->id),
+                                   g_build_filename("labs", stage->lab->folder, stage->file, NULL),
+                                   g_strdup(first->origin), g_strdup(first->sha256)};
+    g_array_append_val(student->taken, taken);
+}
+
+void rl_choose_files(rl_student *student, const GPtrArray *stages, const GArray *candidates,
+                     const char *pool)
+{
+    g_autofree const struct rl_stage **owners = assign(student, stages, candidates);
+    for (guint s = 0; s < stages->len; s++) {
+        g_autoptr(GPtrArray) best = g_ptr_array_new();
+        enum standing highest = NO_CANDIDATE;
+        for (guint i = 0; i < candidates->len; i++) {
+            struct rl_candidate *candidate = &g_array_index(candidates, struct rl_candidate, i);
+            if (owners[i] != stages->pdata[s])
+                continue;
+            const enum standing standing = standing_of(candidate, owners[i], pool);
+            if (standing > highest)
+                g_ptr_array_set_size(best, 0);
+            highest = MAX(highest, standing);
+            if (standing == highest)
+                g_ptr_array_add(best, candidate);
+        }
+        if (best->len > 0)
+            choose_for(student, stages->pdata[s], best);
+    }
+}

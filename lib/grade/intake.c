@@ -1,0 +1,248 @@
+#include "grade/intake.h"
+
+#include "grade/candidates.h"
+#include "launch/job.h"
+#include "launch/scratch.h"
+#include "launch/source.h"
+#include "model/model.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    READING_CPU_SECONDS = 60,
+    READING_MEBIBYTES = 2048,
+    MISNAMED_SHOWN = 5
+};
+
+struct search {
+    rl_student *student;
+    const char *pool;
+    GArray *candidates;
+    GPtrArray *misnamed;
+    bool chosen;
+    uint64_t unpacked;
+    unsigned entries;
+    GError *fault; /* the machine's */
+};
+
+static void open_up(struct search *search, GBytes *bytes, const char *origin, int depth);
+
+static uint64_t limit_for(const char *origin)
+{
+    return rl_archive_suffix(origin) > 0 ? RL_ARCHIVE_MEBIBYTES * RL_MEBIBYTE : RL_MAX_SOURCE_BYTES;
+}
+
+static bool fits(struct search *search, const char *origin, uint64_t size)
+{
+    if (size > limit_for(origin))
+        rl_student_note(search->student, true, "refused %s: it is larger than %d MiB", origin,
+                        (int)(limit_for(origin) / RL_MEBIBYTE));
+    return size <= limit_for(origin);
+}
+
+/* Whether to read a file. */
+static bool matters(struct search *search, const char *origin, uint64_t size)
+{
+    if (rl_archive_suffix(origin) > 0 || (rl_is_source_name(origin) && rl_is_stage_name(origin)))
+        return fits(search, origin, size);
+    /* A whole workspace holds checks and examples too, which nobody misnamed. */
+    if (rl_is_source_name(origin) && search->misnamed->len < MISNAMED_SHOWN &&
+        !g_regex_match_simple("(^|/)(check|lib|tests|tui|build)/", origin, 0, 0))
+        g_ptr_array_add(search->misnamed, g_strdup(origin));
+    return false;
+}
+
+static void take(struct search *search, GBytes *bytes, const char *origin, int depth)
+{
+    if (rl_archive_suffix(origin) > 0) {
+        open_up(search, bytes, origin, depth + 1);
+        return;
+    }
+    const struct rl_candidate candidate = {
+        g_strdup(origin), g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes), search->chosen};
+    g_autofree char *path = g_build_filename(search->pool, candidate.sha256, NULL);
+    const char *content = g_bytes_get_data(bytes, NULL);
+    if (search->fault == NULL)
+        g_file_set_contents_full(path, content != NULL ? content : "", (gssize)g_bytes_get_size(bytes),
+                                 G_FILE_SET_CONTENTS_CONSISTENT, 0600, &search->fault);
+    g_array_append_val(search->candidates, candidate);
+}
+
+static bool is_spent(const struct search *search)
+{
+    return search->entries > RL_MOST_ENTRIES ||
+           search->unpacked > RL_UNPACKED_MEBIBYTES * RL_MEBIBYTE;
+}
+
+static void open_up(struct search *search, GBytes *bytes, const char *origin, int depth)
+{
+    if (depth > RL_DEEPEST_ARCHIVE || g_bytes_get_size(bytes) == 0) {
+        rl_student_note(search->student, true, "refused %s: it is %s", origin,
+                        depth > RL_DEEPEST_ARCHIVE ? "inside too many archives" : "empty");
+        return;
+    }
+    g_autoptr(rl_archive) archive = rl_archive_of(bytes);
+    for (struct rl_entry entry; !is_spent(search) && rl_archive_next(archive, &entry);) {
+        g_autofree char *inner = g_strjoin("/", origin, entry.name, NULL);
+        search->entries++;
+        search->unpacked += MIN(entry.size, G_MAXUINT32);
+        if (entry.type != RL_ENTRY_ESCAPE && rl_is_clutter(entry.name))
+            continue;
+        rl_refuse_entry(search->student, entry.type, inner);
+        if (entry.type != RL_ENTRY_FILE || is_spent(search) || !matters(search, inner, entry.size))
+            continue;
+        g_autoptr(GBytes) content = rl_archive_read(archive, limit_for(inner));
+        if (content == NULL) {
+            rl_student_note(search->student, true, "cannot read %s: %s", inner,
+                            rl_archive_damage(archive));
+            continue;
+        }
+        search->unpacked += g_bytes_get_size(content) - MIN(entry.size, g_bytes_get_size(content));
+        if (fits(search, inner, g_bytes_get_size(content)))
+            take(search, content, inner, depth);
+    }
+    if (rl_archive_damage(archive) != NULL)
+        rl_student_note(search->student, true, "%s is damaged, or is no archive: %s", origin,
+                        rl_archive_damage(archive));
+}
+
+static int by_text(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+static void visit(struct search *search, const char *path, const char *origin);
+
+static void visit_folder(struct search *search, const char *path, const char *origin)
+{
+    g_autoptr(GError) why = NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, &why);
+    if (folder == NULL)
+        rl_student_note(search->student, true, "%s", why->message);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
+        if (!rl_is_clutter(name))
+            g_ptr_array_add(names, g_strdup(name));
+    g_clear_pointer(&folder, g_dir_close);
+    g_ptr_array_sort(names, by_text);
+    for (guint i = 0; i < names->len && !is_spent(search); i++) {
+        g_autofree char *name = rl_plain_name(names->pdata[i]);
+        g_autofree char *inner = g_build_filename(origin, name, NULL);
+        g_autofree char *child = g_build_filename(path, names->pdata[i], NULL);
+        visit(search, child, inner);
+    }
+}
+
+static void visit(struct search *search, const char *path, const char *origin)
+{
+    struct stat status;
+    search->entries++;
+    if (lstat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+        rl_refuse_entry(search->student, RL_ENTRY_LINK, *origin != '\0' ? origin : "the folder");
+    } else if (S_ISDIR(status.st_mode)) {
+        visit_folder(search, path, origin);
+    } else if (matters(search, origin, (uint64_t)status.st_size)) {
+        g_autoptr(GError) why = NULL;
+        g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &why);
+        g_autoptr(GBytes) bytes = file != NULL ? g_mapped_file_get_bytes(file) : NULL;
+        if (bytes != NULL)
+            take(search, bytes, origin, 0);
+        else
+            rl_student_note(search->student, true, "%s", why->message);
+    }
+}
+
+static void find_files(struct search *search, const GPtrArray *stages, const char *chosen)
+{
+    rl_student *student = search->student;
+    RL_EACH (const struct rl_source, source, student->sources)
+        if (!is_spent(search))
+            visit(search, source->path, source->name);
+    if (is_spent(search)) {
+        rl_student_note(student, true,
+                        "refused the submission: unpacked, it is more than %d MiB or %d files",
+                        RL_UNPACKED_MEBIBYTES, RL_MOST_ENTRIES);
+        g_array_set_size(search->candidates, 0);
+    }
+    search->chosen = true;
+    search->entries = 0;
+    search->unpacked = 0;
+    if (chosen != NULL && g_file_test(chosen, G_FILE_TEST_IS_DIR))
+        visit(search, chosen, "chosen by the instructor");
+    rl_choose_files(student, stages, search->candidates, search->pool);
+    for (guint i = 0; student->taken->len < stages->len && i < search->misnamed->len; i++)
+        rl_student_note(student, true, "left out %s: no stage has a file of that name",
+                        (const char *)search->misnamed->pdata[i]);
+    if (student->taken->len == 0 && !student->needs_attention)
+        rl_student_note(student, true, "the submission holds no stage file");
+}
+
+/* In a process of its own, so that no archive can crash or stall the reading of the others. */
+G_GNUC_NORETURN static void read_apart(rl_student *student, const GPtrArray *stages,
+                                       const char *chosen, const char *pool, int line)
+{
+    setrlimit(RLIMIT_CPU, &(struct rlimit){READING_CPU_SECONDS, READING_CPU_SECONDS});
+    setrlimit(RLIMIT_DATA,
+              &(struct rlimit){READING_MEBIBYTES * RL_MEBIBYTE, READING_MEBIBYTES * RL_MEBIBYTE});
+    struct search search = {.student = student,
+                            .pool = pool,
+                            .candidates = g_array_new(false, false, sizeof(struct rl_candidate)),
+                            .misnamed = g_ptr_array_new()};
+    find_files(&search, stages, chosen);
+    json_t *answer = search.fault != NULL ? json_pack("{ss}", "fault", search.fault->message)
+                                          : rl_student_to_json(student);
+    _exit(json_dumpfd(answer, line, 0) != 0);
+}
+
+bool rl_take_in(rl_student *student, const GPtrArray *stages, const char *chosen, const char *pool,
+                GError **error)
+{
+    int ends[2];
+    pid_t reader;
+    if (pipe(ends) < 0 || (reader = fork()) < 0)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot start a process: %s", g_strerror(errno));
+    if (reader == 0)
+        read_apart(student, stages, chosen, pool, ends[1]);
+    close(ends[1]);
+    FILE *line = fdopen(ends[0], "r");
+    json_auto_t *answer = json_loadf(line, 0, NULL);
+    fclose(line);
+    if (rl_interrupted)
+        kill(reader, SIGKILL);
+    waitpid(reader, NULL, 0);
+    const char *fault = json_string_value(json_object_get(answer, "fault"));
+    if (fault != NULL)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", fault);
+    g_autoptr(rl_student) read = rl_student_from_json(answer);
+    if (read == NULL) {
+        rl_student_note(student, true, "refused the submission: it could not be unpacked");
+        return rl_check_interrupt(error);
+    }
+    g_array_unref(student->taken);
+    g_ptr_array_unref(student->notes);
+    student->taken = g_array_ref(read->taken);
+    student->notes = g_ptr_array_ref(read->notes);
+    student->needs_attention = read->needs_attention;
+    return rl_check_interrupt(error);
+}
+
+bool rl_lay_out(const rl_student *student, const GPtrArray *stages, const char *pool,
+                const char *folder, GError **error)
+{
+    for (guint i = 0; i < stages->len; i++) {
+        const struct rl_taken *taken = rl_student_file(student, stages->pdata[i]);
+        if (taken == NULL)
+            continue;
+        g_autofree char *from = g_build_filename(pool, taken->sha256, NULL);
+        g_autofree char *to = g_build_filename(folder, taken->file, NULL);
+        g_autofree char *lab = g_path_get_dirname(to);
+        g_mkdir_with_parents(lab, 0777);
+        if (!rl_copy_file(from, to, error))
+            return false;
+    }
+    return true;
+}
