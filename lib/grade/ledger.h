@@ -1,0 +1,36 @@
+/* The folder of results, and grading.json in it (docs/formats.md). */
+#ifndef RL_GRADE_LEDGER_H
+#define RL_GRADE_LEDGER_H
+
+#include "grade/sitting.h"
+
+#define RL_LEDGER_FILE "grading.json"
+
+/* What the last finished run left. Every list is empty in a new folder. */
+typedef struct rl_ledger {
+    char *folder;
+    int lock;
+    GArray *seeds;
+    json_t *tests;
+    GPtrArray *students;
+} rl_ledger;
+
+/* Makes the folder if need be, and keeps other graders out of it. Refuses one with other things. */
+rl_ledger *rl_ledger_open(const char *folder, GError **error);
+void rl_ledger_free(rl_ledger *ledger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_ledger, rl_ledger_free)
+
+/* In a new folder, stores the seeds, so that an interrupted run resumes on the same. */
+bool rl_ledger_begin(const rl_ledger *ledger, const GArray *seeds, GError **error);
+bool rl_ledger_write(const rl_ledger *ledger, const struct rl_exam *exam, const GPtrArray *students,
+                     GError **error);
+
+bool rl_ledger_has_lab(const rl_ledger *ledger, int number);
+
+/* Whether its marks are for these very seeds and tests, so that they can stand beside new ones. */
+bool rl_ledger_matches(const rl_ledger *ledger, const struct rl_exam *exam);
+
+/* As rl_score, for one of the ledger's own students. `stage` is an id, or NULL. */
+double rl_ledger_score(const rl_ledger *ledger, const rl_student *student, const char *stage);
+
+#endif
