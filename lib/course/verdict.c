@@ -161,15 +161,16 @@ static void note_result(struct rl_progress *progress, void *context)
     }
 }
 
-static bool keep_trace(const char *trace, GError **error)
+static bool keep_trace(const char *trace, const struct rl_check_options *options, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(trace, false, NULL);
-    if (file == NULL)
+    if (!g_file_test(trace, G_FILE_TEST_EXISTS))
         return true; /* nothing ran */
+    if (options->trace != NULL && !rl_copy_file(trace, options->trace, error))
+        return false;
+    if (!is_students(options))
+        return true;
     g_autofree char *path = rl_state_path(RL_LAST_TRACE, error);
-    return path != NULL && g_file_set_contents_full(path, g_mapped_file_get_contents(file),
-                                                    (gssize)g_mapped_file_get_length(file),
-                                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+    return path != NULL && rl_copy_file(trace, path, error);
 }
 
 /* Only the latest pass is remembered, so one file for each stage is enough. */
@@ -208,7 +209,7 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
 {
     rl_verdict *verdict = work->verdict;
     const struct rl_stage *stage = verdict->stage;
-    const bool keeps_trace = is_students(options);
+    const bool keeps_trace = is_students(options) || options->trace != NULL;
     const bool earns_part = stage->traffic_percent > 0 && !options->all_or_nothing;
     verdict->only_traffic = false;
     g_autoptr(rl_attempt) attempt = rl_attempt_build(verdict, work->text, error);
@@ -228,7 +229,7 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
             return false;
         /* The launch worth replaying is the one that failed, or else the most telling. */
         if ((i == 0 || is_lost(verdict) || verdict->only_traffic != had_failed) &&
-            !keep_trace(trace, error))
+            !keep_trace(trace, options, error))
             return false;
     }
     conclude_from_findings(verdict);
@@ -245,7 +246,7 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     /* Nobody should write an answer first, and only then hear that it cannot run. */
     const char *lack = rl_stage_lacks(stage);
     if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG && lack == NULL) ||
-        (work.verdict->result == RL_PASSED && !options->has_seed && !work.failed_since &&
+        (work.verdict->result == RL_PASSED && !options->has_seed && options->trace == NULL && !work.failed_since &&
          recall_exhibit(work.verdict)))
         return g_steal_pointer(&work.verdict);
 

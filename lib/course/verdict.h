@@ -45,9 +45,13 @@ const char *rl_result_name(enum rl_result result);
 #define RL_MAX_SEED ((UINT64_C(1) << 53) - 1)
 uint64_t rl_fresh_seed(void);
 
+/* A grader's seed comes this way, since anybody can read a command line. No text then shows it. */
+#define RL_ENV_SEED "RANKLAB_SEED"
+
 struct rl_check_options {
     bool solution;
     const char *from; /* a folder laid out as labs/, or NULL */
+    const char *trace; /* where to save one, or NULL */
     bool has_seed;
     uint64_t seed;
     bool all_or_nothing; /* ignore the part that course.ini gives for the wrong traffic */

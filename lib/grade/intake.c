@@ -110,11 +110,6 @@ static void open_up(struct search *search, GBytes *bytes, const char *origin, in
                         rl_archive_damage(archive));
 }
 
-static int by_text(const void *first, const void *second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
 static void visit(struct search *search, const char *path, const char *origin);
 
 static void visit_folder(struct search *search, const char *path, const char *origin)
@@ -128,7 +123,7 @@ static void visit_folder(struct search *search, const char *path, const char *or
         if (!rl_is_clutter(name))
             g_ptr_array_add(names, g_strdup(name));
     g_clear_pointer(&folder, g_dir_close);
-    g_ptr_array_sort(names, by_text);
+    g_ptr_array_sort(names, rl_by_text);
     for (guint i = 0; i < names->len && !is_spent(search); i++) {
         g_autofree char *name = rl_plain_name(names->pdata[i]);
         g_autofree char *inner = g_build_filename(origin, name, NULL);

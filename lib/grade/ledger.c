@@ -170,7 +170,7 @@ double rl_ledger_score(const rl_ledger *ledger, const rl_student *student, const
 {
     double points = 0;
     for (guint i = 0; i < student->marks->len; i++) {
-        const struct rl_mark *mark = &g_array_index(student->marks, struct rl_mark, i);
+        const struct rl_mark *mark = rl_mark_at(student, i);
         if (stage != NULL && strcmp(stage_of(ledger, i), stage) != 0)
             continue;
         if (mark->outcome == RL_NOT_GRADED)

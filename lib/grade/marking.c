@@ -12,7 +12,8 @@
 
 /* Under a deadline, a test that hangs must leave this much for each that is still to come. */
 enum {
-    RESERVED_SECONDS = 20
+    RESERVED_SECONDS = 20,
+    FAIR_SECONDS = 90 /* but a right answer must not be cut short for their sake */
 };
 
 struct task {
@@ -26,7 +27,8 @@ static double seconds_for(const struct rl_exam *exam, unsigned tasks_left)
     if (exam->deadline == 0)
         return 0;
     const double left = ((double)exam->deadline - (double)rl_now()) / RL_SECOND;
-    return MAX(1, MAX(left / tasks_left, left - RESERVED_SECONDS * (tasks_left - 1.0)));
+    const double share = MAX(left / tasks_left, left - RESERVED_SECONDS * (tasks_left - 1.0));
+    return MAX(1, MAX(share, MIN(left, FAIR_SECONDS)));
 }
 
 static pid_t start_worker(const struct rl_exam *exam, const struct task *task, unsigned tasks_left)
@@ -66,7 +68,7 @@ static void run_together(const struct rl_exam *exam, const GArray *tasks,
 
 static bool has_time(const struct rl_exam *exam, unsigned tasks_left)
 {
-    return exam->deadline == 0 || seconds_for(exam, tasks_left) > 4 * RESERVED_SECONDS;
+    return exam->deadline == 0 || seconds_for(exam, tasks_left) > FAIR_SECONDS;
 }
 
 /*
@@ -159,7 +161,7 @@ double rl_score(const rl_rubric *rubric, const rl_student *student, const struct
 {
     double points = 0;
     for (guint i = 0; i < rubric->tests->len; i++) {
-        const struct rl_mark *mark = &g_array_index(student->marks, struct rl_mark, i);
+        const struct rl_mark *mark = rl_mark_at(student, i);
         if (stage != NULL && rl_test_at(rubric, i)->stage != stage)
             continue;
         if (mark->outcome == RL_NOT_GRADED)

@@ -270,11 +270,6 @@ static bool read_archive(struct roster *roster, const char *path, GError **error
     return report_damage(archive, path, error);
 }
 
-static int by_name(const void *first, const void *second)
-{
-    return strcmp((*(rl_student *const *)first)->name, (*(rl_student *const *)second)->name);
-}
-
 GPtrArray *rl_roster_read(const char *submissions, const char *spool, GPtrArray *strays,
                           GError **error)
 {
@@ -292,6 +287,6 @@ GPtrArray *rl_roster_read(const char *submissions, const char *spool, GPtrArray 
                        "%s holds no submissions: they are a folder or an archive for each student, "
                        "or files named as Canvas or Moodle names them",
                        submissions);
-    g_ptr_array_sort(students, by_name);
+    g_ptr_array_sort(students, rl_by_student_name);
     return done ? g_steal_pointer(&students) : NULL;
 }

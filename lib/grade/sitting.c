@@ -202,6 +202,13 @@ static void read_paper(paper *sat, const struct rl_test *test, const char *tap,
                     (sat->report != NULL && test->added && has_line("^no-progress", sat->report));
 }
 
+static void run_out_of_time(paper *sat)
+{
+    sat->mark = rl_mark_of(RL_TEST_FAILED, "timeout",
+                           "timeout: the autograder's time ran out. A stage that hangs uses up the time of those after it");
+    sat->doubtful = false;
+}
+
 static bool sit_once(paper *sat, const struct rl_exam *exam, const struct rl_test *test,
                      const rl_student *student, uint64_t seed, double seconds, GError **error)
 {
@@ -230,8 +237,7 @@ static bool sit_once(paper *sat, const struct rl_exam *exam, const struct rl_tes
     if (sat->mark.outcome != RL_TEST_PASSED && rl_now() - start >= slow * RL_SECOND)
         sat->doubtful = true;
     if (outcome.end == RL_JOB_OUT_OF_TIME && seconds > 0)
-        sat->mark = rl_mark_of(RL_TEST_FAILED, "timeout",
-                               "timeout: it used up its share of the autograder's time");
+        run_out_of_time(sat);
     sat->mark.seed = seed;
     return true;
 }
@@ -269,7 +275,9 @@ void rl_sit(const struct rl_exam *exam, const struct rl_test *test, const rl_stu
         g_autoptr(GError) fault = NULL;
         const uint64_t seed = seed_for(g_array_index(exam->seeds, uint64_t, i), test->stage);
         const double left = seconds > 0 ? MAX(1, seconds - (double)(rl_now() - start) / RL_SECOND) : 0;
-        if (!sit_once(&sat, exam, test, student, seed, left, &fault)) {
+        if (exam->deadline != 0 && rl_now() >= exam->deadline) {
+            run_out_of_time(&sat);
+        } else if (!sit_once(&sat, exam, test, student, seed, left, &fault)) {
             sat.mark = rl_mark_of(RL_NOT_GRADED, "", fault->message);
             sat.doubtful = true;
         }

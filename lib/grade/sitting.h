@@ -10,10 +10,10 @@
 
 struct rl_exam {
     const rl_rubric *rubric;
-    const GArray *seeds;  /* uint64_t */
-    const char *versions; /* of ranklab, its stack and its tools */
-    const char *pool;     /* students' files, by hash */
-    const char *store;    /* marks, by key */
+    GArray *seeds;  /* uint64_t */
+    char *versions; /* of ranklab, its stack and its tools */
+    char *pool;     /* students' files, by hash */
+    char *store;    /* marks, by key */
     char **environment;   /* for whatever runs a student's code */
     int jobs;
     uint64_t deadline; /* by rl_now, or 0 */

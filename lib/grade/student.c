@@ -74,6 +74,11 @@ rl_student *rl_student_named(const GPtrArray *students, const char *name)
     return NULL;
 }
 
+int rl_by_student_name(const void *first, const void *second)
+{
+    return strcmp((*(rl_student *const *)first)->name, (*(rl_student *const *)second)->name);
+}
+
 const struct rl_taken *rl_student_file(const rl_student *student, const struct rl_stage *stage)
 {
     RL_EACH (const struct rl_taken, taken, student->taken)

@@ -61,6 +61,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_student, rl_student_free)
 GPtrArray *rl_student_list_new(void);
 rl_student *rl_student_named(const GPtrArray *students, const char *name);
 
+/* For sorting such a list. */
+int rl_by_student_name(const void *first, const void *second);
+
+#define rl_mark_at(student, index) (&g_array_index((student)->marks, struct rl_mark, index))
+
 /* NULL if no file was taken for the stage. */
 const struct rl_taken *rl_student_file(const rl_student *student, const struct rl_stage *stage);
 

@@ -52,6 +52,33 @@ bool rl_copy_file(const char *from, const char *to, GError **error)
                                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
+static void add_files(GPtrArray *files, const char *root, const char *within)
+{
+    g_autofree char *folder = g_build_filename(root, within, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *relative = g_build_filename(within, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(files, g_steal_pointer(&relative));
+        else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            add_files(files, root, relative);
+    }
+}
+
+int rl_by_text(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+GPtrArray *rl_files_under(const char *folder)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    add_files(files, folder, "");
+    g_ptr_array_sort(files, rl_by_text);
+    return files;
+}
+
 void rl_detach(const char *name)
 {
     setsid();

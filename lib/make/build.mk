@@ -17,7 +17,7 @@ API_SOURCES := $(call sources,$(foreach api,$(APIS),lib/probe/$(api) lib/comm/$(
 REFERENCE_SOURCES := $(call sources,$(addprefix lib/,$(REFERENCES)))
 SOLO_SOURCES := $(call sources,lib/boot/solo)
 SHIM_SOURCES := $(call sources,lib/shim)
-ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course)
+ENGINE_SOURCES := $(call sources,lib/model lib/diagnose lib/launch lib/judge lib/course lib/grade)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) \
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \

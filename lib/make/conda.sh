@@ -115,7 +115,8 @@ packages_for() {
     clang) echo 'clangxx>=14,<23' ;;
     bats) echo bats-core ;;
     pgrep) echo procps-ng ;;
-    gdb | jq | tmux | shellcheck) echo "$1" ;;
+    bwrap) echo bubblewrap ;;
+    gdb | jq | tmux | shellcheck | zip | unzip) echo "$1" ;;
     *) give_up "The conda stack does not offer $1. Put it on the PATH, and run make again." ;;
     esac
 }

@@ -105,6 +105,10 @@ rank_cflags=$(cflags $rank_libraries)
 conda_dir=${STACK:+$STACK_DIR}
 [ -z "$conda_dir" ] || [ ! -x "$conda_dir/bin/$cc" ] || cc=$conda_dir/bin/$cc
 
+# Only `grade --gradebook` needs libcsv, which conda-forge does not have.
+csv_libs=
+[ -n "$conda_dir" ] || ! echo '#include <csv.h>' | "$cc" -E - >/dev/null 2>&1 || csv_libs=-lcsv
+
 mkdir -p "$build"
 cat >"$build/config.h" <<END
 #define RL_CC "$cc"
@@ -126,6 +130,7 @@ cat >"$build/config.h" <<END
 #define RL_UCP_FOLDER "$(folder_of ucx)"
 #define RL_UCC_FOLDER "$(folder_of ucc)"
 #define RL_STACK_PROGRAMS "${conda_dir:+$conda_dir/bin}"
+${csv_libs:+#define RL_HAS_CSV}
 #define RL_MPI_MAJOR ${mpi_version%%.*}
 #define RL_STACK "$stack, $(basename "$cc") $("$cc" -dumpversion)"
 END
@@ -134,7 +139,7 @@ END
 cat >"$build/config.mk" <<END
 CC := $cc
 HOST_CFLAGS := $(cflags $host_libraries)
-HOST_LIBS := $(libs $host_libraries)
+HOST_LIBS := $(libs $host_libraries) $csv_libs
 RANK_CFLAGS := $rank_cflags
 APIS :=$apis
 LIBS_ucp := ${ucp_libs#* }

@@ -7,7 +7,7 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
     -o -name '*.cuh') $(wildcard labs/*/lab.h)
 
 test: all
-	@sh lib/make/setup.sh test cuda other-clang apis peers mpi-suites
+	@sh lib/make/setup.sh test sandbox cuda other-clang apis peers mpi-suites
 	@$(MAKE) $(BUILD)/tests/unit
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 

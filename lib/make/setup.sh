@@ -77,6 +77,18 @@ survey() {
             program tmux tmux
             $conda || program ip iproute2
             program xmllint libxml2-utils
+            program zip zip
+            program unzip unzip
+            ;;
+        grading)
+            program bats bats
+            program jq jq
+            ;;
+        sandbox)
+            program bwrap bubblewrap
+            ;;
+        sheets)
+            $conda || header csv.h libcsv-dev
             ;;
         apis)
             library ucx libucx-dev

@@ -33,11 +33,11 @@ $(BUILD)/config.mk: FORCE
 endif
 
 $(BUILD)/config.mk: lib/make/configure.sh lib/make/setup.sh $(if $(STACK),lib/make/conda.sh)
-	@sh lib/make/setup.sh --wanted core apis
+	@sh lib/make/setup.sh --wanted core apis $(if $(STACK),,sheets grading sandbox)
 	@sh lib/make/setup.sh core
 	@sh lib/make/configure.sh $(BUILD)
 	@echo 'Building ranklab$(if $(STACK), as $(RANKLAB)). This happens once.'
 
 .PHONY: stack
 stack:
-	@sh lib/make/setup.sh core apis cuda debug peers
+	@sh lib/make/setup.sh core apis cuda debug peers grading sandbox

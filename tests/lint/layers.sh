@@ -26,7 +26,8 @@ declare -A allowed=(
     [lib/diagnose]="base|trace|model|diagnose|$host"
     [lib/launch]="base|trace|model|launch|$host"
     [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
-    [tui]="base|trace|model|diagnose|launch|course|cli|dash|$host"
+    [lib/grade]="base|model|launch|course|grade|$host"
+    [tui]="base|trace|model|diagnose|launch|course|grade|cli|dash|$host"
     [labs]='mpi|ucp|ucc|rdma|cuda'
     [solutions]='mpi|ucp|ucc|rdma|cuda'
 )

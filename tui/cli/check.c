@@ -40,6 +40,15 @@ static enum rl_exit summarise(const GPtrArray *verdicts)
     return counts[RL_SKIPPED] > 0 ? RL_EXIT_CANNOT_RUN : RL_EXIT_PASSED;
 }
 
+static bool check_trace(const char *path, const GPtrArray *stages, GError **error)
+{
+    if (stages->len != 1)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--trace needs a single stage, such as 1.4");
+    if (is_work(path) || (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "will not overwrite %s with a trace", path);
+    return true;
+}
+
 static bool check_source(const struct rl_check_options *options, GError **error)
 {
     if (options->from == NULL)
@@ -53,7 +62,7 @@ static bool check_source(const struct rl_check_options *options, GError **error)
 
 enum rl_exit command_check(struct invocation *call, GError **error)
 {
-    g_autofree char *from = NULL, *seed = NULL, *json_path = NULL;
+    g_autofree char *from = NULL, *seed = NULL, *json_path = NULL, *trace = NULL;
     gboolean solution = false;
     const GOptionEntry entries[] = {
         FLAG_OPTION("solution", &solution, "check our solutions instead of your files"),
@@ -61,16 +70,22 @@ enum rl_exit command_check(struct invocation *call, GError **error)
         TEXT_OPTION("seed", 0, &seed, "S",
                     "make the inputs from this seed, and check even if passed"),
         JSON_OPTION(&json_path),
+        TEXT_OPTION("trace", 0, &trace, "FILE", "save the trace of one stage's failing launch"),
         {0}};
     if (!parse_options(call, entries, error))
         return RL_EXIT_BAD_INPUT;
+    if (seed == NULL)
+        seed = g_strdup(secret_seed());
     struct rl_check_options options = {
-        .solution = solution, .from = from, .has_seed = seed != NULL};
+        .solution = solution, .from = from, .trace = trace, .has_seed = seed != NULL};
     g_autoptr(GPtrArray) stages = g_ptr_array_new();
     FILE *json;
     if (!parse_number("--seed", seed, 0, RL_MAX_SEED, &options.seed, error) ||
         !check_source(&options, error) || !select_named(call->words, stages, error) ||
         !open_json(json_path, &json, error))
+        return RL_EXIT_BAD_INPUT;
+
+    if (trace != NULL && !check_trace(trace, stages, error))
         return RL_EXIT_BAD_INPUT;
 
     g_autoptr(GPtrArray) verdicts = verdict_list_new();

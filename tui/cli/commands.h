@@ -32,6 +32,10 @@ enum {
     {                                                                 \
         name, letter, 0, G_OPTION_ARG_FILENAME, variable, help, value \
     }
+#define LIST_OPTION(name, variable, value, help) \
+    { \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value \
+    }
 #define FLAG_OPTION(name, variable, help)                   \
     {                                                       \
         name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL \
@@ -48,6 +52,9 @@ bool parse_number(const char *option, const char *text, uint64_t low, uint64_t h
 bool parse_seconds(const char *text, double *seconds, GError **error);
 bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **error);
 
+/* Adds the numbers that --lab was given, as ints. `texts` may be NULL. */
+bool parse_labs(char **texts, GArray *labs, GError **error);
+
 /* The path of a program that the user has named. */
 char *find_program(const char *name, GError **error);
 
@@ -56,6 +63,7 @@ command_function command_lab, command_check, command_list, command_watch, comman
     command_bench;
 
 command_function command_tui, command_export, command_scale;
+command_function command_grade, command_bundle;
 
 /* Goes through a lab up to the first stage that is not passed. `only` may name one stage. */
 enum rl_exit work_through(const struct rl_lab *lab, const struct rl_stage *only,

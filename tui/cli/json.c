@@ -91,10 +91,9 @@ static json_t *json_of_findings(const GPtrArray *findings)
     return list;
 }
 
-static json_t *json_of_traffic(const struct rl_model *model)
+static json_t *json_of_traffic(const GArray *rows)
 {
     json_t *list = json_array();
-    g_autoptr(GArray) rows = rl_model_traffic(model);
     RL_EACH (const struct rl_traffic, row, rows)
         json_array_append_new(
             list, json_pack("{ss, so, si, so, sI, sI}", "api", rl_api_name(row->api), "op",
@@ -155,10 +154,11 @@ static json_t *json_of_switches(const struct rl_model *model)
 json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
                     uint64_t seed)
 {
+    g_autoptr(GArray) traffic = rl_model_traffic(model);
     return json_pack("{ss, si, sI, sI, so, so, so, so}", "status",
                      rl_findings_have_error(findings) ? "failed" : "passed", "ranks", ranks, "seed",
                      (json_int_t)seed, "dropped_events", (json_int_t)rl_model_dropped(model),
-                     "findings", json_of_findings(findings), "traffic", json_of_traffic(model),
+                     "findings", json_of_findings(findings), "traffic", json_of_traffic(traffic),
                      "kernels", json_of_kernels(model), "switches", json_of_switches(model));
 }
 
@@ -183,6 +183,8 @@ static json_t *json_of_verdict(const rl_verdict *verdict)
         json_object_set_new(entry, "output", text(verdict->exhibit));
     if (verdict->ranks > 0)
         json_object_set_new(entry, "seed", json_integer((json_int_t)verdict->seed));
+    if (verdict->traffic != NULL)
+        json_object_set_new(entry, "traffic", json_of_traffic(verdict->traffic));
     if (verdict->ranks > 0 && verdict->result != RL_PASSED)
         json_object_set_new(entry, "case",
                             json_pack("{si, si, so, so}", "ranks", verdict->ranks, "size",

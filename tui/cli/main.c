@@ -24,6 +24,8 @@ static const struct command commands[] = {
      "time a program at several rank counts: -n 1,2,4", 1, ANY_NUMBER, true},
     {"tui", command_tui, "[TRACE]", "the dashboard: do the course, or replay a run", 0, 1, false},
     {"export", command_export, "TRACE", "write a trace as Perfetto JSON, CSV or SVG", 1, 1, false},
+    {"grade", command_grade, "SUBMISSIONS --out DIR", "grade a class's folder or download", 1, 1, false},
+    {"bundle", command_bundle, "gradescope", "write an autograder for Gradescope", 1, 1, false},
     {"doctor", command_doctor, "", "test this machine's set-up", 0, 0, false},
     {"bench", command_bench, "feedback|probe|ucp|ofi|matmul|allreduce|sharp|gpu",
      "measure ranklab against doing without it", 1, 1, false},

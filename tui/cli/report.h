@@ -15,6 +15,9 @@ void show_kernels(const GArray *kernels);
 /* Without its indentation. NULL if it cannot be read. */
 char *source_line(const char *file, int line);
 
+/* The seed that a grader has given in secret, or NULL. It is taken out of the environment. */
+const char *secret_seed(void);
+
 /* "✓ 1.3 ping-pong", with no line end. Returns its width. */
 int show_badge(const rl_verdict *verdict);
 

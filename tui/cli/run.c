@@ -28,6 +28,8 @@ struct session {
     char *json_path;
     gboolean has_dashboard;
     char *view;
+    char *companion;
+    char *headers;
     struct live_output output;
     bool stall_shown;
 };
@@ -84,6 +86,8 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
         JSON_OPTION(&session->json_path),
         FLAG_OPTION("tui", &session->has_dashboard, "follow the run in the dashboard"),
         VIEW_OPTION(&session->view),
+        TEXT_OPTION("with", 0, &session->companion, "FILE", "link a second source file, such as one with main"),
+        TEXT_OPTION("headers", 0, &session->headers, "DIR", "where lab.h is, if not beside the source"),
         TEXT_OPTION("max-memory", 0, &memory, "MIB",
                     "for all ranks together (half of this machine's)"),
         TEXT_OPTION("max-output", 0, &output, "MIB", "printed by all ranks together (16)"),
@@ -119,7 +123,7 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     const bool is_cuda = rl_is_cuda(call->words[0]);
     uint64_t count = is_cuda ? 1 : DEFAULT_RANKS;
     const bool parsed = parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) &&
-                        parse_number("--seed", seed, 0, RL_MAX_SEED, &launch->seed, error) &&
+                        parse_number("--seed", seed ? seed : secret_seed(), 0, RL_MAX_SEED, &launch->seed, error) &&
                         parse_seconds(seconds, &launch->limits.seconds, error) &&
                         parse_size("--max-memory", memory, &launch->limits.memory, error) &&
                         parse_size("--max-output", output, &launch->limits.output, error) &&
@@ -145,14 +149,17 @@ char *find_program(const char *name, GError **error)
 }
 
 /* Leaves `program` NULL, and adds a finding, if the file does not build. */
-static bool build(const char *path, const char *text, int ranks, const rl_scratch *scratch,
+static bool build(const char *path, const char *text, const struct session *session, const rl_scratch *scratch,
                   char **program, GPtrArray *findings, GError **error)
 {
     g_autofree char *output = g_build_filename(scratch->files, "program", NULL);
+    g_autofree char *object = session->companion != NULL ? g_build_filename(scratch->files, "with.o", NULL) : NULL;
+    const bool among_ranks = session->launch.ranks > 1;
+    const struct rl_compile companion = {.product = rl_is_cuda(path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT,
+        .path = session->companion, .output = object, .includes = session->headers, .among_ranks = among_ranks};
+    const struct rl_compile whole = {RL_CHECKED_PROGRAM, path, text, output, (const char *const[]){object, NULL}, session->headers, among_ranks};
     struct rl_compiled compiled;
-    if (!rl_compile(
-            &(struct rl_compile){RL_CHECKED_PROGRAM, path, text, output, NULL, NULL, ranks > 1},
-            scratch, &compiled, error))
+    if ((object != NULL && !rl_compile_own(companion, scratch, error)) || !rl_compile(&whole, scratch, &compiled, error))
         return false;
     g_autofree char *log = compiled.log;
     if (!compiled.succeeded) {
@@ -238,6 +245,8 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     g_autofree char *as_typed = g_strjoinv(" ", call->words);
     session->launch.title = as_typed;
     const bool is_source = g_str_has_suffix(name, ".c") || rl_is_cuda(name);
+    if (!is_source && (session->companion != NULL || session->headers != NULL))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--with and --headers need a .c or .cu file");
     g_autofree char *text = is_source ? rl_read_text(name, error) : NULL;
     g_autofree char *program = is_source ? NULL : find_program(name, error);
     FILE *json;
@@ -249,7 +258,7 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     g_autoptr(GPtrArray) findings = rl_findings_new();
     if (scratch == NULL ||
         (is_source &&
-         !build(name, text, session->launch.ranks, scratch, &program, findings, error)) ||
+         !build(name, text, session, scratch, &program, findings, error)) ||
         (program != NULL && !execute(session, program, scratch, model, error)))
         return RL_EXIT_CANNOT_RUN;
     g_ptr_array_extend_and_steal(findings, rl_diagnose(model));

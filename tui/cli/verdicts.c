@@ -44,16 +44,28 @@ void show_lab_heading(const GPtrArray *verdicts)
     say(PLAIN, " %d/%u stages, %g/%d points\n", passed, verdicts->len, points, possible);
 }
 
+const char *secret_seed(void)
+{
+    static const char *seed;
+    if (g_getenv(RL_ENV_SEED) != NULL)
+        seed = g_intern_string(g_getenv(RL_ENV_SEED));
+    g_unsetenv(RL_ENV_SEED);
+    return seed;
+}
+
 static char *describe_case(const rl_verdict *verdict)
 {
     if (verdict->ranks == 0)
         return NULL;
-    return g_strdup_printf("%d rank%s%s%s, %s%sseed %" PRIu64, verdict->ranks,
-                           rl_plural((uint64_t)verdict->ranks),
-                           verdict->transport != NULL ? " on " : "",
-                           verdict->transport != NULL ? verdict->transport->name : "",
-                           verdict->description != NULL ? verdict->description : "",
-                           verdict->description != NULL ? ", " : "", verdict->seed);
+    GString *text = g_string_new("");
+    g_string_printf(text, "%d rank%s", verdict->ranks, rl_plural((uint64_t)verdict->ranks));
+    if (verdict->transport != NULL)
+        g_string_append_printf(text, " on %s", verdict->transport->name);
+    if (verdict->description != NULL)
+        g_string_append_printf(text, ", %s", verdict->description);
+    if (secret_seed() == NULL)
+        g_string_append_printf(text, ", seed %" PRIu64, verdict->seed);
+    return g_string_free(text, false);
 }
 
 bool show_evidence(const rl_verdict *verdict)
@@ -98,7 +110,7 @@ void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *o
         say(QUIET, "  replay:     ");
         say(PLAIN, "%s tui\n", program);
     }
-    if (verdict->ranks == 0 || verdict->result == RL_TODO)
+    if (verdict->ranks == 0 || verdict->result == RL_TODO || secret_seed() != NULL)
         return;
     if (own) {
         say(QUIET, "  gdb:        ");
