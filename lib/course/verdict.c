@@ -257,8 +257,8 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     /* Nobody should write an answer first, and only then hear that it cannot run. */
     const char *lack = rl_stage_lacks(stage);
     if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG && lack == NULL) ||
-        (work.verdict->result == RL_PASSED && !options->has_seed && options->trace == NULL && !work.failed_since &&
-         recall_exhibit(work.verdict)))
+        (work.verdict->result == RL_PASSED && !options->has_seed && options->trace == NULL &&
+         !work.failed_since && recall_exhibit(work.verdict)))
         return g_steal_pointer(&work.verdict);
 
     if (lack != NULL) {

@@ -50,7 +50,7 @@ uint64_t rl_fresh_seed(void);
 
 struct rl_check_options {
     bool solution;
-    const char *from; /* a folder laid out as labs/, or NULL */
+    const char *from;  /* a folder laid out as labs/, or NULL */
     const char *trace; /* where to save one, or NULL */
     bool has_seed;
     uint64_t seed;

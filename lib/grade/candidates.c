@@ -137,7 +137,8 @@ static const struct rl_stage **assign(rl_student *student, const GPtrArray *stag
     bool has_lab[RL_MAX_LAB + 1] = {false};
     for (int round = 0; round < 2; round++)
         for (guint i = 0; i < candidates->len; i++) {
-            const struct rl_candidate *candidate = &g_array_index(candidates, struct rl_candidate, i);
+            const struct rl_candidate *candidate =
+                &g_array_index(candidates, struct rl_candidate, i);
             g_autoptr(GPtrArray) named = stages_for(candidate, stages);
             const bool is_shared = named->len > 1;
             for (guint k = named->len; round > 0 && is_shared && k-- > 0;)

@@ -11,7 +11,8 @@ struct rl_candidate {
     bool chosen;  /* by the instructor */
 };
 
-/* Whether the last part of a path looks like a program, and whether like a stage's in particular. */
+/* Whether the last part of a path looks like a program, and whether like a stage's in particular.
+ */
 bool rl_is_source_name(const char *path);
 bool rl_is_stage_name(const char *path);
 

@@ -11,7 +11,9 @@ char *rl_public_title(const rl_rubric *rubric, guint index)
 {
     const struct rl_test *test = rl_test_at(rubric, index);
     if (!test->hidden)
-        return g_strconcat(test->title, test->stage->bonus && !strstr(test->title, "bonus") ? " (bonus)" : "", NULL);
+        return g_strconcat(test->title,
+                           test->stage->bonus && !strstr(test->title, "bonus") ? " (bonus)" : "",
+                           NULL);
     int number = 0;
     for (guint i = 0; i <= index; i++)
         number += rl_test_at(rubric, i)->stage == test->stage && rl_test_at(rubric, i)->hidden;
@@ -33,7 +35,8 @@ void rl_describe_files(const rl_student *student, GString *text)
 {
     for (guint i = 0; i < student->notes->len; i++)
         g_string_append_printf(text, "Note: %s\n", (const char *)student->notes->pdata[i]);
-    g_string_append_printf(text, "%sFiles graded, with their SHA-256:%s\n", student->notes->len > 0 ? "\n" : "",
+    g_string_append_printf(text, "%sFiles graded, with their SHA-256:%s\n",
+                           student->notes->len > 0 ? "\n" : "",
                            student->taken->len == 0 ? " none" : "");
     RL_EACH (const struct rl_taken, taken, student->taken) {
         g_string_append_printf(text, "%s  %s\n", taken->sha256, taken->file);
@@ -46,15 +49,19 @@ static void add_scores(const rl_session *session, const rl_student *student, GSt
 {
     const rl_rubric *rubric = session->rubric;
     const double total = rl_score(rubric, student, NULL);
-    g_string_append_printf(text, "Feedback for %s\nTotal: %s", student->name, rl_points_text(total));
+    g_string_append_printf(text, "Feedback for %s\nTotal: %s", student->name,
+                           rl_points_text(total));
     if (total >= 0)
         g_string_append_printf(text, " of %d points", rl_rubric_points(rubric, NULL));
-    g_string_append_printf(text, "\n%s\n", student->late ? "Marked LATE by the course platform. No points are taken off here.\n" : "");
+    g_string_append_printf(
+        text, "\n%s\n",
+        student->late ? "Marked LATE by the course platform. No points are taken off here.\n" : "");
     for (guint i = 0; i < rubric->tests->len; i++) {
         const struct rl_mark *mark = rl_mark_at(student, i);
         g_autofree char *title = rl_public_title(rubric, i);
         g_string_append_printf(text, "  %-10s %5s/%-3d %s\n", rl_outcome_name(mark->outcome),
-                               mark->outcome == RL_NOT_GRADED ? "-" : rl_points_text(mark->points), rl_test_at(rubric, i)->points, title);
+                               mark->outcome == RL_NOT_GRADED ? "-" : rl_points_text(mark->points),
+                               rl_test_at(rubric, i)->points, title);
     }
     g_string_append_c(text, '\n');
     rl_describe_files(student, text);
@@ -63,11 +70,16 @@ static void add_scores(const rl_session *session, const rl_student *student, GSt
 static void add_command(const struct rl_test *test, const struct rl_mark *mark, GString *text)
 {
     if (!test->added) {
-        g_string_append_printf(text, "\n  again:   ranklab check %s --from labs --seed %" PRIu64 "\n", test->stage->id, mark->seed);
+        g_string_append_printf(text,
+                               "\n  again:   ranklab check %s --from labs --seed %" PRIu64 "\n",
+                               test->stage->id, mark->seed);
         return;
     }
-    g_autofree char *pattern = g_regex_escape_string(test->title, -1), *filter = g_shell_quote(pattern);
-    g_string_append_printf(text, "\n  again:   SUBMISSION=labs SEED=%" PRIu64 " bats -f %s COURSE/" RL_AUTOGRADERS "/lab-%02d.bats\n",
+    g_autofree char *pattern = g_regex_escape_string(test->title, -1),
+                    *filter = g_shell_quote(pattern);
+    g_string_append_printf(text,
+                           "\n  again:   SUBMISSION=labs SEED=%" PRIu64
+                           " bats -f %s COURSE/" RL_AUTOGRADERS "/lab-%02d.bats\n",
                            mark->seed, filter, test->stage->lab->number);
 }
 
@@ -87,8 +99,9 @@ static bool add_failure(const rl_session *session, const rl_student *student, gu
     g_autofree char *trace = rl_mark_trace(&session->exam, mark);
     if (trace == NULL)
         return true;
-    g_autofree char *name = test->added ? g_strdup_printf("%s-test-%u.rltrace", test->stage->id, index + 1)
-                                        : g_strdup_printf("%s.rltrace", test->stage->id);
+    g_autofree char *name = test->added
+                                ? g_strdup_printf("%s-test-%u.rltrace", test->stage->id, index + 1)
+                                : g_strdup_printf("%s.rltrace", test->stage->id);
     g_autofree char *copy = g_build_filename(folder, name, NULL);
     g_string_append_printf(text, "  replay:  ranklab tui %s\n", name);
     return rl_copy_file(trace, copy, error);
@@ -107,7 +120,8 @@ static void clear_own_files(const char *folder)
 
 bool rl_write_feedback(const rl_session *session, const rl_student *student, GError **error)
 {
-    g_autofree char *folder = g_build_filename(session->request->out, "feedback", student->name, NULL);
+    g_autofree char *folder =
+        g_build_filename(session->request->out, "feedback", student->name, NULL);
     g_mkdir_with_parents(folder, 0777);
     clear_own_files(folder);
     g_autoptr(GString) text = g_string_new("");
@@ -116,10 +130,14 @@ bool rl_write_feedback(const rl_session *session, const rl_student *student, GEr
     for (guint i = 0; i < student->marks->len; i++)
         if (!add_failure(session, student, i, folder, text, error))
             return false;
-    g_string_append_printf(text, "\n%sGraded with %s\n",
-                           strstr(text->str + head, "  again: ") ? "Run the commands in this folder, where labs/ holds the files that were graded.\n" : "",
-                           session->exam.versions);
-    g_autofree char *safe = rl_harmless(text->str, -1), *path = g_build_filename(folder, "feedback.txt", NULL);
+    g_string_append_printf(
+        text, "\n%sGraded with %s\n",
+        strstr(text->str + head, "  again: ")
+            ? "Run the commands in this folder, where labs/ holds the files that were graded.\n"
+            : "",
+        session->exam.versions);
+    g_autofree char *safe = rl_harmless(text->str, -1),
+                    *path = g_build_filename(folder, "feedback.txt", NULL);
     return rl_lay_out(student, session->rubric->stages, session->exam.pool, folder, error) &&
            g_file_set_contents(path, safe, -1, error);
 }

@@ -41,7 +41,8 @@ static bool recognise(rl_gradebook *book)
     book->id_column = 0;
     book->platform = RL_MOODLE;
     for (book->header = 0; book->header < TITLE_ROWS; book->header++)
-        if (rl_sheet_width(book->sheet, book->header) > 2 && matches(book, book->header, 0, "^\\D+$") &&
+        if (rl_sheet_width(book->sheet, book->header) > 2 &&
+            matches(book, book->header, 0, "^\\D+$") &&
             matches(book, book->header + 1, 0, PARTICIPANT))
             return true;
     return false;
@@ -76,17 +77,22 @@ static bool guess_column(rl_gradebook *book, const rl_rubric *rubric)
         return find_headers(book, "^Grade$", &book->grade_column) == 1 ||
                find_before_maximum(book, &book->grade_column) == 1;
     const struct rl_stage *first = rubric->stages->pdata[0];
-    g_autofree char *own = g_strdup_printf("^lab[-_ ]*0*%d(?![\\d.]).*\\(\\d+\\)$", first->lab->number);
+    g_autofree char *own =
+        g_strdup_printf("^lab[-_ ]*0*%d(?![\\d.]).*\\(\\d+\\)$", first->lab->number);
     return find_headers(book, ASSIGNMENT, &book->grade_column) == 1 ||
-           (first->lab->stages->len == rubric->stages->len && find_headers(book, own, &book->grade_column) == 1);
+           (first->lab->stages->len == rubric->stages->len &&
+            find_headers(book, own, &book->grade_column) == 1);
 }
 
-static bool choose_column(rl_gradebook *book, const char *path, const char *typed, const rl_rubric *rubric, GError **error)
+static bool choose_column(rl_gradebook *book, const char *path, const char *typed,
+                          const rl_rubric *rubric, GError **error)
 {
-    g_autofree char *plain = g_strstrip(rl_plain_name(typed != NULL ? typed : "")), *name = g_regex_escape_string(plain, -1);
+    g_autofree char *plain = g_strstrip(rl_plain_name(typed != NULL ? typed : "")),
+                    *name = g_regex_escape_string(plain, -1);
     g_autofree char *pattern = g_strdup_printf("^%s(\\s*\\(\\d+\\))?$|\\(%s\\)$", name, name);
     if (typed == NULL ? guess_column(book, rubric)
-                      : find_headers(book, pattern, &book->grade_column) == 1 && book->grade_column != book->id_column)
+                      : find_headers(book, pattern, &book->grade_column) == 1 &&
+                            book->grade_column != book->id_column)
         return true;
     g_autoptr(GString) choices = g_string_new("");
     for (guint i = 0; i < rl_sheet_width(book->sheet, book->header); i++) {
@@ -95,8 +101,11 @@ static bool choose_column(rl_gradebook *book, const char *path, const char *type
             g_string_append_printf(choices, "\n    %s", header);
     }
     if (choices->len == 0)
-        return rl_fail(error, RL_EXIT_BAD_INPUT, "%s has no assignment's column; make the assignment in Canvas, and export again", path);
-    return rl_fail(error, RL_EXIT_BAD_INPUT, "say with --column which one column of %s to fill:%s", path, choices->str);
+        return rl_fail(
+            error, RL_EXIT_BAD_INPUT,
+            "%s has no assignment's column; make the assignment in Canvas, and export again", path);
+    return rl_fail(error, RL_EXIT_BAD_INPUT, "say with --column which one column of %s to fill:%s",
+                   path, choices->str);
 }
 
 /* The student's number on the platform, or NULL for a row that is no student's. */
@@ -116,7 +125,8 @@ static void read_numbers(rl_gradebook *book)
         if (book->maximum == 0 && (id != NULL) == is_moodle)
             book->maximum = number_at(book, row, book->grade_column + is_moodle);
         for (guint column = 0; column < rl_sheet_width(book->sheet, row); column++)
-            book->has_decimal_comma = book->has_decimal_comma || matches(book, row, column, "^\\d+,\\d\\d?$");
+            book->has_decimal_comma =
+                book->has_decimal_comma || matches(book, row, column, "^\\d+,\\d\\d?$");
     }
 }
 
@@ -133,12 +143,15 @@ static bool read_sheet(rl_gradebook *book, const char *path, GError **error)
         g_propagate_error(error, g_steal_pointer(&problem));
     else
         (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                      "%s is neither Canvas's gradebook, with a column \"ID\", nor Moodle's grading worksheet, with "
-                      "\"Participant 12\" or the like in its first column", path);
+                      "%s is neither Canvas's gradebook, with a column \"ID\", nor Moodle's "
+                      "grading worksheet, with "
+                      "\"Participant 12\" or the like in its first column",
+                      path);
     return false;
 }
 
-rl_gradebook *rl_gradebook_read(const char *path, const char *column, bool scales, const rl_rubric *rubric, GError **error)
+rl_gradebook *rl_gradebook_read(const char *path, const char *column, bool scales,
+                                const rl_rubric *rubric, GError **error)
 {
     g_autoptr(rl_gradebook) book = g_new0(rl_gradebook, 1);
     book->scales = scales;
@@ -147,7 +160,8 @@ rl_gradebook *rl_gradebook_read(const char *path, const char *column, bool scale
     read_numbers(book);
     if (!scales || (book->maximum > 0 && rl_rubric_points(rubric, NULL) > 0))
         return g_steal_pointer(&book);
-    (void)rl_fail(error, RL_EXIT_BAD_INPUT, "--scale needs points possible, both in %s and in the labs", path);
+    (void)rl_fail(error, RL_EXIT_BAD_INPUT,
+                  "--scale needs points possible, both in %s and in the labs", path);
     return NULL;
 }
 
@@ -164,7 +178,9 @@ static void index_under(GHashTable *rows, const char *prefix, const char *text, 
     g_autofree char *folded = g_utf8_casefold(text, -1);
     char *key = g_strconcat(prefix, folded, NULL);
     const void *known = g_hash_table_lookup(rows, key);
-    g_hash_table_insert(rows, key, known == NULL || known == GUINT_TO_POINTER(row) ? GUINT_TO_POINTER(row) : AMBIGUOUS);
+    g_hash_table_insert(rows, key,
+                        known == NULL || known == GUINT_TO_POINTER(row) ? GUINT_TO_POINTER(row)
+                                                                        : AMBIGUOUS);
 }
 
 /* A folder that is not a platform's may be called by a name, a login, an address or a number. */
@@ -178,7 +194,8 @@ static GHashTable *index_rows(const rl_gradebook *book)
         index_under(rows, "id ", id, row);
         for (guint column = 0; column < book->grade_column; column++) {
             g_autofree char *cell = rl_sheet_cell(book->sheet, row, column);
-            if (column <= 1 || strchr(cell, '@') != NULL || matches(book, book->header, column, "\\bID\\b"))
+            if (column <= 1 || strchr(cell, '@') != NULL ||
+                matches(book, book->header, column, "\\bID\\b"))
                 index_under(rows, "name ", cell, row);
         }
     }
@@ -190,7 +207,8 @@ static void *row_of(const rl_gradebook *book, GHashTable *rows, const rl_student
     if (student->platform != RL_NO_PLATFORM && student->platform != book->platform)
         return NULL;
     g_autofree char *folded = g_utf8_casefold(student->name, -1);
-    g_autofree char *key = student->id != NULL ? g_strconcat("id ", student->id, NULL) : g_strconcat("name ", folded, NULL);
+    g_autofree char *key = student->id != NULL ? g_strconcat("id ", student->id, NULL)
+                                               : g_strconcat("name ", folded, NULL);
     return g_hash_table_lookup(rows, key);
 }
 
@@ -198,15 +216,18 @@ static void fill(rl_gradebook *book, rl_session *session, const rl_student *stud
 {
     double total = rl_score(session->rubric, student, NULL);
     if (total < 0) {
-        rl_session_remark(session, "%s is not graded, so the gradebook's cell is left as it was", student->name);
+        rl_session_remark(session, "%s is not graded, so the gradebook's cell is left as it was",
+                          student->name);
         return;
     }
     if (book->scales)
         total = round(100 * total * book->maximum / rl_rubric_points(session->rubric, NULL)) / 100;
     if (book->platform == RL_MOODLE && book->maximum > 0 && total > book->maximum)
-        rl_session_remark(session, "%s has more than the maximum grade, which Moodle may refuse", student->name);
+        rl_session_remark(session, "%s has more than the maximum grade, which Moodle may refuse",
+                          student->name);
     g_autofree char *text = g_strdup(rl_points_text(total));
-    rl_sheet_set(book->sheet, row, book->grade_column, book->has_decimal_comma ? g_strdelimit(text, ".", ',') : text);
+    rl_sheet_set(book->sheet, row, book->grade_column,
+                 book->has_decimal_comma ? g_strdelimit(text, ".", ',') : text);
 }
 
 bool rl_gradebook_write(rl_gradebook *book, rl_session *session, GError **error)
@@ -225,18 +246,24 @@ bool rl_gradebook_write(rl_gradebook *book, rl_session *session, GError **error)
             fill(book, session, student, GPOINTER_TO_UINT(row));
         else
             rl_session_remark(session, "unmatched: %s %s", student->name,
-                              row == NULL        ? "has no row in the gradebook"
-                              : row == AMBIGUOUS ? "fits several rows of the gradebook"
-                                                 : "fits the same row of the gradebook as another submission");
+                              row == NULL ? "has no row in the gradebook"
+                              : row == AMBIGUOUS
+                                  ? "fits several rows of the gradebook"
+                                  : "fits the same row of the gradebook as another submission");
     }
     for (guint row = book->header + 1; row < book->sheet->rows->len; row++) {
-        g_autofree char *id = id_at(book, row), *name = rl_sheet_cell(book->sheet, row, book->id_column == 0);
+        g_autofree char *id = id_at(book, row),
+                        *name = rl_sheet_cell(book->sheet, row, book->id_column == 0);
         if (id != NULL && claims[row] == 0)
-            rl_session_remark(session, "unmatched: %s (%s) is in the gradebook, with no submission", name, id);
+            rl_session_remark(session, "unmatched: %s (%s) is in the gradebook, with no submission",
+                              name, id);
     }
     const int possible = rl_rubric_points(session->rubric, NULL);
     if (!book->scales && book->maximum > 0 && book->maximum != possible)
-        rl_session_remark(session, "the gradebook's column is out of %g, and these labs out of %d; --scale converts", book->maximum, possible);
+        rl_session_remark(
+            session,
+            "the gradebook's column is out of %g, and these labs out of %d; --scale converts",
+            book->maximum, possible);
     g_autofree char *text = rl_sheet_text(book->sheet);
     return rl_put_result(session, RL_GRADEBOOK_FILE, text, error);
 }

@@ -18,8 +18,10 @@ typedef struct rl_gradebook {
     bool scales;
 } rl_gradebook;
 
-/* `column` names the one to fill, and may be NULL. With `scales`, totals become shares of its maximum. */
-rl_gradebook *rl_gradebook_read(const char *path, const char *column, bool scales, const rl_rubric *rubric, GError **error);
+/* `column` names the one to fill, and may be NULL. With `scales`, totals become shares of its
+ * maximum. */
+rl_gradebook *rl_gradebook_read(const char *path, const char *column, bool scales,
+                                const rl_rubric *rubric, GError **error);
 void rl_gradebook_free(rl_gradebook *book);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_gradebook, rl_gradebook_free)
 

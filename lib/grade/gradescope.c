@@ -10,10 +10,12 @@ static json_t *json_of_test(const rl_session *session, const rl_student *student
     g_autofree char *report = rl_public_report(session, student, index);
     /* Gradescope prints the number ahead of the name. */
     const char *words = title + strlen(test->stage->id);
-    return json_pack("{ss, ss, sf, si, ss, ss, ss, ss}", "number", test->stage->id, "name", words + strspn(words, " "),
-                     "score", mark->points, "max_score", test->stage->bonus ? 0 : test->points, "status",
+    return json_pack("{ss, ss, sf, si, ss, ss, ss, ss}", "number", test->stage->id, "name",
+                     words + strspn(words, " "), "score", mark->points, "max_score",
+                     test->stage->bonus ? 0 : test->points, "status",
                      mark->outcome == RL_TEST_PASSED ? "passed" : "failed", "output", report,
-                     "output_format", "text", "visibility", test->hidden ? "after_published" : "visible");
+                     "output_format", "text", "visibility",
+                     test->hidden ? "after_published" : "visible");
 }
 
 bool rl_write_gradescope(const rl_session *session, const char *path, GError **error)
@@ -22,7 +24,8 @@ bool rl_write_gradescope(const rl_session *session, const char *path, GError **e
     json_auto_t *tests = json_array();
     for (guint i = 0; i < student->marks->len; i++) {
         if (rl_mark_at(student, i)->outcome == RL_NOT_GRADED)
-            return rl_fail(error, RL_EXIT_CANNOT_RUN, "there is no score, because \"%s\" could not be graded: %s",
+            return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                           "there is no score, because \"%s\" could not be graded: %s",
                            rl_test_at(session->rubric, i)->title, rl_mark_at(student, i)->reason);
         json_array_append_new(tests, json_of_test(session, student, i));
     }
@@ -30,9 +33,10 @@ bool rl_write_gradescope(const rl_session *session, const char *path, GError **e
     rl_describe_files(student, text);
     g_string_append_printf(text, "\nGraded with %s\n", session->exam.versions);
     g_autofree char *output = rl_harmless(text->str, -1);
-    json_auto_t *results = json_pack("{sf, sI, ss, ss, ss, sO}", "score", rl_score(session->rubric, student, NULL),
-                                     "execution_time", (json_int_t)((g_get_monotonic_time() - session->start) / G_USEC_PER_SEC),
-                                     "output", output, "output_format", "text", "stdout_visibility", "hidden", "tests", tests);
+    json_auto_t *results = json_pack(
+        "{sf, sI, ss, ss, ss, sO}", "score", rl_score(session->rubric, student, NULL),
+        "execution_time", (json_int_t)((g_get_monotonic_time() - session->start) / G_USEC_PER_SEC),
+        "output", output, "output_format", "text", "stdout_visibility", "hidden", "tests", tests);
     g_autofree char *dumped = json_dumps(results, JSON_INDENT(1) | JSON_REAL_PRECISION(10));
     return g_file_set_contents(path, dumped, -1, error);
 }

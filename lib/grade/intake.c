@@ -67,8 +67,9 @@ static void take(struct search *search, GBytes *bytes, const char *origin, int d
     g_autofree char *path = g_build_filename(search->pool, candidate.sha256, NULL);
     const char *content = g_bytes_get_data(bytes, NULL);
     if (search->fault == NULL)
-        g_file_set_contents_full(path, content != NULL ? content : "", (gssize)g_bytes_get_size(bytes),
-                                 G_FILE_SET_CONTENTS_CONSISTENT, 0600, &search->fault);
+        g_file_set_contents_full(path, content != NULL ? content : "",
+                                 (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_CONSISTENT,
+                                 0600, &search->fault);
     g_array_append_val(search->candidates, candidate);
 }
 

@@ -15,11 +15,14 @@ static char *escaped(const char *bytes)
     return g_markup_escape_text(text->str, -1);
 }
 
-static void write_case(FILE *file, const rl_session *session, const rl_student *student, guint index)
+static void write_case(FILE *file, const rl_session *session, const rl_student *student,
+                       guint index)
 {
-    static const char *const elements[] = {[RL_NOT_GRADED] = "error", [RL_TEST_FAILED] = "failure", [RL_TEST_SKIPPED] = "skipped"};
+    static const char *const elements[] = {
+        [RL_NOT_GRADED] = "error", [RL_TEST_FAILED] = "failure", [RL_TEST_SKIPPED] = "skipped"};
     const struct rl_mark *mark = rl_mark_at(student, index);
-    g_autofree char *name = escaped(student->name), *title = escaped(rl_test_at(session->rubric, index)->title);
+    g_autofree char *name = escaped(student->name),
+                    *title = escaped(rl_test_at(session->rubric, index)->title);
     fprintf(file, "    <testcase classname=\"%s\" name=\"%s\"", name, title);
     if (mark->outcome == RL_TEST_PASSED) {
         fputs("/>\n", file);
@@ -40,8 +43,10 @@ static void write_suite(FILE *file, const rl_session *session, const rl_student 
     for (guint i = 0; i < student->marks->len; i++)
         counts[rl_mark_at(student, i)->outcome]++;
     g_autofree char *name = escaped(student->name);
-    fprintf(file, "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n", name,
-            student->marks->len, counts[RL_TEST_FAILED], counts[RL_NOT_GRADED], counts[RL_TEST_SKIPPED]);
+    fprintf(file,
+            "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n",
+            name, student->marks->len, counts[RL_TEST_FAILED], counts[RL_NOT_GRADED],
+            counts[RL_TEST_SKIPPED]);
     for (guint i = 0; i < student->marks->len; i++)
         write_case(file, session, student, i);
     fputs("  </testsuite>\n", file);

@@ -78,7 +78,8 @@ rl_ledger *rl_ledger_open(const char *folder, GError **error)
                          "%s holds other files; give --out a new or empty folder", folder);
     else if (g_mkdir_with_parents(folder, 0700) != 0 ||
              (ledger->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) < 0)
-        usable = rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write in %s: %s", folder, g_strerror(errno));
+        usable =
+            rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write in %s: %s", folder, g_strerror(errno));
     /* This kind of lock is not inherited, so it ends with the grader and not with its workers. */
     else if (lockf(ledger->lock, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN))
         usable = rl_fail(error, RL_EXIT_CANNOT_RUN, "another ranklab is grading into %s", folder);
@@ -137,12 +138,14 @@ static bool save(const rl_ledger *ledger, const GArray *seeds, const char *versi
         append_json(text, i > 0 ? ",\n  " : "\n  ", rl_student_to_json(students->pdata[i]));
     g_string_append(text, "]}\n");
     g_autofree char *path = g_build_filename(ledger->folder, RL_LEDGER_FILE, NULL);
-    return g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+    return g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                    error);
 }
 
 bool rl_ledger_begin(const rl_ledger *ledger, const GArray *seeds, GError **error)
 {
-    return ledger->students->len > 0 || save(ledger, seeds, "", json_array(), ledger->students, error);
+    return ledger->students->len > 0 ||
+           save(ledger, seeds, "", json_array(), ledger->students, error);
 }
 
 bool rl_ledger_write(const rl_ledger *ledger, const struct rl_exam *exam, const GPtrArray *students,

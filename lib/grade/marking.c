@@ -72,8 +72,9 @@ static bool has_time(const struct rl_exam *exam, unsigned tasks_left)
 }
 
 /*
- * A failure that a crowded machine could explain stands only if it recurs with nothing else running,
- * and a right program then passes. `faults` gets the reason for each key for which that is not so.
+ * A failure that a crowded machine could explain stands only if it recurs with nothing else
+ * running, and a right program then passes. `faults` gets the reason for each key for which that is
+ * not so.
  */
 static void run_alone(const struct rl_exam *exam, const GArray *tasks,
                       const struct rl_marking *marking, GHashTable *faults)

@@ -10,7 +10,8 @@ static char *version_of(const char *program)
 {
     char *said = NULL;
     if (!g_spawn_sync(NULL, (char *[]){(char *)program, "--version", NULL}, NULL,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &said, NULL, NULL, NULL))
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &said, NULL,
+                      NULL, NULL))
         return NULL;
     said[strcspn(said, "\n")] = '\0';
     return said;
@@ -22,7 +23,11 @@ char *rl_tool_versions(GError **error)
     const struct {
         const char *program;
         bool is_needed;
-    } tools[] = {{RL_MPIRUN, false}, {RL_CC, false}, {clang != NULL ? clang : "clang", false}, {"bats", true}, {"jq", true}};
+    } tools[] = {{RL_MPIRUN, false},
+                 {RL_CC, false},
+                 {clang != NULL ? clang : "clang", false},
+                 {"bats", true},
+                 {"jq", true}};
     g_autoptr(GString) all = g_string_new("");
     g_string_printf(all, "ranklab %s", rl_build_identity());
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
@@ -40,7 +45,8 @@ char *rl_tool_versions(GError **error)
 
 static bool works_uncontained(const struct rl_exam *exam)
 {
-    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(exam->environment), RL_ENV_SANDBOX, "", true);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_strdupv(exam->environment), RL_ENV_SANDBOX, "", true);
     struct rl_exam bare = *exam;
     bare.environment = environment;
     return rl_machine_works(&bare, NULL);
@@ -51,10 +57,11 @@ bool rl_check_machine(const struct rl_exam *exam, GError **error)
     for (guint i = 0; i < exam->rubric->stages->len; i++) {
         const struct rl_stage *stage = exam->rubric->stages->pdata[i];
         if (!stage->bonus && rl_stage_lacks(stage) != NULL)
-            return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                           "nobody was graded, because this machine would skip stage %s: %s\n"
-                           "Mend that, or make it a bonus in course.ini, or choose other labs with --lab",
-                           stage->id, rl_stage_lacks(stage));
+            return rl_fail(
+                error, RL_EXIT_CANNOT_RUN,
+                "nobody was graded, because this machine would skip stage %s: %s\n"
+                "Mend that, or make it a bonus in course.ini, or choose other labs with --lab",
+                stage->id, rl_stage_lacks(stage));
     }
     g_autoptr(GError) fault = NULL;
     if (rl_machine_works(exam, &fault))
@@ -62,10 +69,11 @@ bool rl_check_machine(const struct rl_exam *exam, GError **error)
     if (!rl_check_interrupt(error))
         return false;
     if (*g_environ_getenv(exam->environment, RL_ENV_SANDBOX) != '\0' && works_uncontained(exam))
-        return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                       "nobody was graded, because the sandbox cannot start. In it, %s\n"
-                       "docs/grading.md has cures. --no-sandbox runs students' code with all your rights",
-                       fault->message);
+        return rl_fail(
+            error, RL_EXIT_CANNOT_RUN,
+            "nobody was graded, because the sandbox cannot start. In it, %s\n"
+            "docs/grading.md has cures. --no-sandbox runs students' code with all your rights",
+            fault->message);
     return rl_fail(error, RL_EXIT_CANNOT_RUN,
                    "nobody was graded, because %s\n`ranklab doctor` may say why", fault->message);
 }
@@ -82,7 +90,8 @@ bool rl_check_solutions(rl_session *session, GError **error)
                                          rl_solution_path(stage)};
         g_array_append_val(solver->sources, source);
     }
-    struct rl_marking marking = {.doing = "trying the solutions", .progress = session->request->progress};
+    struct rl_marking marking = {.doing = "trying the solutions",
+                                 .progress = session->request->progress};
     if (!rl_take_in(solver, rubric->stages, NULL, session->exam.pool, error) ||
         !rl_mark_students(&session->exam, model, &marking, error))
         return false;
@@ -93,12 +102,14 @@ bool rl_check_solutions(rl_session *session, GError **error)
             rl_student_file(solver, test->stage) == NULL)
             continue;
         if (test->added && mark->outcome == RL_TEST_FAILED) {
-            rl_session_remark(session, "the course's own solution fails the test at %s: %s", test->place, mark->reason);
+            rl_session_remark(session, "the course's own solution fails the test at %s: %s",
+                              test->place, mark->reason);
             continue;
         }
         rl_forget_mark(&session->exam, mark->key);
         return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                       "nobody was graded, because the course's own solution does not pass \"%s\" (%s) here: %s",
+                       "nobody was graded, because the course's own solution does not pass \"%s\" "
+                       "(%s) here: %s",
                        test->title, test->place, mark->reason);
     }
     return true;

@@ -32,11 +32,13 @@ static bool write_grades(const rl_session *session, GError **error)
         const rl_student *student = session->students->pdata[i];
         add_name(sheet, student->name);
         for (guint s = 0; s < stages->len; s++)
-            g_string_append_printf(sheet, ",%s",
-                                   rl_stage_lacks(stages->pdata[s]) != NULL
-                                       ? ""
-                                       : rl_points_text(rl_score(session->rubric, student, stages->pdata[s])));
-        g_string_append_printf(sheet, ",%s\n", rl_points_text(rl_score(session->rubric, student, NULL)));
+            g_string_append_printf(
+                sheet, ",%s",
+                rl_stage_lacks(stages->pdata[s]) != NULL
+                    ? ""
+                    : rl_points_text(rl_score(session->rubric, student, stages->pdata[s])));
+        g_string_append_printf(sheet, ",%s\n",
+                               rl_points_text(rl_score(session->rubric, student, NULL)));
     }
     return rl_put_result(session, "grades.csv", sheet->str, error);
 }
@@ -48,7 +50,8 @@ static void remove_stale_feedback(const rl_session *session)
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (rl_student_named(session->ledger->students, name) && !rl_student_named(session->students, name))
+        if (rl_student_named(session->ledger->students, name) &&
+            !rl_student_named(session->students, name))
             rl_remove_tree(path);
     }
 }

@@ -24,8 +24,9 @@ struct roster {
  * particular. */
 static const char *const patterns[] = {
     [RL_MOODLE] = "^(?<name>.*)_(?<id>\\d+)_assignsubmission_[a-z]+(?:_(?<rest>.*))?$",
-    [RL_CANVAS] = "^(?<name>[^_]*?)(?<late>_(?i)late)?_(?<id>\\d+)_(?:\\d+_(?<rest>.+)|(?:text|link)"
-                  "\\.html)$"};
+    [RL_CANVAS] =
+        "^(?<name>[^_]*?)(?<late>_(?i)late)?_(?<id>\\d+)_(?:\\d+_(?<rest>.+)|(?:text|link)"
+        "\\.html)$"};
 
 static enum rl_platform platform_of(const char *top, bool is_folder, GMatchInfo **match)
 {
@@ -65,7 +66,8 @@ static rl_student *enrol(struct roster *roster, const char *raw)
     return student;
 }
 
-/* The owner of what is at the top under this name, or NULL. `rest` is the name that they gave it. */
+/* The owner of what is at the top under this name, or NULL. `rest` is the name that they gave it.
+ */
 static rl_student *owner_of(struct roster *roster, const char *top, bool is_folder, char **rest)
 {
     g_autofree char *plain = rl_plain_name(top);
@@ -99,8 +101,7 @@ static bool is_platforms(const char *top, bool is_folder)
 /* What stands at the top of one student's work, and so never at the top of a class's. */
 static bool is_one_students(const char *top, bool is_folder)
 {
-    return is_folder ? strcmp(top, "labs") == 0 || rl_lab_in_path(top) >= 0
-                     : rl_is_stage_name(top);
+    return is_folder ? strcmp(top, "labs") == 0 || rl_lab_in_path(top) >= 0 : rl_is_stage_name(top);
 }
 
 static bool refuse_single(const char *submissions, const char *top, GError **error)
@@ -133,7 +134,8 @@ static GPtrArray *list_folder(const char *folder, GError **error)
 /* Unpacking a download often leaves it inside one more folder. */
 static char *inner_download(const char *folder, const GPtrArray *names)
 {
-    g_autofree char *inner = names->len == 1 ? g_build_filename(folder, names->pdata[0], NULL) : NULL;
+    g_autofree char *inner =
+        names->len == 1 ? g_build_filename(folder, names->pdata[0], NULL) : NULL;
     g_autoptr(GPtrArray) within = inner != NULL ? list_folder(inner, NULL) : NULL;
     for (guint i = 0; within != NULL && i < within->len; i++)
         if (is_platforms(within->pdata[i], false) && !is_platforms(names->pdata[0], true))

@@ -80,7 +80,8 @@ static bool read_title(const struct script *script, struct rl_test *test, const 
                        GError **error)
 {
     g_autoptr(GMatchInfo) found = NULL;
-    const bool begins_well = match("^\\s*(\\d+\\.\\d+)\\b.*?(?=\\s*(?:\\[([^][]*)\\]\\s*)?$)", title, &found);
+    const bool begins_well =
+        match("^\\s*(\\d+\\.\\d+)\\b.*?(?=\\s*(?:\\[([^][]*)\\]\\s*)?$)", title, &found);
     g_autofree char *id = begins_well ? g_match_info_fetch(found, 1) : NULL;
     test->stage = id != NULL ? rl_stage_named(id, NULL) : NULL;
     if (test->stage == NULL || test->stage->lab != script->lab)
@@ -132,7 +133,8 @@ static bool read_test(struct script *script, guint *number, const GMatchInfo *fo
         closed = g_str_has_prefix(script->lines[++*number], closer);
         g_string_append_printf(body, "\n%s", script->lines[*number]);
     }
-    g_autofree char *plain = g_strdup_printf("^\\s*grade +\\Q%s\\E[;\\s]*\\}\\s*$", test->stage->id);
+    g_autofree char *plain =
+        g_strdup_printf("^\\s*grade +\\Q%s\\E[;\\s]*\\}\\s*$", test->stage->id);
     test->sees_lab = !match(plain, body->str, NULL);
     g_ptr_array_add(script->bodies, g_strdup(body->str));
     return true;
@@ -179,10 +181,9 @@ static char *digest_of(const struct rl_test *test, const char *body, const struc
         g_autofree char *check = rl_check_digest(stage), *path = rl_starter_path(stage);
         g_autofree char *starter = rl_read_text(path, NULL);
         /* Points matter only where the report says what part of them is earned. */
-        g_string_append_printf(all, "%s %s %d %d %d %s\n", stage->id, check, stage->kind,
-                               stage->traffic_percent,
-                               stage->traffic_percent > 0 ? stage->points : 0,
-                               starter != NULL ? starter : "");
+        g_string_append_printf(
+            all, "%s %s %d %d %d %s\n", stage->id, check, stage->kind, stage->traffic_percent,
+            stage->traffic_percent > 0 ? stage->points : 0, starter != NULL ? starter : "");
     }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
 }

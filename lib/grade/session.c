@@ -55,8 +55,9 @@ static bool read_class(rl_session *session, GError **error)
     g_autofree char *spool = folder_in(session->scratch->files, "spool");
     g_autofree char *whole = g_canonicalize_filename(request->submissions, NULL);
     g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func(g_free);
-    session->arrivals = request->is_single ? single_student(whole)
-                                           : rl_roster_read(request->submissions, spool, strays, error);
+    session->arrivals = request->is_single
+                            ? single_student(whole)
+                            : rl_roster_read(request->submissions, spool, strays, error);
     g_ptr_array_sort(strays, rl_by_text);
     for (guint i = 0; i < MIN(strays->len, STRAYS_SHOWN); i++)
         rl_session_remark(session, "%s is nobody's, and was left out", (char *)strays->pdata[i]);
@@ -84,7 +85,8 @@ static bool keep_only(rl_session *session, const char *typed, GError **error)
 static bool take_in(const rl_session *session, rl_student *student, const GPtrArray *stages,
                     GError **error)
 {
-    g_autofree char *chosen = g_build_filename(session->request->out, "chosen", student->name, NULL);
+    g_autofree char *chosen =
+        g_build_filename(session->request->out, "chosen", student->name, NULL);
     return rl_take_in(student, stages, chosen, session->exam.pool, error);
 }
 
@@ -114,7 +116,8 @@ static bool survey(const rl_session *session, bool wanted[], GError **error)
             const struct rl_taken *taken = rl_student_file(trial, stage);
             enum effort *effort = &efforts[stage->lab->number];
             if (taken != NULL && *effort != WORKED_ON)
-                *effort = rl_is_starter(stage, session->exam.pool, taken->sha256) ? HANDED_IN : WORKED_ON;
+                *effort =
+                    rl_is_starter(stage, session->exam.pool, taken->sha256) ? HANDED_IN : WORKED_ON;
             most = MAX(most, *effort);
         }
     }
@@ -139,7 +142,8 @@ static GPtrArray *choose_stages(const rl_session *session, GError **error)
         const bool was_graded = rl_ledger_has_lab(session->ledger, number);
         if (was_graded && !wanted[number] && request->labs->len > 0) {
             (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                          "%s holds grades for lab %d, which would be lost; add --lab %d, or give --out another folder",
+                          "%s holds grades for lab %d, which would be lost; add --lab %d, or give "
+                          "--out another folder",
                           request->out, number, number);
             return NULL;
         }
@@ -153,7 +157,8 @@ static GPtrArray *choose_stages(const rl_session *session, GError **error)
     if (stages->len > 0)
         return g_steal_pointer(&stages);
     (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                  "nobody in %s has a file of a lab that is out. With --lab N, the feedback says what each has instead",
+                  "nobody in %s has a file of a lab that is out. With --lab N, the feedback says "
+                  "what each has instead",
                   request->submissions);
     return NULL;
 }
@@ -220,9 +225,10 @@ static bool list_students(rl_session *session, GError **error)
     g_ptr_array_sort(session->students, rl_by_student_name);
     return session->students->len == session->arrivals->len ||
            rl_ledger_matches(session->ledger, &session->exam) ||
-           rl_fail(error, RL_EXIT_BAD_INPUT,
-                   "the others in %s were graded on other seeds, tests or points; leave out --student",
-                   session->request->out);
+           rl_fail(
+               error, RL_EXIT_BAD_INPUT,
+               "the others in %s were graded on other seeds, tests or points; leave out --student",
+               session->request->out);
 }
 
 static bool prepare(rl_session *session, GError **error)
@@ -230,7 +236,8 @@ static bool prepare(rl_session *session, GError **error)
     const struct rl_request *request = session->request;
     if (is_within(request->out, request->submissions))
         return rl_fail(error, RL_EXIT_BAD_INPUT,
-                       "--out must lie outside %s, or it would be taken for a student", request->submissions);
+                       "--out must lie outside %s, or it would be taken for a student",
+                       request->submissions);
     if (request->is_single && !g_file_test(request->submissions, G_FILE_TEST_IS_DIR))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "%s is no folder", request->submissions);
     if (rl_policy_get(error) == NULL || (session->scratch = rl_scratch_new(error)) == NULL ||

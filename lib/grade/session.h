@@ -22,7 +22,7 @@ struct rl_request {
 typedef struct rl_session {
     const struct rl_request *request;
     rl_ledger *ledger; /* the results before this run */
-    int64_t start; /* by g_get_monotonic_time */
+    int64_t start;     /* by g_get_monotonic_time */
     rl_scratch *scratch;
     rl_rubric *rubric;
     struct rl_exam exam;

@@ -33,18 +33,23 @@ static bool parse(rl_sheet *sheet, const char *path, const char *text, GError **
     csv_set_delim(&parser, (unsigned char)sheet->delimiter);
     csv_set_space_func(&parser, is_never_space);
     begin_row(0, sheet->rows);
-    const bool parsed = csv_parse(&parser, text, strlen(text), add_cell, begin_row, sheet->rows) == strlen(text) &&
-                        csv_fini(&parser, add_cell, begin_row, sheet->rows) == 0;
+    const bool parsed =
+        csv_parse(&parser, text, strlen(text), add_cell, begin_row, sheet->rows) == strlen(text) &&
+        csv_fini(&parser, add_cell, begin_row, sheet->rows) == 0;
     csv_free(&parser);
     g_ptr_array_remove_index(sheet->rows, sheet->rows->len - 1);
-    return parsed || rl_fail(error, RL_EXIT_BAD_INPUT, "%s has a quotation mark out of place in row %u", path, sheet->rows->len + 1);
+    return parsed ||
+           rl_fail(error, RL_EXIT_BAD_INPUT, "%s has a quotation mark out of place in row %u", path,
+                   sheet->rows->len + 1);
 }
 #else
 static bool parse(rl_sheet *sheet, const char *path, const char *text, GError **error)
 {
     (void)sheet, (void)text;
     return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                   "reading %s needs libcsv, and this ranklab was built without it. Install libcsv-dev, then run `make clean all`", path);
+                   "reading %s needs libcsv, and this ranklab was built without it. Install "
+                   "libcsv-dev, then run `make clean all`",
+                   path);
 }
 #endif
 
@@ -60,7 +65,8 @@ rl_sheet *rl_sheet_read(const char *path, char delimiter, GError **error)
         return NULL;
     g_autoptr(rl_sheet) sheet = g_new0(rl_sheet, 1);
     *sheet = (rl_sheet){g_ptr_array_new_with_free_func(free_row), delimiter,
-                        g_str_has_prefix(raw, "\xef\xbb\xbf") || g_str_has_prefix(raw, "\xff\xfe") || g_str_has_prefix(raw, "\xfe\xff")};
+                        g_str_has_prefix(raw, "\xef\xbb\xbf") ||
+                            g_str_has_prefix(raw, "\xff\xfe") || g_str_has_prefix(raw, "\xfe\xff")};
     return parse(sheet, path, text, error) ? g_steal_pointer(&sheet) : NULL;
 }
 
@@ -78,7 +84,8 @@ guint rl_sheet_width(const rl_sheet *sheet, guint row)
 char *rl_sheet_cell(const rl_sheet *sheet, guint row, guint column)
 {
     return column < rl_sheet_width(sheet, row)
-               ? g_strstrip(rl_plain_name(((const GPtrArray *)sheet->rows->pdata[row])->pdata[column]))
+               ? g_strstrip(
+                     rl_plain_name(((const GPtrArray *)sheet->rows->pdata[row])->pdata[column]))
                : g_strdup("");
 }
 
@@ -94,10 +101,12 @@ void rl_sheet_set(rl_sheet *sheet, guint row, guint column, const char *text)
 /* Students choose their own names. Moodle's lone dash and a negative score are no formulas. */
 static void write_cell(GString *text, const char *cell, char delimiter)
 {
-    const bool is_formula = g_regex_match_simple("^(?![-+]?[\\d.,]*$)\\s*[-+=@]", cell, G_REGEX_RAW, 0);
+    const bool is_formula =
+        g_regex_match_simple("^(?![-+]?[\\d.,]*$)\\s*[-+=@]", cell, G_REGEX_RAW, 0);
     g_autoptr(GString) doubled = g_string_new(cell);
     g_string_replace(doubled, "\"", "\"\"", 0);
-    const char *quote = strpbrk(cell, "\"\n,;") != NULL || strchr(cell, delimiter) != NULL ? "\"" : "";
+    const char *quote =
+        strpbrk(cell, "\"\n,;") != NULL || strchr(cell, delimiter) != NULL ? "\"" : "";
     g_string_append_printf(text, "%s%s%s%s", quote, is_formula ? "'" : "", doubled->str, quote);
 }
 

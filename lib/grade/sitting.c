@@ -184,7 +184,8 @@ static void read_paper(paper *sat, const struct rl_test *test, const char *tap,
     const bool is_one = outcome.end == RL_JOB_EXITED && WIFEXITED(outcome.wait_status) &&
                         has_line("^1\\.\\.1$", tap);
     if (is_one && has_line("^ok 1 .*# skip", tap)) {
-        g_autofree char *why = g_strconcat("the test skips itself:", strstr(tap, "# skip") + 6, NULL);
+        g_autofree char *why =
+            g_strconcat("the test skips itself:", strstr(tap, "# skip") + 6, NULL);
         sat->mark = rl_mark_of(RL_NOT_GRADED, "", g_strchomp(why));
     } else if (*fault != '\0') {
         sat->mark = rl_mark_of(RL_NOT_GRADED, "", g_strstrip(fault));
@@ -205,7 +206,8 @@ static void read_paper(paper *sat, const struct rl_test *test, const char *tap,
 static void run_out_of_time(paper *sat)
 {
     sat->mark = rl_mark_of(RL_TEST_FAILED, "timeout",
-                           "timeout: the autograder's time ran out. A stage that hangs uses up the time of those after it");
+                           "timeout: the autograder's time ran out. A stage that hangs uses up the "
+                           "time of those after it");
     sat->doubtful = false;
 }
 
@@ -224,8 +226,8 @@ static bool sit_once(paper *sat, const struct rl_exam *exam, const struct rl_tes
         .command = (char *[]){"bats", "--tap", "--filter", filter, test->script, NULL},
         .log = log,
         .seconds = seconds > 0 ? seconds : LONGEST_TEST_SECONDS};
-    const char *const settings[] = {"SUBMISSION", "labs",        "RANKLAB_EVIDENCE", sat->evidence,
-                                    RL_ENV_SEED,  seed_text, NULL};
+    const char *const settings[] = {
+        "SUBMISSION", "labs", "RANKLAB_EVIDENCE", sat->evidence, RL_ENV_SEED, seed_text, NULL};
     const uint64_t start = rl_now();
     struct rl_job_outcome outcome;
     if (!rl_lay_out(student, stages, exam->pool, work, error) ||
@@ -274,7 +276,8 @@ void rl_sit(const struct rl_exam *exam, const struct rl_test *test, const rl_stu
         g_auto(paper) sat = {0};
         g_autoptr(GError) fault = NULL;
         const uint64_t seed = seed_for(g_array_index(exam->seeds, uint64_t, i), test->stage);
-        const double left = seconds > 0 ? MAX(1, seconds - (double)(rl_now() - start) / RL_SECOND) : 0;
+        const double left =
+            seconds > 0 ? MAX(1, seconds - (double)(rl_now() - start) / RL_SECOND) : 0;
         if (exam->deadline != 0 && rl_now() >= exam->deadline) {
             run_out_of_time(&sat);
         } else if (!sit_once(&sat, exam, test, student, seed, left, &fault)) {
@@ -330,5 +333,6 @@ char *rl_mark_report(const struct rl_exam *exam, const struct rl_mark *mark)
 char *rl_mark_trace(const struct rl_exam *exam, const struct rl_mark *mark)
 {
     g_autofree char *path = g_build_filename(exam->store, mark->key, TRACE, NULL);
-    return *mark->key != '\0' && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+    return *mark->key != '\0' && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path)
+                                                                       : NULL;
 }

@@ -10,11 +10,11 @@
 
 struct rl_exam {
     const rl_rubric *rubric;
-    GArray *seeds;  /* uint64_t */
-    char *versions; /* of ranklab, its stack and its tools */
-    char *pool;     /* students' files, by hash */
-    char *store;    /* marks, by key */
-    char **environment;   /* for whatever runs a student's code */
+    GArray *seeds;      /* uint64_t */
+    char *versions;     /* of ranklab, its stack and its tools */
+    char *pool;         /* students' files, by hash */
+    char *store;        /* marks, by key */
+    char **environment; /* for whatever runs a student's code */
     int jobs;
     uint64_t deadline; /* by rl_now, or 0 */
 };

@@ -1,4 +1,5 @@
 /* The class at a glance, for the instructor. */
+#include "diagnose/finding.h"
 #include "grade/results.h"
 #include "launch/harmless.h"
 #include "model/model.h"
@@ -23,12 +24,16 @@ static void add_rate(const rl_session *session, guint index, GString *text)
         undone += is_undone(mark);
     }
     const unsigned graded = counts[RL_TEST_PASSED] + counts[RL_TEST_FAILED];
-    g_autofree char *title = g_strconcat(test->added ? "  " : "", test->title, test->hidden ? " (hidden)" : "", NULL);
-    g_string_append_printf(text, "  %s%*s", title, MAX(1, TITLE_COLUMNS - (int)g_utf8_strlen(title, -1)), "");
+    g_autofree char *title =
+        g_strconcat(test->added ? "  " : "", test->title, test->hidden ? " (hidden)" : "", NULL);
+    g_string_append_printf(text, "  %s%*s", title,
+                           MAX(1, TITLE_COLUMNS - (int)g_utf8_strlen(title, -1)), "");
     if (counts[RL_TEST_SKIPPED] > 0)
         g_string_append(text, "skipped: this machine cannot run it");
     else
-        g_string_append_printf(text, "%3u%%  %u of %u", 100 * counts[RL_TEST_PASSED] / MAX(graded, 1), counts[RL_TEST_PASSED], graded);
+        g_string_append_printf(text, "%3u%%  %u of %u",
+                               100 * counts[RL_TEST_PASSED] / MAX(graded, 1),
+                               counts[RL_TEST_PASSED], graded);
     if (undone > 0)
         g_string_append_printf(text, ", %u not attempted", undone);
     if (counts[RL_NOT_GRADED] > 0)
@@ -45,7 +50,8 @@ struct mistake {
 
 static int by_count(const void *first, const void *second)
 {
-    return (int)((const struct mistake *)second)->count - (int)((const struct mistake *)first)->count;
+    return (int)((const struct mistake *)second)->count -
+           (int)((const struct mistake *)first)->count;
 }
 
 static void count_mistake(GArray *mistakes, guint test, const rl_student *student)
@@ -69,11 +75,13 @@ static void add_mistakes(const rl_session *session, GString *text)
             count_mistake(mistakes, test, session->students->pdata[i]);
     g_array_sort(mistakes, by_count);
     g_array_set_size(mistakes, MIN(mistakes->len, MISTAKES_SHOWN));
-    g_string_append(text, mistakes->len > 0 ? "\nCommonest mistakes, with an example of each\n" : "");
+    g_string_append(text,
+                    mistakes->len > 0 ? "\nCommonest mistakes, with an example of each\n" : "");
     RL_EACH (const struct mistake, mistake, mistakes)
         g_string_append_printf(text, "  %4u  %s: %s\n          %s: %s\n", mistake->count,
-                               rl_test_at(session->rubric, mistake->test)->title, mistake->example->kind,
-                               mistake->student->name, mistake->example->reason);
+                               rl_test_at(session->rubric, mistake->test)->title,
+                               mistake->example->kind, mistake->student->name,
+                               mistake->example->reason);
 }
 
 static void add_section(GString *text, const char *heading, const GString *lines)
@@ -92,15 +100,19 @@ static void add_troubles(const rl_session *session, GString *text)
         for (guint test = 0; test < student->marks->len; test++)
             if (rl_mark_at(student, test)->outcome == RL_NOT_GRADED)
                 g_string_append_printf(faults, "  %s, %s: %s\n", student->name,
-                                       rl_test_at(session->rubric, test)->title, rl_mark_at(student, test)->reason);
+                                       rl_test_at(session->rubric, test)->title,
+                                       rl_mark_at(student, test)->reason);
         for (guint k = 0; student->needs_attention && k < student->notes->len; k++)
-            g_string_append_printf(notes, "  %s: %s\n", student->name, (const char *)student->notes->pdata[k]);
+            g_string_append_printf(notes, "  %s: %s\n", student->name,
+                                   (const char *)student->notes->pdata[k]);
         if (student->late)
             g_string_append_printf(late, "  %s\n", student->name);
     }
     add_section(text, "Marked late, with no points taken off", late);
     add_section(text, "To look into", notes);
-    add_section(text, "Not graded, by a fault of this machine or of the test; mend it and run this again", faults);
+    add_section(text,
+                "Not graded, by a fault of this machine or of the test; mend it and run this again",
+                faults);
 }
 
 static void add_change(const rl_session *session, const rl_student *student, GString *lines)
@@ -117,12 +129,13 @@ static void add_change(const rl_session *session, const rl_student *student, GSt
         const double then = rl_ledger_score(session->ledger, before, stage->id);
         const double now = rl_score(session->rubric, student, stage);
         if (then != now)
-            g_string_append_printf(stages, "%s%s: %s -> %s", stages->len > 0 ? "; " : "", stage->id, rl_points_text(then), rl_points_text(now));
+            g_string_append_printf(stages, "%s%s: %s -> %s", stages->len > 0 ? "; " : "", stage->id,
+                                   rl_points_text(then), rl_points_text(now));
     }
     if (stages->len > 0 || session->request->student != NULL)
         g_string_append_printf(lines, "  %s: %s -> %s (%s)\n", student->name,
-                               rl_points_text(rl_ledger_score(session->ledger, before, NULL)), total,
-                               stages->len > 0 ? stages->str : "no change");
+                               rl_points_text(rl_ledger_score(session->ledger, before, NULL)),
+                               total, stages->len > 0 ? stages->str : "no change");
 }
 
 static void add_changes(const rl_session *session, GString *text)
@@ -136,7 +149,8 @@ static void add_changes(const rl_session *session, GString *text)
     for (guint i = 0; i < before->len; i++) {
         const rl_student *student = before->pdata[i];
         if (rl_student_named(session->students, student->name) == NULL)
-            g_string_append_printf(lines, "  %s: had %s, and is no longer among the submissions\n", student->name,
+            g_string_append_printf(lines, "  %s: had %s, and is no longer among the submissions\n",
+                                   student->name,
                                    rl_points_text(rl_ledger_score(session->ledger, student, NULL)));
     }
     g_string_append(lines, lines->len == 0 ? "  No score changed.\n" : "");
@@ -153,8 +167,9 @@ char *rl_summary(const rl_session *session)
         graded += total >= 0;
     }
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "%u student%s graded, with a mean of %.1f of %d points\n\nPass rates\n", graded,
-                    rl_plural(graded), sum / MAX(graded, 1), rl_rubric_points(session->rubric, NULL));
+    g_string_printf(text, "%u student%s graded, with a mean of %.1f of %d points\n\nPass rates\n",
+                    graded, rl_plural(graded), sum / MAX(graded, 1),
+                    rl_rubric_points(session->rubric, NULL));
     for (guint i = 0; i < session->rubric->tests->len; i++)
         add_rate(session, i, text);
     add_mistakes(session, text);

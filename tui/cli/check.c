@@ -44,7 +44,8 @@ static bool check_trace(const char *path, const GPtrArray *stages, GError **erro
 {
     if (stages->len != 1)
         return rl_fail(error, RL_EXIT_BAD_INPUT, "--trace needs a single stage, such as 1.4");
-    if (is_work(path) || (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+    if (is_work(path) ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "will not overwrite %s with a trace", path);
     return true;
 }

@@ -32,8 +32,8 @@ enum {
     {                                                                 \
         name, letter, 0, G_OPTION_ARG_FILENAME, variable, help, value \
     }
-#define LIST_OPTION(name, variable, value, help) \
-    { \
+#define LIST_OPTION(name, variable, value, help)                       \
+    {                                                                  \
         name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value \
     }
 #define FLAG_OPTION(name, variable, help)                   \

@@ -30,7 +30,8 @@ static void show_progress(const char *doing, unsigned done, unsigned total)
     for (unsigned cell = 0; cell < BAR_CELLS; cell++)
         g_string_append(bar, cell < BAR_CELLS * done / total ? symbol("█", "#") : symbol("░", "."));
     show_activity("%s %u/%u %s", bar->str, done, total, doing);
-    if (!isatty(STDERR_FILENO) && strcmp(doing, "grading") == 0 && LOGGED_STEPS * done / total > logged) {
+    if (!isatty(STDERR_FILENO) && strcmp(doing, "grading") == 0 &&
+        LOGGED_STEPS * done / total > logged) {
         logged = LOGGED_STEPS * done / total;
         fprintf(stderr, "%s %u/%u tests\n", bar->str, done, total);
     }
@@ -42,7 +43,8 @@ bool parse_labs(char **texts, GArray *labs, GError **error)
     g_auto(GStrv) words = g_strsplit(list, ",", -1);
     for (char **word = words; *word != NULL; word++) {
         uint64_t number;
-        if (!parse_number("--lab", g_strstrip(*word), 0, RL_MAX_LAB, &number, error) || rl_lab_get((int)number, error) == NULL)
+        if (!parse_number("--lab", g_strstrip(*word), 0, RL_MAX_LAB, &number, error) ||
+            rl_lab_get((int)number, error) == NULL)
             return false;
         g_array_append_vals(labs, &(int){(int)number}, 1);
     }
@@ -52,18 +54,26 @@ bool parse_labs(char **texts, GArray *labs, GError **error)
 static bool read_choices(struct invocation *call, struct choices *chosen, GError **error)
 {
     const GOptionEntry options[] = {
-        TEXT_OPTION("out", 0, &chosen->out, "DIR", "for the results; give the same again to resume or regrade"),
-        LIST_OPTION("lab", &chosen->labs, "N[,N]", "the labs to grade (those that the class has worked on)"),
+        TEXT_OPTION("out", 0, &chosen->out, "DIR",
+                    "for the results; give the same again to resume or regrade"),
+        LIST_OPTION("lab", &chosen->labs, "N[,N]",
+                    "the labs to grade (those that the class has worked on)"),
         TEXT_OPTION("jobs", 'j', &chosen->jobs, "JOBS", "tests to run at once (one for each core)"),
-        LIST_OPTION("seed", &chosen->seeds, "S[,S]", "for the inputs (course.ini's, or else a secret one)"),
+        LIST_OPTION("seed", &chosen->seeds, "S[,S]",
+                    "for the inputs (course.ini's, or else a secret one)"),
         TEXT_OPTION("student", 0, &chosen->student, "NAME", "grade only this one, afresh"),
-        TEXT_OPTION("gradebook", 0, &chosen->gradebook, "FILE", "a Canvas or Moodle sheet to fill in"),
-        TEXT_OPTION("column", 0, &chosen->column, "TITLE", "its column to fill, if that is not plain"),
+        TEXT_OPTION("gradebook", 0, &chosen->gradebook, "FILE",
+                    "a Canvas or Moodle sheet to fill in"),
+        TEXT_OPTION("column", 0, &chosen->column, "TITLE",
+                    "its column to fill, if that is not plain"),
         FLAG_OPTION("scale", &chosen->scales, "convert totals to that column's points possible"),
         FLAG_OPTION("no-sandbox", &chosen->uncontained, "run students' code with all your rights"),
-        TEXT_OPTION("as-user", 0, &chosen->account, "NAME", "as root, contain it by this account and not by bubblewrap"),
-        TEXT_OPTION("gradescope", 0, &chosen->gradescope, "FILE", "grade one student's folder, and write Gradescope's results"),
-        TEXT_OPTION("time-limit", 0, &chosen->seconds, "SECONDS", "with --gradescope, for all tests together"),
+        TEXT_OPTION("as-user", 0, &chosen->account, "NAME",
+                    "as root, contain it by this account and not by bubblewrap"),
+        TEXT_OPTION("gradescope", 0, &chosen->gradescope, "FILE",
+                    "grade one student's folder, and write Gradescope's results"),
+        TEXT_OPTION("time-limit", 0, &chosen->seconds, "SECONDS",
+                    "with --gradescope, for all tests together"),
         {0}};
     if (!parse_options(call, options, error))
         return false;
@@ -79,31 +89,35 @@ static bool read_choices(struct invocation *call, struct choices *chosen, GError
     return problem == NULL || rl_fail(error, RL_EXIT_BAD_INPUT, "%s", problem);
 }
 
-static bool report(rl_session *session, const struct choices *chosen, rl_gradebook *book, GError **error)
+static bool report(rl_session *session, const struct choices *chosen, rl_gradebook *book,
+                   GError **error)
 {
     g_autofree char *old_book = g_build_filename(chosen->out, RL_GRADEBOOK_FILE, NULL);
     if (book == NULL && g_file_test(old_book, G_FILE_TEST_EXISTS))
-        rl_session_remark(session, RL_GRADEBOOK_FILE " is from an earlier run; give --gradebook to renew it");
+        rl_session_remark(session, RL_GRADEBOOK_FILE
+                          " is from an earlier run; give --gradebook to renew it");
     if (book != NULL && !rl_gradebook_write(book, session, error))
         return false;
     g_autofree char *summary = rl_summary(session);
     if (!rl_put_result(session, "summary.txt", summary, error) || !rl_write_results(session, error))
         return false;
     clear_activity();
-    say(PLAIN, "%s\nTests run: %u. Known already, from an earlier run or an identical file: %u.\n", summary,
-        session->marking.run, session->marking.reused);
+    say(PLAIN, "%s\nTests run: %u. Known already, from an earlier run or an identical file: %u.\n",
+        summary, session->marking.run, session->marking.reused);
     say(PLAIN, "%s holds grades.csv, %sfeedback/, junit.xml and summary.txt.\n", chosen->out,
         book != NULL ? RL_GRADEBOOK_FILE ", " : "");
     return chosen->gradescope == NULL || rl_write_gradescope(session, chosen->gradescope, error);
 }
 
-static enum rl_exit grade(const struct rl_request *request, const struct choices *chosen, GError **error)
+static enum rl_exit grade(const struct rl_request *request, const struct choices *chosen,
+                          GError **error)
 {
     g_autoptr(rl_session) session = rl_session_open(request, error);
     g_autoptr(rl_gradebook) book = NULL;
     if (session == NULL ||
         (chosen->gradebook != NULL &&
-         (book = rl_gradebook_read(chosen->gradebook, chosen->column, chosen->scales, session->rubric, error)) == NULL))
+         (book = rl_gradebook_read(chosen->gradebook, chosen->column, chosen->scales,
+                                   session->rubric, error)) == NULL))
         return RL_EXIT_BAD_INPUT;
     if (!rl_session_mark(session, error) || !report(session, chosen, book, error)) {
         clear_activity();
@@ -129,9 +143,11 @@ enum rl_exit command_grade(struct invocation *call, GError **error)
         return RL_EXIT_BAD_INPUT;
     for (char **text = chosen.seeds; text != NULL && *text != NULL; text++)
         if (!rl_parse_seeds(*text, seeds))
-            return rl_fail(error, RL_EXIT_BAD_INPUT, "--seed needs " RL_SEEDS_WANTED ", not \"%s\"", *text);
-    g_autofree char *sandbox = chosen.account != NULL ? g_strconcat(RL_AS_USER, chosen.account, NULL)
-                                                      : g_strdup(chosen.uncontained ? "" : RL_BUBBLEWRAP);
+            return rl_fail(error, RL_EXIT_BAD_INPUT, "--seed needs " RL_SEEDS_WANTED ", not \"%s\"",
+                           *text);
+    g_autofree char *sandbox = chosen.account != NULL
+                                   ? g_strconcat(RL_AS_USER, chosen.account, NULL)
+                                   : g_strdup(chosen.uncontained ? "" : RL_BUBBLEWRAP);
     const struct rl_request request = {.submissions = call->words[0],
                                        .out = chosen.out,
                                        .labs = labs,

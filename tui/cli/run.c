@@ -88,8 +88,10 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
         JSON_OPTION(&session->json_path),
         FLAG_OPTION("tui", &session->has_dashboard, "follow the run in the dashboard"),
         VIEW_OPTION(&session->view),
-        TEXT_OPTION("with", 0, &session->companion, "FILE", "link a second source file, such as one with main"),
-        TEXT_OPTION("headers", 0, &session->headers, "DIR", "where lab.h is, if not beside the source"),
+        TEXT_OPTION("with", 0, &session->companion, "FILE",
+                    "link a second source file, such as one with main"),
+        TEXT_OPTION("headers", 0, &session->headers, "DIR",
+                    "where lab.h is, if not beside the source"),
         TEXT_OPTION("max-memory", 0, &memory, "MIB",
                     "for all ranks together (half of this machine's)"),
         TEXT_OPTION("max-output", 0, &output, "MIB", "printed by all ranks together (16)"),
@@ -124,13 +126,14 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
                    .memory_advice = "If the program really needs more, raise --max-memory."}};
     const bool is_cuda = rl_is_cuda(call->words[0]);
     uint64_t count = is_cuda ? 1 : DEFAULT_RANKS;
-    const bool parsed = parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) &&
-                        parse_number("--seed", seed ? seed : secret_seed(), 0, RL_MAX_SEED, &launch->seed, error) &&
-                        parse_seconds(seconds, &launch->limits.seconds, error) &&
-                        parse_size("--max-memory", memory, &launch->limits.memory, error) &&
-                        parse_size("--max-output", output, &launch->limits.output, error) &&
-                        parse_size("--max-trace", trace, &launch->limits.trace, error) &&
-                        rl_hosts_choose(hostfile, &session->hosts, error);
+    const bool parsed =
+        parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) &&
+        parse_number("--seed", seed ? seed : secret_seed(), 0, RL_MAX_SEED, &launch->seed, error) &&
+        parse_seconds(seconds, &launch->limits.seconds, error) &&
+        parse_size("--max-memory", memory, &launch->limits.memory, error) &&
+        parse_size("--max-output", output, &launch->limits.output, error) &&
+        parse_size("--max-trace", trace, &launch->limits.trace, error) &&
+        rl_hosts_choose(hostfile, &session->hosts, error);
     launch->hosts = session->hosts;
     launch->ranks = (int)count;
     launch->alone = is_cuda && count == 1;
@@ -153,17 +156,25 @@ char *find_program(const char *name, GError **error)
 }
 
 /* Leaves `program` NULL, and adds a finding, if the file does not build. */
-static bool build(const char *path, const char *text, const struct session *session, const rl_scratch *scratch,
-                  char **program, GPtrArray *findings, GError **error)
+static bool build(const char *path, const char *text, const struct session *session,
+                  const rl_scratch *scratch, char **program, GPtrArray *findings, GError **error)
 {
     g_autofree char *output = g_build_filename(scratch->files, "program", NULL);
-    g_autofree char *object = session->companion != NULL ? g_build_filename(scratch->files, "with.o", NULL) : NULL;
+    g_autofree char *object =
+        session->companion != NULL ? g_build_filename(scratch->files, "with.o", NULL) : NULL;
     const bool among_ranks = session->launch.ranks > 1;
-    const struct rl_compile companion = {.product = rl_is_cuda(path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT,
-        .path = session->companion, .output = object, .includes = session->headers, .among_ranks = among_ranks};
-    const struct rl_compile whole = {RL_CHECKED_PROGRAM, path, text, output, (const char *const[]){object, NULL}, session->headers, among_ranks};
+    const struct rl_compile companion = {.product =
+                                             rl_is_cuda(path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT,
+                                         .path = session->companion,
+                                         .output = object,
+                                         .includes = session->headers,
+                                         .among_ranks = among_ranks};
+    const struct rl_compile whole = {
+        RL_CHECKED_PROGRAM, path,       text, output, (const char *const[]){object, NULL},
+        session->headers,   among_ranks};
     struct rl_compiled compiled;
-    if ((object != NULL && !rl_compile_own(companion, scratch, error)) || !rl_compile(&whole, scratch, &compiled, error))
+    if ((object != NULL && !rl_compile_own(companion, scratch, error)) ||
+        !rl_compile(&whole, scratch, &compiled, error))
         return false;
     g_autofree char *log = compiled.log;
     if (!compiled.succeeded) {
@@ -261,8 +272,7 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     g_autoptr(rl_model) model = rl_model_new(false);
     g_autoptr(GPtrArray) findings = rl_findings_new();
     if (scratch == NULL ||
-        (is_source &&
-         !build(name, text, session, scratch, &program, findings, error)) ||
+        (is_source && !build(name, text, session, scratch, &program, findings, error)) ||
         (program != NULL && !execute(session, program, scratch, model, error)))
         return RL_EXIT_CANNOT_RUN;
     g_ptr_array_extend_and_steal(findings, rl_diagnose(model));
