@@ -40,7 +40,7 @@ void rl_describe_files(const rl_student *student, GString *text)
                            student->taken->len == 0 ? " none" : "");
     RL_EACH (const struct rl_taken, taken, student->taken) {
         g_string_append_printf(text, "%s  %s\n", taken->sha256, taken->file);
-        if (!g_str_has_suffix(taken->origin, taken->file + strlen("labs/")))
+        if (!g_str_has_suffix(taken->file, taken->origin))
             g_string_append_printf(text, "    from %s\n", taken->origin);
     }
 }

@@ -34,7 +34,8 @@ static guint find_headers(const rl_gradebook *book, const char *pattern, guint *
 static bool recognise(rl_gradebook *book)
 {
     for (book->header = 0; book->header < TITLE_ROWS; book->header++)
-        if (find_headers(book, "^ID$", &book->id_column) == 1) {
+        /* In some languages Moodle has an "ID" too, but as its first column. */
+        if (find_headers(book, "^ID$", &book->id_column) == 1 && book->id_column > 0) {
             book->platform = RL_CANVAS;
             return true;
         }

@@ -32,6 +32,9 @@ enum {
     "SIGKILL|SIGBUS|[Bb]us error|[Kk]illed|out of memory|failed to (allocate|mmap)|MPI_Init\\b|" \
     "stopped after [0-9.]+ second"
 
+/* bats's own words for a command that the test names and the machine does not have. */
+#define MISSPELT "\\A1..1\nnot ok 1 .*\n(# .*\n){1,4}#   `.*' failed with status 127$"
+
 const char *rl_sitting_key(const struct rl_exam *exam, const struct rl_test *test,
                            const rl_student *student)
 {
@@ -192,6 +195,8 @@ static void read_paper(paper *sat, const struct rl_test *test, const char *tap,
     } else if (is_one && outcome.wait_status == 0 && has_line("^ok 1 test-at", tap)) {
         sat->mark = rl_mark_of(RL_TEST_PASSED, "", "");
         sat->mark.points = 1;
+    } else if (is_one && has_line(MISSPELT, tap)) {
+        sat->mark = rl_mark_of(RL_NOT_GRADED, "", said);
     } else if (is_one && has_line("^not ok 1 test-at", tap)) {
         read_failure(sat, test, said);
     } else {

@@ -1,5 +1,5 @@
 # Tests and lint. Each target installs only the tools that it needs.
-TEST_PARTS := unit cli tui gpusim course grade
+TEST_PARTS := unit cli grading tui gpusim course grade
 .PHONY: test lint lint-ucc format starters test-fresh test-soak
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
