@@ -56,4 +56,5 @@ help:
 	@echo 'make bench                          measure ranklab beside its peers'
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
+	@echo 'make test-gradescope | bench-grade  the bundle in a bare root; a class of 200'
 	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'

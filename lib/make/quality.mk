@@ -40,3 +40,12 @@ format:
 
 starters:
 	@sh lib/make/starters.sh write
+
+.PHONY: test-gradescope bench-grade
+test-gradescope: all
+	@sh lib/make/setup.sh test sandbox cuda apis fresh
+	@bash tests/gradescope.sh
+
+bench-grade: all
+	@sh lib/make/setup.sh grading sandbox
+	@bash tests/grading/bench.sh $(RUNS)
