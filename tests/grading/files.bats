@@ -49,7 +49,10 @@ put() {
     cp "$solved/4-ring.c" class/header
     echo '#error not ours' >class/header/lab.h
     grades 0
-    [[ $(grep -c ',0,0,0,10,0,10$' out/grades.csv) == 3 ]]
+    has_row crlf,0,0,0,10,0,10
+    has_row header,0,0,0,10,0,10
+    feedback_of wide
+    says "as UTF-16 does; save it again as UTF-8"
 }
 
 @test "two candidates are reported, and the instructor can choose" {
