@@ -57,6 +57,9 @@ bool parse_size(const char *option, const char *text, uint64_t *bytes, GError **
 /* Adds the numbers that --lab was given, as ints. `texts` may be NULL. */
 bool parse_labs(char **texts, GArray *labs, GError **error);
 
+/* Adds the stages that "N" and "N.K" name, each once; with no names, all that are out. */
+bool select_named(char **names, GPtrArray *stages, GError **error);
+
 /* The options by which check and lab leave this machine. */
 struct host_choice {
     char *hostfile;
@@ -77,6 +80,8 @@ char *find_program(const char *name, GError **error);
 command_function command_lab, command_check, command_list, command_watch, command_lesson,
     command_hint, command_solution, command_reset, command_debug, command_run, command_doctor,
     command_bench;
+
+command_function command_init, command_update, command_submit, command_new_lab, command_selfcheck;
 
 command_function command_tui, command_export, command_scale;
 command_function command_grade, command_bundle;
