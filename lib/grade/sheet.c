@@ -65,7 +65,7 @@ rl_sheet *rl_sheet_read(const char *path, char delimiter, GError **error)
         return NULL;
     g_autoptr(rl_sheet) sheet = g_new0(rl_sheet, 1);
     *sheet = (rl_sheet){g_ptr_array_new_with_free_func(free_row), delimiter,
-                        g_str_has_prefix(raw, "\xef\xbb\xbf") };
+                        g_str_has_prefix(raw, "\xef\xbb\xbf")};
     return parse(sheet, path, text, error) ? g_steal_pointer(&sheet) : NULL;
 }
 

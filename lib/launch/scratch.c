@@ -88,10 +88,15 @@ void rl_detach(const char *name)
         signal(polite[i], SIG_IGN);
 }
 
+/* Those of every scratch in use. A janitor that kept another's would stop that one from ending. */
+static GSList *lifelines;
+
 /* Supervisors inherit the pipe's other end, so it closes only after their processes are gone. */
 G_GNUC_NORETURN static void be_janitor(const rl_scratch *scratch, int lifeline)
 {
     rl_detach("rl-janitor");
+    for (const GSList *other = lifelines; other != NULL; other = other->next)
+        close(GPOINTER_TO_INT(other->data));
     char byte;
     while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
         continue;
@@ -121,6 +126,7 @@ static bool hire_janitor(rl_scratch *scratch, GError **error)
     }
     close(ends[0]);
     scratch->lifeline = ends[1];
+    lifelines = g_slist_prepend(lifelines, GINT_TO_POINTER(ends[1]));
     return true;
 }
 
@@ -139,6 +145,7 @@ rl_scratch *rl_scratch_new(GError **error)
 void rl_scratch_free(rl_scratch *scratch)
 {
     if (scratch->janitor > 0) {
+        lifelines = g_slist_remove(lifelines, GINT_TO_POINTER(scratch->lifeline));
         close(scratch->lifeline);
         while (waitpid(scratch->janitor, NULL, 0) < 0 && errno == EINTR)
             continue;

@@ -98,8 +98,8 @@ enum rl_exit command_bundle(struct invocation *call, GError **error)
     if (draws_seed)
         g_array_append_vals(seeds, (uint64_t[]){rl_secret_seed()}, 1);
     if (!rl_write_autograder(
-            &(struct rl_autograder){source, stages, seeds, (unsigned)seconds - MARGIN_SECONDS}, path,
-            error))
+            &(struct rl_autograder){source, stages, seeds, (unsigned)seconds - MARGIN_SECONDS},
+            path, error))
         return RL_EXIT_CANNOT_RUN;
     say(PLAIN,
         "Wrote %s, with %u stages. It holds the seeds and any hidden tests, so keep it from "
