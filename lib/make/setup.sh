@@ -72,7 +72,6 @@ survey() {
             library cmocka libcmocka-dev
             program bats bats
             program jq jq
-            program unzip unzip
             program gdb gdb
             program pgrep procps
             program tmux tmux

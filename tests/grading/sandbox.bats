@@ -37,9 +37,7 @@ load helpers
 
 @test "a submission has no network but its own loopback" {
     new_course
-    ring_of alone 'char line[256]; int rows = 0; FILE *table = fopen("/proc/net/dev", "r");
-        while (fgets(line, sizeof line, table)) rows += strchr(line, 58) && !strstr(line, " lo:");
-        char space[64] = ""; readlink("/proc/self/ns/net", space, 63);
+    ring_of alone 'char line[256], space[64] = ""; readlink("/proc/self/ns/net", space, 63);
         if (strcmp(space, "'"$(readlink /proc/self/ns/net)"'") == 0) return -1;
         FILE *routes = fopen("/proc/net/route", "r");
         fgets(line, sizeof line, routes);
