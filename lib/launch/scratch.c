@@ -52,6 +52,33 @@ bool rl_copy_file(const char *from, const char *to, GError **error)
                                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
+static void add_files(GPtrArray *files, const char *root, const char *within)
+{
+    g_autofree char *folder = g_build_filename(root, within, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *relative = g_build_filename(within, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(files, g_steal_pointer(&relative));
+        else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            add_files(files, root, relative);
+    }
+}
+
+int rl_by_text(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+GPtrArray *rl_files_under(const char *folder)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    add_files(files, folder, "");
+    g_ptr_array_sort(files, rl_by_text);
+    return files;
+}
+
 void rl_detach(const char *name)
 {
     setsid();
@@ -61,10 +88,15 @@ void rl_detach(const char *name)
         signal(polite[i], SIG_IGN);
 }
 
+/* Those of every scratch in use. A janitor that kept another's would stop that one from ending. */
+static GSList *lifelines;
+
 /* Supervisors inherit the pipe's other end, so it closes only after their processes are gone. */
 G_GNUC_NORETURN static void be_janitor(const rl_scratch *scratch, int lifeline)
 {
     rl_detach("rl-janitor");
+    for (const GSList *other = lifelines; other != NULL; other = other->next)
+        close(GPOINTER_TO_INT(other->data));
     char byte;
     while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
         continue;
@@ -94,6 +126,7 @@ static bool hire_janitor(rl_scratch *scratch, GError **error)
     }
     close(ends[0]);
     scratch->lifeline = ends[1];
+    lifelines = g_slist_prepend(lifelines, GINT_TO_POINTER(ends[1]));
     return true;
 }
 
@@ -112,6 +145,7 @@ rl_scratch *rl_scratch_new(GError **error)
 void rl_scratch_free(rl_scratch *scratch)
 {
     if (scratch->janitor > 0) {
+        lifelines = g_slist_remove(lifelines, GINT_TO_POINTER(scratch->lifeline));
         close(scratch->lifeline);
         while (waitpid(scratch->janitor, NULL, 0) < 0 && errno == EINTR)
             continue;

@@ -28,7 +28,8 @@ declare -A allowed=(
     [lib/launch]="base|trace|model|launch|$host"
     [lib/agent]="base|trace|launch|sharp|agent|$host"
     [lib/course]="base|trace|model|diagnose|launch|judge|course|$host"
-    [tui]="base|trace|model|diagnose|launch|course|cli|dash|$host"
+    [lib/grade]="base|model|diagnose|launch|course|grade|$host"
+    [tui]="base|trace|model|diagnose|launch|course|grade|cli|dash|$host"
     [labs]='mpi|ucp|ucc|rdma|cuda'
     [solutions]='mpi|ucp|ucc|rdma|cuda'
 )
