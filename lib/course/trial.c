@@ -88,7 +88,8 @@ static guint collect_answers(const GPtrArray *cases, int ranks, const char *fold
 static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, const char *folder,
                    uint64_t seed, struct rl_model *model, GError **error)
 {
-    const int cpu_seconds = trial->debugger != NULL ? 0 : attempt->stage->cpu_seconds;
+    const int slowdown = trial->hosts != NULL ? trial->hosts->slowdown : 1;
+    const int cpu_seconds = trial->debugger != NULL ? 0 : attempt->stage->cpu_seconds * slowdown;
     const struct rl_transport transport =
         trial->transport != NULL ? *trial->transport : (struct rl_transport){0};
     const struct rl_launch plan = {
@@ -97,7 +98,7 @@ static bool launch(const rl_attempt *attempt, const struct rl_trial *trial, cons
         .radix = rl_stage_tree(attempt->stage, trial->ranks).radix,
         .runs_switches = attempt->stage->runs_switches,
         .alone = !rl_has_several_ranks(attempt->stage) && rl_is_cuda(attempt->stage->file),
-        .hosts = trial->hosts,
+        .hosts = attempt->stage->needs_one_host ? NULL : trial->hosts,
         .strict = true,
         .seed = seed,
         .limits = {.seconds = cpu_seconds * CLOCK_SECONDS_PER_CPU_SECOND,

@@ -224,7 +224,7 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
         const bool had_failed = verdict->only_traffic;
         const struct rl_trial trial = {.ranks = stage->ranks[i / transport_count],
                                        .transport = transports[i % transport_count],
-                                       .hosts = hosts,
+                                       .hosts = options->hosts,
                                        .sizes = stage->sizes,
                                        .size_count = stage->size_count,
                                        .trace = keeps_trace ? trace : NULL,

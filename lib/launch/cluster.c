@@ -5,8 +5,8 @@
  * A send that the library may buffer counts as stuck once it has stood still for a while. Over a
  * network it may instead be queueing, so that much of the stillness is not counted.
  */
-#define LEAST_NETWORK_PATIENCE (2 * RL_SECOND)
 enum {
+    LEAST_PATIENCE_SECONDS = 2,
     PATIENCE_IN_ROUND_TRIPS = 100,
     ASK_MILLISECONDS = 100
 };
@@ -171,7 +171,7 @@ bool rl_cluster_wait(struct rl_cluster *cluster, int milliseconds)
             continue;
         if (events[agent->hello.rank].revents != 0 || agent->link->broken)
             listen_to(cluster, agent);
-        else if (agent->owes_answer && before > agent->heard_at + RL_SILENCE_SECONDS * RL_SECOND)
+        else if (agent->owes_answer && before > agent->heard_at + RL_SILENCE_SECONDS * cluster->second)
             lose(cluster, agent, "it stopped answering");
     }
     if (!was_interrupted && events[cluster->world].revents != 0) {
@@ -218,7 +218,7 @@ void rl_cluster_gather(struct rl_cluster *cluster)
 static void pass_on_snapshots(struct rl_cluster *cluster, const GByteArray *snapshots)
 {
     const uint64_t patience =
-        LEAST_NETWORK_PATIENCE + PATIENCE_IN_ROUND_TRIPS * cluster->slowest_answer;
+        LEAST_PATIENCE_SECONDS * cluster->second + PATIENCE_IN_ROUND_TRIPS * cluster->slowest_answer;
     union rl_any_record record;
     for (guint at = 0; at < snapshots->len; at += record.head.size) {
         const struct rl_record *head = (const void *)(snapshots->data + at);

@@ -25,6 +25,7 @@ struct rl_cluster {
     int processes;
     int world; /* the number of agents */
     int cores;
+    uint64_t second; /* as long as these hosts take for one */
     struct rl_agent *agents;
     struct rl_job mpirun; /* its supervisor is 0 unless it is running */
     bool mpirun_ended;

@@ -14,6 +14,7 @@
 #endif
 
 enum {
+    MAX_SLOWDOWN = 100,
     VARIABLE_BYTES = 100000 /* Linux allows one to have 128 KiB */
 };
 
@@ -50,7 +51,15 @@ bool rl_hosts_choose(const char *hostfile, rl_hosts **hosts, GError **error)
     if (text != NULL &&
         !g_regex_match_simple("^\\s*[^#/\\s]", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "the hostfile %s names no host", hostfile);
+    const char *factor = g_getenv(RL_ENV_SLOWDOWN);
+    guint64 slowdown = 1;
+    if (factor != NULL && *factor != '\0' &&
+        !g_ascii_string_to_unsigned(factor, 10, 1, MAX_SLOWDOWN, &slowdown, NULL))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       RL_ENV_SLOWDOWN " must be a whole number from 1 to %d, not \"%s\"",
+                       MAX_SLOWDOWN, factor);
     *hosts = g_new0(rl_hosts, 1);
+    (*hosts)->slowdown = (int)slowdown;
     (*hosts)->name = g_strdup(hostfile);
     /* Open MPI takes a last comment with no line end for a mistake. */
     (*hosts)->text = text != NULL ? g_strconcat(text, "\n", NULL) : NULL;

@@ -4,11 +4,14 @@
 
 #include "launch/door.h"
 
+#define RL_ENV_SLOWDOWN "RANKLAB_SLOWDOWN"
+
 /* Open MPI itself reads the hostfile and the allocation, and places the ranks. */
 typedef struct rl_hosts {
     char *name; /* of the hostfile; NULL for a Slurm allocation */
     char *text;
     bool spreads; /* rank by rank round the hosts, and not slot by slot */
+    int slowdown; /* what a stage's time limits, and the patience with a host, are multiplied by */
 } rl_hosts;
 
 /* The hostfile's, if that is not NULL, or else a Slurm allocation's. NULL for this machine alone.

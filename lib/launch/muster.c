@@ -44,7 +44,7 @@ static bool await_agents(struct rl_cluster *cluster, const rl_hosts *hosts, cons
                                     .processes = G_MAXINT};
     if (!rl_job_start(&cluster->mpirun, &job, error))
         return false;
-    const uint64_t deadline = rl_now() + MUSTER_SECONDS * RL_SECOND;
+    const uint64_t deadline = rl_now() + MUSTER_SECONDS * cluster->second;
     int count = 0;
     while (count < cluster->world && !rl_interrupted && rl_now() < deadline &&
            !has_ended(&cluster->mpirun, 0))
@@ -57,7 +57,7 @@ static bool await_agents(struct rl_cluster *cluster, const rl_hosts *hosts, cons
     return rl_fail(error, RL_EXIT_CANNOT_RUN,
                    "only %d of %d ranks reported in %d seconds. Does ssh reach every host with no "
                    "question asked, and can each reach this one?\n%s",
-                   count, cluster->world, MUSTER_SECONDS, log);
+                   count, cluster->world, MUSTER_SECONDS * hosts->slowdown, log);
 }
 
 static void number_nodes(struct rl_cluster *cluster)
@@ -116,6 +116,7 @@ struct rl_cluster *rl_cluster_new(const struct rl_launch *launch, struct rl_bloc
     struct rl_cluster *cluster = g_new(struct rl_cluster, 1);
     *cluster = (struct rl_cluster){.processes = setup.ranks,
                                    .world = setup.world,
+.second = (uint64_t)launch->hosts->slowdown * RL_SECOND,
                                    .agents = g_new0(struct rl_agent, setup.world),
                                    .reads_input = launch->reads_input,
                                    .parcels = rl_parcels_new(launch, setup.world, error),
