@@ -35,6 +35,8 @@ bool unpack(struct agent *agent, GError **error);
 /* Sends a stage's answers and a timed run's stamps. */
 void send_results(const struct agent *agent);
 
+bool has_rdma(void);
+
 /* Takes over `environment`, and steers the libraries to the network that has this address. */
 char **choose_network(char **environment, struct in_addr address);
 

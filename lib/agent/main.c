@@ -191,7 +191,8 @@ int main(int argc, char **argv)
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_termination}, NULL);
 
     struct rl_hello hello = {.rank = (int32_t)g_ascii_strtoll(rank, NULL, 10),
-                             .cores = (int32_t)g_get_num_processors()};
+                             .cores = (int32_t)g_get_num_processors(),
+                             .has_rdma = has_rdma()};
     g_strlcpy(hello.host, g_get_host_name(), sizeof hello.host);
     static struct agent agent = {.job.line = -1};
     if ((agent.link = rl_door_find(directions, secret, hello)) == NULL) {

@@ -2,6 +2,7 @@
  */
 #include "agent/agent.h"
 
+#include <arpa/inet.h>
 #include <glob.h>
 #include <ifaddrs.h>
 
@@ -35,6 +36,12 @@ static char *devices_beside(const char *interface)
     return g_string_free(list, false);
 }
 
+bool has_rdma(void)
+{
+    g_autofree char *devices = devices_beside("");
+    return *devices != '\0';
+}
+
 char **choose_network(char **environment, struct in_addr address)
 {
     static const char *const by_interface[] = {"OMPI_MCA_btl_tcp_if_include", "FI_TCP_IFACE",
@@ -43,6 +50,7 @@ char **choose_network(char **environment, struct in_addr address)
     if (interface == NULL) /* behind address translation, where the libraries can only fail */
         return environment;
     g_autofree char *devices = devices_beside(interface);
+    environment = g_environ_setenv(environment, RL_ENV_ADDRESS, inet_ntoa(address), true);
     for (size_t i = 0; i < G_N_ELEMENTS(by_interface); i++)
         environment = g_environ_setenv(environment, by_interface[i], interface, false);
     environment = g_environ_setenv(environment, "UCX_NET_DEVICES", devices, false);

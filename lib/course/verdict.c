@@ -216,7 +216,8 @@ static bool run_all(const submission *work, const struct rl_check_options *optio
         return false;
     g_autofree char *trace = g_build_filename(attempt->scratch->files, "trace", NULL);
     const rl_hosts *hosts = stage->needs_one_host ? NULL : options->hosts;
-    const struct rl_transport *network = rl_network_transport(stage, options->prefers_verbs);
+    const struct rl_transport *network =
+        rl_network_transport(stage, hosts != NULL && hosts->uses_verbs);
     const struct rl_transport *const *transports = hosts != NULL ? &network : stage->transports;
     const size_t transport_count = hosts != NULL ? 1 : stage->transport_count;
     const size_t launches = stage->rank_count * transport_count;

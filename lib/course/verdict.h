@@ -53,7 +53,6 @@ struct rl_check_options {
     bool all_or_nothing; /* ignore the part that course.ini gives for the wrong traffic */
     const rl_hosts
         *hosts; /* NULL for this machine; else the check is always run, and never saved */
-    bool prefers_verbs;
 };
 
 /* Checks a stage, unless a remembered pass still holds. NULL only if ranklab cannot do its part. */

@@ -171,7 +171,8 @@ bool rl_cluster_wait(struct rl_cluster *cluster, int milliseconds)
             continue;
         if (events[agent->hello.rank].revents != 0 || agent->link->broken)
             listen_to(cluster, agent);
-        else if (agent->owes_answer && before > agent->heard_at + RL_SILENCE_SECONDS * cluster->second)
+        else if (agent->owes_answer &&
+                 before > agent->heard_at + RL_SILENCE_SECONDS * cluster->second)
             lose(cluster, agent, "it stopped answering");
     }
     if (!was_interrupted && events[cluster->world].revents != 0) {
@@ -217,8 +218,8 @@ void rl_cluster_gather(struct rl_cluster *cluster)
 
 static void pass_on_snapshots(struct rl_cluster *cluster, const GByteArray *snapshots)
 {
-    const uint64_t patience =
-        LEAST_PATIENCE_SECONDS * cluster->second + PATIENCE_IN_ROUND_TRIPS * cluster->slowest_answer;
+    const uint64_t patience = LEAST_PATIENCE_SECONDS * cluster->second +
+                              PATIENCE_IN_ROUND_TRIPS * cluster->slowest_answer;
     union rl_any_record record;
     for (guint at = 0; at < snapshots->len; at += record.head.size) {
         const struct rl_record *head = (const void *)(snapshots->data + at);

@@ -11,6 +11,7 @@ typedef struct rl_hosts {
     char *name; /* of the hostfile; NULL for a Slurm allocation */
     char *text;
     bool spreads; /* rank by rank round the hosts, and not slot by slot */
+    bool uses_verbs;
     int slowdown; /* what a stage's time limits, and the patience with a host, are multiplied by */
 } rl_hosts;
 

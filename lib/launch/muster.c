@@ -95,6 +95,17 @@ static struct in_addr address_of(const struct rl_cluster *cluster, const struct 
     return own.theirs;
 }
 
+static bool suit(const struct rl_cluster *cluster, const rl_hosts *hosts, GError **error)
+{
+    RL_EACH_AGENT (agent, cluster)
+        if (hosts->uses_verbs && !agent->hello.has_rdma)
+            return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                           "%s has no RDMA device, so verbs cannot be used; docs/vagrant.md makes "
+                           "hosts that have one",
+                           agent->hello.host);
+    return true;
+}
+
 static bool brief(struct rl_cluster *cluster, struct rl_terms terms, GError **error)
 {
     number_nodes(cluster);
@@ -116,7 +127,7 @@ struct rl_cluster *rl_cluster_new(const struct rl_launch *launch, struct rl_bloc
     struct rl_cluster *cluster = g_new(struct rl_cluster, 1);
     *cluster = (struct rl_cluster){.processes = setup.ranks,
                                    .world = setup.world,
-.second = (uint64_t)launch->hosts->slowdown * RL_SECOND,
+                                   .second = (uint64_t)launch->hosts->slowdown * RL_SECOND,
                                    .agents = g_new0(struct rl_agent, setup.world),
                                    .reads_input = launch->reads_input,
                                    .parcels = rl_parcels_new(launch, setup.world, error),
@@ -136,7 +147,7 @@ struct rl_cluster *rl_cluster_new(const struct rl_launch *launch, struct rl_bloc
                                    .seconds = limits->seconds};
     if (cluster->parcels != NULL &&
         await_agents(cluster, launch->hosts, files, limits->log, error) &&
-        brief(cluster, terms, error)) {
+        suit(cluster, launch->hosts, error) && brief(cluster, terms, error)) {
         if (launch->cores != NULL)
             *launch->cores = cluster->cores;
         return cluster;

@@ -55,6 +55,7 @@ struct rl_hello {
     rl_token challenge;
     int32_t rank;
     int32_t cores;
+    bool has_rdma;
     char host[256];
 };
 

@@ -1,5 +1,5 @@
 # Tests and lint. Each target installs only the tools that it needs.
-TEST_PARTS := unit cli tui gpusim course grade
+TEST_PARTS := unit cli tui cluster gpusim course grade
 .PHONY: test lint lint-ucc format starters test-fresh test-soak
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
@@ -7,7 +7,7 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
     -o -name '*.cuh') $(wildcard labs/*/lab.h)
 
 test: all
-	@sh lib/make/setup.sh test cuda other-clang apis peers mpi-suites
+	@sh lib/make/setup.sh test cuda other-clang apis peers mpi-suites links cluster
 	@$(MAKE) $(BUILD)/tests/unit
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 

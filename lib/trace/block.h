@@ -9,6 +9,7 @@
 #include "trace/ring.h"
 
 #define RL_ENV_RANK "RANKLAB_RANK"
+#define RL_ENV_ADDRESS "RANKLAB_ADDRESS"   /* on several hosts, where the others reach this one */
 #define RL_ENV_SHARED "RANKLAB_SHARED_DIR" /* holds the blocks and the output pipes */
 #define RL_ENV_PRELOAD "RANKLAB_PRELOAD"   /* LD_PRELOAD for the ranks alone */
 #define RL_ENV_WORD "RANKLAB_WORD_%d"      /* the program and its arguments */

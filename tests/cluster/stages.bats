@@ -3,24 +3,29 @@
 # shellcheck disable=SC2154 # set by bats and in helpers.bash
 load helpers
 
+@test "what ranklab itself sends does not count as crossing the links" {
+    counting login ranklab run -n 6 --hostfile hosts true
+    ((crossed < 2000))
+}
+
 @test "an MPI stage crosses the links" {
-    crosses_the_links 1.5 --hostfile hosts
+    hostfile=hosts crosses_the_links 2.3 ranklab
 }
 
 @test "a libfabric stage crosses the links" {
-    crosses_the_links 11.2 --hostfile hosts
+    hostfile=hosts crosses_the_links 11.2 ranklab
 }
 
 @test "a UCP RMA stage crosses the links" {
-    crosses_the_links 7.3 --hostfile hosts
+    hostfile=hosts crosses_the_links 7.3 ranklab
 }
 
 @test "a SRUMMA stage crosses the links" {
-    crosses_the_links 9.2 --hostfile hosts
+    hostfile=hosts crosses_the_links 9.2 ranklab
 }
 
 @test "a SHARP stage crosses the links" {
-    crosses_the_links 16.1 --hostfile hosts
+    hostfile=hosts crosses_the_links 16.1 ranklab
 }
 
 @test "make lab-N takes a hostfile, finds the ring's deadlock at its line, and saves no progress" {

@@ -37,7 +37,7 @@ for file in "$@"; do
         sources+=("$file")
 done
 [[ -z ${LEFT_OUT:-} ]] || echo "lint: skipped compiling what needs UCC: make STACK=conda lint-ucc"
-mapfile -t scripts < <(find lib tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+mapfile -t scripts < <(find lib tests vagrant -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 
 step format clang-format --dry-run --Werror "$@"
 step warnings warnings

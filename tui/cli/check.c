@@ -53,9 +53,8 @@ static bool check_source(const struct rl_check_options *options, GError **error)
 
 bool choose_hosts(struct host_choice *choice, struct rl_check_options *options, GError **error)
 {
-    options->prefers_verbs = g_strcmp0(choice->transport, "verbs") == 0;
-    if (choice->transport != NULL && !options->prefers_verbs &&
-        strcmp(choice->transport, "tcp") != 0)
+    const bool uses_verbs = g_strcmp0(choice->transport, "verbs") == 0;
+    if (choice->transport != NULL && !uses_verbs && strcmp(choice->transport, "tcp") != 0)
         return rl_fail(error, RL_EXIT_BAD_INPUT, "--transport is tcp or verbs, not \"%s\"",
                        choice->transport);
     if (!rl_hosts_choose(choice->hostfile, &choice->hosts, error))
@@ -65,6 +64,7 @@ bool choose_hosts(struct host_choice *choice, struct rl_check_options *options, 
         return choice->transport == NULL ||
                rl_fail(error, RL_EXIT_BAD_INPUT,
                        "--transport needs --hostfile, or a Slurm allocation");
+    choice->hosts->uses_verbs = uses_verbs;
     choice->hosts->spreads = true; /* or a small stage would never leave the first host */
     say(QUIET, "On the hosts of %s. Only checks on this machine count toward your progress.\n",
         choice->hostfile != NULL ? choice->hostfile : "this Slurm allocation");

@@ -114,5 +114,5 @@ void show_next_steps(const rl_verdict *verdict, const struct rl_check_options *o
     const char *hostfile = options->hosts != NULL ? options->hosts->name : NULL;
     g_autofree char *hosts = hostfile != NULL ? g_shell_quote(hostfile) : g_strdup("");
     say(PLAIN, "%s%s%s\n", hostfile != NULL ? " --hostfile " : "", hosts,
-        options->prefers_verbs ? " --transport verbs" : "");
+        options->hosts != NULL && options->hosts->uses_verbs ? " --transport verbs" : "");
 }

@@ -2,45 +2,46 @@
 
 #include <arpa/inet.h>
 #include <ranklab/stage.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "common.h"
 
-static const char NODE[] = "127.0.0.1";
-
 /* Rank 0's choice of a port that is free, since other checks may be running on this machine. */
-static int agree_on_port(void)
+static struct sockaddr_in agree_on_place(void)
 {
-    struct sockaddr_in place = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const char *address = getenv("RANKLAB_ADDRESS");
+    struct sockaddr_in place = {.sin_family = AF_INET,
+                                .sin_addr.s_addr = inet_addr(address ? address : "127.0.0.1")};
     socklen_t length = sizeof place;
     const int probe = socket(AF_INET, SOCK_STREAM, 0);
     if (bind(probe, (struct sockaddr *)&place, length) != 0 ||
         getsockname(probe, (struct sockaddr *)&place, &length) != 0)
         require(RL_ERR_IO, "find a free port");
-    int own = ntohs(place.sin_port), all[rl_boot_size()];
-    require(rl_boot_exchange(&own, sizeof own, all), "reach the other ranks");
+    struct sockaddr_in all[rl_boot_size()];
+    require(rl_boot_exchange(&place, sizeof place, all), "reach the other ranks");
     close(probe);
     return all[0];
 }
 
-static bool is_place(const struct sockaddr_in *name, int port)
+static bool is_place(const struct sockaddr_in *name, struct sockaddr_in place)
 {
-    return ntohs(name->sin_port) == port && name->sin_addr.s_addr == htonl(INADDR_LOOPBACK);
+    return name->sin_port == place.sin_port && name->sin_addr.s_addr == place.sin_addr.s_addr;
 }
 
-static bool stands_at(const rl_station *s, int port)
+static bool stands_at(const rl_station *s, struct sockaddr_in place)
 {
     struct sockaddr_in name;
     size_t length = sizeof name;
-    return s->ep != NULL && fi_getname(&s->ep->fid, &name, &length) == 0 && is_place(&name, port);
+    return s->ep != NULL && fi_getname(&s->ep->fid, &name, &length) == 0 && is_place(&name, place);
 }
 
-static bool leads_to(const rl_station *s, fi_addr_t server, int port)
+static bool leads_to(const rl_station *s, fi_addr_t server, struct sockaddr_in place)
 {
     struct sockaddr_in name;
     size_t length = sizeof name;
     return s->ep != NULL && server != FI_ADDR_NOTAVAIL &&
-           fi_av_lookup(s->av, server, &name, &length) == 0 && is_place(&name, port);
+           fi_av_lookup(s->av, server, &name, &length) == 0 && is_place(&name, place);
 }
 
 static void take_calls(const rl_station *s)
@@ -55,16 +56,17 @@ static void take_calls(const rl_station *s)
 
 static void run_case(rl_station *s, const struct fi_info *hints)
 {
-    const int port = agree_on_port();
-    char service[16];
-    snprintf(service, sizeof service, "%d", port);
+    const struct sockaddr_in place = agree_on_place();
+    char node[INET_ADDRSTRLEN], service[16];
+    inet_ntop(AF_INET, &place.sin_addr, node, sizeof node);
+    snprintf(service, sizeof service, "%d", ntohs(place.sin_port));
     if (s->rank == 0)
-        open_server(s, hints, NODE, service);
-    *rl_ints("ready") = s->rank != 0 || stands_at(s, port);
+        open_server(s, hints, node, service);
+    *rl_ints("ready") = s->rank != 0 || stands_at(s, place);
     if (!all_agree(rl_int("ready")))
         return;
-    const fi_addr_t server = s->rank != 0 ? open_client(s, hints, NODE, service) : FI_ADDR_NOTAVAIL;
-    *rl_ints("ready") = s->rank == 0 || leads_to(s, server, port);
+    const fi_addr_t server = s->rank != 0 ? open_client(s, hints, node, service) : FI_ADDR_NOTAVAIL;
+    *rl_ints("ready") = s->rank == 0 || leads_to(s, server, place);
     if (!all_agree(rl_int("ready")))
         return;
     rl_station_serve(s);

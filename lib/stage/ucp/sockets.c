@@ -1,10 +1,14 @@
 /* The out-of-band connection over which a stage's ranks can swap addresses. */
 #include <ranklab/stage_ucp.h>
 
+#include "trace/block.h"
+
+#include <arpa/inet.h>
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -17,7 +21,9 @@ static void require(bool done)
 
 int rl_rig_socket(int partner)
 {
-    struct sockaddr_in own = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const char *address = getenv(RL_ENV_ADDRESS);
+    struct sockaddr_in own = {.sin_family = AF_INET,
+                              .sin_addr.s_addr = inet_addr(address ? address : "127.0.0.1")};
     struct sockaddr_in all[rl_boot_size()];
     socklen_t length = sizeof own;
     const bool listens = rl_boot_rank() < partner;

@@ -9,7 +9,8 @@ enum {
 SCENARIO(bulk)
 {
     static char out[BULK_BYTES], in[BULK_BYTES];
-    MPI_Sendrecv(out, BULK_BYTES, MPI_BYTE, right, 0, in, BULK_BYTES, MPI_BYTE, left, 0, WORLD, IGNORE);
+    MPI_Sendrecv(out, BULK_BYTES, MPI_BYTE, right, 0, in, BULK_BYTES, MPI_BYTE, left, 0, WORLD,
+                 IGNORE);
 }
 
 /* Each message's tag is its number. */
