@@ -45,6 +45,7 @@ clean:
 
 help:
 	@echo 'make lab-N [STAGE=K] [SOLUTION=1]   check lab N up to the first stage not passed'
+	@echo '     [HOSTFILE=F] [TRANSPORT=verbs] the same across hosts'
 	@echo 'make watch                          check again whenever you save'
 	@echo 'make tui                            do the course in the dashboard'
 	@echo 'make demo                           watch a solved stage run, slowed down'
@@ -56,4 +57,5 @@ help:
 	@echo 'make bench                          measure ranklab beside its peers'
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
+	@echo 'make test-slurm | test-vagrant      likewise: under Slurm; in two virtual machines'
 	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'

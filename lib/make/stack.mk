@@ -13,7 +13,7 @@ $(error there is no STACK called "$(STACK)": say STACK=conda, or STACK= for this
 endif
 
 # These need none of the libraries, so they must not set off their installation.
-STANDALONE_GOALS := help clean starters test-fresh %-gpu
+STANDALONE_GOALS := help clean starters test-fresh test-vagrant test-vagrantfile %-gpu
 ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
 include $(BUILD)/config.mk
 endif

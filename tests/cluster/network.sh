@@ -31,7 +31,7 @@ mkdir -p "$home/.ssh" /run/kept /run/etc /run/etc-work
 [ -z "$kept" ] || mount --bind "$kept" /run/kept
 ssh-keygen -q -t ed25519 -N '' -f "$home/.ssh/id_ed25519"
 cp "$home/.ssh/id_ed25519.pub" "$home/.ssh/authorized_keys"
-dropbearkey -t ed25519 -f /run/host-key 2>/dev/null | sed -n 's/^ssh-/node* &/p' >"$home/.ssh/known_hosts"
+dropbearkey -t ed25519 -f /run/host-key 2>/dev/null | sed -n 's/^ssh-/node*,192.0.2.* &/p' >"$home/.ssh/known_hosts"
 chmod 755 /run
 mount -t overlay overlay -o lowerdir=/etc,upperdir=/run/etc,workdir=/run/etc-work /etc
 sed -i "s|^root:.*|root:x:0:0::$home:/bin/sh\nguest:x:0:0::$home:/bin/sh|" /etc/passwd

@@ -70,7 +70,7 @@ load helpers
     before=$(bytes_from node2)
     exits 0 login ranklab scale -n 1,3 --repeats 1 --hostfile single --csv table.csv \
         "$relay" bulk
-    awk -F, 'NR > 1 && $2 > 0 && $2 < 60 { rows++ } END { exit rows != 2 }' table.csv
+    awk -F, '$2 == "passed" && $3 > 0 && $3 < 60 { rows++ } END { exit rows != 2 }' table.csv
     (($(bytes_from node2) - before > 20000000))
 }
 

@@ -19,7 +19,7 @@ ends_with() {
     ((status == $1))
 }
 
-@test "after Ctrl-C or kill -9 of ranklab, every host is clean" {
+@test "after a kill or a kill -9 of ranklab, every host is clean" {
     for signal in TERM KILL; do
         start_idling
         run is_clean node2
@@ -31,9 +31,10 @@ ends_with() {
 }
 
 @test "a caller without the run's secret is shut out, and the run goes on" {
-    printf '%s\n' '#!/bin/sh' 'until [ -e gate ]; do sleep 0.05; done' 'exec ssh "$@"' >ssh-later
-    chmod +x ssh-later
-    OMPI_MCA_plm_rsh_agent=./ssh-later PRTE_MCA_plm_ssh_agent=./ssh-later \
+    later=$sandbox/ssh
+    printf '%s\n' '#!/bin/sh' 'until [ -e "$0.gate" ]; do sleep 0.05; done' 'exec /usr/bin/ssh "$@"' >"$later"
+    chmod +x "$later"
+    PATH=$sandbox:$PATH \
         login ranklab run -n 2 --hostfile single "$programs/correct.c" ring >said 2>&1 </dev/null 3>&- &
     idling=$!
     find_port() {
@@ -43,7 +44,7 @@ ends_with() {
     login bash -c "echo 'GET / HTTP/1.0' >/dev/tcp/192.0.2.254/$port"
     exits 3 login env RANKLAB_AGENT_DOOR="$port 192.0.2.254" RANKLAB_AGENT_SECRET=another-run PMIX_RANK=0 \
         "$checkout/$build/libexec/ranklab-agent" no-file
-    touch gate
+    touch "$later.gate"
     ends_with 0
     says 'No findings on 2 ranks'
 }
