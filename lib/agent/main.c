@@ -194,7 +194,7 @@ int main(int argc, char **argv)
                              .cores = (int32_t)g_get_num_processors(),
                              .has_rdma = has_rdma()};
     g_strlcpy(hello.host, g_get_host_name(), sizeof hello.host);
-    static struct agent agent = {.job.line = -1};
+    struct agent agent = {.job.line = -1};
     if ((agent.link = rl_door_find(directions, secret, hello)) == NULL) {
         fprintf(stderr, "%s cannot reach ranklab, at this port and these addresses: %s\n",
                 hello.host, directions);

@@ -232,7 +232,8 @@ static bool conduct_here(struct rl_run *run, struct rl_block_setup setup, struct
         return false;
     rl_collector_block(run->collector, launch->debug_rank)->setup.await_debugger = launch->debugs;
     g_autofree char *home = rl_build_path(".");
-    g_auto(GStrv) command = job.command = command_of(launch, setup.world);
+    g_auto(GStrv) command = command_of(launch, setup.world);
+    job.command = command;
     g_auto(GStrv) environment = job.environment = rl_switches_environment(
         rl_launch_environment(&crowd, run->shared, files), launch, run->shared, home);
     const struct rl_confinement confinement = {

@@ -22,7 +22,7 @@ install -o vagrant -m 600 /key.pub /home/vagrant/.ssh/authorized_keys
 echo '/dev/vda / ext4 defaults 0 0' >/etc/fstab
 printf 'auto lo eth0\niface lo inet loopback\niface eth0 inet dhcp\n' >/etc/network/interfaces
 echo '127.0.0.1 localhost' >/etc/hosts
-echo 'hosts: files' | sed -i -e '/^hosts:/{r /dev/stdin' -e 'd}' /etc/nsswitch.conf
+sed -i 's/^hosts:.*/hosts: files/' /etc/nsswitch.conf
 echo RANKLAB_SLOWDOWN=40 >>/etc/environment
 END
 

@@ -20,7 +20,7 @@ done
 
 # This machine's own virtual machines and networks stay out of sight.
 rm -rf /etc/libvirt /var/lib/libvirt
-mkdir -p /etc/libvirt /var/lib/libvirt/images
+mkdir -p /etc/libvirt /var/lib/libvirt/images /var/log/libvirt
 getent passwd libvirt-qemu >/dev/null || useradd --system --user-group libvirt-qemu
 cat >/etc/libvirt/qemu.conf <<END
 user = "root"

@@ -85,8 +85,10 @@ static void share(const void *part, size_t bytes)
     if (!rl_own_block->setup.spans_hosts)
         return;
     const size_t offset = (size_t)((const char *)part - (const char *)mapped);
-    struct rl_change change = {rl_own_block->setup.rank, (uint32_t)size, (uint32_t)offset,
-                               (uint32_t)bytes};
+    struct rl_change change = {.process = rl_own_block->setup.rank,
+                               .directory_bytes = (uint32_t)size,
+                               .offset = (uint32_t)offset,
+                               .length = (uint32_t)bytes};
     memcpy(change.data.bytes, part, bytes);
     while (write(changes, &change, sizeof change) < 0 && errno == EINTR)
         continue;
