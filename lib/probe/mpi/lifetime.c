@@ -2,13 +2,11 @@
 #include "probe/mpi/probe.h"
 #include "trace/stamps.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool rl_mpi_running;
-bool rl_mpi_has_fortran;
 
 static const char REBUILD[] = "Build it with the mpicc that `ranklab doctor` names.";
 
@@ -34,21 +32,39 @@ static struct rl_pending meeting(void)
                                       .flags = RL_OP_NO_DATA}};
 }
 
+static struct {
+    uint32_t site; /* 0 until the program calls MPI_Finalize */
+    struct rl_call call;
+    struct rl_pending pending;
+} ending;
+
+/*
+ * MPI_Finalize first deletes the attributes of MPI_COMM_SELF, and the program's callbacks may still
+ * communicate. This one was set first and so goes last: only now does the rank wait for the others.
+ */
+static int enter_last_meeting(MPI_Comm comm, int key, void *value, void *unused)
+{
+    (void)comm, (void)key, (void)value, (void)unused;
+    ending.pending = meeting();
+    if (ending.site != 0)
+        rl_enter(&ending.call, ending.site, RL_WAIT_ALL, &ending.pending, 1);
+    return MPI_SUCCESS;
+}
+
 static void begin(uint32_t site)
 {
-    int size;
+    int size, key;
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size != rl_own_block->setup.world)
         rl_refuse(site, "unsupported", REBUILD,
                   "MPI made a world of %d where %d ranks were started", size,
                   rl_own_block->setup.world);
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, enter_last_meeting, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
     rl_groups_begin();
     rl_errors_begin();
     rl_threads_begin();
     rl_mpi_running = true;
-    rl_mpi_has_fortran = dlsym(RTLD_DEFAULT, "mpi_send_") != NULL;
-    if (rl_mpi_has_fortran)
-        rl_raise_flags(RL_STATE_UNMODELLED);
     rl_stamp(RL_STAMP_WORK_BEGINS);
 }
 
@@ -70,6 +86,8 @@ static int initialise(const char *name, const void *caller, int *argc, char ***a
         rl_rank_set_add(&everyone, rank);
     rl_open_channel(RL_CHANNEL_LIFETIME, &everyone);
     rl_raise_flags(RL_STATE_INITIALISED);
+    rl_look_for_bypass();
+    rl_count_threads_before_mpi();
 
     /* Open MPI 4's default for windows crashes on a compare-and-swap, but is its only one for
      * threads. */
@@ -100,13 +118,11 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 int MPI_Finalize(void)
 {
     rl_stamp(RL_STAMP_WORK_ENDS);
-    const uint32_t site = SITE();
-    rl_group_of(MPI_COMM_WORLD, site);
-    struct rl_call call;
-    struct rl_pending pending = meeting();
-    rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
+    ending.site = SITE();
+    rl_group_of(MPI_COMM_WORLD, ending.site);
     const int result = PMPI_Finalize();
-    rl_leave(&call, &pending, 1);
+    if (ending.call.site != 0)
+        rl_leave(&ending.call, &ending.pending, 1);
     rl_mpi_running = false;
     rl_report_leaks(); /* only now, because callbacks may free things inside MPI_Finalize */
     rl_raise_flags(RL_STATE_FINALISED);
@@ -138,16 +154,3 @@ int MPI_Comm_size(MPI_Comm comm, int *size)
 {
     return ask(PMPI_Comm_size, SITE(), comm, size);
 }
-
-int MPI_Type_commit(MPI_Datatype *type)
-{
-    struct rl_call call;
-    rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);
-    const int result = PMPI_Type_commit(type);
-    if (result == MPI_SUCCESS && rl_is_derived(*type))
-        rl_acquired(*type, call.site, "datatype", "MPI_Type_free");
-    rl_leave(&call, NULL, 0);
-    return result;
-}
-
-RELEASER(Type_free, MPI_Datatype)

@@ -1,16 +1,21 @@
 /*
  * Under --strict, finds accesses to the same bytes of a window that nothing orders. Between two
  * fences that is any two, so each target collects everyone's. Under a lock or MPI_Win_start, it is
- * any two of one origin with no flush between them.
+ * any two of one origin with no flush between them. Between a post and its wait it is any two
+ * origins', which tell the target by letter.
  */
+#include "base/clock.h"
+#include "probe/core/directory.h"
 #include "probe/core/handles.h"
 #include "probe/mpi/windows.h"
 
 #include <inttypes.h>
+#include <ranklab/random.h>
 #include <stdlib.h>
 
 enum {
-    MAX_TOUCHES = 16384 /* of one rank in one epoch; later ones go unchecked */
+    MAX_TOUCHES = 16384, /* of one rank in one epoch; later ones go unchecked */
+    MAX_TOLD = 64        /* of those, how many one target hears of by letter */
 };
 
 struct rl_touch {
@@ -19,6 +24,7 @@ struct rl_touch {
     int origin; /* in the world */
     int target; /* in the window's group */
     enum rl_op_kind kind;
+    uint64_t time; /* a write's call; the earliest that a get may have been complete */
 };
 
 void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int target,
@@ -27,11 +33,14 @@ void rl_touch(struct rl_window *window, enum rl_op_kind kind, uint32_t site, int
     if (rl_own_block->tables.state.flags & RL_STATE_UNMODELLED)
         return;
     struct rl_touches *log = window->other_epochs > 0 ? &window->unflushed : &window->fenced;
+    const uint64_t time = kind == RL_OP_GET ? UINT64_MAX : rl_now();
+    rl_lock_order();
     if (log->items == NULL)
         log->items = rl_probe_memory(MAX_TOUCHES * sizeof *log->items);
     for (size_t i = 0; i < spans->count && log->count < MAX_TOUCHES; i++)
         log->items[log->count++] =
-            (struct rl_touch){spans->items[i], site, rl_own_block->setup.rank, target, kind};
+            (struct rl_touch){spans->items[i], site, rl_own_block->setup.rank, target, kind, time};
+    rl_unlock_order();
 }
 
 static int by_place(const void *left, const void *right)
@@ -68,6 +77,18 @@ static void report_race(const struct rl_window *window, const struct rl_touch *a
         window->group->world[a->target], barrier);
 }
 
+/* A get is over at its origin's MPI_Win_complete, which may then tell the writer to go ahead. */
+static bool may_precede(const struct rl_touch *get, const struct rl_touch *write)
+{
+    return get->kind == RL_OP_GET && get->time < write->time;
+}
+
+static bool conflict(const struct rl_touch *a, const struct rl_touch *b)
+{
+    return a->span.end > b->span.start && (a->kind == RL_OP_PUT || a->kind != b->kind) &&
+           !may_precede(a, b) && !may_precede(b, a);
+}
+
 static void sweep(const struct rl_window *window, struct rl_touch *touches, size_t count,
                   const char *barrier)
 {
@@ -80,8 +101,7 @@ static void sweep(const struct rl_window *window, struct rl_touch *touches, size
             const struct rl_touch *other = furthest[kind];
             if (other != NULL && other->target != touch->target)
                 furthest[kind] = NULL;
-            else if (other != NULL && other->span.end > touch->span.start &&
-                     (kind == RL_OP_PUT || kind != touch->kind))
+            else if (other != NULL && conflict(other, touch))
                 report_race(window, other, touch, barrier);
         }
         if (furthest[touch->kind] == NULL || furthest[touch->kind]->span.end < touch->span.end)
@@ -89,7 +109,7 @@ static void sweep(const struct rl_window *window, struct rl_touch *touches, size
     }
 }
 
-void rl_check_unflushed(struct rl_window *window, int target, bool only_locally)
+static void check_unflushed(struct rl_window *window, int target, bool only_locally)
 {
     struct rl_touches *log = &window->unflushed;
     /* Accesses to other targets are checked at their own flush. */
@@ -110,6 +130,58 @@ void rl_check_unflushed(struct rl_window *window, int target, bool only_locally)
         if (log->items[i].kind == RL_OP_PUT)
             log->items[kept++] = log->items[i];
     log->count = kept;
+}
+
+void rl_check_unflushed(struct rl_window *window, int target, bool only_locally)
+{
+    rl_lock_order();
+    check_unflushed(window, target, only_locally);
+    rl_unlock_order();
+}
+
+static uint64_t letter_key(const struct rl_window *window, int target, uint64_t epoch,
+                           uint64_t index)
+{
+    return rl_mix(rl_mix(rl_mix(window->channel, RL_OP_SIGNAL), epoch),
+                  index * RL_MAX_RANKS + (uint64_t)target);
+}
+
+void rl_tell_targets(struct rl_window *window)
+{
+    uint8_t told[RL_MAX_RANKS] = {0};
+    for (size_t i = 0; i < window->unflushed.count && window->channel != RL_CHANNEL_UNKNOWN; i++) {
+        struct rl_touch touch = window->unflushed.items[i];
+        const struct rl_epoch *epoch = &window->partners[touch.target].epochs[RL_ACCESS];
+        if (touch.kind == RL_OP_GET)
+            touch.time = rl_now();
+        if (epoch->is_open && told[touch.target] < MAX_TOLD)
+            rl_post_letter(letter_key(window, touch.target, epoch->number, told[touch.target]++),
+                           &touch, sizeof touch);
+    }
+    rl_deliver_letters();
+}
+
+void rl_check_exposed(const struct rl_window *window)
+{
+    const struct rl_group *group = window->group;
+    if (window->channel == RL_CHANNEL_UNKNOWN || rl_mpi_is_bypassed)
+        return;
+    struct rl_touch *touches = rl_probe_memory((size_t)group->size * MAX_TOLD * sizeof *touches);
+    size_t count = 0;
+    for (int origin = 0; origin < group->size; origin++) {
+        const struct rl_epoch *epoch = &window->partners[origin].epochs[RL_EXPOSURE];
+        for (uint64_t i = 0; epoch->is_open && i < MAX_TOLD; i++, count++) {
+            struct rl_touch *touch = &touches[count];
+            if (!rl_read_letter(group->world[origin],
+                                letter_key(window, group->rank, epoch->number, i), touch,
+                                sizeof *touch))
+                break;
+            if (!rl_is_in_sight(touch->origin)) /* its clock is another, so assume the best */
+                touch->time = touch->kind == RL_OP_GET ? 0 : UINT64_MAX;
+        }
+    }
+    sweep(window, touches, count, "MPI_Win_wait");
+    free(touches);
 }
 
 void rl_check_fenced(struct rl_window *window)
