@@ -60,5 +60,6 @@ help:
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
 	@echo 'make test-slurm | test-vagrant      likewise: under Slurm; in two virtual machines'
+	@echo 'make test-gradescope | bench-grade  the bundle in a bare root; a class of 200'
 	@echo 'make test-scalapack                 slow too: the test programs of ScaLAPACK under the probe'
 	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'

@@ -46,6 +46,7 @@ cat >"$folder/Vagrantfile" <<END
 Vagrant.configure("2") do |config|
   config.ssh.private_key_path = "$folder/key"
   config.vm.boot_timeout = 1200
+  config.ssh.connect_timeout = 300
   config.vm.graceful_halt_timeout = 300
   config.vm.provider "libvirt" do |libvirt|
     libvirt.driver = "qemu"
