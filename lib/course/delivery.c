@@ -22,6 +22,7 @@ struct delivery {
     json_t *files; /* from path to digests, the latest last */
     GArray *changes;
     GError *error;
+    bool dropped[RL_MAX_LAB + 1]; /* by lab number */
 };
 
 bool rl_handout_audience(const char *folder, enum rl_audience *audience)
@@ -86,10 +87,35 @@ static void note(struct delivery *delivery, enum rl_change_kind kind, const char
     g_array_append_val(delivery->changes, change);
 }
 
+/* The number of the lab that a file belongs to, with its solutions and tests, or -1. */
+static int lab_of(const char *relative)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("/(?|(\\d\\d)-[^/]*/|lab-(\\d\\d)\\.bats$)", relative, G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 ? (int)g_ascii_strtoll(parts[1], NULL, 10) : -1;
+}
+
+/* An instructor who deletes a lab means it, and may have given its number to another. */
+static void find_dropped_labs(struct delivery *delivery)
+{
+    const char *relative;
+    json_t *history;
+    json_object_foreach (delivery->files, relative, history) {
+        g_autofree char *path = g_build_filename(delivery->folder, relative, NULL);
+        g_autofree char *folder = g_path_get_dirname(path);
+        const int lab = g_str_has_suffix(relative, "/lab.ini") ? lab_of(relative) : -1;
+        if (lab >= 0 && !g_file_test(folder, G_FILE_TEST_EXISTS))
+            delivery->dropped[lab] = true;
+    }
+}
+
 /* Returns whether to stop, as g_tree_foreach has it. */
 static gboolean deliver_file(void *relative, void *content, void *context)
 {
     struct delivery *delivery = context;
+    const int lab = lab_of(relative);
+    if (lab >= 0 && delivery->dropped[lab])
+        return false;
     if (!json_is_array(json_object_get(delivery->files, relative)))
         json_object_set_new(delivery->files, relative, json_array());
     json_t *history = json_object_get(delivery->files, relative);
@@ -214,7 +240,12 @@ GArray *rl_handout_deliver(const rl_handout *handout, const char *folder, GError
     if (ledger == NULL || !write_ledger(path, ledger, error))
         return NULL;
     g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct rl_change));
-    struct delivery delivery = {handout, folder, json_object_get(ledger, "files"), changes, NULL};
+    struct delivery delivery = {.handout = handout,
+                                .folder = folder,
+                                .files = json_object_get(ledger, "files"),
+                                .changes = changes};
+    if (handout->audience == RL_FOR_INSTRUCTOR)
+        find_dropped_labs(&delivery);
     g_tree_foreach(handout->files, deliver_file, &delivery);
     if (delivery.error != NULL) {
         write_ledger(path, ledger, NULL);

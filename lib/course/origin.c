@@ -68,8 +68,10 @@ bool rl_origin_remember(const char *workspace, const char *origin, GError **erro
     g_autofree char *whole =
         is_url(origin) ? g_strdup(origin) : g_canonicalize_filename(origin, NULL);
     g_autofree char *program = rl_build_path("bin/ranklab");
+    g_autofree char *chosen = g_build_filename(workspace, ".ranklab", "program", NULL);
     return keep_line(workspace, "source", whole, error) &&
-           keep_line(workspace, "program", program, error);
+           (g_file_test(chosen, G_FILE_TEST_EXISTS) ||
+            keep_line(workspace, "program", program, error));
 }
 
 /* Not through the policy, which is read once, and must be that of the origin. */

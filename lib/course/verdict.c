@@ -266,7 +266,8 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
         return NULL;
     /* Nobody should write an answer first, and only then hear that it cannot run. */
     const char *lack = rl_stage_lacks(stage);
-    if (work.text == NULL || (work.untouched && stage->kind != RL_STAGE_BUG && lack == NULL) ||
+    const bool shows_bug = stage->kind == RL_STAGE_BUG && !options->skips_untouched;
+    if (work.text == NULL || (work.untouched && !shows_bug && lack == NULL) ||
         (work.verdict->result == RL_PASSED && !options->has_seed && !work.failed_since &&
          recall_exhibit(work.verdict)))
         return g_steal_pointer(&work.verdict);

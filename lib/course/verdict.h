@@ -47,7 +47,8 @@ uint64_t rl_fresh_seed(void);
 
 struct rl_check_options {
     bool solution;
-    const char *from; /* a folder laid out as labs/, or NULL */
+    const char *from;     /* a folder laid out as labs/, or NULL */
+    bool skips_untouched; /* even where the starter has a bug to show */
     bool has_seed;
     uint64_t seed;
     bool all_or_nothing; /* ignore the part that course.ini gives for the wrong traffic */

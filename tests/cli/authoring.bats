@@ -80,3 +80,17 @@ scaffolded() {
     exits 2 ranklab init --instructor ../course
     [[ $(ls labs) == 08-own && $(ls ../'my course'/labs) == 08-own ]]
 }
+
+@test "a course takes ranklab's corrections, and keeps its own rules and choice of labs" {
+    local upstream=$RANKLAB_WORKSPACE
+    unset RANKLAB_WORKSPACE
+    mkdir -p tests/grade && touch tests/grade/lab-02.bats
+    exits 0 ranklab init --instructor ../hpc --from .
+    echo '/* clearer */' >>"$upstream/solutions/${ring#labs/}"
+    cd ../hpc
+    rm -r labs/02-* solutions/02-* tests/grade/lab-02.bats
+    echo 'hints = closed' >>course.ini
+    exits 0 make update
+    [[ $output == "  corrected solutions/${ring#labs/}" && $(ls labs) == 01-mpi-hello ]]
+    exits 1 ranklab hint 1.4
+}

@@ -21,6 +21,7 @@ offered() {
 
 @test "an ordinary user works with a read-only installation, and the checkout is gone" {
     ((EUID == 0)) && unshare --mount true || skip "hiding the checkout needs root"
+    [[ $stack_dir != "$checkout"/* ]] || skip "the stack lies in the checkout"
     exits 0 in_checkout install PREFIX="$sandbox/opt"
     cp "$checkout/tests/installed.sh" "$sandbox"
     chmod 755 "$sandbox" && install -d -o nobody "$sandbox/home"
@@ -29,7 +30,8 @@ offered() {
     exits 0 unshare --mount sh -ec 'mount -t tmpfs none "$1"; mount --bind -o ro opt opt; shift; "$@"' - \
         "$checkout" setpriv --reuid nobody --regid nogroup --clear-groups \
         env -i HOME="$sandbox/home" PATH="$sandbox/opt/bin:$PATH" MORE_STAGES=12.3 \
-        PKG_CONFIG_PATH="$sandbox/opt/lib/pkgconfig" sh installed.sh
+        PKG_CONFIG_PATH="$sandbox/opt/lib/pkgconfig" \
+        PC_FILE="${STACK:+$sandbox/opt/lib/pkgconfig/ranklab.pc}" sh installed.sh
     says 'The installed ranklab works.'
 }
 

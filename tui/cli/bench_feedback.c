@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "cli/desk.h"
 #include "config.h"
+#include "launch/paths.h"
 
 enum {
     PAIRS = 11
@@ -62,6 +63,9 @@ static bool one_second(void *context, double *value, GError **error)
 
 bool bench_feedback(struct bench *bench, GError **error)
 {
+    if (rl_is_installed() || rl_is_handout())
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "this times `make lab-1` in a checkout of ranklab, so run it in one");
     g_auto(GStrv) environment = desk_environment(bench);
     g_autofree char *program = build_bench_program(bench, "deadlock", error);
     struct desk desk = {bench, environment, program};

@@ -24,7 +24,8 @@ static void check_one(const struct rl_stage *stage, struct tally *tally)
 {
     g_autoptr(GError) problem = NULL;
     show_activity("checking %s", stage->id);
-    g_autoptr(rl_verdict) verdict = rl_check_stage(stage, &(struct rl_check_options){0}, &problem);
+    const struct rl_check_options options = {.skips_untouched = true};
+    g_autoptr(rl_verdict) verdict = rl_check_stage(stage, &options, &problem);
     clear_activity();
     if (verdict != NULL)
         show_verdict_row(verdict, verdict->reason);

@@ -32,7 +32,8 @@ enum rl_exit command_tui(struct invocation *call, GError **error)
 {
     g_autofree char *view = NULL;
     const GOptionEntry options[] = {VIEW_OPTION(&view), {0}};
-    if (!parse_options(call, options, error) || !check_view_name(view, error))
+    if (!parse_options(call, options, error) || !check_view_name(view, error) ||
+        (call->count == 0 && !rl_workspace_is_own(error)))
         return RL_EXIT_BAD_INPUT;
     g_autoptr(dashboard) dash = dash_new();
     if (call->count > 0) {
