@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "cli/desk.h"
 #include "config.h"
+#include "course/course.h"
 #include "launch/paths.h"
 
 enum {
