@@ -36,4 +36,11 @@ ranklab init --instructor course
 cd course
 ranklab new-lab 17-own
 make selfcheck LAB=17
+if command -v bwrap && bwrap --unshare-all --ro-bind / / true; then
+    mkdir ../inbox && cp '../my labs/submission.zip' ../inbox/ada.zip
+    ranklab grade ../inbox --out ../marks
+    grep '^ada,10,0,0,10,0,20' ../marks/grades.csv
+else
+    echo 'Grading was not tried: no sandbox starts here.'
+fi
 echo 'The installed ranklab works.'

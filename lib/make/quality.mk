@@ -1,5 +1,5 @@
 # Tests and lint. Each target installs only the tools that it needs.
-TEST_PARTS := unit cli tui gpusim course grade
+TEST_PARTS := unit cli grading tui gpusim course grade
 .PHONY: test lint lint-ucc format starters test-fresh test-soak test-scalapack
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
@@ -7,7 +7,7 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
     -o -name '*.cuh') $(wildcard labs/*/lab.h)
 
 test: all
-	@sh lib/make/setup.sh test cuda other-clang apis peers mpi-suites
+	@sh lib/make/setup.sh test sandbox cuda other-clang apis peers mpi-suites
 	@$(MAKE) $(BUILD)/tests/unit
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 
@@ -44,3 +44,12 @@ format:
 
 starters:
 	@sh lib/make/starters.sh write
+
+.PHONY: test-gradescope bench-grade
+test-gradescope: all
+	@sh lib/make/setup.sh test sandbox cuda apis fresh
+	@bash tests/gradescope.sh
+
+bench-grade: all
+	@sh lib/make/setup.sh grading sandbox
+	@bash tests/grading/bench.sh $(RUNS)

@@ -72,12 +72,24 @@ survey() {
             library cmocka libcmocka-dev
             program bats bats
             program jq jq
-            program unzip unzip
             program gdb gdb
             program pgrep procps
             program tmux tmux
             $conda || program ip iproute2
+            $conda || program mount mount
             program xmllint libxml2-utils
+            program zip zip
+            program unzip unzip
+            ;;
+        grading)
+            program bats bats
+            program jq jq
+            ;;
+        sandbox)
+            program bwrap bubblewrap
+            ;;
+        sheets)
+            $conda || header csv.h libcsv-dev
             ;;
         apis)
             library ucx libucx-dev

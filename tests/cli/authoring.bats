@@ -28,6 +28,13 @@ scaffolded() {
     says 'Lab 17 is complete'
     SUBMISSION=$PWD/student/labs exits 0 bats --tap hpc/tests/grade/lab-17.bats
     says 'ok 2 17.2 largest'
+    # And back again: what the student packs is graded, and the feedback has the receipt's hashes.
+    exits 0 make -C student submit LAB=17
+    mkdir inbox && mv student/submission.zip inbox/ada.zip
+    cd hpc
+    exits 0 ranklab grade ../inbox --out ../marks --no-sandbox
+    [[ $(tr -d '\r' <../marks/grades.csv | tail -1) == ada,10,10,20 ]]
+    grep -F "$(unzip -p ../inbox/ada.zip RECEIPT.sha256 | head -c 64)" ../marks/feedback/ada/feedback.txt
 }
 
 @test "the self-check names what is wrong with a lab" {
