@@ -76,6 +76,7 @@ survey() {
             program pgrep procps
             program tmux tmux
             $conda || program ip iproute2
+            $conda || program mount mount
             program xmllint libxml2-utils
             program zip zip
             program unzip unzip

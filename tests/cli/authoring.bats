@@ -28,6 +28,13 @@ scaffolded() {
     says 'Lab 17 is complete'
     SUBMISSION=$PWD/student/labs exits 0 bats --tap hpc/tests/grade/lab-17.bats
     says 'ok 2 17.2 largest'
+    # And back again: what the student packs is graded, and the feedback has the receipt's hashes.
+    exits 0 make -C student submit LAB=17
+    mkdir inbox && mv student/submission.zip inbox/ada.zip
+    cd hpc
+    exits 0 ranklab grade ../inbox --out ../marks --no-sandbox
+    [[ $(tr -d '\r' <../marks/grades.csv | tail -1) == ada,10,10,20 ]]
+    grep -F "$(unzip -p ../inbox/ada.zip RECEIPT.sha256 | head -c 64)" ../marks/feedback/ada/feedback.txt
 }
 
 @test "the self-check names what is wrong with a lab" {
@@ -79,4 +86,18 @@ scaffolded() {
     exits 2 ranklab new-lab 09-next
     exits 2 ranklab init --instructor ../course
     [[ $(ls labs) == 08-own && $(ls ../'my course'/labs) == 08-own ]]
+}
+
+@test "a course takes ranklab's corrections, and keeps its own rules and choice of labs" {
+    local upstream=$RANKLAB_WORKSPACE
+    unset RANKLAB_WORKSPACE
+    mkdir -p tests/grade && touch tests/grade/lab-02.bats
+    exits 0 ranklab init --instructor ../hpc --from .
+    echo '/* clearer */' >>"$upstream/solutions/${ring#labs/}"
+    cd ../hpc
+    rm -r labs/02-* solutions/02-* tests/grade/lab-02.bats
+    echo 'hints = closed' >>course.ini
+    exits 0 make update
+    [[ $output == "  corrected solutions/${ring#labs/}" && $(ls labs) == 01-mpi-hello ]]
+    exits 1 ranklab hint 1.4
 }
