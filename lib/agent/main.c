@@ -58,7 +58,8 @@ static bool start(struct agent *agent, GError **error)
                                     .reads_input = agent->terms.reads_input,
                                     .seconds = agent->terms.seconds,
                                     .memory = agent->terms.memory,
-                                    .processes = agent->terms.processes};
+                                    .processes = agent->terms.processes,
+                                    .slowdown = agent->terms.slowdown};
     return rl_job_start(&agent->job, &job, error);
 }
 
@@ -146,7 +147,9 @@ static void serve(struct agent *agent, GError **error)
         relay_send(agent->relay);
         const bool crowded =
             agent->link->backlog < MAX_BACKLOG && rl_collector_drain(agent->collector).crowded;
-        pause = crowded && agent->terms.setup.strict ? 0 : DRAIN_MILLISECONDS;
+        pause = crowded && agent->terms.setup.strict
+                    ? 0
+                    : DRAIN_MILLISECONDS * (int)agent->terms.slowdown;
         send_records(agent);
         if (events[1].revents != 0) {
             const struct rl_job_outcome outcome = end_job(agent);

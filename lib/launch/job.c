@@ -131,7 +131,8 @@ static struct rl_job_outcome watch(const struct rl_job_spec *spec, pid_t command
         if (excess != RL_JOB_EXITED)
             return (struct rl_job_outcome){excess, 0};
         const uint64_t cost = (uint64_t)(clock() - before) * (RL_SECOND / CLOCKS_PER_SEC);
-        next_census = now + CLAMP(cost * CENSUS_SHARE, CENSUS_INTERVAL, 4 * CENSUS_INTERVAL);
+        const uint64_t longest = 4 * CENSUS_INTERVAL * MAX(spec->slowdown, 1);
+        next_census = now + CLAMP(cost * CENSUS_SHARE, CENSUS_INTERVAL, longest);
     }
 }
 

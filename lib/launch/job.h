@@ -21,6 +21,7 @@ struct rl_job_spec {
     double seconds; /* 0 for no limit */
     uint64_t memory;
     unsigned processes;
+    unsigned slowdown;                        /* on a slow host, how much less often to count */
     const char *folder;                       /* to start in; may be NULL */
     const struct rl_confinement *confinement; /* for a student's code, if a sandbox is on */
 };

@@ -190,10 +190,12 @@ static int pause_after(const struct rl_run *run, const struct rl_harvest *harves
 
 static void follow(struct rl_run *run)
 {
+    /* On slow hosts, watching at the usual pace would leave the ranks no time. */
+    const int slowdown = run->cluster != NULL ? run->launch->hosts->slowdown : 1;
     int pause = RL_DRAIN_MILLISECONDS;
     struct rl_harvest harvest;
     while (!run->over && !rl_interrupted && rl_run_collect(run, pause, &harvest)) {
-        pause = pause_after(run, &harvest);
+        pause = pause_after(run, &harvest) * slowdown;
         rl_enforce_volume(run, &harvest);
         dismiss_switches(run);
         run->over |= rl_all_exited(run->model) && !run->launch->debugs;
@@ -204,8 +206,8 @@ static void follow(struct rl_run *run)
         consult_observer(run);
         if (!run->over)
             rl_enforce_time(run);
-        run->next_sample =
-            now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL, RL_GRACE);
+        run->next_sample = now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL,
+                                       RL_GRACE * (uint64_t)slowdown);
     }
 }
 

@@ -41,7 +41,8 @@ static bool await_agents(struct rl_cluster *cluster, const rl_hosts *hosts, cons
                                     .log = log_path,
                                     .reads_input = cluster->reads_input,
                                     .memory = UINT64_MAX,
-                                    .processes = G_MAXINT};
+                                    .processes = G_MAXINT,
+                                    .slowdown = (unsigned)hosts->slowdown};
     if (!rl_job_start(&cluster->mpirun, &job, error))
         return false;
     const uint64_t deadline = rl_now() + MUSTER_SECONDS * cluster->second;
@@ -143,6 +144,7 @@ struct rl_cluster *rl_cluster_new(const struct rl_launch *launch, struct rl_bloc
                                    .reads_input = launch->reads_input,
                                    .without_probe = launch->without_probe,
                                    .processes = limits->processes,
+                                   .slowdown = (unsigned)launch->hosts->slowdown,
                                    .memory = limits->memory,
                                    .seconds = limits->seconds};
     if (cluster->parcels != NULL &&

@@ -78,6 +78,7 @@ struct rl_terms {
     bool has_cases;
     bool wants_stamps;
     unsigned processes;
+    unsigned slowdown;
     uint64_t memory;
     double seconds;
 };
