@@ -36,4 +36,13 @@ ranklab init --instructor course
 cd course
 ranklab new-lab 17-own
 make selfcheck LAB=17
+
+# What the student handed in gets the grade, and the hash, that `make submit` gave it.
+mkdir ../class
+cp '../my labs/submission.zip' ../class/ada.zip
+uncontained=
+bwrap --unshare-all --ro-bind / / --proc /proc true || uncontained=--no-sandbox
+ranklab grade ../class --out ../results $uncontained
+grep -x ada,10,0,0,10,0,20 ../results/grades.csv
+unzip -p ../class/ada.zip RECEIPT.sha256 | (cd ../results/feedback/ada && sha256sum -c)
 echo 'The installed ranklab works.'
