@@ -32,7 +32,7 @@ END
     [[ ${STACK:-} == conda ]] || cat <<END
 make install
 cd / && rm -rf "\$HOME/my course" "\$HOME/ranklab.git" /given/ranklab.bundle
-apt-get install -y -qq --no-install-recommends bats jq >/dev/null
+apt-get install -y -qq --no-install-recommends bats jq unzip >/dev/null
 $as_student
 END
 }
@@ -42,7 +42,7 @@ from_package() {
     cat <<END
 export DEBIAN_FRONTEND=noninteractive
 apt-get update -qq
-apt-get install -y -qq --no-install-recommends /given/ranklab.deb bats jq pkg-config >/dev/null
+apt-get install -y -qq --no-install-recommends /given/ranklab.deb bats jq unzip pkg-config >/dev/null
 $as_student
 apt-get purge -y -qq ranklab >/dev/null
 [ -z "\$(find /usr -name '*ranklab*')" ]
