@@ -31,6 +31,7 @@ each_is_found() {
             run -n 3 --strict --timeout 20 "./$1" "$name"
         holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
                ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"
+        says "$(sed -nE "s|.*<$name $kind> ?(.*[^ ])? \*/|\1|p" "$source")"
     done < <(sed -n 's/^RULE(\(.*\))$/\1/p' "$source")
 }
 
@@ -48,6 +49,10 @@ each_is_found() {
 
 @test "each rule for handles and two groups is found broken, and its look-alike passes" {
     each_is_found rules_handles
+}
+
+@test "each rule for arguments is found broken in plain words, and its look-alike passes" {
+    each_is_found rules_arguments
 }
 
 @test "each rule for threads is found broken, and its look-alike passes" {

@@ -33,8 +33,9 @@ static struct rl_op *wait_in(struct rl_model *model, int rank, enum rl_op_kind k
     process->wait = RL_WAIT_ALL;
     g_array_append_vals(process->pending, &op, 1);
     if (kind == RL_OP_SEND)
-        g_array_append_vals(process->envelopes,
-                            &(struct rl_envelope){RL_CHANNEL_WORLD, 0, 1, 0, peer, 0}, 1);
+        g_array_append_vals(
+            process->envelopes,
+            &(struct rl_envelope){.channel = RL_CHANNEL_WORLD, .sent = 1, .peer = peer}, 1);
     if (kind == RL_OP_COLLECTIVE)
         g_array_index(process->channels, struct rl_channel, 0).collectives = 1;
     return &g_array_index(process->pending, struct rl_op, process->pending->len - 1);

@@ -35,16 +35,32 @@ struct access {
     struct rl_window *window;
 };
 
-static void enter(struct access *access, enum rl_op_kind kind, uint32_t site, MPI_Win handle,
-                  int target, MPI_Aint offset, uint64_t bytes)
+static void require_epoch(const struct rl_window *window, uint32_t site, int target)
 {
-    struct rl_window *window = access->window = rl_window_of(handle, site);
-    if (window != NULL && target != MPI_PROC_NULL && !window->fence_open &&
-        window->other_epochs == 0)
+    if (window == NULL || target == MPI_PROC_NULL || window->fence_open)
+        return;
+    if (window->other_epochs == 0)
         rl_refuse(
             site, "call-order",
             "Puts and gets belong between two calls of MPI_Win_fence (or a lock and its unlock).",
             "the window is accessed before a fence has opened it");
+    if (target < 0 || target >= window->group->size || window->has_unseen_lock ||
+        window->lock_on_all.op.kind != RL_OP_NONE)
+        return;
+    const struct rl_partner *partner = &window->partners[target];
+    if (partner->lock.op.kind == RL_OP_NONE && !partner->epochs[RL_ACCESS].is_open)
+        rl_refuse(site, "call-order",
+                  "MPI_Win_lock names the target, not the caller, and the group of MPI_Win_start "
+                  "must hold every target.",
+                  "rank %d's window is accessed, but the open epoch is on another rank's",
+                  window->group->world[target]);
+}
+
+static void enter(struct access *access, enum rl_op_kind kind, uint32_t site, MPI_Win handle,
+                  int target, MPI_Aint offset, uint64_t bytes)
+{
+    struct rl_window *window = access->window = rl_window_of(handle, site);
+    require_epoch(window, site, target);
     access->pending = (struct rl_pending){
         .op = {.api = RL_API_MPI,
                .kind = kind,

@@ -75,7 +75,7 @@ void rl_check_shares(const struct rl_collective *collective);
 struct rl_watch *rl_watch_collective(const struct rl_collective *collective);
 
 /* What MPI itself refuses to do, if vaguely, so it is checked without --strict too. */
-void rl_require_two_buffers(const struct rl_collective *collective);
+void rl_require_sound_buffers(const struct rl_collective *collective);
 
 #pragma GCC visibility pop
 

@@ -38,7 +38,7 @@ static void begin_blocking(struct rl_collective *collective, MPI_Comm comm)
         rl_check_shares(collective);
         rl_watch_free(rl_watch_collective(collective));
     }
-    rl_require_two_buffers(collective);
+    rl_require_sound_buffers(collective);
 }
 
 static struct rl_request *begin_request(struct rl_collective *collective)
@@ -51,7 +51,7 @@ static struct rl_request *begin_request(struct rl_collective *collective)
         rl_announce(collective, false);
         request->watch = rl_watch_collective(collective);
     }
-    rl_require_two_buffers(collective);
+    rl_require_sound_buffers(collective);
     rl_request_enter(&collective->call, collective->site, request);
     if (rl_strict())
         rl_remember_started(&request->pending.op, collective->name);
@@ -76,6 +76,8 @@ static struct rl_request *begin_request(struct rl_collective *collective)
     int MPI_##nonblocking(UNWRAP parameters, MPI_Request *handle)                       \
     {                                                                                   \
         DESCRIBE(root_rank, payload, sides);                                            \
+        if (handle == NULL)                                                             \
+            rl_refuse_null_request(collective.site);                                    \
         struct rl_request *request = begin_request(&collective);                        \
         const int result = PMPI_##nonblocking(UNWRAP arguments, handle);                \
         return rl_request_leave(&collective.call, request, result, handle);             \

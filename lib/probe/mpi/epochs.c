@@ -102,8 +102,12 @@ static struct rl_pending *ask_for_lock(const struct step *step, int target, bool
 {
     struct rl_pending *lock = lock_on(step->window, target, on_all);
     /* Several threads' locks are not followed: any thread may flush or unlock for another. */
-    if (lock == NULL || (promises & MPI_MODE_NOCHECK) || rl_mpi_is_threaded)
+    if (lock == NULL)
         return NULL;
+    if ((promises & MPI_MODE_NOCHECK) || rl_mpi_is_threaded) {
+        step->window->has_unseen_lock = true;
+        return NULL;
+    }
     if (lock->op.kind != RL_OP_NONE && rl_strict())
         rl_complain((struct rl_report){.kind = "call-order",
                                        .advice = "Each lock needs its unlock before the next.",

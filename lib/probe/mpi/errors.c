@@ -1,4 +1,5 @@
 /* Replaces MPI's abort text with a finding at the caller's line. */
+#include "probe/mpi/explanations.h"
 #include "probe/mpi/probe.h"
 
 #include <dlfcn.h>
@@ -10,32 +11,6 @@ __thread int rl_named_peer = MPI_PROC_NULL;
 __thread struct rl_named rl_named;
 __thread enum rl_truncation rl_truncation;
 static MPI_Errhandler window_handler;
-
-static const struct explanation {
-    int error_class;
-    const char *kind;
-    const char *message;
-    const char *advice;
-} explanations[] = {
-    {MPI_ERR_TRUNCATE, "truncation", "the message is longer than the receive has room for",
-     "A receive's count must be at least the count that was sent."},
-
-    {MPI_ERR_ROOT, "invalid-argument", "the root is not a rank of this communicator", NULL},
-    {MPI_ERR_TAG, "invalid-argument", "the tag is not valid",
-     "A tag cannot be negative, and only a receive may use MPI_ANY_TAG."},
-    {MPI_ERR_COUNT, "invalid-argument", "a count is negative", NULL},
-    {MPI_ERR_BUFFER, "invalid-argument", "a buffer is NULL, too small, or used twice in one call",
-     NULL},
-    {MPI_ERR_TYPE, "invalid-argument", "the datatype is not ready for use",
-     "A datatype that you build needs MPI_Type_commit before use, and MPI_Type_free only after."},
-    {MPI_ERR_COMM, "invalid-argument", "the communicator is null, freed or was never set", NULL},
-    {MPI_ERR_OP, "invalid-argument", "the operation does not apply to this datatype", NULL},
-    {MPI_ERR_REQUEST, "invalid-argument", "a request was never set",
-     "Give a request that may stay unused the value MPI_REQUEST_NULL."},
-    {MPI_ERR_RMA_RANGE, "bad-remote-access", "the access lies outside the target's window",
-     "A displacement counts the target's displacement units, and a window's size counts bytes."},
-    {MPI_ERR_RMA_SYNC, "call-order", "the window's synchronisation calls are out of order", NULL},
-};
 
 const char *rl_reduction_name(MPI_Op op)
 {
@@ -92,43 +67,52 @@ static void quote_argument(int error_class)
         quote_operation(named);
 }
 
-__attribute__((noreturn)) static void explain(int code)
+__attribute__((noreturn)) static void explain(int code, const char *call)
 {
     int error_class = code;
     PMPI_Error_class(code, &error_class);
     quote_argument(error_class);
+    if (error_class == MPI_ERR_RANK && rl_named_peer == MPI_ANY_SOURCE)
+        rl_refuse(rl_blamed_site, "invalid-argument",
+                  "Only a receive may name that. For no partner at all, use MPI_PROC_NULL. In C, "
+                  "(0 - 1) % size is -1: add size first.",
+                  "there is no rank %d in this communicator: that number is MPI_ANY_SOURCE",
+                  rl_named_peer);
     if (error_class == MPI_ERR_RANK)
         rl_refuse(rl_blamed_site, "invalid-argument",
                   "Ranks run from 0 to size - 1. For no partner at all, use MPI_PROC_NULL.",
                   rl_named_peer != MPI_PROC_NULL ? "there is no rank %d in this communicator"
                                                  : "no rank in this communicator has that number",
                   rl_named_peer);
-    for (size_t i = 0; i < sizeof explanations / sizeof *explanations; i++) {
-        const struct explanation *known = &explanations[i];
-        if (known->error_class == error_class)
-            rl_refuse(rl_blamed_site, known->kind, known->advice, "%s", known->message);
-    }
+    const struct rl_explanation *known = rl_explanation_of(error_class, call);
+    if (known != NULL)
+        rl_refuse(rl_blamed_site, known->kind, known->advice, "%s", known->message);
     char text[MPI_MAX_ERROR_STRING];
     int length;
     PMPI_Error_string(code, text, &length);
-    const bool argument = error_class == MPI_ERR_ARG || error_class == MPI_ERR_DISP ||
-                          error_class == MPI_ERR_SIZE || error_class == MPI_ERR_DIMS;
-    rl_refuse(rl_blamed_site, argument ? "invalid-argument" : "crash", NULL, "MPI stopped with %s",
-              text);
+    rl_refuse(rl_blamed_site, "crash", NULL, "MPI stopped with %s", text);
 }
+
+/* Open MPI gives a handler the name of the call as its first extra argument. */
+#define NAME_OF_CALL(call, last)                                                                 \
+    va_list arguments;                                                                           \
+    va_start(arguments, last);                                                                   \
+    const char *call = va_arg(arguments, const char *); /* NOLINT(bugprone-macro-parentheses) */ \
+    va_end(arguments)
 
 static void on_comm_error(MPI_Comm *comm, int *code, ...)
 {
     (void)comm;
+    NAME_OF_CALL(call, code);
     if (*code != MPI_ERR_TRUNCATE || rl_truncation != RL_TRUNCATION_CAN_WAIT)
-        explain(*code);
+        explain(*code, call);
     rl_truncation = RL_TRUNCATION_HELD;
 }
 
 void rl_end_truncation_wait(void)
 {
     if (rl_truncation == RL_TRUNCATION_HELD)
-        explain(MPI_ERR_TRUNCATE);
+        explain(MPI_ERR_TRUNCATE, NULL);
     rl_truncation = RL_TRUNCATION_AT_ONCE;
 }
 
@@ -140,16 +124,13 @@ void rl_end_truncation_wait(void)
 void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *code, ...);
 void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *code, ...)
 {
+    NAME_OF_CALL(call, code);
     if (rl_mpi_running && code != NULL)
-        explain(*code);
+        explain(*code, call);
     if (rl_recording() && rl_current_call() == NULL)
         rl_require_mpi_running(0);
     else if (rl_recording() && code == NULL)
         rl_require_mpi_running(rl_current_call()->site);
-    va_list arguments;
-    va_start(arguments, code);
-    const char *call = va_arg(arguments, const char *);
-    va_end(arguments);
     MPI_Comm_errhandler_function *fatal = dlsym(RTLD_NEXT, __func__);
     fatal(comm, code, call, NULL);
 }
@@ -157,7 +138,8 @@ void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *code, ...)
 static void on_window_error(MPI_Win *window, int *code, ...)
 {
     (void)window;
-    explain(*code);
+    NAME_OF_CALL(call, code);
+    explain(*code, call);
 }
 
 /* New communicators inherit the handler, and a program that sets its own keeps it. */

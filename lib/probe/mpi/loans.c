@@ -110,11 +110,14 @@ static void require_free(const struct rl_loan *loan)
 void rl_loan_check(struct rl_loan *loan)
 {
     rl_spans_sort(&loan->spans);
-    /* MPI itself refuses a null buffer. */
-    if (loan->spans.count > 0 && loan->spans.items->start < NULL_PAGE)
-        rl_spans_free(&loan->spans);
     if (loan->spans.count == 0)
         return;
+    if (loan->spans.items->start == (intptr_t)MPI_IN_PLACE)
+        rl_refuse(loan->site, "invalid-argument", "Pass the buffer itself.",
+                  "MPI_IN_PLACE is only for collectives");
+    if (loan->spans.items->start < NULL_PAGE)
+        rl_refuse(loan->site, "invalid-argument", "Allocate it on every rank that uses it.",
+                  "the buffer to %s is NULL", loan->is_filled ? "receive into" : "send from");
     require_whole(loan);
     require_free(loan);
 }

@@ -123,6 +123,8 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
     if (rl_strict()) {
         struct rl_watch *watch = rl_watch_message(group, site, &pending.op, buffer, count, type);
         watch->is_ready_send = start == PMPI_Irsend;
+        if (start == PMPI_Ibsend)
+            rl_require_attached_room(site, &pending.op);
         rl_watch_begin(watch, &pending.op, false);
         rl_watch_free(watch);
     }

@@ -113,6 +113,8 @@ extern __thread struct rl_named {
 
 const char *rl_reduction_name(MPI_Op op);
 
+void rl_require_attached_room(uint32_t site, const struct rl_op *send);
+
 static inline int rl_world_rank(const struct rl_group *group, int rank)
 {
     if (rank >= 0 && rank < group->size)

@@ -75,6 +75,13 @@ struct rl_request *rl_request_take(MPI_Request handle)
     return request;
 }
 
+void rl_refuse_null_request(uint32_t site)
+{
+    rl_refuse(site, "invalid-argument",
+              "Pass the address of an MPI_Request, and give that to MPI_Wait later.",
+              "the place for the request is NULL");
+}
+
 void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *request)
 {
     request->active = !request->persistent;

@@ -48,6 +48,8 @@ void rl_request_free(struct rl_request *request);
 void rl_request_file(struct rl_request *request);
 struct rl_request *rl_request_take(MPI_Request handle);
 
+__attribute__((cold, noreturn)) void rl_refuse_null_request(uint32_t site);
+
 /* The two halves of a call that starts an operation and returns its handle. */
 void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *request);
 int rl_request_leave(struct rl_call *call, struct rl_request *request, int result,

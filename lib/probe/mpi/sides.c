@@ -79,27 +79,55 @@ static void add_sides(struct rl_watch *watch, const struct rl_collective *collec
     add_side(&watch->filled.spans, &x->in, holdings.in, rank);
 }
 
+static const char *how_to_work_in_place(const struct rl_collective *collective)
+{
+    if (collective->exchange->flow == RL_FLOW_BROADCAST)
+        return "A broadcast always works in place: pass the buffer itself.";
+    if (collective->exchange->flow == RL_FLOW_SCATTER)
+        return "Use two buffers. To leave the root's share where it is, have the root, and only "
+               "the root, pass MPI_IN_PLACE as the buffer to receive into.";
+    if (collective->root != MPI_PROC_NULL)
+        return "Use two buffers. To work in one, have the root, and only the root, pass "
+               "MPI_IN_PLACE as the buffer to send from.";
+    return "Use two buffers. To work in one, have every rank pass MPI_IN_PLACE as the buffer to "
+           "send from.";
+}
+
 __attribute__((noreturn)) static void refuse_one_buffer(const struct rl_collective *collective)
 {
-    rl_refuse(collective->site, "invalid-argument",
-              collective->exchange->flow == RL_FLOW_SCATTER
-                  ? "Use two buffers. To leave the root's share where it is, have the root, and "
-                    "only the root, pass MPI_IN_PLACE as the buffer to receive into."
-              : collective->root != MPI_PROC_NULL
-                  ? "Use two buffers. To work in one, have the root, and only the root, pass "
-                    "MPI_IN_PLACE as the buffer to send from."
-                  : "Use two buffers. To work in one, have every rank pass MPI_IN_PLACE as the "
-                    "buffer to send from.",
+    rl_refuse(collective->site, "invalid-argument", how_to_work_in_place(collective),
               "%s is given the same buffer to send from and to receive into", collective->name);
 }
 
-void rl_require_two_buffers(const struct rl_collective *collective)
+static void require_place_for_in_place(const struct rl_collective *collective)
 {
     const struct rl_exchange *x = collective->exchange;
-    if (x->op != NULL && x->out.buffer == x->in.buffer && x->out.count > 0 &&
-        x->out.buffer != MPI_BOTTOM && x->out.buffer != MPI_IN_PLACE &&
-        collective->group->rank >= 0 && holdings_of(collective).in > 0 &&
-        rl_payload(1, x->out.type) > 0)
+    const struct holdings holdings = holdings_of(collective);
+    const bool is_out = x->out.buffer == MPI_IN_PLACE && holdings.out > 0;
+    const bool is_in = x->in.buffer == MPI_IN_PLACE && holdings.in > 0;
+    const char *advice = how_to_work_in_place(collective);
+    if (x->flow == RL_FLOW_BROADCAST && (is_out || is_in))
+        rl_refuse(collective->site, "invalid-argument", advice, "%s cannot take MPI_IN_PLACE",
+                  collective->name);
+    if (x->flow == RL_FLOW_SCATTER ? is_out : is_in)
+        rl_refuse(collective->site, "invalid-argument", advice,
+                  "%s is given MPI_IN_PLACE as the buffer to %s", collective->name,
+                  x->flow == RL_FLOW_SCATTER ? "send from" : "receive into");
+    if ((is_out || is_in) && collective->root != MPI_PROC_NULL && !rl_is_root(collective))
+        rl_refuse(collective->site, "invalid-argument", advice,
+                  "%s is given MPI_IN_PLACE by a rank that is not the root", collective->name);
+}
+
+void rl_require_sound_buffers(const struct rl_collective *collective)
+{
+    const struct rl_exchange *x = collective->exchange;
+    if (collective->group->rank < 0 || collective->group->is_inter)
+        return;
+    if (x->out.buffer == MPI_IN_PLACE || x->in.buffer == MPI_IN_PLACE)
+        require_place_for_in_place(collective);
+    else if (x->op != NULL && x->out.buffer == x->in.buffer && x->out.count > 0 &&
+             x->out.buffer != MPI_BOTTOM && holdings_of(collective).in > 0 &&
+             rl_payload(1, x->out.type) > 0)
         refuse_one_buffer(collective);
 }
 

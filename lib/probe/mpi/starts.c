@@ -26,6 +26,8 @@ static struct rl_request *begin(struct rl_call *call, uint32_t site, enum mode m
     if (rl_strict()) {
         request->watch = rl_watch_message(group, site, &pending.op, a->buffer, a->count, a->type);
         request->watch->is_ready_send = mode == READY;
+        if (mode == BUFFERED && !persistent)
+            rl_require_attached_room(site, &pending.op);
         request->has_own_handle =
             !persistent && mode != READY && mode != BUFFERED && pending.op.peer != RL_PEER_NONE;
     }
@@ -55,6 +57,8 @@ static void allow_stand_ins(struct rl_request *request, const struct rl_argument
     {                                                                                      \
         const struct rl_arguments all = {(void *)buffer, count, type, peer, tag, comm};    \
         struct rl_call call;                                                               \
+        if (handle == NULL)                                                                \
+            rl_refuse_null_request(SITE());                                                \
         struct rl_request *request = begin(&call, SITE(), mode, persistent, &all);         \
         const int result = is_altered(mode) && !(persistent)                               \
                                ? rl_start_strictly(request, &all, handle)                  \

@@ -48,6 +48,8 @@ struct rl_watch *rl_watch_message(struct rl_group *group, uint32_t site, const s
     if (op->peer == RL_PEER_NONE || op->bytes == 0)
         return watch;
     watch->own.signature = rl_signature_of(count, type);
+    if (buffer == NULL && !rl_is_derived(type))
+        return watch; /* MPI refuses it, and the program may be listening for that */
     rl_spans_add(op->kind == RL_OP_SEND ? &watch->read.spans : &watch->filled.spans,
                  (intptr_t)buffer, count, type);
     return watch;

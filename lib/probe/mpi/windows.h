@@ -42,9 +42,10 @@ struct rl_window {
     uint64_t channel;
     MPI_Comm comm; /* a private copy to synchronise on, under --strict */
     bool fence_open;
-    bool has_excluded;           /* this rank has used an exclusive lock, or MPI_Win_start */
-    _Atomic int other_epochs;    /* locks held, and starts not completed */
-    struct rl_partner *partners; /* by rank */
+    bool has_excluded;            /* this rank has used an exclusive lock, or MPI_Win_start */
+    _Atomic bool has_unseen_lock; /* it has taken a lock that is not followed */
+    _Atomic int other_epochs;     /* locks held, and starts not completed */
+    struct rl_partner *partners;  /* by rank */
     struct rl_pending lock_on_all;
     struct rl_held_access *first_held;
     struct rl_held_access *last_held;
