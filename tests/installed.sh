@@ -42,6 +42,7 @@ mkdir ../class
 cp '../my labs/submission.zip' ../class/ada.zip
 uncontained=
 bwrap --unshare-all --ro-bind / / --proc /proc true || uncontained=--no-sandbox
+[ -z "$uncontained" ] || echo 'The sandbox was not tried: it does not start here.'
 ranklab grade ../class --out ../results $uncontained
 grep -x ada,10,0,0,10,0,20 ../results/grades.csv
 unzip -p ../class/ada.zip RECEIPT.sha256 | (cd ../results/feedback/ada && sha256sum -c)

@@ -13,6 +13,9 @@ enum {
 #define PARTICIPANT "^\\D+?(\\d+)$"
 #define ASSIGNMENT "^(.*?)\\s*\\((\\d+)\\)$"
 
+/* A spreadsheet may give the whole column decimals. */
+#define WHOLE "^\\d+([.,]0+)?$"
+
 static bool matches(const rl_gradebook *book, guint row, guint column, const char *pattern)
 {
     g_autofree char *cell = rl_sheet_cell(book->sheet, row, column);
@@ -113,9 +116,10 @@ static bool choose_column(rl_gradebook *book, const char *path, const char *type
 static char *id_at(const rl_gradebook *book, guint row)
 {
     g_autofree char *cell = rl_sheet_cell(book->sheet, row, book->id_column);
-    if (!matches(book, row, book->id_column, book->platform == RL_MOODLE ? PARTICIPANT : "^\\d+$"))
+    if (!matches(book, row, book->id_column, book->platform == RL_MOODLE ? PARTICIPANT : WHOLE))
         return NULL;
-    return g_strdup(cell + strcspn(cell, "0123456789"));
+    const char *digits = cell + strcspn(cell, "0123456789");
+    return g_strndup(digits, strspn(digits, "0123456789"));
 }
 
 static void read_numbers(rl_gradebook *book)

@@ -5,6 +5,7 @@
 #include "trace/block.h"
 
 #include <sched.h>
+#include <sys/statvfs.h>
 
 /* The user's own environment wins over these. */
 static const char *const defaults[][2] = {
@@ -107,10 +108,22 @@ static char **add_program(char **environment, char **command)
     }
 }
 
+/* A UCP worker takes 4 MiB of /dev/shm at once, so a container's 64 MiB is too little for 16. */
+static char **spare_shared_memory(char **environment, int ranks)
+{
+    const uint64_t ample = 8 * RL_MEBIBYTE * (uint64_t)ranks;
+    struct statvfs room;
+    if (statvfs("/dev/shm", &room) != 0 || (uint64_t)room.f_bavail * room.f_frsize >= ample)
+        return environment;
+    environment = g_environ_setenv(environment, "UCX_POSIX_RX_BUFS_GROW", "72", false);
+    /* A run on any other transport leaves that one unused. */
+    return g_environ_setenv(environment, "UCX_WARN_UNUSED_ENV_VARS", "n", false);
+}
+
 char **rl_rank_environment(char **environment, const struct rl_launch *launch, const char *shared,
                            const char *home)
 {
-    environment = add_program(environment, launch->command);
+    environment = spare_shared_memory(add_program(environment, launch->command), launch->ranks);
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
         environment = g_environ_setenv(environment, defaults[i][0], defaults[i][1], false);
     for (size_t i = 0; i < G_N_ELEMENTS(memory_folders); i++)

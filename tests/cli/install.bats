@@ -33,7 +33,7 @@ offered() {
         PKG_CONFIG_PATH="$sandbox/opt/lib/pkgconfig" \
         PC_FILE="${STACK:+$sandbox/opt/lib/pkgconfig/ranklab.pc}" sh installed.sh
     says 'The installed ranklab works.'
-    [[ $output != *'Grading was not tried'* ]] || skip "all but grading passed; no sandbox starts here"
+    [[ $output != *'The sandbox was not tried'* ]] || skip "all else passed, but no sandbox starts here"
 }
 
 @test "DESTDIR is only a place to put things, and uninstall removes just what was installed" {

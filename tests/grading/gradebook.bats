@@ -35,6 +35,9 @@ END
     says "out of 100, and these labs out of 50"
     fills --scale --column quiz
     grep -F '"Lovelace, Ada",101,007,ada,HPC,0.25,,80' out/gradebook.csv
+    sed 's/,101,/,101.0,/' original.csv >sheet.csv
+    fills
+    grep -F '"Lovelace, Ada",101.0,007,ada,HPC,-1,2.5,80' out/gradebook.csv
 
     { printf '\xef\xbb\xbfsep=;\r\n' && sed 's/,/;/g; s/Lovelace;/Lovelace,/; s/\.00/,00/g; s/$/\r/' original.csv &&
         printf ';;;;;;;\r\n'; } >sheet.csv
