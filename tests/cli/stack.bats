@@ -120,5 +120,6 @@ set_up_conda() {
 
 @test "sixteen UCP ranks fit in a container's 64 MiB of /dev/shm" {
     unshare -rm true || skip "this needs a mount namespace"
-    exits 0 unshare -rm sh -ec 'mount -t tmpfs -o size=64m shm /dev/shm; ranklab check 9.4 --solution'
+    RANKLAB_WORKSPACE=$checkout exits 0 unshare -rm sh -ec \
+        'mount -t tmpfs -o size=64m shm /dev/shm; ranklab check 9.4 --solution'
 }
