@@ -2,6 +2,8 @@
 #include "launch/family.h"
 #include "launch/run.h"
 
+#include <signal.h>
+
 /* A contained rank has another number inside, and could write down anybody's. */
 static pid_t pid_of(struct rl_run *run, int rank)
 {
@@ -85,6 +87,24 @@ static bool anyone_started(const struct rl_run *run)
     return false;
 }
 
+uint64_t rl_kills_for_memory(void)
+{
+    static const char name[] = "\noom_kill ";
+    g_autofree char *counters = NULL;
+    const char *line =
+        g_file_get_contents("/proc/vmstat", &counters, NULL, NULL) ? strstr(counters, name) : NULL;
+    return line != NULL ? g_ascii_strtoull(line + strlen(name), NULL, 10) : 0;
+}
+
+/* A container may have less memory than the run's own limit allows. */
+static bool was_killed_for_memory(const struct rl_run *run)
+{
+    for (int rank = 0; run->cluster == NULL && rank < run->launch->ranks; rank++)
+        if (run->model->processes[rank].exit_signal == SIGKILL)
+            return rl_kills_for_memory() > run->earlier_kills;
+    return false;
+}
+
 bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
                     const struct rl_job_spec *job, GError **error)
 {
@@ -93,6 +113,9 @@ bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
         rl_run_stop(run, "limit", limits->memory_advice,
                     "the ranks used more than %.0f MiB of memory",
                     (double)limits->memory / RL_MEBIBYTE);
+    else if (was_killed_for_memory(run))
+        rl_run_stop(run, "limit", "Look for memory that is allocated in a loop and never freed.",
+                    "memory ran out, and the system killed a rank");
     else if (outcome.end == RL_JOB_TOO_MANY_PROCESSES)
         rl_run_stop(run, "limit", "Look for a fork() in a loop. mpirun starts the ranks for you.",
                     "the run had more than %u processes", job->processes);

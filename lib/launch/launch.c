@@ -304,6 +304,7 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
                          .processes = rl_tree_size(rl_launch_tree(launch)),
                          .model = model,
                          .symbols = rl_symbols_new(),
+                         .earlier_kills = rl_kills_for_memory(),
                          .start = rl_now()};
     if (launch->trace != NULL)
         rl_trace_begin(&run.trace, launch->trace, launch->limits.trace);

@@ -27,6 +27,7 @@ struct rl_run {
     bool debugger_called;
     bool switches_off;
     uint64_t start;
+    uint64_t earlier_kills; /* rl_kills_for_memory() at the start */
     uint64_t next_sample;
     uint64_t checkpoint_time;
     uint64_t checkpoint_end;  /* the offset past its snapshots */
@@ -45,6 +46,9 @@ bool rl_all_exited(const struct rl_model *model);
 
 void rl_enforce_time(struct rl_run *run);
 void rl_enforce_volume(struct rl_run *run, const struct rl_harvest *harvest);
+
+/* How many processes the kernel has killed for want of memory, on this whole machine. */
+uint64_t rl_kills_for_memory(void);
 
 /* Fails if no rank ever started. */
 bool rl_account_for(struct rl_run *run, struct rl_job_outcome outcome,
