@@ -10,6 +10,27 @@
 #define ALL_HOLDS (500 * RL_MILLISECOND)
 #define CALM_BEFORE_POSTING (5 * RL_MILLISECOND)
 
+static uint64_t collectives_entered(uint64_t channel)
+{
+    const struct rl_block_tables *own = &rl_own_block->tables;
+    for (uint32_t i = 0; i < own->channel_count; i++)
+        if (own->channels[i].id == channel)
+            return own->channels[i].collectives;
+    return 0;
+}
+
+/* On a busy machine, a rank can seem to wait in a barrier long after this one has passed it. */
+static bool is_leaving_collective(const volatile struct rl_block_tables *other)
+{
+    for (uint32_t i = 0; i < other->pending_count && i < RL_BLOCK_PENDING; i++) {
+        const volatile struct rl_op *op = &other->pending[i];
+        if (op->id != 0 && op->kind == RL_OP_COLLECTIVE && !(op->flags & RL_OP_MAY_BUFFER) &&
+            op->sequence != 0 && op->sequence <= collectives_entered(op->channel))
+            return true;
+    }
+    return false;
+}
+
 /* A sum that moves with any call of the others, or 0 unless all of them are blocked. */
 static uint64_t blocked_calls(const struct rl_group *group)
 {
@@ -18,14 +39,15 @@ static uint64_t blocked_calls(const struct rl_group *group)
         if (rank == group->rank || group->world[rank] < 0)
             continue;
         const volatile struct rl_block *block = rl_block_of(group->world[rank]);
-        if (!block->exited && block->tables.threads[0].wait == RL_WAIT_NONE)
+        if (!block->exited && (block->tables.threads[0].wait == RL_WAIT_NONE ||
+                               is_leaving_collective(&block->tables)))
             return 0;
         sum += block->last_id;
     }
     return sum;
 }
 
-/* The others must stand still for `calm`: one that is just leaving a barrier looks blocked too. */
+/* The others must stand still for `calm`: one whose message has just come looks blocked too. */
 static void hold(const struct rl_group *group, int tag, MPI_Comm comm, uint64_t calm)
 {
     static uint64_t spent;

@@ -62,6 +62,11 @@ RULE(all_against_one)
     MPI_Win_free(&window);
 }
 
+/* One line, because Open MPI 5 waits in the lock where 4 waits in the unlock. */
+#define PUT_UNDER_LOCK(target)                                               \
+    (MPI_Win_lock(MPI_LOCK_EXCLUSIVE, target, 0, window), put(target, rank), \
+     MPI_Win_unlock(target, window))
+
 RULE(crossed_locks)
 {
     open_window(true);
@@ -72,10 +77,8 @@ RULE(crossed_locks)
     }
     MPI_Barrier(WORLD);
     if (rank < 2) {
-        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, second, 0, window);
-        put(second, rank);
         /* <crossed_locks deadlock> */
-        MPI_Win_unlock(second, window);
+        PUT_UNDER_LOCK(second);
         MPI_Win_unlock(rank, window);
     }
     MPI_Win_free(&window);
