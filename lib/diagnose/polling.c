@@ -1,6 +1,7 @@
 #include "diagnose/polling.h"
 
 #include "base/clock.h"
+#include "diagnose/diagnose.h"
 
 enum {
     SHOWN_OPS = 4, /* for each rank */
@@ -83,10 +84,26 @@ static bool needs(const struct rl_op *op, int origin, int rank)
                                !(op->kind == RL_OP_SEND && is_tagged(op->channel))));
 }
 
+/* UCX 1.18 waits inside a fence for its targets. That shows only when time is up, by its line. */
+static bool is_inside_fence(const struct rl_model *model, int rank)
+{
+    const struct rl_site *last = rl_model_site(model, rank, model->processes[rank].state.last_site);
+    if (!g_str_equal(last->name, "ucp_worker_fence"))
+        return false;
+    RL_EACH (const struct rl_fault, fault, model->faults) {
+        if (fault->process != (uint32_t)rank || !g_str_equal(fault->kind, "timeout"))
+            continue;
+        const struct rl_site *found = rl_fault_site(model, fault);
+        return found != NULL && found->line == last->line &&
+               g_strcmp0(found->file, last->file) == 0;
+    }
+    return false;
+}
+
 const char *rl_neglected_call(const struct rl_model *model, int rank)
 {
     const struct rl_process *process = &model->processes[rank];
-    if (process->exited || rl_is_polling(model, process) ||
+    if (process->exited || rl_is_polling(model, process) || is_inside_fence(model, rank) ||
         g_str_equal(rl_model_site(model, rank, process->call)->name, "ucp_worker_wait") ||
         rl_model_site(model, rank, process->call)->api == RL_API_OFI)
         return NULL;
@@ -94,6 +111,9 @@ const char *rl_neglected_call(const struct rl_model *model, int rank)
         RL_EACH (const struct rl_op, op, model->processes[origin].pending)
             if (needs(op, origin, rank))
                 return driver_of(op);
+    for (int origin = 0; origin < model->ranks; origin++)
+        if (is_inside_fence(model, origin))
+            return "ucp_worker_progress";
     return NULL;
 }
 
