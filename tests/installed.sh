@@ -30,7 +30,7 @@ sed -n '/^```c$/,/^```$/{/^```$/q;/^```/!p}' "$data/docs/matmul.md" >gram.c
 # shellcheck disable=SC2046 # a list of flags
 gcc gram.c -o gram $(pkg-config --cflags --libs "${PC_FILE:-ranklab}")
 UCX_TLS=sm,self UCX_NET_DEVICES=lo OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo \
-    PRTE_MCA_prte_if_include=lo mpirun --oversubscribe -n 4 ./gram | grep -Fx 'c[0][0] = 5000'
+    mpirun --oversubscribe -n 4 ./gram | grep -Fx 'c[0][0] = 5000'
 
 ranklab init --instructor course
 cd course

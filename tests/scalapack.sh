@@ -16,6 +16,16 @@ cp -L "$suite"/*.dat "$suite"/{PBLAS,BLACS}/*.dat .
 # The last of BLACS's auxiliary tests calls MPI_Abort.
 sed -i "/Run AUX/s/'T'/'F'/" bt.dat
 
+# The LU and LLT tests can deadlock by a fault of their own, and then the finding is a true one:
+# https://github.com/Reference-ScaLAPACK/scalapack/issues/121
+hangs_with_no_probe() {
+    [[ $1 == x?lu || $1 == x?llt ]] && jq -e '[.findings[].kind] == ["deadlock"]' report.json >/dev/null || return
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 60 mpirun --oversubscribe -n 4 \
+        --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 \
+        "$suite/$1" </dev/null >output 2>&1
+    (($? == 124))
+}
+
 # Prints what went wrong, if anything.
 examine() {
     rm -f counted.*.prof report.json
@@ -44,6 +54,8 @@ for program in "${programs[@]}"; do
     trouble=$(examine "$program" 2>&1)
     if [[ -z $trouble ]]; then
         echo "ok - $program: $(jq '[.traffic[] | select(.op == "send") | .count] | add + 0' report.json) messages"
+    elif hangs_with_no_probe "$program"; then
+        echo "ok - $program: deadlocks, as it does with no probe"
     else
         printf 'not ok - %s\n# %s\n' "$program" "${trouble//$'\n'/$'\n# '}"
         failed=$((failed + 1))
