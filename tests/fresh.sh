@@ -67,12 +67,20 @@ if [[ ${STACK:-} == conda ]]; then
 fi
 [[ -n $package ]] || hooks+=('--include=git,make')
 
+# A chroot would deny namespaces, and the tests of the sandbox and of several hosts would be skipped.
+cat >"$work/enter.sh" <<'END'
+set -e
+mount --rbind "$1" "$1" && cd "$1" && pivot_root . mnt
+umount -l /mnt && cd / && shift && exec "$@"
+END
+
 # The root reaches the packages through whatever proxy this machine's apt uses.
 apt-config dump Acquire | grep -i 'proxy' >"$work/apt.conf" || true
 chmod -R a+rX "$work/given"
 # shellcheck disable=SC2016 # mmdebstrap gives its hooks the root as $1
 env -u MAKEFLAGS -u MAKELEVEL mmdebstrap --quiet --variant=apt --format=null \
     --aptopt="$work/apt.conf" "${hooks[@]}" --customize-hook="copy-in '$work/given' /" \
-    --customize-hook='chroot "$1" env -u APT_CONFIG -u TMPDIR '"${user[*]}"' sh /given/inside.sh' \
+    --customize-hook="unshare --mount sh '$work/enter.sh' \"\$1\" \
+        env -u APT_CONFIG -u TMPDIR ${user[*]} sh /given/inside.sh" \
     "${SUITE:-bookworm}" /dev/null ${MIRROR:+"$MIRROR"}
 echo "A fresh ${SUITE:-bookworm} root ran make lab-1 with only ${package:-git and make}${STACK:+ and micromamba}."

@@ -24,8 +24,7 @@ agrees_with_monitoring() {
     diff ours theirs
 }
 
-# SCALAPACK='xdqr xdls' tries others. The LU and LLT tests at times deadlock with no probe too:
-# https://github.com/Reference-ScaLAPACK/scalapack/issues/121
+# SCALAPACK='xdqr xdls' tries others. `make test-scalapack` runs them all.
 @test "ScaLAPACK's tests run to their end under --strict with no finding" {
     use_scalapack
     for program in ${SCALAPACK:-xdinv xdbrd PBLAS/dpb1tst PBLAS/dpb3tst}; do
