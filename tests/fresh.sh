@@ -67,11 +67,11 @@ if [[ ${STACK:-} == conda ]]; then
 fi
 [[ -n $package ]] || hooks+=('--include=git,make')
 
-# A chroot would deny namespaces, and the tests of the sandbox and of several hosts would be skipped.
+# A plain chroot denies namespaces, and the tests of the sandbox and of several hosts would skip.
 cat >"$work/enter.sh" <<'END'
 set -e
-mount --rbind "$1" "$1" && cd "$1" && pivot_root . mnt
-umount -l /mnt && cd / && shift && exec "$@"
+mount --rbind "$1" "$1" && cd "$1" && mount --no-mtab --move . /
+shift && exec chroot . "$@"
 END
 
 # The root reaches the packages through whatever proxy this machine's apt uses.
