@@ -15,7 +15,7 @@ include lib/make/quality.mk
 include lib/make/install.mk
 -include lib/make/gpu.mk
 
-.PHONY: all watch bench clean help FORCE
+.PHONY: all watch submit bench clean help FORCE
 all: $(PRODUCTS)
 	@:
 
@@ -29,6 +29,10 @@ lab-%: all FORCE
 
 watch: all
 	@$(RANKLAB) watch
+
+submit: all
+	@rm -f submission.zip
+	@$(RANKLAB) submit $(foreach lab,$(LAB),$(call quote,$(lab))) || [ -e submission.zip ]
 
 bench: all
 	@sh lib/make/setup.sh peers matmul-peers cuda
@@ -48,6 +52,7 @@ help:
 	@echo 'make lab-N [STAGE=K] [SOLUTION=1]   check lab N up to the first stage not passed'
 	@echo '     [HOSTFILE=F] [TRANSPORT=verbs] the same across hosts'
 	@echo 'make watch                          check again whenever you save'
+	@echo 'make submit [LAB=N]                 check your answers and pack them to hand in'
 	@echo 'make tui                            do the course in the dashboard'
 	@echo 'make demo                           watch a solved stage run, slowed down'
 	@echo 'make                                build build/bin/ranklab and the library'
@@ -60,6 +65,7 @@ help:
 	@echo 'make bench-tui | screenshot         measure the dashboard; remake its picture'
 	@echo 'make test-fresh | test-soak         slow proofs: a bare Debian; a loaded machine'
 	@echo 'make test-slurm | test-vagrant      likewise: under Slurm; in two virtual machines'
+	@echo 'make test-deb                       likewise: the package in a bare Debian'
 	@echo 'make test-gradescope | bench-grade  the bundle in a bare root; a class of 200'
 	@echo 'make test-scalapack                 slow too: the test programs of ScaLAPACK under the probe'
 	@echo 'make clean                          remove $(BUILD)/; your work and progress stay'
