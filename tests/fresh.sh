@@ -70,7 +70,9 @@ fi
 # A plain chroot denies namespaces, and the tests of the sandbox and of several hosts would skip.
 cat >"$work/enter.sh" <<'END'
 set -e
-mount --rbind "$1" "$1" && cd "$1" && mount --no-mtab --move . /
+mount --rbind "$1" "$1" && cd "$1"
+mount -t proc proc proc # the one that is there is read-only
+mount --no-mtab --move . /
 shift && exec chroot . "$@"
 END
 
