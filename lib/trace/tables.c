@@ -102,7 +102,7 @@ static struct rl_envelope *find_envelope(struct rl_block_tables *tables, const s
     return *recent;
 }
 
-static struct rl_channel *find_channel(struct rl_block_tables *tables, uint64_t id)
+struct rl_channel *rl_tables_find_channel(struct rl_block_tables *tables, uint64_t id)
 {
     for (uint32_t i = 0; i < tables->channel_count; i++)
         if (tables->channels[i].id == id)
@@ -135,7 +135,7 @@ static uint64_t next_sequence(struct rl_block_tables *tables, const struct rl_op
             return ++envelope->sent;
         }
     } else if (op->kind == RL_OP_COLLECTIVE && !(op->flags & RL_OP_OPAQUE)) {
-        struct rl_channel *channel = find_channel(tables, op->channel);
+        struct rl_channel *channel = rl_tables_find_channel(tables, op->channel);
         if (channel != NULL)
             return ++channel->collectives;
     }
@@ -237,7 +237,7 @@ void rl_tables_open_channel(struct rl_block_tables *tables, const struct rl_chan
 
 void rl_tables_close_channel(struct rl_block_tables *tables, uint64_t id)
 {
-    const struct rl_channel *channel = find_channel(tables, id);
+    const struct rl_channel *channel = rl_tables_find_channel(tables, id);
     if (channel != NULL)
         channel_closed[channel - tables->channels] = true;
 }

@@ -13,5 +13,6 @@ void rl_tables_pass(struct rl_block_tables *tables, struct rl_pending *pending);
 
 void rl_tables_open_channel(struct rl_block_tables *tables, const struct rl_channel *channel);
 void rl_tables_close_channel(struct rl_block_tables *tables, uint64_t id);
+struct rl_channel *rl_tables_find_channel(struct rl_block_tables *tables, uint64_t id);
 
 #endif

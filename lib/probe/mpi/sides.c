@@ -102,6 +102,8 @@ __attribute__((noreturn)) static void refuse_one_buffer(const struct rl_collecti
 static void require_place_for_in_place(const struct rl_collective *collective)
 {
     const struct rl_exchange *x = collective->exchange;
+    if (collective->group->is_inter)
+        return; /* there it is never allowed, and MPI refuses it */
     const struct holdings holdings = holdings_of(collective);
     const bool is_out = x->out.buffer == MPI_IN_PLACE && holdings.out > 0;
     const bool is_in = x->in.buffer == MPI_IN_PLACE && holdings.in > 0;
@@ -121,7 +123,7 @@ static void require_place_for_in_place(const struct rl_collective *collective)
 void rl_require_sound_buffers(const struct rl_collective *collective)
 {
     const struct rl_exchange *x = collective->exchange;
-    if (collective->group->rank < 0 || collective->group->is_inter)
+    if (collective->group->rank < 0)
         return;
     if (x->out.buffer == MPI_IN_PLACE || x->in.buffer == MPI_IN_PLACE)
         require_place_for_in_place(collective);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "probe/core/directory.h"
 #include "probe/mpi/probe.h"
+#include "trace/tables.h"
 
 #include <ranklab/random.h>
 
@@ -12,11 +13,8 @@
 
 static uint64_t collectives_entered(uint64_t channel)
 {
-    const struct rl_block_tables *own = &rl_own_block->tables;
-    for (uint32_t i = 0; i < own->channel_count; i++)
-        if (own->channels[i].id == channel)
-            return own->channels[i].collectives;
-    return 0;
+    const struct rl_channel *own = rl_tables_find_channel(&rl_own_block->tables, channel);
+    return own != NULL ? own->collectives : 0;
 }
 
 /* On a busy machine, a rank can seem to wait in a barrier long after this one has passed it. */
