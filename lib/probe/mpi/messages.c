@@ -244,17 +244,21 @@ static int polled(struct receipt *receipt, uint32_t site, int result, const int 
     return received(receipt, result);
 }
 
-static int source_to_poll(const struct receipt *receipt, int from, MPI_Comm comm)
+/* False if nothing has come. To ask MPI again would let a message through without its hold. */
+static bool choose_to_poll(const struct receipt *receipt, int *from, MPI_Comm comm, int *found)
 {
-    if (from != MPI_ANY_SOURCE || !rl_strict())
-        return from;
-    return rl_choose_source(receipt->group, (int)receipt->pending.op.tag, comm, RL_CHOOSE_TO_POLL);
+    if (*from != MPI_ANY_SOURCE || !rl_strict() || found == NULL)
+        return true;
+    *from = rl_choose_source(receipt->group, (int)receipt->pending.op.tag, comm, RL_CHOOSE_TO_POLL);
+    *found = false;
+    return *from != MPI_UNDEFINED;
 }
 
 int MPI_Iprobe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status)
 {
     RECEIVE(RL_OP_PROBE, 0, MPI_BYTE);
-    from = source_to_poll(&receipt, from, comm);
+    if (!choose_to_poll(&receipt, &from, comm, found))
+        return polled(&receipt, site, MPI_SUCCESS, found);
     return polled(&receipt, site, PMPI_Iprobe(from, tag, comm, found, receipt.status), found);
 }
 
@@ -265,7 +269,8 @@ int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *messa
     receipt.message = message;
     if (rl_mpi_is_threaded)
         receipt.group->lost_count = true; /* it is listed only after it has matched */
-    from = source_to_poll(&receipt, from, comm);
+    if (!choose_to_poll(&receipt, &from, comm, found))
+        return polled(&receipt, site, MPI_SUCCESS, found);
     const int result = PMPI_Improbe(from, tag, comm, found, message, receipt.status);
     return polled(&receipt, site, result, found);
 }

@@ -146,7 +146,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
 enum rl_choice {
     RL_CHOOSE_TO_WAIT, /* waits for one */
     RL_CHOOSE_TO_POST, /* gives the others time to send, and then stays a wildcard */
-    RL_CHOOSE_TO_POLL, /* stays a wildcard */
+    RL_CHOOSE_TO_POLL, /* gets MPI_UNDEFINED for its source */
 };
 
 /* The source that --strict puts in place of MPI_ANY_SOURCE. */

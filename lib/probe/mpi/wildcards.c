@@ -66,31 +66,40 @@ static void hold(const struct rl_group *group, int tag, MPI_Comm comm, uint64_t 
     spent += held;
 }
 
-/* False if there is nothing to choose among. */
-static bool gather_candidates(const struct rl_group *group, int tag, MPI_Comm comm,
-                              enum rl_choice choice)
+enum candidates {
+    REFUSED,
+    NONE_YET,
+    GATHERED
+};
+
+static enum candidates gather_candidates(const struct rl_group *group, int tag, MPI_Comm comm,
+                                         enum rl_choice choice)
 {
     int found = true;
     if ((choice == RL_CHOOSE_TO_WAIT
              ? PMPI_Probe(MPI_ANY_SOURCE, tag, comm, MPI_STATUS_IGNORE)
-             : PMPI_Iprobe(MPI_ANY_SOURCE, tag, comm, &found, MPI_STATUS_IGNORE)) != MPI_SUCCESS ||
-        (!found && choice == RL_CHOOSE_TO_POLL))
-        return false;
+             : PMPI_Iprobe(MPI_ANY_SOURCE, tag, comm, &found, MPI_STATUS_IGNORE)) != MPI_SUCCESS)
+        return REFUSED;
+    if (!found && choice == RL_CHOOSE_TO_POLL)
+        return NONE_YET;
     /* Other ranks that hold a receive must not wait for this one. It awaits no operation. */
     if (choice == RL_CHOOSE_TO_POST)
         rl_block_on_awaited(RL_WAIT_ALL);
     hold(group, tag, comm, found ? 0 : CALM_BEFORE_POSTING);
     if (choice == RL_CHOOSE_TO_POST)
         rl_block_on_awaited(RL_WAIT_NONE);
-    return true;
+    return GATHERED;
 }
 
 int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm, enum rl_choice choice)
 {
     static uint64_t draws;
     /* Another thread could take the chosen message. */
-    if (group->size < 2 || rl_mpi_is_threaded || !gather_candidates(group, tag, comm, choice))
+    if (group->size < 2 || rl_mpi_is_threaded)
         return MPI_ANY_SOURCE;
+    const enum candidates candidates = gather_candidates(group, tag, comm, choice);
+    if (candidates != GATHERED)
+        return candidates == NONE_YET ? MPI_UNDEFINED : MPI_ANY_SOURCE;
     const struct rl_block_setup *setup = &rl_own_block->setup;
     const uint64_t draw = rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), draws++);
     int order[RL_MAX_RANKS] = {0}, left = group->size < RL_MAX_RANKS ? group->size : RL_MAX_RANKS;
