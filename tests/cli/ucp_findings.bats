@@ -33,6 +33,7 @@ expect_warning() {
 @test "missing-flush: a flag, flushed or not" {
     expect missing-flush put_then_flag
     expect missing-flush put_then_unflushed_flag
+    expect missing-flush flag_while_connecting
 }
 
 @test "missing-flush is a warning where a later flush might mend it, and without --strict" {

@@ -139,6 +139,8 @@ unsigned rl_ucp_deliver(struct rl_ucp_worker *worker)
     unsigned count = 0;
     for (struct rl_ucp_op **link = &deferral->first, *op;
          (op = *link) != NULL && op->pending.op.id <= newest;) {
+        if (op->postponed)
+            rl_ucp_resume_flush(op);
         if (!is_due(op)) {
             link = &op->next;
             continue;

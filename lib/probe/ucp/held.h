@@ -22,9 +22,13 @@ struct rl_ucp_access {
 bool rl_ucp_hold(struct rl_ucp_endpoint *endpoint, const struct rl_ucp_access *write,
                  const void *data);
 
-/* These let go of one endpoint's writes or, with NULL, of all. A flush first tries for a flag. */
+/* Lets go of one endpoint's writes or, with NULL, of all. */
 void rl_ucp_release_writes(struct rl_ucp_worker *worker, const struct rl_ucp_endpoint *endpoint);
-void rl_ucp_flush_writes(struct rl_ucp_worker *worker, const struct rl_ucp_endpoint *endpoint);
+
+/* The same, after trying for a flag. False if they are kept until that trial is over. */
+bool rl_ucp_flush_writes(struct rl_ucp_worker *worker, const struct rl_ucp_endpoint *endpoint,
+                         bool may_postpone);
+bool rl_ucp_is_on_trial(const struct rl_ucp_worker *worker);
 
 /* For an access that reads what a held write would change. */
 void rl_ucp_release_overlapping(struct rl_ucp_endpoint *endpoint,

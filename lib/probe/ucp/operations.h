@@ -52,7 +52,8 @@ struct rl_ucp_op {
     uint64_t operand;          /* a copy, because the original may be the sealed reply buffer */
     _Atomic uint32_t *takings; /* a send is complete once this differs from `taken` */
     uint32_t taken;
-    unsigned parts; /* flushes of single endpoints that a worker's flush still waits for */
+    unsigned parts; /* what a flush still waits for: flushes of single endpoints, and a trial */
+    bool postponed; /* a flush whose writes are held until a trial is over */
 };
 
 /* A request as the program holds it: UCP's own, or under --strict one of the probe's. */
@@ -125,6 +126,9 @@ void rl_ucp_reads(struct rl_ucp_op *op, const void *buffer);
 void *rl_ucp_fills(struct rl_ucp_op *op, void *buffer);
 
 ucs_status_ptr_t rl_ucp_defer(struct rl_ucp_op *op);
+
+/* Carries on with a postponed flush, if its trial is over. */
+void rl_ucp_resume_flush(struct rl_ucp_op *op);
 
 /* Completes what has arrived, and returns how many that was. */
 unsigned rl_ucp_deliver(struct rl_ucp_worker *worker);

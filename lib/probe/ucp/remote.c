@@ -1,4 +1,4 @@
-/* Puts, gets and atomics, and the calls that order them. */
+/* Puts, gets and atomics. */
 #include "probe/core/rivals.h"
 #include "probe/ucp/device.h"
 #include "probe/ucp/held.h"
@@ -168,83 +168,4 @@ ucs_status_ptr_t ucp_atomic_op_nbx(ucp_ep_h handle, ucp_atomic_op_t opcode, cons
         REFUSE("invalid-argument", "The count is of words, and the datatype gives a word's size.",
                "an atomic's count must be 1, not %zu", count);
     return rl_ucp_atomic(handle, opcode, operand, true, address, key, param);
-}
-
-ucs_status_ptr_t rl_ucp_flush_endpoint(ucp_ep_h handle, const ucp_request_param_t *param)
-{
-    struct rl_ucp_endpoint *endpoint = rl_ucp_endpoint(handle);
-    if (endpoint == NULL)
-        return rl_ucp.ep_flush_nbx(handle, param);
-    LOCK(endpoint->worker);
-    rl_ucp_flush_writes(endpoint->worker, endpoint);
-    endpoint->flush_covers = endpoint->writes.issued;
-    struct rl_ucp_op *op = rl_ucp_begin_on(endpoint, RL_OP_FLUSH, param);
-    return rl_ucp_issued(op, rl_ucp.ep_flush_nbx(handle, &op->param));
-}
-
-ucs_status_ptr_t ucp_ep_flush_nbx(ucp_ep_h handle, const ucp_request_param_t *param)
-{
-    WRAP(ep_flush_nbx, handle, param);
-    return rl_ucp_flush_endpoint(handle, param);
-}
-
-static void on_part_flushed(void *request, ucs_status_t status, void *op)
-{
-    (void)status;
-    rl_ucp.request_free(request);
-    ((struct rl_ucp_op *)op)->parts--;
-}
-
-/* UCX 1.13's flush of a worker overlooks writes that are still queued, as those just let go may be.
- */
-static void flush_in_parts(struct rl_ucp_op *op)
-{
-    const ucp_request_param_t param = {.op_attr_mask =
-                                           UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA,
-                                       .cb.send = on_part_flushed,
-                                       .user_data = op};
-    for (struct rl_ucp_endpoint *each = op->worker->endpoints; each != NULL; each = each->next)
-        if (each->writes.listed)
-            op->parts +=
-                UCS_PTR_IS_PTR(rl_ucp.ep_flush_nbx((ucp_ep_h)each->object.handle.address, &param))
-                    ? 1
-                    : 0;
-}
-
-ucs_status_ptr_t rl_ucp_flush_worker(ucp_worker_h handle, const ucp_request_param_t *param)
-{
-    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
-    if (worker == NULL)
-        return rl_ucp.worker_flush_nbx(handle, param);
-    LOCK(worker);
-    rl_ucp_flush_writes(worker, NULL);
-    for (struct rl_ucp_endpoint *each = worker->endpoints; each != NULL; each = each->next)
-        each->flush_covers = each->writes.issued;
-    struct rl_ucp_op *op = rl_ucp_begin(worker, RL_OP_FLUSH, RL_UCP_PLAIN, param);
-    if (op->deferred)
-        flush_in_parts(op);
-    return rl_ucp_issued(op, rl_ucp.worker_flush_nbx(handle, &op->param));
-}
-
-ucs_status_ptr_t ucp_worker_flush_nbx(ucp_worker_h handle, const ucp_request_param_t *param)
-{
-    WRAP(worker_flush_nbx, handle, param);
-    return rl_ucp_flush_worker(handle, param);
-}
-
-ucs_status_t ucp_worker_fence(ucp_worker_h handle)
-{
-    WRAP(worker_fence, handle);
-    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
-    if (worker == NULL || worker->object.nested)
-        return rl_ucp.worker_fence(handle);
-    LOCK(worker);
-    rl_ucp_release_writes(worker, NULL);
-    for (struct rl_ucp_endpoint *each = worker->endpoints; each != NULL; each = each->next)
-        rl_writes_ordered(&each->writes, each->writes.issued);
-    rl_note_call(
-        rl_ucp_self.site,
-        &(struct rl_pending){.op = {.api = RL_API_UCP, .kind = RL_OP_FENCE, .peer = RL_PEER_NONE}},
-        true);
-    return rl_ucp.worker_fence(handle);
 }

@@ -114,9 +114,14 @@ void rl_ucp_start_timer(struct rl_ucp_worker *worker)
 }
 
 /* Handlers are the only code of the program's that UCP's own progress can run under --strict. */
+static bool may_progress(const struct rl_ucp_worker *worker)
+{
+    return rl_ucp_self.callback_of == NULL && !(worker->context->features & UCP_FEATURE_AM);
+}
+
 static void pass_time(struct rl_ucp_worker *worker)
 {
-    if (rl_ucp_self.callback_of == NULL && !(worker->context->features & UCP_FEATURE_AM))
+    if (may_progress(worker))
         rl_ucp.worker_progress((ucp_worker_h)worker->object.handle.address);
     rl_sleep(TICK / 10);
 }
@@ -130,19 +135,30 @@ static void try_flag(struct rl_ucp_worker *worker, const struct rl_ucp_held *dat
         target = rl_watch_briefly(data->endpoint->peer);
     }
     begin_trial(worker->holding, data, flag, &target);
-    while (worker->holding->trial.endpoint != NULL) {
-        pass_time(worker);
-        follow_trial(worker);
-    }
 }
 
-void rl_ucp_flush_writes(struct rl_ucp_worker *worker, const struct rl_ucp_endpoint *endpoint)
+bool rl_ucp_is_on_trial(const struct rl_ucp_worker *worker)
+{
+    return worker->holding != NULL && worker->holding->trial.endpoint != NULL;
+}
+
+bool rl_ucp_flush_writes(struct rl_ucp_worker *worker, const struct rl_ucp_endpoint *endpoint,
+                         bool may_postpone)
 {
     const struct rl_ucp_held *data = worker->holding != NULL ? worker->holding->first : NULL;
     while (data != NULL && endpoint != NULL && data->endpoint != endpoint)
         data = data->next;
     struct rl_ucp_held **flag = data != NULL ? find_flag(worker->holding, data) : NULL;
-    if (flag != NULL && worker->holding->trial.endpoint == NULL)
+    if (flag != NULL && !rl_ucp_is_on_trial(worker)) {
         try_flag(worker, data, flag);
+        /* On a connection that is still being made, the flag leaves only with progress. */
+        if (may_postpone && !may_progress(worker))
+            return false;
+        while (rl_ucp_is_on_trial(worker)) {
+            pass_time(worker);
+            follow_trial(worker);
+        }
+    }
     rl_ucp_release_writes(worker, endpoint);
+    return true;
 }

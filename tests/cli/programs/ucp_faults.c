@@ -61,6 +61,34 @@ WITH_REGION(put_then_flag)
     await_flag();
 }
 
+/* With no progress after it is made, so that the endpoint is still connecting when it is used. */
+static void reconnect(void)
+{
+    static char addresses[MAX_RANKS][BLOB], keys[MAX_RANKS][BLOB];
+    ucp_address_t *own;
+    void *packed;
+    size_t length;
+    OK(ucp_worker_get_address(worker, &own, &length));
+    share(own, length, addresses);
+    OK(ucp_rkey_pack(context, region.memory, &packed, &length));
+    share(packed, length, keys);
+    const ucp_ep_params_t params = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
+                                    .address = (ucp_address_t *)addresses[right]};
+    OK(ucp_ep_create(worker, &params, &to[right]));
+    OK(ucp_ep_rkey_unpack(to[right], keys[right], &region.key[right]));
+}
+
+WITH_REGION(flag_while_connecting)
+{
+    reconnect();
+    if (rank == 0) {
+        PUT(region, 1, 0, block); // <flag_while_connecting>
+        PUT(region, 1, 800, word);
+        OK(finish(ucp_worker_flush_nbx(worker, &plain)));
+    }
+    await_flag();
+}
+
 WITH_REGION(put_then_unflushed_flag)
 {
     if (rank == 0) {
