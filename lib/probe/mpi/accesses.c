@@ -231,16 +231,38 @@ int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
     return move(RL_OP_GET, SITE(), (struct transfer){buffer, TRANSFER}, handle);
 }
 
+/* Memory of the origin's that an access reads or fills. */
+struct operand {
+    const void *buffer;
+    int count;
+    MPI_Datatype type;
+    bool is_filled;
+};
+
+static void check_operands(uint32_t site, const struct operand operands[], size_t count)
+{
+    for (const struct operand *each = operands; each < operands + count; each++) {
+        if (rl_payload(each->count, each->type) == 0)
+            continue;
+        struct rl_loan loan = {.site = site, .is_filled = each->is_filled};
+        rl_spans_add(&loan.spans, (intptr_t)each->buffer, each->count, each->type);
+        rl_loan_check(&loan);
+        rl_spans_free(&loan.spans);
+    }
+}
+
 /* These are ordered among themselves or have a request, so they are counted but never held. */
-#define COUNTED(name, kind, parameters, arguments, shape, ends_at_flush)                   \
+#define COUNTED(name, kind, parameters, arguments, shape, ends_at_flush, ...)              \
     int MPI_##name parameters                                                              \
     {                                                                                      \
         struct access access;                                                              \
         const struct transfer t = {NULL, shape};                                           \
+        const struct operand operands[] = {__VA_ARGS__};                                   \
         if (rl_strict())                                                                   \
             note_reach(kind, SITE(), &t, handle);                                          \
         enter(&access, kind, SITE(), handle, target, offset, rl_payload(t.count, t.type)); \
-        check(&access, &t, ends_at_flush);                                                 \
+        if (check(&access, &t, ends_at_flush) && rl_strict())                              \
+            check_operands(SITE(), operands, sizeof operands / sizeof *operands);          \
         return leave(&access, PMPI_##name arguments);                                      \
     }
 
@@ -249,28 +271,34 @@ int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
 #define WRITES (op != MPI_NO_OP)
 #define RESULT void *result, int result_count, MPI_Datatype result_type
 #define FETCHING count, type, result, result_count, result_type, target, offset, target_count
+#define READS(buffer, count) ((struct operand){buffer, count, type, false})
+#define FILLS(buffer, count, type) ((struct operand){buffer, count, type, true})
 
 COUNTED(Rput, RL_OP_PUT, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, handle, request), TRANSFER, true)
+        (buffer, TRANSFER, handle, request), TRANSFER, true, READS(buffer, count))
 COUNTED(Rget, RL_OP_GET, (void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, handle, request), TRANSFER, false)
+        (buffer, TRANSFER, handle, request), TRANSFER, false, FILLS(buffer, count, type))
 COUNTED(Accumulate, RL_OP_ATOMIC, (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, TRANSFER, op, handle), TRANSFER, true)
+        (buffer, TRANSFER, op, handle), TRANSFER, true, READS(buffer, WRITES ? count : 0))
 COUNTED(Raccumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, op, handle, request), TRANSFER, true)
+        (buffer, TRANSFER, op, handle, request), TRANSFER, true, READS(buffer, WRITES ? count : 0))
 COUNTED(Get_accumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, FETCHING, target_type, op, handle), AS_AT_TARGET, WRITES)
+        (buffer, FETCHING, target_type, op, handle), AS_AT_TARGET, WRITES,
+        READS(buffer, WRITES ? count : 0), FILLS(result, result_count, result_type))
 COUNTED(Rget_accumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle,
          MPI_Request *request),
-        (buffer, FETCHING, target_type, op, handle, request), AS_AT_TARGET, false)
+        (buffer, FETCHING, target_type, op, handle, request), AS_AT_TARGET, false,
+        READS(buffer, WRITES ? count : 0), FILLS(result, result_count, result_type))
 COUNTED(Fetch_and_op, RL_OP_ATOMIC,
         (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset,
          MPI_Op op, MPI_Win handle),
-        (buffer, result, type, target, offset, op, handle), ONE_VALUE, WRITES)
+        (buffer, result, type, target, offset, op, handle), ONE_VALUE, WRITES,
+        READS(buffer, WRITES ? 1 : 0), FILLS(result, 1, type))
 COUNTED(Compare_and_swap, RL_OP_ATOMIC,
         (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
          MPI_Aint offset, MPI_Win handle),
-        (buffer, expected, result, type, target, offset, handle), ONE_VALUE, true)
+        (buffer, expected, result, type, target, offset, handle), ONE_VALUE, true, READS(buffer, 1),
+        READS(expected, 1), FILLS(result, 1, type))

@@ -55,6 +55,49 @@ RULE(null_origin)
     MPI_Win_free(&window);
 }
 
+RULE(null_operand)
+{
+    MPI_Win window;
+    MPI_Win_create(ints, sizeof ints, sizeof *ints, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_fence(0, window);
+    /* <null_operand invalid-argument> the buffer to send from is NULL */
+    MPI_Fetch_and_op(NULL, more, MPI_INT, 0, 0, wrong ? MPI_SUM : MPI_NO_OP, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+}
+
+RULE(null_result)
+{
+    MPI_Win window;
+    const int target = wrong ? 0 : MPI_PROC_NULL;
+    MPI_Win_create(ints, sizeof ints, sizeof *ints, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_fence(0, window);
+    /* <null_result invalid-argument> the buffer to receive into is NULL */
+    MPI_Compare_and_swap(more, more + 1, NULL, MPI_INT, target, 0, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+}
+
+RULE(short_operand)
+{
+    MPI_Win window;
+    const int pair[2] = {1, 2}, count = wrong ? 3 : 2;
+    MPI_Win_create(ints, sizeof ints, sizeof *ints, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_fence(0, window);
+    /* <short_operand memory> needs 12 bytes */
+    MPI_Accumulate(pair, count, MPI_INT, 0, 0, count, MPI_INT, MPI_SUM, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+}
+
+RULE(no_status)
+{
+    MPI_Status status;
+    MPI_Recv(ints, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD, &status);
+    /* <no_status invalid-argument> needs a status to read */
+    MPI_Get_count(wrong ? IGNORE : &status, MPI_INT, more);
+}
+
 RULE(null_window)
 {
     MPI_Win window;

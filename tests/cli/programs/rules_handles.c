@@ -118,6 +118,14 @@ static void part(void)
     MPI_Comm_free(&half);
 }
 
+RULE(one_buffer_across)
+{
+    face_each_other();
+    /* <one_buffer_across invalid-argument> is given the same buffer */
+    MPI_Allreduce(ints, wrong ? ints : more, 1, MPI_INT, MPI_SUM, both);
+    part();
+}
+
 /* Each direction has a count of its own. */
 RULE(counts_across)
 {
