@@ -37,7 +37,8 @@ static void count_hits(rl_case *c, int rank)
     if (hits != rallies_of(c))
         rl_reject(c, RL_WRONG_RESULT, rl_first_step(c, rank, RL_STEP_MARK, "hit"),
                   "Each player hits the ball once in every rally, just before sending it.",
-                  "rank %d calls hit() %d times where %d are due", rank, hits, rallies_of(c));
+                  "rank %d calls hit() %d time%s, not %d", rank, hits, hits == 1 ? "" : "s",
+                  rallies_of(c));
 }
 
 void rl_judge_assess(rl_case *c)

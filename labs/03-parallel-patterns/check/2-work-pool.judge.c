@@ -42,7 +42,8 @@ static void require_each_row_once(rl_case *c)
     if (rendered != c->size)
         rl_reject(c, RL_WRONG_TRAFFIC, NULL,
                   "Each row goes to one worker, and a worker that is told to stop renders nothing.",
-                  "render_row is called %d times for rows = %d", rendered, c->size);
+                  "render_row is called %d time%s for rows = %d", rendered,
+                  rendered == 1 ? "" : "s", c->size);
 }
 
 /* The manager's send number `count` to a worker must come after `results` rows from that worker. */

@@ -86,8 +86,9 @@ static inline void require_shared_loop(rl_case *c, int rank, const char *functio
         rl_reject(c, RL_WRONG_RESULT, NULL,
                   "Call it once for each item. `omp parallel` alone has every thread run the whole "
                   "loop; it takes `for` to share the loop out.",
-                  "rank %d calls %s %d times for n = %d", rank, function,
-                  tally != NULL ? tally[CALLS] : 0, items);
+                  "rank %d calls %s %d time%s for n = %d", rank, function,
+                  tally != NULL ? tally[CALLS] : 0, tally != NULL && tally[CALLS] == 1 ? "" : "s",
+                  items);
     else if (items >= THREADS && tally[CALLS_IN_A_TEAM] < items)
         rl_reject(c, RL_WRONG_RESULT, NULL,
                   "One thread has no races, and no speed-up. Share the loop with `#pragma omp "
