@@ -1,5 +1,6 @@
 /* Text on its way to a terminal. */
 #include "cli/text.h"
+#include "dash/markdown.h"
 #include "diagnose/finding.h"
 #include "suite.h"
 
@@ -36,4 +37,29 @@ TEST(ranks_are_named_in_runs)
         rl_rank_set_add(&ranks, more[i]);
     g_autofree char *many = rl_name_ranks(&ranks);
     assert_string_equal(many, "ranks 0, 1, 5, 62-64, 255");
+}
+
+static void assert_lesson(const char *markdown, const char *wanted)
+{
+    g_autoptr(GString) page = g_string_new("");
+    say_into(page);
+    say_markdown(markdown);
+    say_into(NULL);
+    for (size_t i = page->len; i-- > 0;)
+        if (page->str[i] >= ROLE_MARK && page->str[i] <= ROLE_MARK + CAUTION)
+            g_string_erase(page, (gssize)i, 1);
+    assert_string_equal(page->str, wanted);
+}
+
+TEST(a_lessons_table_has_a_line_for_each_cell)
+{
+    assert_lesson(
+        "| | `op` | Is |\n|---|---|---|\n| **or** | `a \\| b` | |\n| and | & | both |\nEnd",
+        "- or\n  op: a | b\n- and\n  op: &\n  Is: both\nEnd\n");
+}
+
+TEST(a_lessons_stress_is_not_taken_for_a_product)
+{
+    assert_lesson("A *rank* does 2 * n, or 2*n (*not\nmore*), on `*p`.",
+                  "A rank does 2 * n, or 2*n (not more), on *p.\n");
 }

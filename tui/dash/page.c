@@ -109,52 +109,6 @@ bool scroll_page(struct scroll *scroll, int key)
     return rows != 0;
 }
 
-struct style {
-    bool bold;
-    bool code;
-};
-
-static void say_prose(const char *line, struct style *style)
-{
-    while (*line != '\0') {
-        const bool is_bold_mark = !style->code && g_str_has_prefix(line, "**");
-        if (is_bold_mark || *line == '`') {
-            style->bold ^= is_bold_mark;
-            style->code ^= !is_bold_mark;
-            line += 1 + is_bold_mark;
-            continue;
-        }
-        const int length = 1 + (int)strcspn(line + 1, "*`");
-        say(style->code ? GOOD : style->bold ? HEADING : PLAIN, "%.*s", length, line);
-        line += length;
-    }
-}
-
-static bool continues_paragraph(const char *line)
-{
-    return line != NULL &&
-           !g_regex_match_simple("^\\s*($|[#|]|```|[-*] |\\d+\\. )", line, G_REGEX_RAW, 0);
-}
-
-void say_markdown(const char *text)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    bool in_code = false;
-    struct style style = {0};
-    for (char **line = lines; *line != NULL; line++) {
-        if (g_str_has_prefix(*line, "```")) {
-            in_code = !in_code;
-        } else if (in_code) {
-            say(GOOD, "  %s\n", *line);
-        } else if (**line == '#') {
-            say(HEADING, "%s\n", *line + strspn(*line, "# "));
-        } else {
-            say_prose(g_strchug(*line), &style);
-            say(PLAIN, **line != '\0' && continues_paragraph(line[1]) ? " " : "\n");
-        }
-    }
-}
-
 char *findings_page(const GPtrArray *findings)
 {
     GString *page = g_string_new("");

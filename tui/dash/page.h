@@ -18,7 +18,4 @@ bool scroll_page(struct scroll *scroll, int key);
 /* Free the result. */
 char *findings_page(const GPtrArray *findings);
 
-/* Says a lesson with its paragraphs on one line each, for the page to wrap. */
-void say_markdown(const char *text);
-
 #endif

@@ -2,6 +2,7 @@
 #include "cli/text.h"
 #include "course/progress.h"
 #include "dash/dash.h"
+#include "dash/markdown.h"
 #include "dash/page.h"
 #include "dash/study.h"
 
