@@ -100,6 +100,8 @@ static void hold(struct rl_window *window, struct rl_held_access access)
     rl_spans_add(&held->loan.spans, (intptr_t)access.transfer.buffer, access.transfer.count,
                  access.transfer.type);
     rl_loan_begin(&held->loan);
+    if (rl_loan_can_seal(&held->loan))
+        rl_loan_seal(&held->loan);
     pthread_mutex_lock(&held_lock);
     *(window->first_held != NULL ? &window->last_held->next : &window->first_held) = held;
     window->last_held = held;

@@ -96,6 +96,16 @@ static void drop_lock(struct rl_pending *lock)
         lock->op = (struct rl_op){0};
 }
 
+/* A lock of this rank's that covers some of what `wanted` would, or NULL. */
+static const struct rl_pending *earlier_lock(const struct rl_window *window,
+                                             const struct rl_pending *wanted)
+{
+    for (int rank = 0; wanted == &window->lock_on_all && rank < window->group->size; rank++)
+        if (window->partners[rank].lock.op.kind != RL_OP_NONE)
+            return &window->partners[rank].lock;
+    return wanted->op.kind != RL_OP_NONE ? wanted : NULL;
+}
+
 /* Returns the new lock, or NULL if it is not followed. */
 static struct rl_pending *ask_for_lock(const struct step *step, int target, bool on_all,
                                        enum rl_window_tag tag, int promises)
@@ -108,11 +118,12 @@ static struct rl_pending *ask_for_lock(const struct step *step, int target, bool
         step->window->has_unseen_lock = true;
         return NULL;
     }
-    if (lock->op.kind != RL_OP_NONE && rl_strict())
+    const struct rl_pending *earlier = earlier_lock(step->window, lock);
+    if (earlier != NULL && rl_strict())
         rl_complain((struct rl_report){.kind = "call-order",
                                        .advice = "Each lock needs its unlock before the next.",
                                        .site = step->call.site,
-                                       .other_site = lock->op.site,
+                                       .other_site = earlier->op.site,
                                        .other_note = "has locked it here"},
                     "this locks a window that the same rank has locked already");
     if (lock->op.kind != RL_OP_NONE)
@@ -194,6 +205,14 @@ static int end_flush(struct step *step, struct rl_pending *lock, enum reach reac
         struct rl_pending *lock = begin_flush(enter(&step, SITE(), handle), 0, true, reach);       \
         return end_flush(&step, lock, reach, PMPI_##name##_all(handle));                           \
     }
+
+/*
+ * Open MPI 4's pt2pt windows hang in one target's local flush while a get from another is queued.
+ * A full flush does all that a local one promises.
+ */
+#if OMPI_MAJOR_VERSION < 5
+#define PMPI_Win_flush_local PMPI_Win_flush
+#endif
 
 FLUSHER(Win_flush_local, LOCAL_FLUSH)
 FLUSHER(Win_flush, FLUSH)

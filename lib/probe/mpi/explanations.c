@@ -10,6 +10,8 @@ static const struct rl_explanation explanations[] = {
     {MPI_ERR_ARG, "MPI_Cart_create", INVALID,
      "the grid has more places than there are ranks, or a size below 1",
      "MPI_Dims_create chooses sizes that fit."},
+    {MPI_ERR_OTHER, "MPI_Cart_create", INVALID, "the grid has a size below 1",
+     "MPI_Dims_create chooses sizes that fit."},
     {MPI_ERR_ARG, "MPI_Cart_rank", INVALID, "the coordinates lie outside the grid",
      "Only a periodic dimension wraps round. MPI_Cart_shift gives MPI_PROC_NULL at an edge."},
     {MPI_ERR_ARG, "MPI_Comm_split", INVALID,

@@ -71,11 +71,27 @@ static bool may_share(const struct rl_loan *loan, const struct rl_loan *earlier)
     return !loan->is_filled && may_be_reply;
 }
 
+static uint64_t fingerprint(const struct rl_spans *spans)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < spans->count; i++)
+        sum = rl_mix(sum, rl_fingerprint(memory_at(spans->items[i].start),
+                                         spans->items[i].end - spans->items[i].start));
+    return sum;
+}
+
+bool rl_loan_can_seal(const struct rl_loan *loan)
+{
+    return rl_can_seal() && loan->is_filled && loan->link != NULL && loan->spans.count == 1;
+}
+
 void rl_loan_seal(struct rl_loan *loan)
 {
     const struct rl_span *span = loan->spans.items;
     rl_seal(memory_at(span->start), span->end - span->start, loan->site);
     loan->is_sealed = true;
+    /* gcc does not instrument a static variable's access at a constant index. */
+    loan->fingerprint = fingerprint(&loan->spans);
 }
 
 void rl_loan_unseal(struct rl_loan *loan)
@@ -122,15 +138,6 @@ void rl_loan_check(struct rl_loan *loan)
     require_free(loan);
 }
 
-static uint64_t fingerprint(const struct rl_spans *spans)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < spans->count; i++)
-        sum = rl_mix(sum, rl_fingerprint(memory_at(spans->items[i].start),
-                                         spans->items[i].end - spans->items[i].start));
-    return sum;
-}
-
 void rl_loan_begin(struct rl_loan *loan)
 {
     rl_loan_check(loan);
@@ -173,6 +180,7 @@ void rl_loan_drop(struct rl_loan *loan)
 
 void rl_loan_return(struct rl_loan *loan)
 {
+    const bool must_be_same = !loan->is_filled || loan->is_sealed;
     if (!take_back(loan))
         return;
     const struct rl_report report = {.kind = "buffer-in-use",
@@ -183,6 +191,6 @@ void rl_loan_return(struct rl_loan *loan)
     if (first_missing(&loan->spans) != NULL)
         rl_complain(report, "this call's buffer is freed, or goes out of scope, before the "
                             "operation is complete");
-    if (!loan->is_filled && fingerprint(&loan->spans) != loan->fingerprint)
+    if (must_be_same && fingerprint(&loan->spans) != loan->fingerprint)
         rl_complain(report, "this call's buffer is changed before the operation is complete");
 }

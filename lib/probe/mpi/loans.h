@@ -26,6 +26,7 @@ void rl_loan_check(struct rl_loan *loan);
 void rl_loan_begin(struct rl_loan *loan);
 
 /* Until the loan ends, the program's own use of its one span is a finding. See rl_seal. */
+bool rl_loan_can_seal(const struct rl_loan *loan);
 void rl_loan_seal(struct rl_loan *loan);
 void rl_loan_unseal(struct rl_loan *loan);
 

@@ -2,7 +2,6 @@
  * What --strict hands to MPI for a started standard send or receive. A persistent request is fixed
  * to its buffer and source, so it stays idle and each start makes a plain request as its stand-in.
  */
-#include "probe/core/buffers.h"
 #include "probe/mpi/copies.h"
 #include "probe/mpi/requests.h"
 
@@ -27,8 +26,7 @@ static void *seal(struct rl_request *request, void *buffer)
 {
     struct rl_loan *loan = &request->watch->filled;
     const size_t bytes = request->pending.op.bytes;
-    if (!rl_can_seal() || loan->link == NULL || loan->spans.count != 1 ||
-        loan->spans.items->start != (intptr_t)buffer ||
+    if (!rl_loan_can_seal(loan) || loan->spans.items->start != (intptr_t)buffer ||
         loan->spans.items->end != (intptr_t)buffer + (int64_t)bytes ||
         (request->copy = rl_copy_new(bytes)) == NULL)
         return buffer;

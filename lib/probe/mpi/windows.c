@@ -1,5 +1,6 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
+#include "probe/core/buffers.h"
 #include "probe/core/handles.h"
 #include "probe/core/rivals.h"
 
@@ -47,10 +48,28 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
     rl_errors_watch_window(handle);
 }
 
-#define CONSTRUCTOR(name, parameters, arguments, bytes, unit)                               \
+/* Open MPI takes any address, and the harm comes later, from another rank's put. */
+static void require_memory(uint32_t site, const char *base, MPI_Aint bytes)
+{
+    if (!rl_strict() || bytes <= 0)
+        return;
+    if (base == NULL)
+        rl_refuse(site, "invalid-argument", "A rank that exposes nothing gives a size of 0.",
+                  "the window's memory is NULL, though its size is %td bytes", bytes);
+    const char *bad = rl_first_forbidden(base, (size_t)bytes);
+    if (bad != NULL && rl_sealer_of(bad) == 0)
+        rl_refuse(site, "memory",
+                  "A window's size counts this rank's own bytes. If the memory is named by a "
+                  "pointer, pass the pointer itself, with no &.",
+                  "the window is given %td bytes, but its memory holds only %td", bytes,
+                  bad - base);
+}
+
+#define CONSTRUCTOR(name, parameters, arguments, bytes, unit, check)                        \
     int MPI_##name parameters                                                               \
     {                                                                                       \
         MANAGING(rl_group_of(comm, collective.site));                                       \
+        check;                                                                              \
         rl_collective_enter(&collective, comm, collective.group->channel);                  \
         const int result = PMPI_##name arguments;                                           \
         const uint64_t channel = rl_child_channel(collective.group);                        \
@@ -61,15 +80,16 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
 
 CONSTRUCTOR(Win_create,
             (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *made),
-            (base, size, unit, info, comm, made), size, unit)
+            (base, size, unit, info, comm, made), size, unit,
+            require_memory(collective.site, base, size))
 CONSTRUCTOR(Win_allocate,
             (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
-            (size, unit, info, comm, base, made), size, unit)
+            (size, unit, info, comm, base, made), size, unit, (void)0)
 CONSTRUCTOR(Win_allocate_shared,
             (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
-            (size, unit, info, comm, base, made), size, unit)
+            (size, unit, info, comm, base, made), size, unit, (void)0)
 CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made),
-            0, 0)
+            0, 0, (void)0)
 
 int MPI_Win_shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, void *base)
 {

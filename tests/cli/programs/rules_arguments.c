@@ -144,6 +144,32 @@ RULE(grid_too_large)
         MPI_Comm_free(&grid);
 }
 
+RULE(negative_grid)
+{
+    MPI_Comm grid;
+    const int sign = wrong ? -1 : 1;
+    /* <negative_grid invalid-argument> a size below 1 */
+    MPI_Cart_create(WORLD, 2, (int[]){3 * sign, sign}, (int[]){0, 0}, 0, &grid);
+    MPI_Comm_free(&grid);
+}
+
+RULE(window_on_null)
+{
+    MPI_Win window;
+    /* <window_on_null invalid-argument> memory is NULL, though its size is 4 bytes */
+    MPI_Win_create(NULL, wrong ? 4 : 0, 1, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_free(&window);
+}
+
+RULE(window_on_pointer)
+{
+    MPI_Win window;
+    int *table = ints;
+    /* <window_on_pointer memory> is given 16 bytes, but its memory holds only 8 */
+    MPI_Win_create(wrong ? (void *)&table : table, 16, 1, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_free(&window);
+}
+
 RULE(no_grid)
 {
     MPI_Comm line;

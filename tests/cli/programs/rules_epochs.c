@@ -96,6 +96,48 @@ RULE(locked_twice)
     MPI_Win_free(&window);
 }
 
+RULE(one_then_all)
+{
+    open_window(false);
+    /* <one_then_all other> */
+    MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, window);
+    if (!wrong)
+        MPI_Win_unlock(0, window);
+    /* <one_then_all call-order> has locked already */
+    MPI_Win_lock_all(0, window);
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+}
+
+/* A flush of one target completes that target's get alone. Its neighbour in memory stays open. */
+RULE(read_before_flush)
+{
+    open_window(true);
+    MPI_Win_lock_all(0, window);
+    MPI_Get(&more[0], 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+    /* <read_before_flush other> */
+    MPI_Get(&more[1], 1, MPI_INT, 1, 0, 1, MPI_INT, window);
+    MPI_Win_flush_local(0, window);
+    /* <read_before_flush buffer-in-use> looks at a buffer that is still being filled */
+    ints[0] = more[wrong ? 1 : 0] + more[2];
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+}
+
+RULE(write_before_fence)
+{
+    open_window(false);
+    MPI_Win_fence(0, window);
+    /* <write_before_fence buffer-in-use> is changed before the operation is complete */
+    MPI_Get(more, 2, MPI_INT, 0, 0, 2, MPI_INT, window);
+    if (!wrong)
+        MPI_Win_fence(0, window);
+    more[0] = 1;
+    /* <write_before_fence other> */
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+}
+
 RULE(start_first)
 {
     const int next = (rank + 1) % 3, previous = (rank + 2) % 3;
