@@ -74,13 +74,20 @@ int MPI_File_get_view(MPI_File file, MPI_Offset *start, MPI_Datatype *unit, MPI_
     return result;
 }
 
+static void note_idup(MPI_Comm comm, uint32_t site)
+{
+    rl_may_learn_unseen();
+    rl_group_of(comm, site)->has_idup = true;
+}
+
 /* What ranks do through these is seen only in part. */
 #define LINK_MAKER(name, parameters, arguments) \
     MAKER_AFTER(rl_may_learn_unseen(), name, parameters, arguments)
 
 LINK_MAKER(File_open, (MPI_Comm comm, const char *path, int mode, MPI_Info info, MPI_File *made),
            (comm, path, mode, info, made))
-LINK_MAKER(Comm_idup, (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request))
+MAKER_AFTER(note_idup(comm, SITE()), Comm_idup,
+            (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request))
 LINK_MAKER(Comm_join, (int socket, MPI_Comm *made), (socket, made))
 LINK_MAKER(Comm_accept, (const char *port, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *made),
            (port, info, root, comm, made))

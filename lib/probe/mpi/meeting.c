@@ -33,9 +33,11 @@ static bool all_agree(const struct rl_collective *collective, MPI_Comm comm)
 
 void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64_t channel)
 {
+    /* Open MPI hangs in making a communicator if a meeting has moved an idup on unevenly. */
+    const bool is_fragile = collective->group->has_idup && channel == collective->group->channel;
     /* Another rank may make this call past the probe, and would never come to meet. */
     const bool synchronise = rl_strict() && !rl_mpi_is_bypassed && channel != RL_CHANNEL_UNKNOWN &&
-                             !collective->group->is_inter;
+                             !collective->group->is_inter && !is_fragile;
     collective->pending = rl_collective_op(collective, channel);
     if (!synchronise)
         collective->pending.op.flags |= RL_OP_MAY_BUFFER;

@@ -39,6 +39,7 @@ struct rl_group {
     bool is_inter;     /* then `size` and `world` are the remote group's, and `members` both's */
     _Atomic bool lost_count; /* it is no longer known which message a receive takes */
     bool is_freed;           /* its handle may no longer be used */
+    bool has_idup;           /* MPI_Comm_idup has been called on it */
     _Atomic int references;
     int rank;
     int size;

@@ -373,3 +373,23 @@ SCENARIO(two_halves)
     MPI_Comm_free(&both);
     MPI_Comm_free(&half);
 }
+
+SCENARIO(dup_during_idups)
+{
+    enum {
+        PENDING = 5
+    };
+    MPI_Comm late[PENDING], now;
+    MPI_Request requests[PENDING];
+    for (int round = 0; round < 20; round++) {
+        MPI_Comm_dup(WORLD, &now);
+        MPI_Comm_free(&now);
+        for (int i = 0; i < PENDING; i++)
+            MPI_Comm_idup(WORLD, &late[i], &requests[i]);
+        MPI_Comm_dup(WORLD, &now);
+        MPI_Waitall(PENDING, requests, MPI_STATUSES_IGNORE);
+        MPI_Comm_free(&now);
+        for (int i = 0; i < PENDING; i++)
+            MPI_Comm_free(&late[i]);
+    }
+}
