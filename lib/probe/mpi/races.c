@@ -11,6 +11,7 @@
 
 #include <inttypes.h>
 #include <ranklab/random.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -61,6 +62,12 @@ static const char *noun_of(const struct rl_touch *touch)
 static void report_race(const struct rl_window *window, const struct rl_touch *a,
                         const struct rl_touch *b, const char *barrier)
 {
+    char whose[32];
+
+    if (a->origin == b->origin)
+        snprintf(whose, sizeof whose, "its %s", a->kind == b->kind ? "other" : "own");
+    else
+        snprintf(whose, sizeof whose, "rank %d's", b->origin);
     rl_complain(
         (struct rl_report){.kind = "rma-race",
                            .advice = "MPI may carry out the accesses of one epoch in any order, "
@@ -70,9 +77,9 @@ static void report_race(const struct rl_window *window, const struct rl_touch *a
                            .process = (uint32_t)a->origin + 1,
                            .other_site = b->site,
                            .other_process = (uint32_t)b->origin + 1},
-        "rank %d's %s and rank %d's %s both reach bytes %" PRId64 " to %" PRId64
+        "rank %d's %s and %s %s both reach bytes %" PRId64 " to %" PRId64
         " of rank %d's window, with no %s between them",
-        a->origin, noun_of(a), b->origin, noun_of(b), b->span.start,
+        a->origin, noun_of(a), whose, noun_of(b), b->span.start,
         (a->span.end < b->span.end ? a->span.end : b->span.end) - 1,
         window->group->world[a->target], barrier);
 }

@@ -135,7 +135,7 @@ static MPI_Win window;
 static void *put_own_word(void *number)
 {
     const int place = is_wrong ? 0 : *(int *)number;
-    /* <two_threads_put rma-race> */
+    /* <two_threads_put rma-race> put and its other put both reach */
     MPI_Put(ints, 1, MPI_INT, rank, place, 1, MPI_INT, window);
     return NULL;
 }

@@ -140,7 +140,7 @@ RULE(two_puts)
     MPI_Datatype type = strided();
     open_with_fence();
     if (rank > 0)
-        /* <two_puts rma-race> */
+        /* <two_puts rma-race> put and rank */
         MPI_Put(ints, 4, MPI_INT, 0, wrong ? 0 : rank - 1, 1, type, window);
     close_with_fence();
     MPI_Type_free(&type);
@@ -172,7 +172,7 @@ RULE(unflushed)
 {
     open_window();
     MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
-    /* <unflushed rma-race> */
+    /* <unflushed rma-race> put and its own get both reach */
     MPI_Put(ints, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
     (wrong ? MPI_Win_flush_local : MPI_Win_flush)(0, window);
     MPI_Get(more, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
