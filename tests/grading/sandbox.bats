@@ -46,24 +46,37 @@ load helpers
     has_row alone,0,0,0,10,0,10
 }
 
-@test "submissions that flood, hang or signal are stopped, and change nobody else's grade" {
+@test "a submission that spins is stopped, and changes nobody else's grade" {
     new_course
     sed -i 's/^file = 4-ring.c/&\ncpu_seconds = 2/' labs/01-mpi-hello/lab.ini
+    hands_in ada 4
+    ring_of spins 'for (;;) continue;'
+    grades 0 -j 2
+    has_row ada,0,0,0,10,0,10
+    has_row spins,0,0,0,0,0,0
+    jq '.students | map({(.student): .marks[3].reason}) | add' out/grading.json >report.json
+    holds '.spins | test("^timeout")'
+    [[ -z $(ls -A "$TMPDIR") ]]
+}
+
+@test "submissions that flood or signal are stopped, and change nobody else's grade" {
+    new_course
+    # Filling memory costs processor time, much of it in a virtual machine. That limit must not win.
+    sed -i 's/^file = 4-ring.c/&\ncpu_seconds = 120/' labs/01-mpi-hello/lab.ini
     hands_in ada 4
     ring_of output 'for (;;) puts("\033[2J <flood> & \xef\xbf\xbf");'
     ring_of memory 'for (;;) memset(malloc(1 << 24), 1, 1 << 24);'
     ring_of processes 'for (int i = 0; i < 150; i++) if (fork() == 0) for (;;) pause(); for (;;) pause();'
     ring_of files 'for (int i = 0;; i++) { char name[40]; sprintf(name, "/tmp/%d-%d", getpid(), i); close(creat(name, 0666)); }'
     ring_of disk 'posix_fallocate(creat("/tmp/a", 0666), 0, 300 << 20); posix_fallocate(creat("/dev/shm/b", 0666), 0, 300 << 20); for (;;) pause();'
-    ring_of spins 'for (;;) continue;'
     ring_of signals 'kill(getppid(), SIGKILL); for (;;) pause();'
     grades 0 -j 3
     has_row ada,0,0,0,10,0,10
-    [[ $(grep -c ',0,0,0,0,0,0$' out/grades.csv) == 7 ]]
+    [[ $(grep -c ',0,0,0,0,0,0$' out/grades.csv) == 6 ]]
     jq '.students | map({(.student): .marks[3].reason}) | add' out/grading.json >report.json
     holds '(.output | test("^limit.*printed")) and (.memory | test("^limit.*memory")) and
            (.processes | test("^limit.*processes")) and (.files | test("^limit.*files")) and
-           (.disk | test("^limit.*files")) and (.spins | test("^timeout"))'
+           (.disk | test("^limit.*files"))'
     xmllint --noout out/junit.xml
     [[ $(cat out/junit.xml out/feedback/output/feedback.txt) != *$'\033'* ]]
     [[ -z $(ls -A "$TMPDIR") ]]
