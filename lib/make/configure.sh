@@ -123,12 +123,16 @@ rank_cflags=$(cflags $rank_libraries)
 conda_dir=${STACK:+$STACK_DIR}
 [ -z "$conda_dir" ] || [ ! -x "$conda_dir/bin/$cc" ] || cc=$conda_dir/bin/$cc
 
+# The C++ compiler of the same make, since both must agree on the sanitizers' libraries.
+cxx=$(printf '%s\n' "$cc" | sed -E 's|gcc([^/]*)$|g++\1|; t; s|clang([^/]*)$|clang++\1|; t; s|cc$|c++|')
+
 # The compiler warns of any call that the oldest GLib lacks, and `make lint` refuses it.
 glib_api='-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68'
 
 mkdir -p "$build"
 cat >"$build/config.h" <<END
 #define RL_CC "$cc"
+#define RL_CXX "$cxx"
 #define RL_MPICC "$(tool mpicc)"
 #define RL_MPIRUN "$(tool mpirun)"
 #define RL_RANK_CFLAGS "$rank_cflags"
@@ -142,6 +146,7 @@ cat >"$build/config.h" <<END
 #define RL_TOPO_LIBS "$topo_libs"
 #define RL_MATMUL_LIBS "$matmul_libs"
 #define RL_MPI_LIBS "$(libs ompi-c)"
+#define RL_MPI_CXX_LIBS "$(located --libs-only-l ompi-cxx 2>/dev/null || true)"
 #define RL_MPI_PREFIX "$mpi_prefix"
 #define RL_MPI_IS_UNPACKED $mpi_is_unpacked
 #define RL_MPI_FOLDER "$(folder_of ompi-c)"

@@ -1,13 +1,15 @@
 /* C: one call of the compiler, with the checks that a student's code always gets. */
 #include "compile/language.h"
+#include "support/paths.h"
 
 /* A null pointer is left to crash, as students know it. Each error here always means a bug. */
 #define CHECKED "-fsanitize=address " CAREFUL
 #define CAREFUL                                                                               \
     "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " RL_OPENMP_FLAGS \
-    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare "                                  \
-    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "               \
-    "-Werror=int-conversion " POISON_LOCALS
+    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare " POISON_LOCALS
+#define C_ERRORS                                                                \
+    "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types " \
+    "-Werror=int-conversion"
 #if __GNUC__ >= 12
 /* A forgotten value is then wrong every time. */
 #define POISON_LOCALS "-ftrivial-auto-var-init=pattern "
@@ -40,7 +42,14 @@ static bool build_c(struct rl_build *build, const struct rl_compile *compile, co
                     GError **error)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, RL_CC, "-pipe", "-pthread", "-fdiagnostics-color=never", NULL);
+    const bool is_cxx = !g_str_has_suffix(compile->path, ".c") && rl_is_source(compile->path);
+    g_strv_builder_add_many(command, is_cxx ? RL_CXX : RL_CC, "-pipe", "-pthread",
+                            "-fdiagnostics-color=never", NULL);
+    if (strstr(flags[compile->product], "-fsanitize") != NULL) {
+        g_autofree char *overlay = rl_checkout_path("lib/runtime/overlay");
+        g_strv_builder_add_many(command, "-isystem", overlay, NULL);
+        rl_add_words(command, is_cxx ? "" : C_ERRORS);
+    }
     rl_add_words(command, flags[compile->product]);
     g_strv_builder_add_many(command, copy, "-o", compile->output, NULL);
     rl_add_includes(command, compile);
@@ -50,7 +59,10 @@ static bool build_c(struct rl_build *build, const struct rl_compile *compile, co
         g_strv_builder_addv(command, (const char **)compile->linked);
     if (rl_is_program(compile->product))
         rl_add_rank_libraries(command);
+    if (rl_is_program(compile->product) && is_cxx)
+        rl_add_words(command, RL_MPI_CXX_LIBS);
     return rl_build_step(build, command, error);
 }
 
 const struct rl_language rl_language_c = {.suffix = ".c", .build = build_c};
+const struct rl_language rl_language_cxx = {.suffix = ".cpp", .build = build_c};

@@ -21,7 +21,8 @@ enum {
     " -lm -Wl,--push-state,--as-needed " RL_UCP_LIBS " " RL_OFI_LIBS " " RL_UCC_LIBS \
     " " RL_TOPO_LIBS " " RL_MATMUL_LIBS " -Wl,--pop-state"
 
-static const struct rl_language *const languages[] = {&rl_language_c, &rl_language_cuda};
+static const struct rl_language *const languages[] = {&rl_language_c, &rl_language_cxx,
+                                                      &rl_language_cuda};
 
 static const struct rl_language *language_of(const char *path)
 {

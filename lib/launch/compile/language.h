@@ -27,7 +27,7 @@ struct rl_language {
                   GError **error);
 };
 
-extern const struct rl_language rl_language_c, rl_language_cuda;
+extern const struct rl_language rl_language_c, rl_language_cxx, rl_language_cuda;
 
 /* Links objects with the GPU simulator. `arguments` ends in NULL. */
 bool rl_link_with_simulator(struct rl_build *build, const char *output,

@@ -96,7 +96,7 @@ static void show_system(GStrvBuilder *words)
     for (char **secret = secrets; *secret != NULL; secret++)
         hide(words, shown, *secret);
     char *own[] = {rl_build_path("lib"), rl_build_path("libexec"), rl_checkout_path("lib/include"),
-                   rl_checkout_path("lib/runtime/gpusim")};
+                   rl_checkout_path("lib/runtime/overlay"), rl_checkout_path("lib/runtime/gpusim")};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
         show(words, "--ro-bind-try", own[i]);
         g_free(own[i]);

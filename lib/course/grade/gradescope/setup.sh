@@ -22,4 +22,4 @@ id ranklab-student >/dev/null 2>&1 ||
 # A student's code can read what it is compiled and run with, and nothing else of ranklab's.
 chmod -R go= "$home" "$source"
 chmod go+x . build lib lib/runtime
-chmod -R go+rX build/lib build/libexec lib/include lib/runtime/gpusim
+chmod -R go+rX build/lib build/libexec lib/include lib/runtime/gpusim lib/runtime/overlay
