@@ -1,5 +1,6 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
+#include "probe/core/alignment.h"
 #include "probe/core/buffers.h"
 #include "probe/core/conflicts.h"
 #include "probe/core/handles.h"
@@ -25,10 +26,41 @@ struct rl_window *rl_window_of(MPI_Win handle, uint32_t site)
     return found ? window : NULL;
 }
 
+/* Shared segments follow each other, so where each but the first starts is the program's doing. */
+static void note_shared_memory(MPI_Win handle, int ranks)
+{
+    const char *start = NULL, *end = NULL;
+    for (int rank = 0; rank < ranks; rank++) {
+        const char *base;
+        MPI_Aint bytes = 0;
+        int unit;
+        PMPI_Win_shared_query(handle, rank, &bytes, &unit, &base);
+        if (bytes > 0 && (start == NULL || base < start))
+            start = base;
+        if (bytes > 0 && base + bytes > end)
+            end = base + bytes;
+    }
+    rl_note_library_memory(handle, start, (size_t)(end - start));
+}
+
+static void note_memory(MPI_Win handle, int ranks, size_t own_bytes)
+{
+    const int *flavour;
+    const void *base;
+    int found;
+    PMPI_Win_get_attr(handle, MPI_WIN_CREATE_FLAVOR, &flavour, &found);
+    PMPI_Win_get_attr(handle, MPI_WIN_BASE, &base, &found);
+    if (*flavour == MPI_WIN_FLAVOR_SHARED)
+        note_shared_memory(handle, ranks);
+    else if (*flavour == MPI_WIN_FLAVOR_ALLOCATE)
+        rl_note_library_memory(handle, base, own_bytes);
+}
+
 static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_t channel,
                   struct rl_extent own)
 {
     rl_acquired(handle, rl_current_call()->site, "window", "MPI_Win_free");
+    note_memory(handle, group->size, (size_t)own.bytes);
     if (rl_mpi_is_bypassed) /* its epochs could open and close unseen */
         return;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -91,6 +123,20 @@ CONSTRUCTOR(Win_allocate_shared,
 CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made),
             0, 0, (void)0)
 
+int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *base)
+{
+    const int result = PMPI_Alloc_mem(size, info, base);
+    if (result == MPI_SUCCESS && size > 0)
+        rl_note_library_memory(*(void **)base, *(void **)base, (size_t)size);
+    return result;
+}
+
+int MPI_Free_mem(void *base)
+{
+    rl_forget_library_memory(base);
+    return PMPI_Free_mem(base);
+}
+
 int MPI_Win_shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, void *base)
 {
     rl_may_synchronise_unseen();
@@ -115,6 +161,8 @@ int MPI_Win_fence(int promises, MPI_Win handle)
 int MPI_Win_free(MPI_Win *handle)
 {
     struct rl_window *window = handle != NULL ? rl_window_of(*handle, SITE()) : NULL;
+    if (handle != NULL)
+        rl_forget_library_memory(*handle);
     if (window == NULL)
         return PMPI_Win_free(handle);
     if (rl_held_site(window) != 0)
