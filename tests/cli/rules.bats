@@ -59,6 +59,19 @@ each_is_found() {
     each_is_found rules_arguments
 }
 
+@test "each rule for displacements and small handles is found broken, and its look-alike passes" {
+    each_is_found rules_memory
+}
+
+@test "a long double may live in memory that MPI allocates, unless the program misplaces it" {
+    build alignment -fsanitize=undefined
+    reported 0 run -n 2 ./alignment
+    holds '.findings == []'
+    never_says misaligned
+    reported 1 run -n 2 ./alignment misplaced
+    found_at memory alignment.c misplaced
+}
+
 @test "each rule for threads is found broken, and its look-alike passes" {
     each_is_found rules_threads
 }

@@ -27,6 +27,7 @@ struct rl_buffer_args {
     const int *counts;
     const int *offsets;
     const MPI_Datatype *types;
+    const MPI_Aint *addresses; /* in place of `offsets`, for MPI_Neighbor_alltoallw */
 };
 
 static inline int rl_count_for(const struct rl_buffer_args *args, int rank)
@@ -44,7 +45,8 @@ struct rl_exchange {
     enum rl_flow flow;
     struct rl_buffer_args out;
     struct rl_buffer_args in;
-    MPI_Op op; /* NULL unless it reduces */
+    MPI_Op op;         /* NULL unless it reduces */
+    MPI_Comm topology; /* NULL unless it is among neighbours, and then only `in` is given */
 };
 
 static inline bool rl_is_root(const struct rl_collective *collective)
@@ -73,6 +75,19 @@ void rl_check_shares(const struct rl_collective *collective);
 
 /* The collective's buffers, which must not overlap. */
 struct rl_watch *rl_watch_collective(const struct rl_collective *collective);
+
+/* The shares from `first` up to `end`. */
+void rl_add_shares(struct rl_spans *spans, const struct rl_buffer_args *args, int first, int end);
+
+/* Stops this rank if two of the shares that it receives land on the same bytes. */
+void rl_require_separate_shares(const struct rl_collective *collective, int shares);
+
+/* How many ranks this one takes a share from, and gives one to, in a neighbourhood collective. */
+struct rl_degrees {
+    int in;
+    int out;
+};
+struct rl_degrees rl_degrees_in(const struct rl_group *group, MPI_Comm comm);
 
 /* What MPI itself refuses to do, if vaguely, so it is checked outside strict mode too. */
 void rl_require_sound_buffers(const struct rl_collective *collective);

@@ -122,6 +122,20 @@ static void require_free(const struct rl_buffer_use *use)
     pthread_mutex_unlock(&lock);
 }
 
+static void require_each_byte_once(const struct rl_buffer_use *use)
+{
+    const struct rl_span *spans = use->spans.items;
+    for (size_t i = 1; i < use->spans.count; i++)
+        if (spans[i].start < spans[i - 1].end)
+            rl_refuse(use->site, "invalid-argument",
+                      "Only a datatype that is sent may name a byte twice. Check that no block is "
+                      "longer than the stride, that no two displacements are the same, and any "
+                      "extent that you set with MPI_Type_create_resized.",
+                      "the datatype overlaps itself, so this call would fill byte %lld of its "
+                      "buffer twice",
+                      (long long)(spans[i].start - spans->start));
+}
+
 void rl_buffer_use_check(struct rl_buffer_use *use)
 {
     rl_spans_sort(&use->spans);
@@ -133,6 +147,8 @@ void rl_buffer_use_check(struct rl_buffer_use *use)
     if (use->spans.items->start < NULL_PAGE)
         rl_refuse(use->site, "invalid-argument", "Allocate it on every rank that uses it.",
                   "the buffer to %s is NULL", use->is_filled ? "receive into" : "send from");
+    if (use->is_filled)
+        require_each_byte_once(use);
     require_whole(use);
     require_free(use);
 }

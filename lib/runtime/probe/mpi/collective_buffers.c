@@ -36,9 +36,7 @@ static struct share_counts share_counts_of(const struct rl_collective *collectiv
     }
 }
 
-/* The shares from `first` up to `end`. */
-static void add_shares(struct rl_spans *spans, const struct rl_buffer_args *args, int first,
-                       int end)
+void rl_add_shares(struct rl_spans *spans, const struct rl_buffer_args *args, int first, int end)
 {
     for (int i = first; i < end; i++) {
         const int count = rl_count_for(args, i);
@@ -46,7 +44,9 @@ static void add_shares(struct rl_spans *spans, const struct rl_buffer_args *args
         if (rl_payload(count, type) == 0)
             continue;
         const int64_t unit = args->types != NULL ? 1 : rl_stride_of(type);
-        const int64_t offset = args->offsets != NULL ? args->offsets[i] : (int64_t)i * count;
+        int64_t offset = args->offsets != NULL ? args->offsets[i] : (int64_t)i * count;
+        if (args->addresses != NULL)
+            offset = args->addresses[i];
         rl_spans_add(spans, (intptr_t)args->buffer + offset * unit, count, type);
     }
 }
@@ -62,7 +62,7 @@ static void add_buffer(struct rl_spans *spans, const struct rl_buffer_args *args
     if (args->offsets == NULL)
         rl_spans_add(spans, (intptr_t)args->buffer, total, args->type);
     else
-        add_shares(spans, args, 0, shares);
+        rl_add_shares(spans, args, 0, shares);
 }
 
 static void add_buffers(struct rl_watch *watch, const struct rl_collective *collective)
@@ -72,9 +72,9 @@ static void add_buffers(struct rl_watch *watch, const struct rl_collective *coll
     const struct share_counts share_counts = share_counts_of(collective);
     if (x->out.buffer == MPI_IN_PLACE && x->in.buffer != MPI_IN_PLACE && share_counts.in > 0 &&
         (x->flow == RL_FLOW_GATHER || x->flow == RL_FLOW_ALLGATHER)) {
-        add_shares(&watch->filled.spans, &x->in, 0, rank);
-        add_shares(&watch->read.spans, &x->in, rank, rank + 1);
-        add_shares(&watch->filled.spans, &x->in, rank + 1, share_counts.in);
+        rl_add_shares(&watch->filled.spans, &x->in, 0, rank);
+        rl_add_shares(&watch->read.spans, &x->in, rank, rank + 1);
+        rl_add_shares(&watch->filled.spans, &x->in, rank + 1, share_counts.in);
         return;
     }
     add_buffer(&watch->read.spans, &x->out, share_counts.out, rank);
@@ -153,6 +153,9 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
         (collective->root != MPI_PROC_NULL && !rl_is_root(collective) &&
          rl_world_rank(group, collective->root) < 0))
         return watch;
+    rl_require_separate_shares(collective, x->topology != NULL
+                                               ? rl_degrees_in(group, x->topology).in
+                                               : share_counts_of(collective).in);
     add_buffers(watch, collective);
     /* A buffer that is too small runs into its neighbour, and that is not the mistake. */
     rl_buffer_use_check(&watch->read);

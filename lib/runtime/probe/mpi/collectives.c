@@ -16,19 +16,23 @@ static uint64_t payload_of_own(const struct rl_group *group, const int counts[],
     return counts != NULL && group->rank >= 0 ? rl_payload(counts[group->rank], type) : 0;
 }
 
-/* Those that this rank gives a share to. */
-static int neighbours_in(const struct rl_group *group, MPI_Comm comm)
+struct rl_degrees rl_degrees_in(const struct rl_group *group, MPI_Comm comm)
 {
-    int topology = MPI_UNDEFINED, count = 0, unused;
+    int topology = MPI_UNDEFINED, count = 0, weighted;
     if (group->size > 0)
         PMPI_Topo_test(comm, &topology);
-    if (topology == MPI_CART)
+    if (topology == MPI_DIST_GRAPH) {
+        struct rl_degrees degrees;
+        PMPI_Dist_graph_neighbors_count(comm, &degrees.in, &degrees.out, &weighted);
+        return degrees;
+    }
+    if (topology == MPI_CART) {
         PMPI_Cartdim_get(comm, &count);
-    else if (topology == MPI_GRAPH)
+        count *= 2;
+    } else if (topology == MPI_GRAPH) {
         PMPI_Graph_neighbors_count(comm, group->rank, &count);
-    else if (topology == MPI_DIST_GRAPH)
-        PMPI_Dist_graph_neighbors_count(comm, &unused, &count, &unused);
-    return topology == MPI_CART ? 2 * count : count;
+    }
+    return (struct rl_degrees){count, count};
 }
 
 static void begin_blocking(struct rl_collective *collective, MPI_Comm comm)
@@ -93,25 +97,25 @@ static struct rl_request *begin_request(struct rl_collective *collective)
     (IN_PLACE ? payload_of_own(group, in_counts, in_type) : rl_payload(out_count, out_type))
 #define FOR_EACH_RANK(bytes) ((bytes) * (uint64_t)group->size)
 
-#define EVEN(prefix)                                            \
-    {                                                           \
-        prefix, prefix##_count, prefix##_type, NULL, NULL, NULL \
+#define EVEN(prefix)                                                  \
+    {                                                                 \
+        prefix, prefix##_count, prefix##_type, NULL, NULL, NULL, NULL \
     }
-#define UNEVEN(prefix)                                                     \
-    {                                                                      \
-        prefix, -1, prefix##_type, prefix##_counts, prefix##_offsets, NULL \
+#define UNEVEN(prefix)                                                           \
+    {                                                                            \
+        prefix, -1, prefix##_type, prefix##_counts, prefix##_offsets, NULL, NULL \
     }
-#define MIXED(prefix)                                                       \
-    {                                                                       \
-        prefix, -1, NULL, prefix##_counts, prefix##_offsets, prefix##_types \
+#define MIXED(prefix)                                                             \
+    {                                                                             \
+        prefix, -1, NULL, prefix##_counts, prefix##_offsets, prefix##_types, NULL \
     }
-#define SAME(buffer)                          \
-    {                                         \
-        buffer, count, type, NULL, NULL, NULL \
+#define SAME(buffer)                                \
+    {                                               \
+        buffer, count, type, NULL, NULL, NULL, NULL \
     }
-#define LISTED(buffer)                       \
-    {                                        \
-        buffer, -1, type, counts, NULL, NULL \
+#define LISTED(buffer)                             \
+    {                                              \
+        buffer, -1, type, counts, NULL, NULL, NULL \
     }
 #define REDUCES(kind) (.flow = kind, SAME(out), SAME(in), op)
 
@@ -183,28 +187,32 @@ COLLECTIVE(Reduce_scatter, Ireduce_scatter,
            (.flow = RL_FLOW_REDUCE_SCATTER, LISTED(out), LISTED(in), op))
 
 /* Only the order of these is compared: who shares with whom is up to the topology. */
-#define AMONG_NEIGHBOURS(name, parameters, arguments, payload)                             \
+#define AMONG_NEIGHBOURS(name, parameters, arguments, payload, filled)                     \
     COLLECTIVE(Neighbor_##name, Ineighbor_##name, parameters, arguments, NO_ROOT, payload, \
-               (.flow = RL_FLOW_NONE))
-#define NEIGHBOURS neighbours_in(group, comm)
+               (.flow = RL_FLOW_NONE, .in = filled(in), .topology = comm))
+#define NEIGHBOURS rl_degrees_in(group, comm).out
+#define ADDRESSED(prefix)                                                         \
+    {                                                                             \
+        prefix, -1, NULL, prefix##_counts, NULL, prefix##_types, prefix##_offsets \
+    }
 
 AMONG_NEIGHBOURS(allgather, (OUT, IN, MPI_Comm comm),
                  (out, out_count, out_type, in, in_count, in_type, comm),
-                 rl_payload(out_count, out_type))
+                 rl_payload(out_count, out_type), EVEN)
 AMONG_NEIGHBOURS(allgatherv, (OUT, IN_V, MPI_Datatype in_type, MPI_Comm comm),
                  (out, out_count, out_type, in, in_counts, in_offsets, in_type, comm),
-                 rl_payload(out_count, out_type))
+                 rl_payload(out_count, out_type), UNEVEN)
 AMONG_NEIGHBOURS(alltoall, (OUT, IN, MPI_Comm comm),
                  (out, out_count, out_type, in, in_count, in_type, comm),
-                 rl_payload(out_count, out_type) * (uint64_t)NEIGHBOURS)
+                 rl_payload(out_count, out_type) * (uint64_t)NEIGHBOURS, EVEN)
 AMONG_NEIGHBOURS(alltoallv,
                  (OUT_V, MPI_Datatype out_type, IN_V, MPI_Datatype in_type, MPI_Comm comm),
                  (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type, comm),
-                 payload_of_each(NEIGHBOURS, out_counts, out_type, NULL))
+                 payload_of_each(NEIGHBOURS, out_counts, out_type, NULL), UNEVEN)
 AMONG_NEIGHBOURS(alltoallw,
                  (const void *out, const int out_counts[], const MPI_Aint out_offsets[],
                   const MPI_Datatype out_types[], void *in, const int in_counts[],
                   const MPI_Aint in_offsets[], const MPI_Datatype in_types[], MPI_Comm comm),
                  (out, out_counts, out_offsets, out_types, in, in_counts, in_offsets, in_types,
                   comm),
-                 payload_of_each(NEIGHBOURS, out_counts, NULL, out_types))
+                 payload_of_each(NEIGHBOURS, out_counts, NULL, out_types), ADDRESSED)

@@ -8,8 +8,11 @@ struct object {
     struct rl_handle handle;
     const char *noun;
     const char *release;
-    uint32_t site;               /* 0 unless it should be freed and has not been */
-    _Atomic uint32_t end_site;   /* 0 unless it is gone */
+    uint32_t site;             /* 0 unless it should be freed and has not been */
+    _Atomic uint32_t end_site; /* 0 unless it is gone */
+    uint32_t latest_site;      /* these three are for one that is given out several times */
+    uint32_t times_given;
+    uint32_t times_freed;
     _Atomic uint64_t generation; /* MPI uses addresses again */
 };
 
@@ -35,6 +38,25 @@ void rl_acquired(const void *handle, uint32_t site, const char *noun, const char
     object->noun = noun;
     object->release = release;
     object->site = site;
+}
+
+void rl_acquired_reference(const void *handle, uint32_t site, const char *noun, const char *release)
+{
+    rl_lock_order();
+    struct object *object = rl_handle_at(&objects, handle, sizeof *object);
+    if (object->times_given++ == 0)
+        rl_acquired(handle, site, noun, release);
+    object->latest_site = site;
+    rl_unlock_order();
+}
+
+void rl_released_reference(const void *handle)
+{
+    struct object *object = rl_handle_find(&objects, handle);
+    rl_lock_order();
+    if (object != NULL && object->times_given > 0 && ++object->times_freed == object->times_given)
+        object->site = object->times_given = object->times_freed = 0;
+    rl_unlock_order();
 }
 
 struct rl_ending rl_releasing(const void *handle, const char *noun)
@@ -72,6 +94,26 @@ void rl_require_alive(const void *handle, const char *noun, uint32_t site)
                "this %s no longer exists", noun);
 }
 
+static void report_leak(const struct object *object)
+{
+    struct rl_report report = {
+        .kind = "leak",
+        .severity = RL_WARNING,
+        .advice = "Once this does no harm, but in a loop it slowly uses up the library's memory.",
+        .site = object->site};
+    if (object->times_given > 1 && object->latest_site != object->site) {
+        report.other_site = object->latest_site;
+        report.other_note = "is given the same one here";
+    }
+    /* The handles are equal, so nothing shows which of them was freed. */
+    if (object->times_freed > 0)
+        rl_reportf(report, "this %s is obtained %u times, but given to %s only %u time%s",
+                   object->noun, object->times_given, object->release, object->times_freed,
+                   object->times_freed == 1 ? "" : "s");
+    else
+        rl_reportf(report, "this %s is never given to %s", object->noun, object->release);
+}
+
 void rl_report_leaks(void)
 {
     if (!rl_strict() || rl_mpi_is_bypassed)
@@ -79,10 +121,5 @@ void rl_report_leaks(void)
     rl_report_leaked_requests();
     RL_EACH_HANDLE (const struct object, object, &objects)
         if (object->site != 0)
-            rl_reportf((struct rl_report){.kind = "leak",
-                                          .severity = RL_WARNING,
-                                          .advice = "Once this does no harm, but in a loop it "
-                                                    "slowly uses up the library's memory.",
-                                          .site = object->site},
-                       "this %s is never given to %s", object->noun, object->release);
+            report_leak(object);
 }

@@ -183,6 +183,11 @@ int rl_collective_leave(struct rl_collective *collective, int result);
 /* An object that the program should give to the call named `release`. */
 void rl_acquired(const void *handle, uint32_t site, const char *noun, const char *release);
 
+/* The same for an object that MPI may give out several times over, each to be freed. */
+void rl_acquired_reference(const void *handle, uint32_t site, const char *noun,
+                           const char *release);
+void rl_released_reference(const void *handle);
+
 /* Any object that MPI has just given out. */
 void rl_made(const void *handle);
 
