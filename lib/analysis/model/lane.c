@@ -34,7 +34,9 @@ bool rl_op_is_traffic(const struct rl_op *op)
         return false;
     const bool has_target = op->kind == RL_OP_SEND || op->kind == RL_OP_PUT ||
                             op->kind == RL_OP_GET || op->kind == RL_OP_ATOMIC;
-    return has_target ? op->peer >= 0 : op->kind == RL_OP_COLLECTIVE;
+    if (has_target)
+        return op->peer >= 0;
+    return op->kind == RL_OP_COLLECTIVE || rl_is_file_access(op->kind);
 }
 
 struct rl_flow *rl_lane_flow(struct rl_lane *lane, const struct rl_total *key)
@@ -93,6 +95,12 @@ static void uncount(struct rl_lane *lane, const struct rl_op *op)
     total->bytes -= MIN(total->bytes, op->bytes);
 }
 
+static void shorten(struct rl_lane *lane, const struct rl_op *started, uint64_t bytes)
+{
+    struct rl_total *total = &flow_of(lane, started)->total;
+    total->bytes -= MIN(total->bytes, started->bytes - MIN(started->bytes, bytes));
+}
+
 void rl_lane_finish(struct rl_lane *lane, const struct rl_op *op)
 {
     for (guint i = 0; i < lane->pending->len; i++) {
@@ -101,6 +109,8 @@ void rl_lane_finish(struct rl_lane *lane, const struct rl_op *op)
             continue;
         if ((op->flags & RL_OP_WITHDRAWN) && rl_op_is_traffic(started))
             uncount(lane, started);
+        else if (started->kind == RL_OP_FILE_READ)
+            shorten(lane, started, op->bytes);
         g_array_remove_index_fast(lane->pending, i);
         return;
     }

@@ -14,7 +14,7 @@ enum rl_activity {
 
 enum {
     RL_APIS = RL_API_UCC + 1,
-    RL_OP_KINDS = RL_OP_COPY + 1,
+    RL_OP_KINDS = RL_OP_FILE_WRITE + 1,
     RL_ANY = -1, /* in a filter */
 };
 

@@ -32,7 +32,15 @@ enum rl_op_kind {
     RL_OP_LOCK = 13,   /* from the lock until its unlock; RL_PEER_ANY locks every rank */
     RL_OP_SIGNAL = 14, /* counted in its envelope as if it were sent */
     RL_OP_AWAIT = 15,  /* until the peer has given `sequence` signals */
+    /* These have no peer. Their channel is the file's, and a read's FINISH holds what it got. */
+    RL_OP_FILE_READ = 16,
+    RL_OP_FILE_WRITE = 17,
 };
+
+static inline bool rl_is_file_access(enum rl_op_kind kind)
+{
+    return kind == RL_OP_FILE_READ || kind == RL_OP_FILE_WRITE;
+}
 
 /* Beyond any message's tag in MPI. */
 enum rl_window_tag {
@@ -61,7 +69,7 @@ enum rl_peer {
     RL_PEER_ANY = -2,
 };
 
-/* Channels are communicators, windows or workers. Ids agree between processes. */
+/* Channels are communicators, windows, files or workers. Ids agree between processes. */
 enum rl_channel_id {
     RL_CHANNEL_UNKNOWN = 0,
     RL_CHANNEL_LIFETIME = 1, /* everyone, meeting at start-up and shut-down */

@@ -28,6 +28,9 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_END] = sizeof(struct rl_checkpoint_record),
         [RL_REC_WARP] = sizeof(struct rl_warp_record),
         [RL_REC_POLLING] = sizeof(struct rl_polling_record),
+        [RL_REC_FILE_CALL] = sizeof(struct rl_file_call_record),
+        [RL_REC_FILE_ACCESS] = sizeof(struct rl_file_access_record),
+        [RL_REC_PHASE_END] = sizeof(struct rl_phase_end_record),
         [RL_REC_STAGE] = sizeof(struct rl_stage_record),
         [RL_REC_EXPECTED] = sizeof(struct rl_expected_record),
     };
@@ -89,6 +92,9 @@ bool rl_record_normalise(union rl_any_record *record)
         record->bytes[head->size - 1] = '\0';
     if (head->kind == RL_REC_OUTPUT)
         return head->text != 0 && record->output.length < (size_t)(head->size - head->text);
+    if (head->kind == RL_REC_FILE_ACCESS)
+        return head->text != 0 && record->file_access.piece_count * sizeof(struct rl_file_piece) <
+                                      (size_t)(head->size - head->text);
     return head->kind != RL_REC_REPORT || record->report.frame_count <= RL_REPORT_FRAMES;
 }
 
@@ -125,6 +131,6 @@ const char *rl_op_name(enum rl_op_kind kind)
 {
     static const char *const names[] = {
         "none",  "send",  "recv",   "put",  "get",  "atomic", "collective", "probe",
-        "flush", "fence", "kernel", "copy", "slot", "lock",   "signal",     "await"};
+        "flush", "fence", "kernel", "copy", "slot", "lock",   "signal",     "await", "file_read", "file_write"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
 }

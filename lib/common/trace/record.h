@@ -45,6 +45,10 @@ enum rl_record_kind {
     RL_REC_EXPECTED = 33,
     RL_REC_WARP = 34, /* among a launch's KERNEL records */
     RL_REC_POLLING = 35,
+    /* What ranks do to MPI's files. */
+    RL_REC_FILE_CALL = 40,
+    RL_REC_FILE_ACCESS = 41,
+    RL_REC_PHASE_END = 42,
 };
 
 enum rl_wait {
@@ -83,6 +87,7 @@ enum rl_state_flag {
     RL_STATE_UNDEFINED_SANITIZER = 1 << 11,
     RL_STATE_BYPASSED = 1 << 12, /* it can call MPI past the probe */
     RL_STATE_THREAD_MULTIPLE = 1 << 13,
+    RL_STATE_FILES_UNFOLLOWED = 1 << 14, /* some FILE_CALL or FILE_ACCESS records are left out */
 };
 
 enum rl_run_flag {
@@ -284,6 +289,62 @@ struct rl_channel_record {
     struct rl_channel channel;
 };
 
+/*
+ * A collective call on a file, as it begins. Text: by enum rl_file_text, the arguments that all
+ * ranks must give alike.
+ */
+struct rl_file_call_record {
+    struct rl_record head;
+    uint64_t file;  /* its channel */
+    uint64_t turn;  /* among the file's collective calls; 0 opens it */
+    uint64_t inode; /* at turn 0: the same for each name of a file on one host; 0 if not known */
+    struct rl_rank_set members;
+};
+
+enum rl_file_text {
+    RL_FILE_FIRST_NOUN, /* in the plural: "sizes" */
+    RL_FILE_FIRST_VALUE,
+    RL_FILE_SECOND_NOUN,
+    RL_FILE_SECOND_VALUE,
+    RL_FILE_NAME, /* as the program gave it, at turn 0 */
+    RL_FILE_PATH, /* with its links resolved; empty if that is not known */
+    RL_FILE_TEXTS
+};
+
+enum rl_file_access_flag {
+    RL_FILE_WRITES = 1 << 0,
+    RL_FILE_ATOMIC = 1 << 1,
+};
+
+struct rl_file_piece {
+    uint64_t offset;
+    uint64_t bytes;
+    uint64_t digest; /* of what a write puts there */
+};
+
+/*
+ * A read or a write. Its pieces stand where the text starts, and further records hold any that do
+ * not fit. A phase lasts from one collective that holds every rank to the next, and a contact is
+ * any other step by which a rank might order itself with another.
+ */
+struct rl_file_access_record {
+    struct rl_record head;
+    uint64_t file;
+    uint64_t turn;  /* of its call, if that is collective; else 0 */
+    uint64_t syncs; /* calls of MPI_File_sync on the file so far */
+    uint64_t phase;
+    uint64_t contacts; /* in this phase so far */
+    uint32_t flags;
+    uint32_t piece_count;
+};
+
+/* Ends a phase in which the process has a FILE_ACCESS. */
+struct rl_phase_end_record {
+    struct rl_record head;
+    uint64_t phase;
+    uint64_t contacts;
+};
+
 /* CHECKPOINT (a snapshot of every process follows) and END. */
 struct rl_checkpoint_record {
     struct rl_record head;
@@ -334,6 +395,9 @@ union rl_any_record {
     struct rl_expected_record expected;
     struct rl_warp_record warp;
     struct rl_polling_record polling;
+    struct rl_file_call_record file_call;
+    struct rl_file_access_record file_access;
+    struct rl_phase_end_record phase_end;
     char bytes[RL_RECORD_MAX];
 };
 

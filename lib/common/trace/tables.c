@@ -121,7 +121,7 @@ static bool is_traffic(const struct rl_op *op)
     case RL_OP_ATOMIC:
         return op->peer >= 0;
     default:
-        return op->kind == RL_OP_COLLECTIVE;
+        return op->kind == RL_OP_COLLECTIVE || rl_is_file_access(op->kind);
     }
 }
 
@@ -198,6 +198,10 @@ static void count_finish(struct rl_block_tables *tables, const struct rl_pending
         struct rl_envelope *envelope = find_envelope(tables, &pending->op);
         if (envelope != NULL)
             envelope->received++;
+    } else if (pending->op.kind == RL_OP_FILE_READ && pending->slot != NULL &&
+               pending->total != NO_TOTAL) {
+        /* The file may have ended first. */
+        tables->totals[pending->total].bytes -= pending->slot->bytes - pending->op.bytes;
     }
 }
 
