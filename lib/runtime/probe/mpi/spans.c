@@ -54,7 +54,7 @@ int64_t rl_stride_of(MPI_Datatype type)
 
 static bool is_full(const struct rl_spans *spans)
 {
-    return spans->count == RL_MAX_SPANS;
+    return spans->count == (spans->limit != 0 ? spans->limit : RL_MAX_SPANS);
 }
 
 static void append(struct rl_spans *spans, int64_t start, int64_t end)
@@ -114,7 +114,7 @@ static struct block block_of(const struct rl_recipe *recipe, int i, int64_t stri
 
 static void add_blocks(struct rl_spans *spans, const struct rl_recipe *recipe)
 {
-    struct rl_spans unit = {0};
+    struct rl_spans unit = {.limit = spans->limit};
     rl_spans_add(&unit, 0, 1, recipe->types[0]);
     const int64_t stride = rl_stride_of(recipe->types[0]);
     for (int i = 0; i < recipe->integers[0] && !is_full(spans); i++) {
@@ -124,17 +124,17 @@ static void add_blocks(struct rl_spans *spans, const struct rl_recipe *recipe)
     rl_spans_free(&unit);
 }
 
-static struct rl_spans subarray(const struct rl_recipe *recipe)
+static struct rl_spans subarray(const struct rl_recipe *recipe, size_t limit)
 {
     const int dimensions = recipe->integers[0];
     const int *sizes = recipe->integers + 1, *lengths = sizes + dimensions;
     const int *starts = lengths + dimensions, order = starts[dimensions];
-    struct rl_spans inner = {0};
+    struct rl_spans inner = {.limit = limit};
     rl_spans_add(&inner, 0, 1, recipe->types[0]);
     int64_t stride = rl_stride_of(recipe->types[0]);
     for (int i = 0; i < dimensions; i++) {
         const int d = order == MPI_ORDER_C ? dimensions - 1 - i : i;
-        struct rl_spans outer = {0};
+        struct rl_spans outer = {.limit = limit};
         repeat(&outer, &inner, starts[d] * stride, lengths[d], stride);
         rl_spans_free(&inner);
         inner = outer;
@@ -143,9 +143,45 @@ static struct rl_spans subarray(const struct rl_recipe *recipe)
     return inner;
 }
 
-static struct rl_spans one_element(MPI_Datatype type)
+/* How many elements in a row go to one process, along a dimension of a distributed array. */
+static int64_t block_length(int size, int distribution, int argument, int processes)
 {
-    struct rl_spans spans = {0};
+    if (distribution == MPI_DISTRIBUTE_NONE)
+        return size;
+    if (argument != MPI_DISTRIBUTE_DFLT_DARG)
+        return argument;
+    return distribution == MPI_DISTRIBUTE_CYCLIC ? 1 : (size + (int64_t)processes - 1) / processes;
+}
+
+static struct rl_spans darray(const struct rl_recipe *recipe, size_t limit)
+{
+    const int rank = recipe->integers[1], dimensions = recipe->integers[2];
+    const int *sizes = recipe->integers + 3, *distributions = sizes + dimensions;
+    const int *arguments = distributions + dimensions, *grid = arguments + dimensions;
+    struct rl_spans inner = {.limit = limit};
+    rl_spans_add(&inner, 0, 1, recipe->types[0]);
+    int64_t stride = rl_stride_of(recipe->types[0]);
+    for (int i = 0; i < dimensions; i++) {
+        const int d = grid[dimensions] == MPI_ORDER_C ? dimensions - 1 - i : i;
+        int place = rank; /* the grid of processes is in C's order, whatever the array's is */
+        for (int later = d + 1; later < dimensions; later++)
+            place /= grid[later];
+        const int64_t length = block_length(sizes[d], distributions[d], arguments[d], grid[d]);
+        struct rl_spans outer = {.limit = limit};
+        for (int64_t at = place % grid[d] * length; length > 0 && at < sizes[d] && !is_full(&outer);
+             at += grid[d] * length)
+            repeat(&outer, &inner, at * stride, at + length < sizes[d] ? length : sizes[d] - at,
+                   stride);
+        rl_spans_free(&inner);
+        inner = outer;
+        stride *= sizes[d];
+    }
+    return inner;
+}
+
+static struct rl_spans one_element(MPI_Datatype type, size_t limit)
+{
+    struct rl_spans spans = {.limit = limit};
     struct rl_recipe recipe = rl_recipe_of(type);
     switch (recipe.combiner) {
     case MPI_COMBINER_NAMED:
@@ -164,7 +200,10 @@ static struct rl_spans one_element(MPI_Datatype type)
             rl_spans_add(&spans, recipe.addresses[i], recipe.integers[1 + i], recipe.types[i]);
         break;
     case MPI_COMBINER_SUBARRAY:
-        spans = subarray(&recipe);
+        spans = subarray(&recipe, limit);
+        break;
+    case MPI_COMBINER_DARRAY:
+        spans = darray(&recipe, limit);
         break;
     case MPI_COMBINER_VECTOR:
     case MPI_COMBINER_HVECTOR:
@@ -185,7 +224,7 @@ void rl_spans_add(struct rl_spans *spans, int64_t base, int64_t count, MPI_Datat
 {
     if (count <= 0 || rl_payload(1, type) == 0)
         return;
-    struct rl_spans unit = one_element(type);
+    struct rl_spans unit = one_element(type, spans->limit);
     repeat(spans, &unit, base, count, rl_stride_of(type));
     rl_spans_free(&unit);
 }

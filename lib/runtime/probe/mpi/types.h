@@ -55,11 +55,12 @@ struct rl_span {
     int64_t end;
 };
 
-/* Bytes of memory. Start with zeros. Past RL_MAX_SPANS, or for a darray, some are left out. */
+/* Bytes of memory. Start with zeros. Past the limit some are left out. */
 struct rl_spans {
     struct rl_span *items;
     size_t count;
     size_t room;
+    size_t limit; /* 0 for RL_MAX_SPANS */
 };
 
 enum {
