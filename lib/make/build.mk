@@ -10,7 +10,7 @@ OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -fopenmp-simd $(addprefix -I,$(GROUPS) lib/
 sources = $(sort $(wildcard $(addsuffix /*.c,$1)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-RECORDER_SOURCES := $(addprefix lib/common/trace/,recorder.c tables.c sites.c notes.c)
+RECORDER_SOURCES := $(addprefix lib/common/trace/,recorder.c tables.c sites.c stacks.c notes.c)
 COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/common/base lib/common/trace))
 PROBE_SOURCES := $(call sources,lib/runtime/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/runtime/probe/mpi)

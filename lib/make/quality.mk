@@ -37,7 +37,8 @@ compile_commands.json: $(BUILD)/version.h FORCE
 
 UNIT_SOURCES := $(call sources,tests/unit)
 $(call objects,$(UNIT_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
-$(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES))
+$(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES) \
+    lib/common/trace/stacks.c)
 	$(call link,$(HOST_LIBS) $$(pkg-config --libs cmocka) -ldl -lm)
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(UNIT_SOURCES))
 

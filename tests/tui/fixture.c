@@ -52,7 +52,8 @@ void fixture_site(fixture *run, uint32_t site, enum rl_api api, const char *name
                   uint32_t line)
 {
     union rl_any_record record;
-    record.site = (struct rl_site_record){RL_HEAD(RL_REC_SITE, record.site), 0, line, api};
+    record.site =
+        (struct rl_site_record){RL_HEAD(RL_REC_SITE, record.site), .line = line, .api = api};
     record.head.site = site;
     rl_record_set_texts(&record, (const char *const[]){name, "fixture", file, "main"}, 4);
     for (int rank = 0; rank < run->ranks; rank++)

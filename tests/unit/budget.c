@@ -37,8 +37,8 @@ static struct bench *set_up(void)
     rl_model_apply(bench.model, &record);
     const struct rl_site sites[] = {
         {0},
-        [MPI_CALL] = {"MPI_Recv", "", "", "", 0, RL_API_MPI},
-        [CUDA_CALL] = {"cudaDeviceSynchronize", "", "", "", 0, RL_API_CUDA}};
+        [MPI_CALL] = {"MPI_Recv", "", "", "", 0, RL_API_MPI, NULL},
+        [CUDA_CALL] = {"cudaDeviceSynchronize", "", "", "", 0, RL_API_CUDA, NULL}};
     for (int rank = 0; rank < RANKS; rank++)
         g_array_append_vals(bench.model->processes[rank].sites, sites, G_N_ELEMENTS(sites));
     return &bench;

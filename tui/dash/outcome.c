@@ -12,12 +12,17 @@ void outcome_clear(struct outcome *outcome)
     *outcome = (struct outcome){0};
 }
 
-static GPtrArray *judges_finding(const struct rl_stage_note *note)
+static GPtrArray *judges_finding(const rl_replay *replay)
 {
+    const struct rl_stage_note *note = &replay->stage;
+    const struct rl_site *site = rl_model_site(replay->model, note->rank, note->site);
     struct rl_finding *finding = rl_finding_new(note->kind, "%s", note->message);
     if (*note->file != '\0')
         rl_finding_cite(finding, note->rank,
-                        &(struct rl_site){.file = note->file, .line = (uint32_t)note->line}, NULL);
+                        site->line != 0
+                            ? site
+                            : &(struct rl_site){.file = note->file, .line = (uint32_t)note->line},
+                        NULL);
     finding->detail = *note->detail != '\0' ? g_strdup(note->detail) : NULL;
     finding->advice = *note->advice != '\0' ? g_strdup(note->advice) : NULL;
     GPtrArray *findings = rl_findings_new();
@@ -52,7 +57,7 @@ void outcome_find(struct outcome *outcome, const rl_replay *replay)
     if (!replay->ended)
         return;
     outcome->findings =
-        *replay->stage.kind != '\0' ? judges_finding(&replay->stage) : rl_diagnose(replay->model);
+        *replay->stage.kind != '\0' ? judges_finding(replay) : rl_diagnose(replay->model);
     const struct rl_finding *error = outcome_error(outcome);
     if (error != NULL && strcmp(error->kind, "deadlock") == 0)
         find_deadlock(outcome, replay->model);

@@ -48,15 +48,23 @@ static json_t *unless_negative(json_int_t value)
     return value >= 0 ? json_integer(value) : json_null();
 }
 
+static json_t *json_of_place(const struct rl_place *place)
+{
+    json_t *callers = json_array();
+    RL_EACH (const struct rl_caller, caller, place->callers)
+        json_array_append_new(callers, json_pack("{so, so, si}", "function", text(caller->function),
+                                                 "file", text(caller->file), "line", caller->line));
+    return json_pack("{so, so, so, so, so, so, so}", "rank", unless_negative(place->rank), "file",
+                     text(place->file), "line", unless_negative(place->line > 0 ? place->line : -1),
+                     "call", text(place->call), "note", text(place->note), "function",
+                     text(place->function), "callers", callers);
+}
+
 static json_t *json_of_finding(const struct rl_finding *finding)
 {
     json_t *sites = json_array();
     RL_EACH (const struct rl_place, place, finding->places)
-        json_array_append_new(sites,
-                              json_pack("{so, so, so, so, so}", "rank",
-                                        unless_negative(place->rank), "file", text(place->file),
-                                        "line", unless_negative(place->line > 0 ? place->line : -1),
-                                        "call", text(place->call), "note", text(place->note)));
+        json_array_append_new(sites, json_of_place(place));
     return json_pack("{so, ss, so, so, so, so}", "kind", text(finding->kind), "severity",
                      finding->severity == RL_ERROR ? "error" : "warning", "message",
                      text(finding->message), "sites", sites, "detail", text(finding->detail),

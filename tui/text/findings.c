@@ -5,13 +5,31 @@
 
 enum {
     SHOWN_NOTES = 6,
+    SHOWN_INNER_CALLERS = 4,
+    SHOWN_OUTER_CALLERS = 2,
     SHOWN_SOURCE_BYTES = 160
 };
+
+static const struct rl_caller *caller_at(const struct rl_place *place, guint index)
+{
+    return &g_array_index(place->callers, struct rl_caller, index);
+}
+
+static bool same_callers(const struct rl_place *a, const struct rl_place *b)
+{
+    if (a->callers->len != b->callers->len)
+        return false;
+    for (guint i = 0; i < a->callers->len; i++)
+        if (caller_at(a, i)->line != caller_at(b, i)->line ||
+            strcmp(caller_at(a, i)->file, caller_at(b, i)->file) != 0)
+            return false;
+    return true;
+}
 
 static bool same_line(const struct rl_place *a, const struct rl_place *b)
 {
     return a->line == b->line && g_strcmp0(a->file, b->file) == 0 &&
-           g_strcmp0(a->call, b->call) == 0;
+           g_strcmp0(a->call, b->call) == 0 && same_callers(a, b);
 }
 
 static bool same_note(const struct rl_place *a, const struct rl_place *b)
@@ -74,6 +92,26 @@ static void show_notes(const struct rl_finding *finding, const struct rl_place *
         say(CAUTION, "%*s(and %d more)\n", indent, "", shown - SHOWN_NOTES);
 }
 
+static void show_callers(const struct rl_place *place, int indent)
+{
+    const guint count = place->callers->len;
+    const guint shown = SHOWN_INNER_CALLERS + SHOWN_OUTER_CALLERS;
+    const guint hidden = count > shown + 1 ? count - shown : 0;
+    /* A name with a space is not one that the line could show: a lambda's, or a region's. */
+    if (place->function != NULL && place->file != NULL &&
+        (count > 0 || strchr(place->function, ' ') != NULL))
+        say(QUIET, "%*sin %s\n", indent, "", place->function);
+    for (guint i = 0; i < count; i++) {
+        if (i == SHOWN_INNER_CALLERS && hidden > 0) {
+            say(QUIET, "%*s(%u more calls)\n", indent, "", hidden);
+            i += hidden;
+        }
+        const struct rl_caller *caller = caller_at(place, i);
+        say(QUIET, "%*scalled from %s at %s:%d\n", indent, "", caller->function, caller->file,
+            caller->line);
+    }
+}
+
 static int show_line(const struct rl_finding *finding, const struct rl_place *place,
                      const char *ranks)
 {
@@ -85,6 +123,7 @@ static int show_line(const struct rl_finding *finding, const struct rl_place *pl
     say(PLAIN, "%s\n", ranks);
     const int indent = show_source(place);
     show_notes(finding, place, indent);
+    show_callers(place, indent);
     return indent;
 }
 

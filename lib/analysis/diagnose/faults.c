@@ -1,61 +1,29 @@
 /* Findings that need no reasoning across ranks: what each one reported, and how it ended. */
-#include "config.h"
 #include "diagnose/diagnose.h"
 
 #include <signal.h>
 
-enum {
-    SHOWN_CALLERS = 4
-};
-
-/* A stack outside /usr has its headers in the folders that the compiler is told of. */
-static bool is_system_header(const char *file)
-{
-    g_auto(GStrv) flags = g_strsplit("/usr/ " RL_RANK_CFLAGS, " ", -1);
-    for (char **flag = flags; *flag != NULL; flag++)
-        if (**flag == '/' && g_str_has_prefix(file, *flag))
-            return true;
-    return false;
-}
-
-/* Not a system header, and not the driver of a stage. */
-static bool is_own(const struct rl_site *site)
-{
-    return site->line != 0 && !is_system_header(site->file) &&
-           strstr(site->file, ".driver.c") == NULL;
-}
-
 const struct rl_site *rl_fault_site(const struct rl_model *model, const struct rl_fault *fault)
 {
-    const int rank = (int)fault->site_process;
-    const struct rl_site *call = rl_model_site(model, rank, fault->site);
-    for (uint32_t i = 0; i < fault->frame_count; i++)
-        if (is_own(rl_model_site(model, rank, fault->frames[i])))
-            return rl_model_site(model, rank, fault->frames[i]);
+    if (fault->stack != NULL && rl_site_is_own(rl_own_frame(fault->stack)))
+        return rl_own_frame(fault->stack);
     /* With no debug information, the name of a function is still better than nothing. */
-    for (uint32_t i = 0; fault->site == 0 && i < fault->frame_count; i++)
-        if (*rl_model_site(model, rank, fault->frames[i])->function != '\0')
-            return rl_model_site(model, rank, fault->frames[i]);
-    return call;
+    for (const struct rl_site *frame = fault->stack; fault->site == 0 && frame != NULL;
+         frame = frame->caller)
+        if (*frame->function != '\0')
+            return frame;
+    return rl_model_site(model, (int)fault->site_process, fault->site);
 }
 
-static char *list_callers(const struct rl_model *model, const struct rl_fault *fault)
+static bool is_at(const struct rl_place *place, const struct rl_site *site)
 {
-    GString *text = g_string_new("");
-    const struct rl_site *previous = NULL;
-    int shown = 0;
-    for (uint32_t i = 0; i < fault->frame_count && shown < SHOWN_CALLERS; i++) {
-        const struct rl_site *site = rl_model_site(model, (int)fault->process, fault->frames[i]);
-        if (!is_own(site) || site == previous)
-            continue;
-        if (previous != NULL) {
-            g_string_append_printf(text, "called from %s at %s:%u\n", site->function, site->file,
-                                   site->line);
-            shown++;
-        }
-        previous = site;
-    }
-    return g_string_free(text, shown == 0);
+    const struct rl_site *own = rl_own_frame(site);
+    return place->line == (int)own->line && g_strcmp0(place->file, own->file) == 0;
+}
+
+static bool has_line(const struct rl_site *site)
+{
+    return rl_own_frame(site)->line != 0;
 }
 
 /* The same fault at the same line is one finding, however many ranks or iterations repeat it. */
@@ -67,24 +35,18 @@ static struct rl_finding *twin_of(GPtrArray *findings, const char *kind, const c
         if (strcmp(finding->kind, kind) != 0 || finding->places->len == 0)
             continue;
         const struct rl_place *place = &g_array_index(finding->places, struct rl_place, 0);
-        if (site->line != 0
-                ? place->line == (int)site->line && g_strcmp0(place->file, site->file) == 0
-                : place->line == 0 && strcmp(finding->message, message) == 0)
+        if (has_line(site) ? is_at(place, site)
+                           : place->line == 0 && strcmp(finding->message, message) == 0)
             return finding;
     }
     return NULL;
-}
-
-static bool is_at(const struct rl_place *place, const struct rl_site *site)
-{
-    return place->line == (int)site->line && g_strcmp0(place->file, site->file) == 0;
 }
 
 /* Both ends of a mismatch may notice it, each citing the other. */
 static struct rl_finding *mirror_of(GPtrArray *findings, const struct rl_fault *fault,
                                     const struct rl_site *site, const struct rl_site *other)
 {
-    if (fault->other_process == fault->site_process || other->line == 0)
+    if (fault->other_process == fault->site_process || !has_line(other))
         return NULL;
     struct rl_finding *finding = twin_of(findings, fault->kind, fault->message, other);
     if (finding != NULL)
@@ -97,7 +59,7 @@ static struct rl_finding *mirror_of(GPtrArray *findings, const struct rl_fault *
 static bool cites(const struct rl_finding *finding, int rank, const struct rl_site *site)
 {
     RL_EACH (const struct rl_place, place, finding->places)
-        if (place->rank == rank && (site->line == 0 || is_at(place, site)))
+        if (place->rank == rank && (!has_line(site) || is_at(place, site)))
             return true;
     return false;
 }
@@ -114,7 +76,6 @@ static void add(const struct rl_model *model, GPtrArray *findings, const struct 
         finding = rl_finding_new(fault->kind, "%s", fault->message);
         finding->severity = fault->severity;
         finding->advice = *fault->advice != '\0' ? g_strdup(fault->advice) : NULL;
-        finding->detail = list_callers(model, fault);
         g_ptr_array_add(findings, finding);
     }
     if (fault->severity == RL_ERROR)
@@ -122,7 +83,7 @@ static void add(const struct rl_model *model, GPtrArray *findings, const struct 
     if (cites(finding, rank, site))
         return;
     rl_finding_cite(finding, rank, site, NULL);
-    if (fault->other_site != 0 && (is_own(other) || site->line == 0) &&
+    if (fault->other_site != 0 && (rl_site_is_own(rl_own_frame(other)) || !has_line(site)) &&
         (other_rank == rank || !cites(finding, other_rank, other)))
         rl_finding_cite(finding, other_rank, other, fault->other_note);
 }

@@ -1,11 +1,22 @@
 #include "diagnose/finding.h"
 
+#include "config.h"
+
+static void clear_caller(void *data)
+{
+    struct rl_caller *caller = data;
+    g_free(caller->function);
+    g_free(caller->file);
+}
+
 static void clear_place(void *data)
 {
     struct rl_place *place = data;
     g_free(place->file);
     g_free(place->call);
     g_free(place->note);
+    g_free(place->function);
+    g_array_unref(place->callers);
 }
 
 struct rl_finding *rl_finding_new(const char *kind, const char *format, ...)
@@ -38,15 +49,73 @@ static char *unless_empty(const char *text)
     return text != NULL && *text != '\0' ? g_strdup(text) : NULL;
 }
 
+/* A stack outside /usr has its headers in the folders that the compiler is told of, or its own. */
+static bool is_system_header(const char *file)
+{
+    g_auto(GStrv) flags = g_strsplit("/usr/ " RL_RANK_CFLAGS, " ", -1);
+    for (char **flag = flags; *flag != NULL; flag++)
+        if (**flag == '/' && g_str_has_prefix(file, *flag))
+            return true;
+    return strstr(file, "/include/c++/") != NULL || strstr(file, "/lib/gcc/") != NULL ||
+           strstr(file, "/sysroot/usr/include/") != NULL || strstr(file, "libsanitizer/") != NULL;
+}
+
+static bool is_drivers(const char *file)
+{
+    return strstr(file, ".driver.c") != NULL || g_str_has_suffix(file, "/check/common.h") ||
+           strstr(file, "lib/include/ranklab/") != NULL ||
+           strstr(file, "runtime/gpusim/include/") != NULL;
+}
+
+bool rl_site_is_own(const struct rl_site *site)
+{
+    return site->line != 0 && !is_system_header(site->file) && !is_drivers(site->file);
+}
+
+const struct rl_site *rl_own_frame(const struct rl_site *site)
+{
+    for (const struct rl_site *frame = site; frame != NULL; frame = frame->caller)
+        if (rl_site_is_own(frame))
+            return frame;
+    return site;
+}
+
+/* A recursion, or a line that makes an OpenMP region, may be there twice in a row. */
+static void add_callers(GArray *callers, const struct rl_site *previous)
+{
+    for (const struct rl_site *site = previous->caller; site != NULL; site = site->caller) {
+        if (!rl_site_is_own(site) ||
+            (site->line == previous->line && strcmp(site->file, previous->file) == 0 &&
+             strcmp(site->function, previous->function) == 0))
+            continue;
+        const struct rl_caller caller = {g_strdup(site->function), g_strdup(site->file),
+                                         (int)site->line};
+        g_array_append_val(callers, caller);
+        previous = site;
+    }
+}
+
+static struct rl_place place_of(int rank, const struct rl_site *site, const char *note)
+{
+    struct rl_place place = {.rank = rank,
+                             .note = unless_empty(note),
+                             .callers = g_array_new(false, false, sizeof(struct rl_caller))};
+    g_array_set_clear_func(place.callers, clear_caller);
+    if (site == NULL)
+        return place;
+    const struct rl_site *own = rl_own_frame(site);
+    place.file = unless_empty(own->file);
+    place.line = (int)own->line;
+    place.call = unless_empty(site->name != NULL && *site->name ? site->name : own->function);
+    place.function = unless_empty(own->function);
+    add_callers(place.callers, own);
+    return place;
+}
+
 void rl_finding_cite(struct rl_finding *finding, int rank, const struct rl_site *site,
                      const char *note)
 {
-    struct rl_place place = {.rank = rank, .note = unless_empty(note)};
-    if (site != NULL) {
-        place.file = unless_empty(site->file);
-        place.line = (int)site->line;
-        place.call = unless_empty(site->name != NULL && *site->name ? site->name : site->function);
-    }
+    const struct rl_place place = place_of(rank, site, note);
     g_array_append_val(finding->places, place);
 }
 

@@ -8,12 +8,21 @@ enum {
     RL_NO_RANK = -1
 };
 
+/* A call in the program's own source. */
+struct rl_caller {
+    char *function; /* that makes it */
+    char *file;
+    int line;
+};
+
 struct rl_place {
     int rank;
     char *file; /* NULL where it is not known */
     int line;
-    char *call; /* the call made there, or the function that it is in; may be NULL */
-    char *note; /* what this rank is doing there; may be NULL */
+    char *call;      /* the call made there, or the function that it is in; may be NULL */
+    char *note;      /* what this rank is doing there; may be NULL */
+    char *function;  /* that the line is in; may be NULL */
+    GArray *callers; /* struct rl_caller, from that function's out to main */
 };
 
 /* The text fields after `message` may be NULL. */
@@ -31,7 +40,13 @@ G_GNUC_PRINTF(2, 3)
 struct rl_finding *rl_finding_new(const char *kind, const char *format, ...);
 void rl_finding_free(struct rl_finding *finding);
 
-/* `site` and `note` may be NULL. */
+/* Whether a site is in the program's own source: not a library, a system header or a driver. */
+bool rl_site_is_own(const struct rl_site *site);
+
+/* The first such among a site and its callers, or else the site itself. */
+const struct rl_site *rl_own_frame(const struct rl_site *site);
+
+/* Cites the site's own frame. `site` and `note` may be NULL. */
 void rl_finding_cite(struct rl_finding *finding, int rank, const struct rl_site *site,
                      const char *note);
 

@@ -26,7 +26,7 @@ static void cite(struct rl_finding *finding, const struct rl_model *model, int r
 {
     const struct rl_site *where = rl_model_site(model, rank, site);
     RL_EACH (const struct rl_place, place, finding->places)
-        if (place->rank == rank && place->line == (int)where->line)
+        if (place->rank == rank && place->line == (int)rl_own_frame(where)->line)
             return;
     rl_finding_cite(finding, rank, where, note);
 }

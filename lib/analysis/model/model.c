@@ -17,6 +17,7 @@ struct rl_model *rl_model_new(bool keep_history)
     model->kernels = NEW_ARRAY(struct rl_kernel);
     model->launches = NEW_ARRAY(struct rl_kernel_record);
     model->strings = g_string_chunk_new(4096);
+    model->frames = g_ptr_array_new_with_free_func(g_free);
     model->keeps_history = keep_history;
     return model;
 }
@@ -36,6 +37,7 @@ void rl_model_free(struct rl_model *model)
     g_array_unref(model->kernels);
     g_array_unref(model->launches);
     g_string_chunk_free(model->strings);
+    g_ptr_array_unref(model->frames);
     g_free(model->processes);
     g_free(model);
 }
@@ -77,16 +79,30 @@ static void describe_process(struct rl_model *model, const struct rl_process_rec
     process->parent = is_above ? (int)record->parent : 0;
 }
 
+static struct rl_site *keep_frame(struct rl_model *model, uint32_t process, uint32_t site)
+{
+    struct rl_site *frame = g_memdup2(rl_model_site(model, (int)process, site), sizeof *frame);
+    g_ptr_array_add(model->frames, frame);
+    return frame;
+}
+
 static void add_site(struct rl_model *model, GArray *sites, const union rl_any_record *record)
 {
     const uint32_t number = record->head.site;
     if (number >= MAX_SITES)
         return;
+    const struct rl_site *caller =
+        record->site.caller != 0 ? keep_frame(model, record->head.process, record->site.caller)
+                                 : NULL;
     if (number >= sites->len)
         g_array_set_size(sites, number + 1);
-    g_array_index(sites, struct rl_site, number) = (struct rl_site){
-        keep_text(model, record, 0), keep_text(model, record, 1), keep_text(model, record, 2),
-        keep_text(model, record, 3), record->site.line,           record->site.api};
+    g_array_index(sites, struct rl_site, number) = (struct rl_site){keep_text(model, record, 0),
+                                                                    keep_text(model, record, 1),
+                                                                    keep_text(model, record, 2),
+                                                                    keep_text(model, record, 3),
+                                                                    record->site.line,
+                                                                    record->site.api,
+                                                                    caller};
 }
 
 static void add_fault(struct rl_model *model, const union rl_any_record *record)
@@ -101,15 +117,19 @@ static void add_fault(struct rl_model *model, const union rl_any_record *record)
                              .advice = keep_text(model, record, 2),
                              .site = record->head.site,
                              .other_site = record->report.other_site,
-                             .other_note = keep_text(model, record, 3),
-                             .frame_count = record->report.frame_count};
+                             .other_note = keep_text(model, record, 3)};
     const int owners[] = {record->report.site_process - 1, record->report.other_process - 1};
     fault.site_process =
         owners[0] >= 0 && owners[0] < model->ranks ? (uint32_t)owners[0] : fault.process;
     fault.other_process =
         owners[1] >= 0 && owners[1] < model->ranks ? (uint32_t)owners[1] : fault.process;
     model->is_stopped |= fault.process == RL_NO_PROCESS;
-    memcpy(fault.frames, record->report.frames, sizeof fault.frames);
+    for (uint32_t i = record->report.frame_count; i-- > 0;) {
+        struct rl_site *frame = keep_frame(model, fault.process, record->report.frames[i]);
+        if (fault.stack != NULL)
+            frame->caller = fault.stack;
+        fault.stack = frame;
+    }
     g_array_append_val(model->faults, fault);
 }
 
@@ -228,7 +248,7 @@ rl_status rl_model_replay(struct rl_model *model, FILE *trace)
 
 const struct rl_site *rl_model_site(const struct rl_model *model, int rank, uint32_t number)
 {
-    static const struct rl_site nowhere = {"", "", "", "", 0, RL_API_RANKLAB};
+    static const struct rl_site nowhere = {"", "", "", "", 0, RL_API_RANKLAB, NULL};
     if (rank < 0 || rank >= model->ranks || number >= model->processes[rank].sites->len)
         return &nowhere;
     const struct rl_site *site =

@@ -16,6 +16,7 @@ struct rl_site {
     const char *function;
     uint32_t line;
     enum rl_api api;
+    const struct rl_site *caller; /* the call to its function; NULL where that is not known */
 };
 
 /* One step of a process's history. */
@@ -39,8 +40,7 @@ struct rl_fault {
     uint32_t site_process; /* whose calls those two are */
     uint32_t other_process;
     const char *other_note;
-    uint32_t frame_count;
-    uint32_t frames[RL_REPORT_FRAMES];
+    const struct rl_site *stack; /* the innermost frame, or NULL */
 };
 
 /* A GPU kernel's counters over all its launches: the whole (line 0), or one source line's. */
@@ -97,6 +97,7 @@ struct rl_model {
     bool keeps_history;
     size_t event_count;
     GStringChunk *strings;
+    GPtrArray *frames; /* what `caller` and `stack` point to, since a process's `sites` may move */
 };
 
 /* Without history, memory does not grow with the length of the run. */

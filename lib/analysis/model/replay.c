@@ -43,6 +43,7 @@ static void note_stage(rl_replay *replay, const union rl_any_record *record)
     const uint32_t topology = record->stage.topology, rank = record->head.process;
     note->topology = topology <= RL_TOPOLOGY_TREE ? topology : RL_TOPOLOGY_UNSTATED;
     note->rejected_case = record->stage.rejected_case;
+    note->site = record->head.site;
     note->line = (int)MIN(record->stage.line, G_MAXINT / 2);
     note->rank = rank < (uint32_t)replay->model->ranks ? (int)rank : -1;
 }

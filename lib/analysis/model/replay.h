@@ -22,6 +22,7 @@ struct rl_stage_note {
     const char *cases; /* their descriptions, one on each line */
     int line;
     int rank;               /* or negative */
+    uint32_t site;          /* that rank's, which has the callers; or 0 */
     uint32_t rejected_case; /* from 1, or 0 */
     GArray *expected;       /* struct rl_expected_record */
 };

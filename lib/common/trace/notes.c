@@ -1,7 +1,7 @@
 /* What a rank tells the collector beside its calls: marks, slots and reports. */
 #include "trace/recorder.h"
+#include "trace/stacks.h"
 
-#include <execinfo.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -31,16 +31,11 @@ void rl_note_slot_freed(struct rl_pending *slot)
         rl_note_finish(slot->op.site, slot);
 }
 
-static void cite_stack(struct rl_report_record *record, const void *signal_return)
+static void cite_stack(struct rl_report_record *record)
 {
-    void *addresses[RL_REPORT_FRAMES];
-    const int count = backtrace(addresses, RL_REPORT_FRAMES);
-    for (int i = 0; i < count; i++) {
-        /* A signal leaves the address of an instruction, where a call leaves the one after. */
-        const bool interrupted = i > 0 && addresses[i - 1] == signal_return;
-        record->frames[record->frame_count++] =
-            rl_site(RL_API_RANKLAB, "", (char *)addresses[i] + interrupted);
-    }
+    struct rl_frames frames;
+    rl_frames_here(&frames);
+    record->frames[record->frame_count++] = rl_site_of_frames("", &frames);
 }
 
 void rl_report(const struct rl_report *report)
@@ -58,7 +53,7 @@ void rl_report(const struct rl_report *report)
     if (report->site == 0 && call != NULL)
         record.head.site = call->site;
     if (report->site == 0)
-        cite_stack(&record.report, report->signal_return);
+        cite_stack(&record.report);
     const char *advice = report->advice != NULL ? report->advice : "";
     const char *note = report->other_note != NULL ? report->other_note : "";
     rl_record_set_texts(&record, (const char *const[]){report->kind, report->message, advice, note},

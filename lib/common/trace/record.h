@@ -145,6 +145,8 @@ struct rl_site_record {
     uint64_t offset; /* in the module */
     uint32_t line;
     uint32_t api;
+    uint32_t caller; /* the site of the call to its function, which comes first; or 0 */
+    uint32_t reserved;
 };
 
 /* ENTER and LEAVE. */
@@ -178,7 +180,7 @@ struct rl_report_record {
     struct rl_record head;
     uint32_t severity;
     uint32_t frame_count;
-    uint32_t frames[RL_REPORT_FRAMES]; /* sites, innermost first */
+    uint32_t frames[RL_REPORT_FRAMES]; /* sites, innermost first; then the last one's callers */
     uint32_t other_site;               /* a second call that is involved, or 0 */
     uint16_t site_process;             /* whose call the header's site is, plus 1; 0 for its own */
     uint16_t other_process;            /* the same for `other_site` */
@@ -354,7 +356,7 @@ struct rl_checkpoint_record {
 
 /*
  * Text: the stage's id and title; then, if it failed, the finding's kind, message, source file,
- * detail and advice. The header's process is the rank that the finding cites.
+ * detail and advice. The header's process and site are those that the finding cites.
  */
 struct rl_stage_record {
     struct rl_record head;

@@ -23,10 +23,26 @@ static inline bool rl_strict(void)
 /* Where the current function was called from. */
 #define RL_CALLER() __builtin_return_address(0)
 
+__attribute__((weak)) void __asan_init(void);
+
+/* Whether a site stands for the calls that led to it too. A run that is meant to be fast has none.
+ */
+static inline bool rl_follows_callers(void)
+{
+    return rl_strict() || __asan_init != NULL;
+}
+
 /* Numbers a call of `name` that returns to `address`. Names are told apart by their pointers. */
 uint32_t rl_site(enum rl_api api, const char *name, const void *address);
 
-/* The same for a hot wrapper, which keeps its latest address and site together in `latest`. */
+/* The same with no callers, for a number that is kept for all calls from that address. */
+uint32_t rl_site_alone(enum rl_api api, const char *name, const void *address);
+
+/* Numbers the innermost of these frames, with the others as its callers. 0 if there is no room. */
+struct rl_frames;
+uint32_t rl_site_of_frames(const char *name, const struct rl_frames *frames);
+
+/* rl_site for a hot wrapper, which keeps its latest address and site together in `latest`. */
 static inline uint32_t rl_site_again(_Atomic uint64_t *latest, enum rl_api api, const char *name,
                                      const void *address)
 {
@@ -34,7 +50,7 @@ static inline uint32_t rl_site_again(_Atomic uint64_t *latest, enum rl_api api, 
     if (__builtin_expect(known >> 16 == (uintptr_t)address, true))
         return (uint16_t)known;
     const uint32_t site = rl_site(api, name, address);
-    if (site <= UINT16_MAX && (uint64_t)(uintptr_t)address >> 48 == 0)
+    if (site <= UINT16_MAX && (uint64_t)(uintptr_t)address >> 48 == 0 && !rl_follows_callers())
         atomic_store_explicit(latest, (uint64_t)(uintptr_t)address << 16 | site,
                               memory_order_relaxed);
     return site;
@@ -131,12 +147,11 @@ struct rl_report {
     enum rl_severity severity;
     const char *message;
     const char *advice;
-    uint32_t site;             /* 0 to cite this thread's stack */
-    const void *signal_return; /* in a signal handler, its RL_CALLER() */
-    uint32_t other_site;       /* a second call that is involved, or 0 */
-    const char *other_note;    /* what the rank does there: "closes it" */
-    uint32_t process;          /* whose call `site` is, plus 1; 0 for this rank's */
-    uint32_t other_process;    /* the same for `other_site` */
+    uint32_t site;          /* 0 to cite this thread's stack */
+    uint32_t other_site;    /* a second call that is involved, or 0 */
+    const char *other_note; /* what the rank does there: "closes it" */
+    uint32_t process;       /* whose call `site` is, plus 1; 0 for this rank's */
+    uint32_t other_process; /* the same for `other_site` */
 };
 
 /* May be called from the handler of a fatal signal. */

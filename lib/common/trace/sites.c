@@ -1,5 +1,6 @@
 /* Numbers call sites. A rank sends only module and offset; the collector finds the line. */
 #include "trace/recorder.h"
+#include "trace/stacks.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -10,27 +11,41 @@
 
 enum {
     BUCKETS = 8192,
-    /* Past this, new sites keep their call's name but lose their place. */
+    /* Past this, new sites keep their call's name but lose their callers, or their place. */
     LOCATED_SITES = BUCKETS / 2,
+    /* The stack of a fault may go on to this. */
+    REPORTED_SITES = BUCKETS * 3 / 4,
 };
 
 struct entry {
     const void *address;
     const char *name;
     _Atomic uint32_t site; /* set last, so that readers need no lock */
+    uint32_t caller;
 };
 
-static struct entry entries[BUCKETS];
-static size_t entry_count;
+struct table {
+    struct entry entries[BUCKETS];
+    size_t count;
+};
+
+/* A run that follows callers leaves `quick` empty, so that any other need not test for that. */
+static struct table quick, with_callers, without_callers;
+static const struct entry *_Atomic entry_of_site[UINT16_MAX]; /* of those with callers */
 static pthread_mutex_t adding = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-static struct entry *find(const char *name, const void *address)
+/* `caller` is NULL in a table that has none. */
+static inline struct entry *find(struct table *table, const char *name, const void *address,
+                                 const uint32_t *caller)
 {
-    const uint64_t key = (uintptr_t)address ^ (uintptr_t)name << 16;
+    uint64_t key = (uintptr_t)address ^ (uintptr_t)name << 16;
+    if (caller != NULL)
+        key ^= (uint64_t)*caller << 24;
     for (size_t at = (key * UINT64_C(0x9e3779b97f4a7c15)) >> 40;; at++) {
-        struct entry *entry = &entries[at % BUCKETS];
+        struct entry *entry = &table->entries[at % BUCKETS];
         if (atomic_load_explicit(&entry->site, memory_order_acquire) == 0 ||
-            (entry->address == address && entry->name == name))
+            (entry->address == address && entry->name == name &&
+             (caller == NULL || entry->caller == *caller)))
             return entry;
     }
 }
@@ -46,46 +61,115 @@ static uint32_t announce(struct rl_site_record site, const char *const texts[4])
     return record.head.site;
 }
 
-static uint32_t announce_address(enum rl_api api, const char *name, const void *address)
+static uint32_t announce_entry(enum rl_api api, const struct entry *entry)
 {
     static char module[PATH_MAX];
-    struct rl_site_record site = {.api = api};
+    static const struct link_map *module_map;
+    struct rl_site_record site = {.api = api, .caller = entry->caller};
     struct link_map *map = NULL;
     Dl_info unused;
-    module[0] = '\0';
-    if (address != NULL && dladdr1(address, &unused, (void **)&map, RTLD_DL_LINKMAP) != 0) {
+    if (entry->address != NULL &&
+        dladdr1(entry->address, &unused, (void **)&map, RTLD_DL_LINKMAP) != 0)
         /* One byte back from a return address is inside the call itself. */
-        site.offset = (uintptr_t)address - 1 - map->l_addr;
-        if (realpath(map->l_name[0] != '\0' ? map->l_name : "/proc/self/exe", module) == NULL)
-            module[0] = '\0';
-    }
-    return announce(site, (const char *const[]){name, module, "", ""});
+        site.offset = (uintptr_t)entry->address - 1 - map->l_addr;
+    /* A library may be unloaded, and another take its map. */
+    const bool is_program = map != NULL && map->l_name[0] == '\0';
+    if (map == NULL || ((!is_program || map != module_map) &&
+                        realpath(is_program ? "/proc/self/exe" : map->l_name, module) == NULL))
+        module[0] = '\0';
+    module_map = map;
+    return announce(site, (const char *const[]){entry->name, module, "", ""});
 }
 
-__attribute__((cold, noinline)) static uint32_t add(enum rl_api api, const char *name,
-                                                    const void *address)
+static const struct entry *add(struct table *table, enum rl_api api, const char *name,
+                               const void *address, uint32_t caller)
 {
-    pthread_mutex_lock(&adding);
-    if (entry_count >= LOCATED_SITES)
-        address = NULL;
-    struct entry *entry = find(name, address);
+    struct entry *entry = find(table, name, address, &caller);
     if (entry->site == 0) {
         entry->address = address;
         entry->name = name;
-        entry->site = announce_address(api, name, address);
-        entry_count++;
+        entry->caller = caller;
+        entry->site = announce_entry(api, entry);
+        table->count++;
+    }
+    return entry;
+}
+
+/* 0 if it has no number yet. */
+static inline uint32_t look_up(struct table *table, const char *name, const void *address)
+{
+    const struct entry *entry = find(table, name, address, NULL);
+    const uint32_t site = atomic_load_explicit(&entry->site, memory_order_acquire);
+    return entry->address == address && entry->name == name ? site : 0;
+}
+
+static uint32_t site_in(struct table *table, enum rl_api api, const char *name, const void *address)
+{
+    uint32_t site = look_up(table, name, address);
+    if (site != 0)
+        return site;
+    pthread_mutex_lock(&adding);
+    site = add(table, api, name, table->count < LOCATED_SITES ? address : NULL, 0)->site;
+    pthread_mutex_unlock(&adding);
+    return site;
+}
+
+/* A site for each frame, the outermost first. 0 if the table would grow past `room`. */
+static uint32_t add_frames(enum rl_api api, const char *name, const struct rl_frames *frames,
+                           size_t room)
+{
+    pthread_mutex_lock(&adding);
+    uint32_t site = 0;
+    if (frames->count > 0 && with_callers.count + frames->count <= room) {
+        for (size_t i = frames->count - 1; i > 0; i--)
+            site = add(&with_callers, RL_API_RANKLAB, "", frames->addresses[i], site)->site;
+        const struct entry *entry = add(&with_callers, api, name, frames->addresses[0], site);
+        site = entry->site;
+        if (site < UINT16_MAX)
+            entry_of_site[site] = entry;
     }
     pthread_mutex_unlock(&adding);
-    return entry->site;
+    return site;
+}
+
+static uint32_t site_with_callers(enum rl_api api, const char *name, const void *address)
+{
+    struct rl_stack *stack = rl_stack_here(RL_STACK_OF_CALL);
+    if (stack == NULL)
+        return 0;
+    uint32_t site = stack->site;
+    const struct entry *entry = site < UINT16_MAX ? entry_of_site[site] : NULL;
+    if (entry != NULL && entry->address == address && entry->name == name)
+        return site;
+    struct rl_frames frames;
+    rl_frames_of(stack, address, &frames);
+    stack->site = site = add_frames(api, name, &frames, LOCATED_SITES);
+    return site;
+}
+
+__attribute__((cold, noinline)) static uint32_t slow_site(enum rl_api api, const char *name,
+                                                          const void *address)
+{
+    if (!rl_follows_callers())
+        return site_in(&quick, api, name, address);
+    const uint32_t site = site_with_callers(api, name, address);
+    return site != 0 ? site : rl_site_alone(api, name, address);
 }
 
 uint32_t rl_site(enum rl_api api, const char *name, const void *address)
 {
-    const struct entry *entry = find(name, address);
-    const uint32_t site = atomic_load_explicit(&entry->site, memory_order_acquire);
-    if (site != 0 && entry->address == address && entry->name == name)
-        return site;
-    return add(api, name, address);
+    const uint32_t site = look_up(&quick, name, address);
+    return site != 0 ? site : slow_site(api, name, address);
+}
+
+uint32_t rl_site_alone(enum rl_api api, const char *name, const void *address)
+{
+    return site_in(rl_follows_callers() ? &without_callers : &quick, api, name, address);
+}
+
+uint32_t rl_site_of_frames(const char *name, const struct rl_frames *frames)
+{
+    return add_frames(RL_API_RANKLAB, name, frames, REPORTED_SITES);
 }
 
 uint32_t rl_site_at_line(enum rl_api api, const char *file, uint32_t line, const char *function)

@@ -82,7 +82,8 @@ static rl_step step_of(const struct rl_model *model, int rank, const struct rl_e
                      .tag = event->op.tag,
                      .fetches = event->op.flags & RL_OP_FETCHES,
                      .notifies = event->op.flags & RL_OP_NOTIFIES,
-                     .api = rl_api_name(site->api)};
+                     .api = rl_api_name(site->api),
+                     .site = event->site};
 }
 
 static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int number)

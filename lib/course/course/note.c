@@ -66,6 +66,9 @@ static void note_stage(struct rl_trace_writer *writer, const struct rl_stage *st
     union rl_any_record record;
     record.stage = (struct rl_stage_record){RL_HEAD(RL_REC_STAGE, record.stage), stage->topology,
                                             (uint32_t)place.line, rejected_case, 0};
+    const rl_case *rejected = rejected_case > 0 ? cases->pdata[rejected_case - 1] : NULL;
+    if (rejected != NULL && rejected->file->rejection.step != NULL && place.line > 0)
+        record.head.site = rejected->file->rejection.step->site;
     record.head.process = place.rank >= 0 ? (uint32_t)place.rank : RL_NO_PROCESS;
     rl_record_set_texts(&record, texts, G_N_ELEMENTS(texts));
     rl_trace_write(writer, &record.head);

@@ -112,7 +112,8 @@ static struct rl_launch plan_launch(const rl_attempt *attempt, const struct rl_t
                                             : (struct rl_observer){.sampled = rl_stop_when_failed}};
 }
 
-static struct rl_finding *finding_of(const rl_case *c, const char *path)
+static struct rl_finding *finding_of(const rl_case *c, const struct rl_model *model,
+                                     const char *path)
 {
     const struct rl_rejection *rejection = &c->file->rejection;
     struct rl_finding *finding =
@@ -121,15 +122,17 @@ static struct rl_finding *finding_of(const rl_case *c, const char *path)
     /* A launch has no line of its own, so the first of its kernel's stands in. */
     if (step != NULL && step->kind == RL_STEP_KERNEL && step[1].kind == RL_STEP_KERNEL_LINE)
         step++;
-    if (step != NULL && step->kind == RL_STEP_KERNEL)
+    if (step != NULL && step->kind == RL_STEP_KERNEL) {
         rl_finding_cite(finding, step->rank, &(struct rl_site){.file = path}, NULL);
-    else if (step != NULL)
-        rl_finding_cite(
-            finding, step->rank,
-            &(struct rl_site){.name = step->name, .file = step->file, .line = (uint32_t)step->line},
-            NULL);
-    else if (rejection->rank >= 0)
+    } else if (step != NULL) {
+        struct rl_site site = *rl_model_site(model, step->rank, step->site);
+        site.name = step->name;
+        site.file = step->file;
+        site.line = (uint32_t)step->line;
+        rl_finding_cite(finding, step->rank, &site, NULL);
+    } else if (rejection->rank >= 0) {
         rl_finding_cite(finding, rejection->rank, &(struct rl_site){.file = path}, NULL);
+    }
     finding->advice = g_strdup(rejection->advice);
     g_autofree char *inputs = rl_case_show_inputs(c);
     if (rejection->detail != NULL)
@@ -218,7 +221,7 @@ static bool judge(void *context, const struct rl_model *model, GPtrArray *findin
     if (run->reached < run->finished) {
         /* What went wrong later in the run may be no more than an effect of this. */
         g_ptr_array_set_size(findings, 0);
-        g_ptr_array_add(findings, finding_of(cases->pdata[run->reached], verdict->path));
+        g_ptr_array_add(findings, finding_of(cases->pdata[run->reached], model, verdict->path));
     } else if (run->finished < cases->len && !has_failed) {
         g_ptr_array_add(findings,
                         rl_finding_new("exit-status", "the program ends before the work is done"));

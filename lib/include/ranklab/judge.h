@@ -119,6 +119,7 @@ typedef struct rl_step {
     const char *api; /* of the call: "mpi", "ucp", "ofi", "cuda" or "ranklab" */
     bool fetches;    /* a UCP atomic that brings back the old value */
     bool notifies;   /* a libfabric write that puts an entry in its target's completion queue */
+    uint32_t site; /* the call's number in its rank's trace, by which a finding shows its callers */
 } rl_step;
 
 /* One rank's steps in program order. */

@@ -1,5 +1,6 @@
 #include "run/symbols.h"
 
+#include "run/function_names.h"
 #include "support/paths.h"
 
 #include <dwarf.h>
@@ -8,17 +9,34 @@
 
 struct module {
     Dwfl *session;
-    Dwfl_Module *code; /* NULL if the file could not be read */
+    Dwfl_Module *code;  /* NULL if the file could not be read */
+    GHashTable *places; /* by offset. Each rank names the same ones, under each of their callers. */
+};
+
+struct place {
+    gint64 offset;
+    char *file;
+    int line;
+    char *function;
 };
 
 struct rl_symbols {
     GHashTable *modules;
 };
 
+static void free_place(void *data)
+{
+    struct place *place = data;
+    g_free(place->file);
+    g_free(place->function);
+    g_free(place);
+}
+
 static void free_module(void *data)
 {
     struct module *module = data;
     dwfl_end(module->session);
+    g_hash_table_unref(module->places);
     g_free(module);
 }
 
@@ -45,28 +63,30 @@ static int no_separate_debuginfo(Dwfl_Module *module, void **data, const char *n
     return -1;
 }
 
-static Dwfl_Module *load(struct rl_symbols *symbols, const char *path)
+static struct module *load(struct rl_symbols *symbols, const char *path)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = no_separate_debuginfo};
     struct module *module = g_hash_table_lookup(symbols->modules, path);
     if (module == NULL) {
         module = g_new0(struct module, 1);
+        module->places = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_place);
         module->session = dwfl_begin(&callbacks);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             module->code = dwfl_report_elf(module->session, path, path, -1, 0, true);
         dwfl_report_end(module->session, NULL, NULL);
         g_hash_table_insert(symbols->modules, g_strdup(path), module);
     }
-    return module->code;
+    return module;
 }
 
 /* Nobody's mistake is in these, and some carry megabytes of debug information. */
 static bool is_library_code(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    static const char *const prefixes[] = {"libranklab", "libasan.", "libubsan.", "libc.so",
-                                           "libmpi.",    "libopen-", "mca_",      "libmca_",
-                                           "libucp.",    "libuct",   "libucs.",   "libfabric."};
+    static const char *const prefixes[] = {
+        "libranklab", "libasan.", "libubsan.", "libc.so",     "libmpi.", "libopen-",
+        "mca_",       "libmca_",  "libucp.",   "libuct",      "libucs.", "libfabric.",
+        "libstdc++.", "libgomp.", "libgcc_s.", "libpthread.", "ld-linux"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))
             return true;
@@ -129,20 +149,17 @@ static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
     return g_strdup("");
 }
 
-/* C++ mangles a function's symbol, and its debug information has the name as it was written. */
-static const char *function_at(Dwfl_Module *module, Dwarf_Addr address)
+static const struct place *place_at(struct module *module, gint64 offset)
 {
-    const char *symbol = dwfl_module_addrname(module, address);
-    Dwarf_Addr bias;
-    for (Dwarf_Die *unit = NULL; symbol != NULL && g_str_has_prefix(symbol, "_Z") &&
-                                 (unit = dwfl_module_nextcu(module, unit, &bias)) != NULL;) {
-        g_autofree Dwarf_Die *scopes = NULL;
-        const int count = dwarf_getscopes(unit, address - bias, &scopes);
-        for (int i = 0; i < count; i++)
-            if (dwarf_tag(&scopes[i]) == DW_TAG_subprogram && dwarf_diename(&scopes[i]) != NULL)
-                return dwarf_diename(&scopes[i]);
+    struct place *place = g_hash_table_lookup(module->places, &offset);
+    if (place == NULL) {
+        place = g_new0(struct place, 1);
+        place->offset = offset;
+        place->file = find_line(module->code, (Dwarf_Addr)offset, &place->line);
+        place->function = rl_function_name(module->code, (Dwarf_Addr)offset);
+        g_hash_table_insert(module->places, &place->offset, place);
     }
-    return symbol;
+    return place;
 }
 
 void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
@@ -155,12 +172,10 @@ void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
         rl_record_set_texts(site, (const char *const[]){name, library}, 2);
         return;
     }
-    Dwfl_Module *module = *path != '\0' ? load(symbols, path) : NULL;
-    if (module == NULL)
+    struct module *module = *path != '\0' ? load(symbols, path) : NULL;
+    if (module == NULL || module->code == NULL)
         return;
-    int line = 0;
-    g_autofree char *file = find_line(module, site->site.offset, &line);
-    const char *function = function_at(module, site->site.offset);
-    site->site.line = (uint32_t)line;
-    rl_record_set_texts(site, (const char *const[]){name, path, file, function ? function : ""}, 4);
+    const struct place *place = place_at(module, (gint64)site->site.offset);
+    site->site.line = (uint32_t)place->line;
+    rl_record_set_texts(site, (const char *const[]){name, path, place->file, place->function}, 4);
 }

@@ -58,8 +58,7 @@ static void report(const struct gs_finding *finding)
                                   .severity = RL_ERROR,
                                   .message = finding->message,
                                   .advice = finding->advice,
-                                  .site = site,
-                                  .signal_return = finding->signal_return});
+                                  .site = site});
 }
 
 void gs_fail(const struct gs_finding *finding)

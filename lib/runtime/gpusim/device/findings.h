@@ -11,7 +11,7 @@ struct gs_caller {
     const void *address;
 };
 
-/* Placed by the first of `line`, `site`, `caller` and `signal_return` that is set. */
+/* Placed by the first of `line`, `site` and `caller` that is set, or else by the stack. */
 struct gs_finding {
     const char *kind;
     const char *message;
@@ -19,7 +19,6 @@ struct gs_finding {
     uint32_t line;
     uint32_t site; /* as a probe has numbered it */
     struct gs_caller caller;
-    const void *signal_return;
 };
 
 __attribute__((noreturn)) void gs_fail(const struct gs_finding *finding);

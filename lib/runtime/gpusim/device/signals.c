@@ -15,8 +15,7 @@ static struct sigaction outer_fault_action, outer_time_action;
 static char time_up_message[256];
 
 /* Returns if the access is allowed, having opened its page. */
-static void judge_shared_view(const struct gs_region *region, uint64_t address,
-                              const void *signal_return)
+static void judge_shared_view(const struct gs_region *region, uint64_t address)
 {
     const uint64_t offset = address - region->address;
     const bool is_write = !gs_is_shut_to_reads(region, offset);
@@ -29,8 +28,7 @@ static void judge_shared_view(const struct gs_region *region, uint64_t address,
                                  is_write ? "writes to" : "uses", gs_describe_region(region),
                                  gs_describe_work(conflict), is_write ? "reading" : "writing"),
             .advice = "Launches and asynchronous copies return before their work is done. Call "
-                      "cudaDeviceSynchronize() or cudaStreamSynchronize() first.",
-            .signal_return = signal_return});
+                      "cudaDeviceSynchronize() or cudaStreamSynchronize() first."});
     const uint64_t page = (uint64_t)getpagesize();
     mprotect((void *)(address / page * page), page, PROT_READ | PROT_WRITE);
 }
@@ -50,16 +48,14 @@ static void on_fault(int number, siginfo_t *info, void *context)
             .kind = "gpu-wrong-space",
             .message = gs_format("the host uses a pointer into %s", gs_describe_region(region)),
             .advice = "Only kernels can follow a device pointer. Bring the data to the host with "
-                      "cudaMemcpy, and use the copy.",
-            .signal_return = RL_CALLER()});
+                      "cudaMemcpy, and use the copy."});
     } else if (!gs_holds(region, address, 1)) {
         gs_fail(&(struct gs_finding){
             .kind = "memory",
             .message = gs_format("the host uses memory %s", gs_describe_miss(region, address)),
-            .advice = "Check the index, and that the memory is still allocated.",
-            .signal_return = RL_CALLER()});
+            .advice = "Check the index, and that the memory is still allocated."});
     } else {
-        judge_shared_view(region, address, RL_CALLER());
+        judge_shared_view(region, address);
     }
 }
 
@@ -83,8 +79,7 @@ static void on_time_up(int number)
     rl_report(&(struct rl_report){.kind = "timeout",
                                   .severity = RL_ERROR,
                                   .message = time_up_message,
-                                  .site = gs_site_of(gs_current_line),
-                                  .signal_return = RL_CALLER()});
+                                  .site = gs_site_of(gs_current_line)});
     for (;;)
         pause();
 }

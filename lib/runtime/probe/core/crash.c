@@ -1,7 +1,7 @@
 /* Reports a fatal signal with the stack that led to it, then lets it end the process. */
 #include "trace/recorder.h"
+#include "trace/stacks.h"
 
-#include <execinfo.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -57,7 +57,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     let_one_thread_report();
-    struct rl_report report = {.kind = "crash", .severity = RL_ERROR, .signal_return = RL_CALLER()};
+    struct rl_report report = {.kind = "crash", .severity = RL_ERROR};
     if (number == SIGSEGV)
         explain_fault(&report, info);
     else if (number == SIGABRT)
@@ -79,8 +79,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
 static void on_time_up(int number)
 {
     (void)number;
-    rl_report(&(struct rl_report){
-        .kind = "timeout", .severity = RL_ERROR, .message = "", .signal_return = RL_CALLER()});
+    rl_report(&(struct rl_report){.kind = "timeout", .severity = RL_ERROR, .message = ""});
     for (;;)
         pause();
 }
@@ -89,9 +88,9 @@ __attribute__((constructor)) static void watch_for_crashes(void)
 {
     if (!rl_recording())
         return;
-    /* The first backtrace loads the unwinder, which a signal handler could not do safely. */
-    void *unused;
-    backtrace(&unused, 1);
+    /* The unwinder sets itself up at its first use, which a signal handler could not do safely. */
+    struct rl_frames unused;
+    rl_frames_here(&unused);
 
     struct rlimit limit;
     getrlimit(RLIMIT_STACK, &limit);

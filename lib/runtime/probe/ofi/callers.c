@@ -90,7 +90,7 @@ __attribute__((cold, noinline)) static struct caller *decide(const char *name, c
     lock_records();
     if (caller->route == UNDECIDED) {
         caller->name = name;
-        caller->site = rl_site(RL_API_OFI, name, address);
+        caller->site = rl_site_alone(RL_API_OFI, name, address);
         caller->route = DIRECT;
     }
     unlock_records();

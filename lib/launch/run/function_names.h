@@ -1,0 +1,13 @@
+/* What to call a function in a finding: its name as written, without parameters. */
+#ifndef RL_RUN_FUNCTION_NAMES_H
+#define RL_RUN_FUNCTION_NAMES_H
+
+#include <elfutils/libdwfl.h>
+
+/* Such as "Grid::exchange", "a lambda in main" or "an OpenMP region in step". Never NULL. */
+char *rl_function_name(Dwfl_Module *module, Dwarf_Addr address);
+
+/* The qualified name that a mangled C++ symbol starts with, or else the symbol itself. */
+char *rl_plain_symbol(const char *symbol);
+
+#endif
