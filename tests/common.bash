@@ -17,6 +17,24 @@ exits() {
     ((status == $1))
 }
 
+# Runs a program that may never end, with SECONDS to do so. A slow machine can take that long to get
+# to the hang, so a run that was stopped before it said WORDS is made again with twice the time.
+# Usage: run_until WORDS SECONDS [OPTION]... PROGRAM [ARG]...
+run_until() {
+    local seconds
+    for ((seconds = $2; seconds <= 64; seconds *= 2)); do
+        run "$checkout/$build/bin/ranklab" run --json report.json --timeout "$seconds" "${@:3}" </dev/null
+        echo "$output"
+        [[ $output == *"stopped after"* && $output != *"$1"* ]] || return 0
+    done
+    return 1
+}
+
+# The same for one that must fail.
+hangs() {
+    run_until "$@" && ((status == 1))
+}
+
 holds() {
     jq -e "$@" report.json >/dev/null || {
         cat report.json

@@ -40,6 +40,7 @@ $(call objects,$(UNIT_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 $(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES) \
     lib/common/trace/stacks.c)
 	$(call link,$(HOST_LIBS) $$(pkg-config --libs cmocka) -ldl -lm)
+$(BUILD)/tests/unit: $(call objects,$(patsubst %,tui/cli/scale_%.c,figures plot table))
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(UNIT_SOURCES))
 
 test-soak: all

@@ -6,7 +6,7 @@ load helpers
 
 # Usage: conforms BACK_END OPTION...
 conforms() {
-    reported 0 run --no-strict "${@:2}" "$programs/coll.c" "$1"
+    reported 0 run --no-strict "${@:2}" "$(built coll.c)" "$1"
     holds '.findings == []'
 }
 

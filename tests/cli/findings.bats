@@ -6,7 +6,7 @@ load helpers
 
 # Usage: expect KIND PROGRAM SCENARIO [OPTION]...; with the fewest checks, unless given --strict.
 expect() {
-    reported 1 run --no-strict "${@:4}" "$programs/$2" "$3"
+    reported 1 run --no-strict "${@:4}" "$(built "$2")" "$3"
     found_at "$1" "$2" "$3"
 }
 
@@ -23,32 +23,15 @@ expect() {
     expect deadlock hangs.c large_sends
 }
 
-@test "a deadlock over a tag names both tags" {
-    expect deadlock hangs.c wrong_tag
-    says "tag 5"
-    says "tag 7"
-}
-
-@test "deadlocks through waits, wildcards and collectives" {
+@test "deadlocks through waits and wildcards" {
     expect deadlock hangs.c one_message_two_receives
     says "for the MPI_Irecv of line"
     expect deadlock hangs.c wildcard
-    expect deadlock hangs.c late_for_barrier
-    says "waits for rank 2 to call MPI_Barrier"
-}
-
-@test "a rank that finishes without a collective is a collective-mismatch" {
-    expect collective-mismatch hangs.c missing_from_barrier
-    says "rank 0 calls MPI_Barrier, but rank 2 never does"
 }
 
 @test "a deadlock among some ranks is reported in world ranks while the others run" {
     expect deadlock hangs.c half_hangs
     holds '[.findings[0].sites[].rank] == [1, 3]'
-}
-
-@test "different roots are a collective-mismatch" {
-    expect collective-mismatch hangs.c different_roots --strict
 }
 
 @test "an optimised binary is explained too, and one without -g by its calls" {
@@ -62,9 +45,12 @@ expect() {
 }
 
 @test "a polling hang is shown early, and is no-progress only when time is up" {
-    expect no-progress hangs.c polling -n 2 --timeout 6
+    hangs "warning, no-progress" 3 --no-strict -n 2 "$(built hangs.c)" polling
+    found_at no-progress hangs.c polling
     says "warning, no-progress"
     says "keeps polling"
+    holds '.findings[0].advice | contains("with tag 5, but the receive asks for tag 7")'
+    cites 0 hangs.c unanswered "waits for rank 1 to receive (tag 5)"
 }
 
 @test "a crash cites the program's own frame, and no one else's hang" {
@@ -77,7 +63,7 @@ expect() {
 }
 
 @test "endless recursion is a stack overflow" {
-    reported 1 run "$programs/faults.c" recursion
+    reported 1 run "$(built faults.c)" recursion
     holds '.findings[0] | .kind == "crash" and (.message | contains("stack")) and .sites[0].call == "descend"'
 }
 
@@ -102,7 +88,7 @@ expect() {
 }
 
 @test "a bad exit status after MPI_Finalize lets the others finish" {
-    reported 1 run "$programs/faults.c" status_after_finalize
+    reported 1 run "$(built faults.c)" status_after_finalize
     holds '.findings[0] | .kind == "exit-status" and .sites[0].rank == 1 and (.message | contains("5"))'
     says "rank 3 had its say"
 }

@@ -32,6 +32,20 @@ reported() {
     exits "$1" ranklab "$2" --json report.json "${@:3}" </dev/null
 }
 
+# Prints the path of a program, compiled as `run` would, but once for all the tests of a file.
+# Usage: built FILE, which is a whole path or a name in programs/.
+built() {
+    local source=$1 program=$BATS_RUN_TMPDIR/${1//\//-}/program
+    [[ $source == /* ]] || source=$programs/$1
+    mkdir -p "${program%/*}"
+    # shellcheck disable=SC2046 # lists of flags
+    [[ -e $program ]] || gcc -g -fsanitize=address,undefined -fno-sanitize=null -no-pie -pthread -fopenmp \
+        -I"$checkout/lib/include" "$source" -o "$program" -L"$checkout/$build/lib" -lranklab -lranklab-core \
+        -Wl,--allow-shlib-undefined,--as-needed -lm \
+        $(sed -nE 's/^#define RL_(RANK_CFLAGS|(MPI|UCP|OFI|UCC|TOPO|MATMUL)_LIBS) "(.*)"/\3/p' "$checkout/$build/config.h") >&2
+    echo "$program"
+}
+
 never_says() {
     [[ $output != *"$1"* ]]
 }
@@ -42,6 +56,13 @@ found_at() {
     line=$(grep -n "<$3>" "$programs/$2" | cut -d: -f1)
     holds ".status == \"failed\" and (.findings[0] | .kind == \"$1\" and
            (.sites[0] | .line == $line and (.file | endswith(\"$2\"))))"
+}
+
+# The first finding cites rank $1 at the line of program $2 marked "<$3>", with a note that has $4.
+cites() {
+    local line
+    line=$(grep -n "<$3>" "$programs/$2" | cut -d: -f1)
+    holds --arg words "$4" "any(.findings[0].sites[]; .rank == $1 and .line == $line and (.note | contains(\$words)))"
 }
 
 # Waits for a condition rather than for a time. The bound only keeps a failure from hanging.

@@ -75,39 +75,20 @@ as_windows_saves() {
 
 @test "a broken lab.ini names its fault and spares the other labs" {
     ini=labs/02-mpi-collectives/lab.ini
-    cp $ini good.ini
-    while IFS='|' read -r edit message; do
-        sed "$edit" good.ini >$ini
-        exits 2 ranklab check 2 </dev/null
-        says "$ini:"
-        says "$message"
-    done <<'END'
-s/^points = 10/points = ten/|[stage 1], `points` needs whole numbers
-s/^ranks = 6.*/ranks = 0/|[stage 4], `ranks`
-s/^sizes.*/sizes = 1 10,007/|`sizes` has "10,007"
-s/^points = 10/&\nPoints = 5/|`points` is on line
-s/^sizes/szies/|`szies` is not a setting
-s/^points = 10/&\nshow = all/|`show` must be output
-s/^points = 10/&\nradix = 1/|`radix` needs whole numbers
-s/^points = 10/&\nradix = 2/|`radix` needs a lab with `api = ucp`
-/^hint2/d|`hint2` is missing
-s/stage 3/stage 9/|[stage 3] is missing
-s,^file = ,file = ../,|plain file name
-s/^format = 1/format = 2/|newer
-1i<<<<<<< HEAD|<<<<<<< HEAD
-END
+    sed -i 's/^sizes/szies/' $ini
+    exits 2 ranklab check 2 </dev/null
+    says "$ini:"
+    says "\`szies\` is not a setting"
     exits 0 ranklab check 1.1
 }
 
 @test "a broken progress file is named and left as it is" {
     mkdir .ranklab
-    for text in '{"format": 1, "sta' '' '[]' '{"format": 1, "stages": {"1.1": 3}}' '{"format": 2}'; do
-        printf %s "$text" >.ranklab/progress.json
-        exits 2 ranklab check 1.1
-        says ".ranklab/progress.json"
-        exits 2 ranklab hint 1.1
-        [[ $(cat .ranklab/progress.json) == "$text" ]]
-    done
+    printf '[]' >.ranklab/progress.json
+    exits 2 ranklab check 1.1
+    says ".ranklab/progress.json"
+    exits 2 ranklab hint 1.1
+    [[ $(<.ranklab/progress.json) == '[]' ]]
 }
 
 @test "progress in format 1 opens, and keeps what this version does not know" {

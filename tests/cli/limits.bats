@@ -6,32 +6,32 @@ load helpers
 
 start_idle_run() {
     # A background job of a script would otherwise ignore SIGINT.
-    env --default-signal=INT ranklab run --json report.json "$programs/limits.c" idle </dev/null >log 2>&1 3>&- &
+    env --default-signal=INT ranklab run --json report.json "$(built limits.c)" idle </dev/null >log 2>&1 3>&- &
     eventually grep -q 'started as' log
     [[ -n $(survivors) ]]
 }
 
 @test "an endless loop is stopped, at its line" {
-    reported 1 run -n 2 --timeout 3 "$programs/limits.c" endless
+    hangs "started as" 1 -n 2 "$(built limits.c)" endless
     found_at timeout limits.c endless
     nothing_is_left
 }
 
 @test "an output flood is stopped" {
-    ranklab run --max-output 1 --json report.json "$programs/limits.c" flood </dev/null >log || true
+    ranklab run --max-output 1 --json report.json "$(built limits.c)" flood </dev/null >log || true
     holds '.findings[0] | .kind == "limit" and (.message | contains("printed more than 1 MiB"))'
     (($(stat -c %s log) < 2000000))
     nothing_is_left
 }
 
 @test "a fork loop is stopped" {
-    reported 1 run -n 2 "$programs/limits.c" forks
+    reported 1 run -n 2 "$(built limits.c)" forks
     holds '.findings[0].kind == "limit"'
     nothing_is_left
 }
 
 @test "runaway memory is stopped" {
-    reported 1 run -n 2 --max-memory 300 "$programs/limits.c" hoard
+    reported 1 run -n 2 --max-memory 300 "$(built limits.c)" hoard
     holds '.findings[0] | .kind == "limit" and (.message | contains("300 MiB"))'
     nothing_is_left
 }

@@ -5,13 +5,13 @@ load helpers
 
 # Usage: scenario RANKS NAME [OPTION]...
 scenario() {
-    reported 0 run --no-strict -n "$1" --timeout 600 "${@:3}" "$programs/matmul.c" "$2"
+    reported 0 run --no-strict -n "$1" --timeout 600 "${@:3}" "$(built matmul.c)" "$2"
     holds '.findings == [] and .dropped_events == 0'
 }
 
 # Usage: multiplies RANKS ARGUMENT...; the demonstration program checks its own result.
 multiplies() {
-    reported 0 run -n "$1" --strict "$checkout/lib/programs/matmul.c" "${@:2}"
+    reported 0 run -n "$1" --strict "$(built "$checkout/lib/programs/matmul.c")" "${@:2}"
     holds '.findings == []'
 }
 

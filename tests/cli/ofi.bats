@@ -2,14 +2,17 @@
 # The libfabric probe on correct programs, and lib/reference/comm's libfabric back end.
 # shellcheck disable=SC2154 # helpers.bash sets the paths
 load helpers
-load ofi
 
-# Usage: passes SCENARIO [FILTER]; on each of $providers, with --strict and without.
+# Usage: passes 'SCENARIO...' [FILTER]; on each of $providers, with --strict and without.
+# Starting libfabric takes far longer than a scenario, so several share a run.
 passes() {
     for provider in ${providers:-tcp shm}; do
         for strict in --strict --no-strict; do
-            FI_PROVIDER=$provider reported 0 run -n 2 $strict "$(built ofi_correct)" "$1"
+            # shellcheck disable=SC2086 # several words
+            FI_PROVIDER=$provider reported 0 run -n 2 $strict "$(built ofi_correct.c)" $1
             holds ".findings == [] and ${2:-true}"
+            # One that turned checks off would hide the next one's findings.
+            [[ $1 != *' '* ]] || never_says "cannot follow"
         done
     done
 }
@@ -21,7 +24,7 @@ sends() {
 
 # Usage: conforms PROVIDER OPTION...
 conforms() {
-    FI_PROVIDER=$1 reported 0 run "${@:2}" "$programs/comm.c" ofi
+    FI_PROVIDER=$1 reported 0 run "${@:2}" "$(built comm.c)" ofi
     holds '.findings == [] and ([.traffic[] | .api + " " + .op] | unique) ==
            ["ofi atomic", "ofi get", "ofi put", "ofi send"]'
 }
@@ -41,7 +44,7 @@ conforms() {
 
 @test "a scalable endpoint is not followed, and the run says so" {
     fi_info -l | grep -q '^sockets:' || skip "only the sockets provider has scalable endpoints"
-    FI_PROVIDER=sockets reported 0 run -n 1 "$(built ofi_correct)" scalable
+    FI_PROVIDER=sockets reported 0 run -n 1 "$(built ofi_correct.c)" scalable
     holds 'any(.checks_off[]; contains("a call that it cannot follow"))'
 }
 
@@ -50,45 +53,39 @@ conforms() {
     holds '.findings == []'
 }
 
-@test "every form of a plain and of a tagged message is counted exactly" {
-    passes messages "$(sends '[["send", 1, 6, 168]]')"
-    passes tagged "$(sends '[["send", 1, 6, 168]]')"
+@test "every form of a message, a write, a read and an atomic is counted exactly" {
+    passes 'messages rma atomics' \
+        "$(sends '[["atomic", 1, 10, 80], ["get", 1, 3, 384], ["put", 1, 6, 168], ["send", 1, 6, 168]]')"
 }
 
-@test "every form of a write, a read and an atomic is counted exactly" {
-    passes rma "$(sends '[["get", 1, 3, 384], ["put", 1, 6, 168]]')"
-    passes atomics "$(sends '[["atomic", 1, 10, 80]]')"
+@test "so is every form of a tagged message, and spare receives are nothing" {
+    passes 'tagged spare_receives' "$(sends '[["send", 1, 6, 168]]')"
 }
 
 @test "each way of knowing that a write has landed passes" {
-    passes landed_by_delivery_complete
-    passes landed_by_ordering
-    passes landed_by_remote_data
-    providers=shm passes landed_by_counter
+    local ways='landed_by_delivery_complete landed_by_ordering landed_by_remote_data'
+    providers=tcp passes "$ways"
+    providers=shm passes "$ways landed_by_counter"
 }
 
 @test "so does a fence with FI_DELIVERY_COMPLETE, by a completion at either end" {
     fi_info -l | grep -q '^sockets:' || skip "only the sockets provider has FI_FENCE"
-    providers=sockets passes landed_by_fence
-    providers=sockets passes told_behind_fence
+    providers=sockets passes 'landed_by_fence told_behind_fence'
 }
 
 @test "a refused write reaches nothing, and so races with nothing" {
-    FI_PROVIDER=tcp reported 0 run -n 3 --strict "$(built ofi_correct)" refused_in_anothers_turn
+    FI_PROVIDER=tcp reported 0 run -n 3 --strict "$(built ofi_correct.c)" refused_in_anothers_turn
     holds '.findings == [] and [.traffic[] | [.op, .from, .count]] == [["put", 1, 1], ["put", 2, 1]]'
 }
 
-@test "counters, plain contexts, small entries, spare receives and threads pass" {
+@test "sends that only a counter completes are counted" {
     passes counted_sends "$(sends '[["send", 1, 20, 160]]')"
-    passes plain_contexts
-    passes spare_receives
-    providers=tcp passes threads
 }
 
-@test "multi-receive, the other addressing modes, and closing in an exit handler pass" {
+@test "plain contexts, multi-receive, other addressing, threads and closing at exit pass" {
+    providers=tcp passes 'plain_contexts other_addressing threads'
+    providers=shm passes 'plain_contexts other_addressing closed_at_exit'
     passes multi_receive
-    passes other_addressing
-    providers=shm passes closed_at_exit
 }
 
 @test "a refused call may be tried again much later, from a copy" {
@@ -97,7 +94,7 @@ conforms() {
 
 @test "--strict refuses the same calls for the same seed, and counts none of them" {
     refused() {
-        FI_PROVIDER=shm ranklab run -n 1 --json report.json "$@" "$(built ofi_correct)" refusals |
+        FI_PROVIDER=shm ranklab run -n 1 --json report.json "$@" "$(built ofi_correct.c)" refusals |
             grep 'done$'
     }
     first=$(refused --strict --seed 1)
@@ -123,6 +120,6 @@ conforms() {
 @test "what MPI does on libfabric is not the program's traffic" {
     ompi_info --parsable | grep -q '^mca:mtl:ofi:' || skip "this Open MPI cannot run on libfabric"
     OMPI_MCA_pml=cm OMPI_MCA_mtl=ofi OMPI_MCA_mtl_ofi_provider_include='tcp;ofi_rxm' \
-        reported 0 run -n 2 --strict "$programs/comm.c" mpi
+        reported 0 run -n 2 --strict "$(built comm.c)" mpi
     holds '.findings == [] and ([.traffic[].api] | unique) == ["mpi"]'
 }

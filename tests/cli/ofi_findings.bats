@@ -2,13 +2,12 @@
 # Each libfabric mistake gets its finding, at the program's own line.
 # shellcheck disable=SC2154 # helpers.bash sets the paths
 load helpers
-load ofi
 
 # Usage: finds KIND SCENARIO WORDS [MARKER]; on each of $providers, under --strict.
+# Starting libfabric is most of the cost, so a mistake that needs no second rank sets $ranks to 1.
 finds() {
     for provider in ${providers:-tcp shm}; do
-        FI_PROVIDER=$provider reported 1 run -n 2 --strict --timeout "${seconds:-60}" \
-            "$(built ofi_faults)" "$2"
+        FI_PROVIDER=$provider reported 1 run -n "${ranks:-2}" --strict "${program:-$(built ofi_faults.c)}" "$2"
         found_at "$1" ofi_faults.c "${4:-$2}"
         # shellcheck disable=SC2016 # for jq
         holds --arg words "$3" '.findings[0].message | contains($words)'
@@ -17,7 +16,7 @@ finds() {
 
 # The same for a warning, which is all that the run finds.
 warns() {
-    FI_PROVIDER=tcp reported 0 run -n 2 --strict "$(built ofi_faults)" "$2"
+    FI_PROVIDER=tcp reported 0 run -n 2 --strict "$(built ofi_faults.c)" "$2"
     holds "[.findings[] | [.kind, .severity]] == [[\"$1\", \"warning\"]]"
     says "$3"
 }
@@ -37,6 +36,7 @@ warns() {
 }
 
 @test "call-order" {
+    ranks=1
     finds call-order no_vector "before an address vector is bound"
     finds call-order no_queue "before a completion queue is bound"
     providers=tcp
@@ -57,9 +57,9 @@ warns() {
 
 @test "missing-flush is an error under --strict, unless the target may have watched" {
     finds missing-flush told_too_soon "may still be on the way"
-    FI_PROVIDER=tcp reported 1 run -n 2 --strict "$(built ofi_faults)" only_last_confirmed
+    FI_PROVIDER=tcp reported 1 run -n 2 --strict "$(built ofi_faults.c)" only_last_confirmed
     holds '.findings[0].kind == "missing-flush"'
-    FI_PROVIDER=tcp reported 0 run --no-strict -n 2 "$(built ofi_faults)" told_too_soon
+    FI_PROVIDER=tcp reported 0 run --no-strict -n 2 "$(built ofi_faults.c)" told_too_soon
     holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
     warns missing-flush watched "may still be on the way"
 }
@@ -67,7 +67,7 @@ warns() {
 @test "missing-flush: a fence completes nothing" {
     fi_info -l | grep -q '^sockets:' || skip "only the sockets provider has FI_FENCE"
     providers=sockets finds missing-flush only_fenced "may still be on the way"
-    FI_PROVIDER=sockets reported 0 run -n 2 --strict "$(built ofi_faults)" fence_not_awaited
+    FI_PROVIDER=sockets reported 0 run -n 2 --strict "$(built ofi_faults.c)" fence_not_awaited
     holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
 }
 
@@ -80,6 +80,7 @@ warns() {
 }
 
 @test "missing-feature and invalid-argument" {
+    ranks=1
     finds missing-feature no_atomics FI_ATOMIC
     providers=tcp
     finds missing-feature no_tags FI_TAGGED
@@ -92,17 +93,18 @@ warns() {
     warns leak unfinished "completion is never read"
 }
 
-@test "no-progress names the rank that never reads its queue" {
-    seconds=5
-    providers=tcp finds no-progress target_never_reads "rank 1 does not call fi_cq_read"
-    providers=shm finds no-progress peer_in_barrier "rank 1 does not call fi_cq_read"
-    says "rank 0 gets -FI_EAGAIN at every try"
-    providers=tcp finds no-progress wrong_tag "every rank waiting"
-    says "tag 0x53, sent by rank 1"
+@test "no-progress names the ranks that never read their queue, and the tags that do not meet" {
+    FI_PROVIDER=tcp hangs "hung for long enough" 4 -n 6 --strict "$(built ofi_faults.c)" hangs
+    found_at no-progress ofi_faults.c never_reads
+    holds '.findings[0].message | contains("rank 1 does not call fi_cq_read")'
+    cites 2 ofi_faults.c never_accepted "gets -FI_EAGAIN at every try"
+    cites 3 ofi_faults.c in_barrier "does not call fi_cq_read"
+    cites 4 ofi_faults.c wrong_tag "has a receive pending (tag 0x50, ignore 0xf0)"
+    says "tag 0x53, sent by rank 5"
 }
 
 @test "a crash is a crash, and leaves no file behind" {
-    finds crash crash "a null pointer was used"
+    ranks=1 finds crash crash "a null pointer was used"
     [[ -z $(find . -name '*.btr') ]]
     name=$(grep -om1 'fi_shm://[0-9:]*' <<<"$output")
     [[ -n $name && ! -e /dev/shm/${name#*://} ]]
@@ -110,9 +112,9 @@ warns() {
 
 @test "the line is the program's own, however it was compiled" {
     for flags in -O2 -O0 "-O0 -fomit-frame-pointer" "-O1 -fno-inline"; do
-        rm -f "$sandbox/ofi_faults"
-        # shellcheck disable=SC2086 # several words
-        built ofi_faults $flags
-        providers=tcp finds bad-remote-access wrong_key "no open region"
+        # shellcheck disable=SC2046,SC2086 # lists of flags
+        gcc -g $flags -pthread -I"$checkout/lib/include" "$programs/ofi_faults.c" -o program \
+            -L"$checkout/$build/lib" -lranklab-ofi -lranklab $(pkg-config --cflags --libs ompi-c libfabric)
+        program=./program ranks=1 providers=tcp finds bad-remote-access wrong_key "no open region"
     done
 }

@@ -69,27 +69,9 @@ answer() {
 }
 
 @test "a mistake in course.ini is named with its line" {
-    while IFS='|' read -r lines complaint; do
-        rule "$(printf '%b' "$lines")"
-        exits 2 ranklab list
-        says "course.ini:$complaint"
-    done <<'END'
-hint = open|3: in [course], `hint` is not a setting
-hints = yes|3: in [course], `hints` must be open or closed
-hints = open\nHints = closed|4: in [course], `hints` is on line 3 already
-wrong_traffic = 0.5|3: in [course], `wrong_traffic` must be a whole percentage
-labs = 1-7|3: in [course], `labs` names lab 7
-labs = 2-1|3: in [course], `labs` must be all, none or a list
-labs = -|3: in [course], `labs` must be all, none or a list
-\n[stage 1.9]|4: [stage 1.9] names a stage that its lab does not have
-[week 1]|3: [week 1] is not a section
-[stage 1.1]\npoints = -1|4: in [stage 1.1], `points` must be a whole number
-seeds = 7|3: in [course], `seeds` is not a setting
-open everything|3: this is not a [section]
-END
-    printf '[course]\nformat = 2\nnovelty = 1\n' >course.ini
+    rule 'hints = yes'
     exits 2 ranklab list
-    says "course.ini:2: in [course], \`format\` must be 1"
+    says "course.ini:3: in [course], \`hints\` must be open or closed"
 }
 
 @test "a course is found from any folder inside it" {

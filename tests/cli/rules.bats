@@ -32,7 +32,7 @@ each_is_found() {
         echo "rule: $name"
         kind=$(grep -o "<$name [a-z-]*>" "$source" | grep -v ' other>' | tr -d '>' | cut -d' ' -f2)
         other=$(marked_line "$source" "$name other")
-        reported "$(status_of "$kind" "$name")" run -n 3 --strict --timeout 20 "./$1" "$name"
+        reported "$(status_of "$kind" "$name")" run -n 3 --strict "./$1" "$name"
         holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
                ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"
         says "$(sed -nE "s|.*<$name $kind> ?(.*[^ ])? \*/|\1|p" "$source")"
@@ -86,7 +86,7 @@ each_is_found() {
         reported 0 run -n 2 --strict ./abandoned $scenario
         holds '.findings == []'
     done
-    reported 1 run -n 2 --strict --timeout 3 ./abandoned synchronous_send
+    hangs "warning, no-progress" 3 -n 2 --strict ./abandoned synchronous_send
     found_at no-progress abandoned.c synchronous_send
     says "Open MPI cancels no send"
 }
@@ -99,14 +99,6 @@ each_is_found() {
     done < <(sed -n 's/^SCENARIO(\(.*\))$/\1/p' "$programs/lookalikes.c")
     THREADED_RANK=1 reported 0 run --strict ./lookalikes two_halves
     holds '.findings == []'
-}
-
-@test "a hang behind a polling loop names the messages, and the tags that differ" {
-    build generated
-    reported 1 run --strict --timeout 3 ./generated 33 mutant
-    holds '.findings[0] | .kind == "no-progress" and
-           (.advice | contains("with tag 157, but the receive asks for tag 77")) and
-           any(.sites[]; .note == "waits for rank 1 to receive (tag 157)")'
 }
 
 @test "a neighbourhood collective counts the shares that each rank gives" {
@@ -173,8 +165,7 @@ each_is_found() {
         holds '.findings == []'
     done
     for seed in $(seq "$seeds"); do
-        run ranklab run -n $((4 + seed % 3)) --strict --seed "$seed" --timeout 4 --json report.json \
-            ./generated "$seed" mutant </dev/null
+        run_until "warning, no-progress" 3 -n $((4 + seed % 3)) --strict --seed "$seed" ./generated "$seed" mutant
         says "fault: "
         # Running out of time, or a crash, explains nothing.
         if jq -e '.findings[0] | .sites[0].line != null and

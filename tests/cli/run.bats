@@ -6,7 +6,7 @@ load helpers
 
 @test "traffic is in world ranks, and a get belongs to its caller" {
     for mode in --strict --no-strict; do
-        reported 0 run "$mode" --seed 7 "$programs/correct.c" reversed
+        reported 0 run "$mode" --seed 7 "$(built correct.c)" reversed
         holds '.schema == 1 and .status == "passed" and .ranks == 4 and .findings == [] and .kernels == []'
         holds '[.traffic[] | select(.to != null) | [.api, .op, .from, .to, .count, .bytes]] ==
                [["mpi","get",3,2,1,16], ["mpi","put",3,2,1,24], ["mpi","send",3,2,1,40]]'
@@ -17,15 +17,14 @@ load helpers
 
 @test "every form of send and wait is counted once, and MPI_PROC_NULL never" {
     for mode in --strict --no-strict; do
-        reported 0 run -n 3 "$mode" "$programs/correct.c" every_form
+        reported 0 run -n 3 "$mode" "$(built correct.c)" every_form
         holds '[.traffic[] | [.from, .to, .count, .bytes]] == [[0,1,25,100], [1,2,25,100], [2,0,25,100]]'
     done
 }
 
 @test "a slow rank, a huge transfer and buffered sends raise no alarm" {
-    for scenario in slow_rank huge_transfer buffered_ring; do
-        reported 0 run -n 3 --strict "$programs/correct.c" $scenario
-        reported 0 run --no-strict -n 3 "$programs/correct.c" $scenario
+    for mode in --strict --no-strict; do
+        reported 0 run -n 3 $mode "$(built correct.c)" slow_rank huge_transfer buffered_ring
     done
 }
 
@@ -41,13 +40,13 @@ load helpers
     eventually test -e done.0 -a -e done.1 || true
     kill -CONT $!
     wait $!
-    holds '.dropped_events > 0 and [.traffic[] | [.count, .bytes]] == [[300000,1200000], [300000,1200000]]'
+    holds '.dropped_events > 0 and [.traffic[] | [.count, .bytes]] == [[50000,200000], [50000,200000]]'
     (($(stat -c %s t.rltrace) < 1100000))
 }
 
 @test "under --strict no event is dropped" {
-    reported 0 run -n 2 --strict --max-trace 1 --trace t.rltrace "$programs/correct.c" torrent
-    holds '.dropped_events == 0 and .traffic[0].count == 300000'
+    reported 0 run -n 2 --strict --max-trace 1 --trace t.rltrace "$(built correct.c)" torrent
+    holds '.dropped_events == 0 and .traffic[0].count == 50000'
     (($(stat -c %s t.rltrace) > 1000000 && $(stat -c %s t.rltrace) < 1100000))
 }
 
@@ -65,7 +64,7 @@ load helpers
 }
 
 @test "64 ranks run" {
-    reported 0 run -n 64 --strict "$programs/correct.c" ring
+    reported 0 run -n 64 --strict "$(built correct.c)" ring
     holds '.traffic | length == 64 and all(.to == (.from + 1) % 64)'
 }
 
@@ -76,12 +75,12 @@ load helpers
 }
 
 @test "rank 0 reads standard input" {
-    exits 0 ranklab run -n 2 "$programs/correct.c" echo <<<"a line"
+    exits 0 ranklab run -n 2 "$(built correct.c)" echo <<<"a line"
     says "read a line"
 }
 
 @test "output cannot drive the terminal" {
-    reported 0 run -n 1 "$programs/correct.c" escapes
+    reported 0 run -n 1 "$(built correct.c)" escapes
     says '\x1b[2J\x1b]0;title\x07\x0d"quoted"'
     says '\x9b 漢字'
     never_says $'\033'
@@ -119,9 +118,9 @@ load helpers
 
 @test "lib/reference/comm's MPI back end conforms" {
     for ranks in 1 2 5; do
-        reported 0 run -n $ranks --strict "$programs/comm.c" mpi
+        reported 0 run -n $ranks --strict "$(built comm.c)" mpi
     done
-    reported 0 run --no-strict -n 3 "$programs/comm.c" mpi
+    reported 0 run --no-strict -n 3 "$(built comm.c)" mpi
     holds '[.traffic[].op] | unique == ["atomic", "get", "put", "send"]'
 }
 

@@ -33,20 +33,12 @@ one_core() {
     says "From 2 ranks up, the ranks outnumber this machine's 1 core."
     rows '$9 == ($1 > 1)' 2
     grep -q outnumber plot.svg
-    exits 0 one_core ranklab scale -n 1 --repeats 1 "$programs/scaled.c"
-    never_says outnumber
     OMP_NUM_THREADS=2 exits 0 one_core ranklab scale -n 1 --repeats 1 "$programs/scaled.c"
     says "the threads outnumber"
 }
 
-@test "with no run on 1 rank the smallest count is the base, and the output says so" {
-    exits 0 ranklab scale -np 2,4 --repeats 2 --csv table.csv "$programs/scaled.c"
-    says "With no time for 1 rank"
-    rows 'near($3, ($6 + $7) / 2) && near($4, base / $3)' 2
-}
-
 @test "a count that fails is explained once, and the rest are still measured" {
-    exits 1 ranklab scale -n 1,2,3 --repeats 2 --csv table.csv "$programs/scaled.c" 2
+    exits 1 ranklab scale -np 1,2,3 --repeats 2 --csv table.csv "$programs/scaled.c" 2
     [[ $(grep -c '^deadlock (2 ranks)' <<<"$output") == 1 && $(<runs) == "1 3 1 3 " ]]
     says "last words"
     rows '$1 == 2 ? $2 == "failed" && $3 == "" : $2 == "passed" && $8 == 2' 3

@@ -6,7 +6,7 @@ load helpers
 
 # Usage: works SCENARIO HOSTS RADIX [OPTION]...
 works() {
-    reported 0 run --no-strict -n "$2" --radix "$3" "${@:4}" "$programs/sharp.c" "$1"
+    reported 0 run --no-strict -n "$2" --radix "$3" "${@:4}" "$(built sharp.c)" "$1"
     holds '.findings == []'
 }
 
@@ -73,7 +73,7 @@ links() {
         works $scenario 3 2 --strict
         holds "$(links ucp) == [] and ($(links mpi) | map(.[0]) | unique) == [0, 1, 2]"
     done
-    reported 0 run -n 3 "$programs/sharp.c" no_switches
+    reported 0 run -n 3 "$(built sharp.c)" no_switches
     holds '.switches == [] and .findings == []'
 }
 
@@ -86,7 +86,7 @@ links() {
     for transport in sm tcp; do
         for victim in 4 5 6; do
             UCX_TLS=$transport,self VICTIM=$victim DELAY=$delay \
-                reported 1 run --no-strict -n 4 --radix 2 "$programs/sharp_faults.c" death
+                reported 1 run --no-strict -n 4 --radix 2 "$(built sharp_faults.c)" death
             all_were_told 4 "switch $victim (software model) has died"
             holds "[.findings[] | .kind, .sites[0].rank] == [\"crash\", $victim]"
             says 'software switch'
@@ -97,28 +97,28 @@ links() {
 
 @test "after a death nobody waits in the fallback for a host that has given up" {
     for scenario in death_before_fallback life_after_death; do
-        reported 1 run --no-strict -n 4 --radix 2 "$programs/sharp_faults.c" $scenario
+        reported 1 run --no-strict -n 4 --radix 2 "$(built sharp_faults.c)" $scenario
         all_were_told 4 "switch 4 (software model) has died"
         holds '[.findings[].kind] == ["crash"]'
     done
 }
 
 @test "a switch that has died before the hosts come is named too" {
-    reported 1 run --no-strict -n 3 --radix 2 "$programs/sharp_faults.c" dead_from_the_start
+    reported 1 run --no-strict -n 3 --radix 2 "$(built sharp_faults.c)" dead_from_the_start
     all_were_told 3 "switch 4 (software model) has died"
 }
 
 @test "calls that differ among the hosts, and a second opening, fail on all of them" {
     for scenario in counts_differ reductions_differ; do
-        ranklab run --no-strict -n 4 --radix 2 "$programs/sharp_faults.c" $scenario >out
+        ranklab run --no-strict -n 4 --radix 2 "$(built sharp_faults.c)" $scenario >out
         [[ $(grep -c "host .: the hosts' calls differ" out) == 4 ]]
     done
-    exits 0 ranklab run -n 2 --radix 2 "$programs/sharp_faults.c" opened_twice
+    exits 0 ranklab run -n 2 --radix 2 "$(built sharp_faults.c)" opened_twice
     [[ $(grep -c 'a tree can be opened only once' <<<"$output") == 2 ]]
 }
 
 @test "bad arguments are refused, and leave the tree working" {
-    reported 0 run -n 2 --radix 2 "$programs/sharp_faults.c" bad_arguments
+    reported 0 run -n 2 --radix 2 "$(built sharp_faults.c)" bad_arguments
 }
 
 @test "a tree that cannot be had is refused, and one that is not used ends with the program" {

@@ -5,7 +5,7 @@ load helpers
 
 @test "a second thread that calls MPI breaks the two lowest levels, under --strict" {
     for level in single funneled; do
-        reported 1 run -n 2 --strict "$programs/threads.c" second_thread $level
+        reported 1 run -n 2 --strict "$(built threads.c)" second_thread $level
         found_at call-order threads.c second_thread
         says "MPI_THREAD_${level^^}"
     done
@@ -14,25 +14,25 @@ load helpers
 @test "calls that the thread level allows pass, and are counted once" {
     for words in "main_thread funneled" "second_thread serialized" "second_thread multiple"; do
         # shellcheck disable=SC2086 # two arguments
-        reported 0 run -n 2 --strict "$programs/threads.c" $words
+        reported 0 run -n 2 --strict "$(built threads.c)" $words
         holds '.findings == [] and [.traffic[] | [.from, .to, .bytes]] == [[0, 1, 4], [1, 0, 4]]'
     done
 }
 
 @test "threads that listen while others work are neither a deadlock nor a stall" {
-    reported 0 run -n 2 --strict "$programs/threads.c" listener multiple
+    reported 0 run -n 2 --strict "$(built threads.c)" listener multiple
     holds '.findings == []'
     never_says "waiting"
 }
 
 @test "two threads in MPI at once break MPI_THREAD_SERIALIZED" {
-    reported 1 run -n 2 --strict "$programs/threads.c" listener serialized
+    reported 1 run -n 2 --strict "$(built threads.c)" listener serialized
     found_at call-order threads.c listener
 }
 
 @test "threads that crash together give one finding, at the line" {
     for _ in 1 2 3; do
-        reported 1 run -n 1 "$programs/threads.c" crash_together funneled
+        reported 1 run -n 1 "$(built threads.c)" crash_together funneled
         found_at crash threads.c crash_together
         holds '.findings | length == 1'
     done

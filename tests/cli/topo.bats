@@ -4,7 +4,7 @@
 load helpers
 
 passes() {
-    exits 0 ranklab run -n 1 "$programs/topo.c" "$1"
+    exits 0 ranklab run -n 1 "$(built topo.c)" "$1"
 }
 
 @test "counts, caches and both placements agree with arithmetic on 200 synthetic machines" {

@@ -7,7 +7,7 @@ load helpers
 passes() {
     for transport in sm tcp; do
         for strict in --strict --no-strict; do
-            UCX_TLS=$transport,self reported 0 run -n "$1" $strict "$programs/$2" "$3"
+            UCX_TLS=$transport,self reported 0 run -n "$1" $strict "$(built "$2")" "$3"
             holds "${4:-.findings == []}"
         done
     done
@@ -24,7 +24,7 @@ sends() {
                          ["ucp atomic", "ucp get", "ucp put", "ucp send"]'
     says "direct pointer: no"
     for ranks in 1 2 5; do
-        UCX_TLS=sm,self reported 0 run -n $ranks --strict "$programs/comm.c" ucp
+        UCX_TLS=sm,self reported 0 run -n $ranks --strict "$(built comm.c)" ucp
         says "direct pointer: yes"
     done
 }
@@ -44,7 +44,7 @@ sends() {
 }
 
 @test "endpoints made by port find their ranks" {
-    UCX_TLS=tcp,self reported 0 run -n 3 --strict "$programs/ucp_correct.c" client_server
+    UCX_TLS=tcp,self reported 0 run -n 3 --strict "$(built ucp_correct.c)" client_server
     holds "($(sends 0 '[["send",1,1,8], ["send",2,1,8]]')) and ($(sends 2 '[["send",0,1,8]]'))"
 }
 
@@ -85,7 +85,7 @@ mpi_over_ucx() {
 
 @test "UCP calls beneath MPI are in the trace as its children" {
     mpi_over_ucx
-    reported 0 run -n 2 --strict --trace run.rltrace "$programs/ucp_correct.c" beside_mpi
+    reported 0 run -n 2 --strict --trace run.rltrace "$(built ucp_correct.c)" beside_mpi
     ranklab export run.rltrace -o run.csv
     # Rank 0's sends of 4 bytes to rank 1, by whether they are traffic and whether they are nested.
     # shellcheck disable=SC2016 # awk's fields
@@ -115,11 +115,11 @@ END
     gcc -shared -fPIC "$programs/ucp_failing_puts.c" -o "$sandbox/libfailing.so" -Wl,-soname,libfailing.so \
         -Wl,--no-as-needed,-rpath,"$(pkg-config --variable=libdir ucx)" $(pkg-config --cflags --libs ucx)
     LD_PRELOAD=$sandbox/libfailing.so UCX_TLS=sm,self \
-        reported 0 run -n 1 --strict "$programs/ucp_correct.c" failed_puts
+        reported 0 run -n 1 --strict "$(built ucp_correct.c)" failed_puts
     holds "[.findings[] | [.kind, .sites[0].line]] ==
            [[\"unread-error\", $(grep -n '<never-flushed>' "$programs/ucp_correct.c" | cut -d: -f1)]]"
 }
 
 @test "UCX's shared files are made in the run's own folder, which is removed even after a kill" {
-    UCX_TLS=posix,self reported 0 run -n 1 "$programs/ucp_correct.c" shared_files
+    UCX_TLS=posix,self reported 0 run -n 1 "$(built ucp_correct.c)" shared_files
 }

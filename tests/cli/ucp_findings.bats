@@ -7,15 +7,14 @@ load helpers
 expect() {
     local transports=${*:3}
     for transport in ${transports:-sm tcp}; do
-        UCX_TLS=$transport,self reported 1 run -n 2 --strict --timeout "${limit:-60}" \
-            "$programs/ucp_faults.c" "$2"
+        UCX_TLS=$transport,self reported 1 run -n 2 --strict "$(built ucp_faults.c)" "$2"
         found_at "$1" ucp_faults.c "$2"
     done
 }
 
 # Usage: expect_warning KIND SCENARIO FILE MARK
 expect_warning() {
-    reported 0 run -n 2 --strict "$programs/ucp_faults.c" "$2"
+    reported 0 run -n 2 --strict "$(built ucp_faults.c)" "$2"
     holds "any(.findings[]; .kind == \"$1\" and .severity == \"warning\" and
            .sites[0].line == $(grep -n "<$4>" "$programs/$3" | cut -d: -f1))"
 }
@@ -39,7 +38,7 @@ expect_warning() {
 @test "missing-flush is a warning where a later flush might mend it, and without --strict" {
     expect_warning missing-flush flush_not_awaited ucp_faults.c flush_not_awaited
     expect_warning missing-flush put_then_get ucp_faults.c put_then_get
-    reported 0 run --no-strict -n 2 "$programs/ucp_faults.c" put_then_barrier
+    reported 0 run --no-strict -n 2 "$(built ucp_faults.c)" put_then_barrier
     holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
 }
 
@@ -48,7 +47,7 @@ expect_warning() {
     says "800 bytes are written to offset 16 of a region of 808 bytes"
     expect bad-remote-access offset_for_address sm
     says "looks like an offset"
-    reported 1 run --no-strict -n 2 "$programs/ucp_faults.c" past_the_end
+    reported 1 run --no-strict -n 2 "$(built ucp_faults.c)" past_the_end
     found_at bad-remote-access ucp_faults.c past_the_end
 }
 
@@ -99,16 +98,12 @@ expect_warning() {
     expect invalid-argument error_as_request sm
 }
 
-@test "no-progress shows the tags and masks that do not meet" {
-    limit=4 expect no-progress wrong_tag sm
-    [[ $output =~ "rank 0   tag 0x20, mask 0xf0"\ +"tag 0x35, sent by rank 1" ]]
-    limit=4 expect no-progress both_send_first sm
-    says "Post the receive before"
-}
-
-@test "no-progress names the rank that never calls progress" {
-    limit=4 expect no-progress never_progresses sm
-    says "rank 1 does not call ucp_worker_progress"
-    limit=4 expect no-progress target_in_barrier tcp
-    says "rank 1 does not call ucp_worker_progress"
+@test "no-progress names the ranks that never call progress, and the tags and masks that do not meet" {
+    UCX_TLS=tcp,self hangs "hung for long enough" 3 -n 8 --strict "$(built ucp_faults.c)" hangs
+    found_at no-progress ucp_faults.c never_progresses
+    holds '.findings[0].message | contains("rank 1 does not call ucp_worker_progress")'
+    cites 3 ucp_faults.c target_in_barrier "does not call ucp_worker_progress"
+    cites 4 ucp_faults.c wrong_tag "has a receive pending (tag 0x20, mask 0xf0)"
+    [[ $output =~ "rank 4   tag 0x20, mask 0xf0"\ +"tag 0x35, sent by rank 5" ]]
+    cites 6 ucp_faults.c both_send_first "has a send to rank 7 pending"
 }

@@ -15,7 +15,7 @@ seed_trace() {
     }
     cp tests/formats/*.rltrace "$corpus"
     record windows run -n 4 "$programs"/correct.c reversed
-    record lost run -n 3 "$programs"/hangs.c wrong_tag
+    record lost run -n 3 "$programs"/hangs.c one_message_two_receives
     record polling run -n 2 --timeout 3 "$programs"/hangs.c polling
     record crash run -n 3 "$programs"/faults.c null
     record ucp run -n 2 "$examples"/ucp-flush.c

@@ -87,7 +87,7 @@ load helpers
 }
 
 @test "an endless kernel is stopped and named" {
-    reported 1 mistakes endless --timeout 2
+    hangs "in kernel" 1 -n 1 "$(built mistakes)" endless
     holds ".findings[0] | .kind == \"timeout\" and .sites[0].line == $(marked mistakes endless)"
     says "in kernel endless"
 }

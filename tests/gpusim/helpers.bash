@@ -29,8 +29,7 @@ built() {
 reported() {
     local binary
     binary=$(built "$2")
-    exits "$1" "$checkout/$build/bin/ranklab" run -n 1 --json report.json "${@:4}" "$binary" "$3" \
-        </dev/null
+    exits "$1" "$checkout/$build/bin/ranklab" run -n 1 --json report.json "$binary" "$3" </dev/null
 }
 
 # The number of the line of program $1 that is marked "<$2>".

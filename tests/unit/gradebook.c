@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *students;
     char *grades;  /* the filled column, its cells joined by "|" */
     char *remarks; /* a line each */
+    char *text;    /* of the whole sheet */
 } filled;
 
 static void clear_filled(filled *result)
@@ -15,18 +16,26 @@ static void clear_filled(filled *result)
     g_ptr_array_unref(result->students);
     g_free(result->grades);
     g_free(result->remarks);
+    g_free(result->text);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(filled, clear_filled)
 
-static rl_gradebook *book_of(const char *text, bool scales)
+static rl_gradebook *read_book(const char *bytes, gssize length, bool scales, GError **error)
 {
     g_autofree char *path = NULL;
     close(g_file_open_tmp(NULL, &path, NULL));
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(
+        g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     rl_gradebook *book = rl_gradebook_read(
         (struct rl_gradebook_request){.path = path, .scales = scales, .lab = 1, .possible = 50},
-        NULL);
+        error);
     unlink(path);
+    return book;
+}
+
+static rl_gradebook *book_of(const char *text, bool scales)
+{
+    rl_gradebook *book = read_book(text, -1, scales, NULL);
     assert_non_null(book);
     return book;
 }
@@ -43,8 +52,8 @@ static rl_student *owner_of(char *file)
     return student;
 }
 
-/* The files are separated by "|". The first earns 1 point, the second 2, and so on. */
-static filled fill(const char *sheet, const char *files, bool scales)
+/* The files are separated by "|". The first earns `points`, the second twice that, and so on. */
+static filled fill_with(double points, const char *sheet, const char *files, bool scales)
 {
     g_autoptr(rl_gradebook) book = book_of(sheet, scales);
     g_autoptr(GArray) totals = g_array_new(false, false, sizeof(struct rl_student_total));
@@ -53,8 +62,9 @@ static filled fill(const char *sheet, const char *files, bool scales)
     g_auto(GStrv) names = g_strsplit(files, "|", -1);
     for (guint i = 0; names[i] != NULL; i++) {
         g_ptr_array_add(result.students, owner_of(names[i]));
-        g_array_append_vals(totals,
-                            &(struct rl_student_total){result.students->pdata[i], i + 1, false}, 1);
+        g_array_append_vals(
+            totals, &(struct rl_student_total){result.students->pdata[i], points * (i + 1), false},
+            1);
     }
     rl_gradebook_fill(book, totals, remarks);
     g_ptr_array_add(remarks, NULL);
@@ -65,10 +75,16 @@ static filled fill(const char *sheet, const char *files, bool scales)
         g_string_append_printf(grades, "%s%s", row > book->header + 1 ? "|" : "", cell);
     }
     result.grades = g_string_free(grades, false);
+    result.text = rl_sheet_text(book->sheet);
     return result;
 }
 
-#define remarks_on(result, words) assert_non_null(strstr((result).remarks, words))
+static filled fill(const char *sheet, const char *files, bool scales)
+{
+    return fill_with(1, sheet, files, scales);
+}
+
+#define remarks_on(result, words) assert_contains((result).remarks, words)
 
 #define TEAMS                                                    \
     "Participant 1,Ann Able,Submitted,R&D_1,,50.00,Yes\n"        \
@@ -154,4 +170,73 @@ TEST(a_sheets_cells_come_back_as_they_were)
     g_autoptr(rl_gradebook) book = book_of(text, false);
     g_autofree char *again = rl_sheet_text(book->sheet);
     assert_string_equal(again, text);
+}
+
+TEST(canvas_is_filled_in_as_a_spreadsheet_saves_it_again)
+{
+    g_auto(filled) decimal = fill_with(
+        12.5, "Student,ID,SIS User ID,Quiz (7),Lab 1 (8)\n\"Lovelace, Ada\",101.0,007,-1,\n",
+        "lovelaceada_101_1_a.zip", false);
+    assert_contains(decimal.text, "\"Lovelace, Ada\",101.0,007,-1,12.5");
+    g_auto(filled) german =
+        fill_with(12.5,
+                  "\xef\xbb\xbfsep=;\r\nStudent;ID;SIS User ID;Quiz (7);Lab 1 (8);Current Score\r\n"
+                  "    Points Possible;;;5,00;100,00;(read only)\r\n"
+                  "\"Lovelace, Ada\";101;007;-1;;80\r\n;;;;;\r\n",
+                  "lovelaceada_101_1_a.zip", false);
+    assert_contains(german.text, "\"Lovelace, Ada\";101;007;-1;\"12,5\";80");
+    assert_true(g_str_has_prefix(german.text, "\xef\xbb\xbfsep=;\n"));
+}
+
+TEST(moodles_worksheet_is_filled_in_any_language_and_encoding)
+{
+    const char *file = "Zoë Ünal_11_assignsubmission_file_4-ring.c";
+    g_auto(filled) english =
+        fill_with(12.5,
+                  "Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum "
+                  "Grade\",\"Last modified\"\n"
+                  "\"Participant 11\",\"Zoë Ünal\",z@example.edu,Submitted,,50.00,-\n",
+                  file, false);
+    assert_contains(english.text,
+                    "\nParticipant 11,Zoë Ünal,z@example.edu,Submitted,12.5,50.00,-\n");
+    g_auto(filled) german = fill_with(
+        12.5,
+        "ID;Vollst\344ndiger Name;Matrikelnummer;Status;Bewertung;Bestwertung;Zuletzt ge\344ndert\n"
+        "Teilnehmer/in11;Zo\353 \334nal;4711;Abgegeben;;50,00;-\n"
+        "Teilnehmer/in12;Bo;4712;Nein;;50,00;-\n",
+        file, false);
+    assert_contains(german.text,
+                    "\nTeilnehmer/in11;Zo\353 \334nal;4711;Abgegeben;\"12,5\";\"50,00\";-\n");
+}
+
+TEST(plain_folders_match_a_login_or_a_name_but_never_by_a_guess)
+{
+    g_auto(filled) result = fill_with(12.5,
+                                      "Student,ID,SIS Login ID,Section,Homework (8)\n"
+                                      "A,101,ada,x,\ntwin,102,t1,x,\ntwin,104,t2,x,\nC,103,cy,x,\n",
+                                      "ADA|twin|103|cy", false);
+    assert_string_equal(result.text,
+                        "Student,ID,SIS Login ID,Section,Homework (8)\n"
+                        "A,101,ada,x,12.5\ntwin,102,t1,x,\ntwin,104,t2,x,\nC,103,cy,x,\n");
+    remarks_on(result, "unmatched: twin fits several rows");
+    remarks_on(result, "unmatched: cy fits the same row of the gradebook as another submission");
+}
+
+static void refuses(const char *bytes, gssize length, const char *words)
+{
+    g_autoptr(GError) error = NULL;
+    assert_null(read_book(bytes, length, false, &error));
+    assert_int_equal(error->code, RL_EXIT_BAD_INPUT);
+    assert_contains(error->message, words);
+}
+
+TEST(a_sheet_that_cannot_be_filled_is_refused)
+{
+    static const char workbook[] = "PK\3\4\24\0\0\0\10\0";
+    refuses("name,mark\nada,\n", -1, "neither Canvas's gradebook");
+    refuses("Student,ID,One (1)\n\"A,1,\n", -1, "a quotation mark out of place in row 2");
+    refuses(workbook, sizeof workbook, "NUL bytes");
+    g_autoptr(GError) error = NULL;
+    assert_null(rl_gradebook_read((struct rl_gradebook_request){.path = "absent.csv"}, &error));
+    assert_int_equal(error->code, RL_EXIT_BAD_INPUT);
 }

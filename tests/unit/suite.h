@@ -6,10 +6,18 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 
 void add_test(struct CMUnitTest test);
+
+#define assert_contains(text, words)                                                       \
+    do {                                                                                   \
+        const char *whole = (text);                                                        \
+        if (whole == NULL || strstr(whole, words) == NULL)                                 \
+            fail_msg("\"%s\" is missing from: %s", words, whole != NULL ? whole : "NULL"); \
+    } while (0)
 
 #define TEST(name)                                            \
     static void name(void **state);                           \

@@ -2,44 +2,10 @@
 #include "diagnose/waits.h"
 #include "base/clock.h"
 #include "diagnose/diagnose.h"
+#include "models.h"
 #include "suite.h"
 
 #include <ranklab/random.h>
-
-static struct rl_model *world_of(int ranks)
-{
-    struct rl_model *model = rl_model_new(false);
-    union rl_any_record record = {.run = {RL_HEAD(RL_REC_RUN, record.run), (uint32_t)ranks, 0, 0}};
-    rl_model_apply(model, &record);
-    struct rl_channel world = {.id = RL_CHANNEL_WORLD};
-    for (int rank = 0; rank < ranks; rank++)
-        rl_rank_set_add(&world.members, rank);
-    for (int rank = 0; rank < ranks; rank++) {
-        g_array_append_val(model->processes[rank].channels, world);
-        model->processes[rank].still_for = RL_MILLISECOND;
-    }
-    return model;
-}
-
-static struct rl_op *wait_in(struct rl_model *model, int rank, enum rl_op_kind kind, int peer)
-{
-    struct rl_process *process = &model->processes[rank];
-    const struct rl_op op = {.id = process->pending->len + 1,
-                             .channel = RL_CHANNEL_WORLD,
-                             .sequence = 1,
-                             .peer = peer,
-                             .kind = kind,
-                             .flags = RL_OP_AWAITED};
-    process->wait = RL_WAIT_ALL;
-    g_array_append_vals(process->pending, &op, 1);
-    if (kind == RL_OP_SEND)
-        g_array_append_vals(
-            process->envelopes,
-            &(struct rl_envelope){.channel = RL_CHANNEL_WORLD, .sent = 1, .peer = peer}, 1);
-    if (kind == RL_OP_COLLECTIVE)
-        g_array_index(process->channels, struct rl_channel, 0).collectives = 1;
-    return &g_array_index(process->pending, struct rl_op, process->pending->len - 1);
-}
 
 static int stuck_in(const struct rl_model *model)
 {
@@ -161,10 +127,7 @@ static bool is_accused_of_not_polling(uint64_t last_poll, uint64_t stop, uint64_
     g_autoptr(rl_model) model = world_of(1);
     sample_polls(model, last_poll, 1);
     sample_polls(model, stop, 1);
-    union rl_any_record record = {.report = {.head = RL_HEAD(RL_REC_REPORT, record.report)}};
-    record.head.process = RL_NO_PROCESS;
-    rl_record_set_texts(&record, (const char *const[]){"timeout", "stopped", ""}, 3);
-    rl_model_apply(model, &record);
+    stop_for_time(model);
     sample_polls(model, last_sample, 1);
     g_autoptr(GPtrArray) findings = rl_diagnose(model);
     return strstr(((const struct rl_finding *)findings->pdata[0])->message, "does not call") !=

@@ -104,9 +104,10 @@ SCENARIO(reversed)
     MPI_Comm_free(&reversed);
 }
 
+/* Its records would fill a ring dozens of times. */
 SCENARIO(torrent)
 {
-    for (int i = 0; i < 300000; i++)
+    for (int i = 0; i < 50000; i++)
         MPI_Sendrecv(&rank, 1, MPI_INT, right, 0, &word, 1, MPI_INT, left, 0, WORLD, IGNORE);
 }
 

@@ -15,14 +15,6 @@ SCENARIO(large_sends)
     MPI_Send(block, sizeof block, MPI_CHAR, right, 0, WORLD); /* <large_sends> */
 }
 
-SCENARIO(wrong_tag)
-{
-    if (rank == 0)
-        MPI_Send(&word, 1, MPI_INT, 1, 5, WORLD);
-    if (rank == 1)
-        MPI_Recv(&word, 1, MPI_INT, 0, 7, WORLD, IGNORE); /* <wrong_tag> */
-}
-
 SCENARIO(one_message_two_receives)
 {
     int words[2];
@@ -52,28 +44,11 @@ SCENARIO(half_hangs)
     sleep(50);
 }
 
-SCENARIO(missing_from_barrier)
-{
-    if (rank != 2)
-        MPI_Barrier(WORLD); /* <missing_from_barrier> */
-}
-
-SCENARIO(different_roots)
-{
-    MPI_Bcast(&word, 1, MPI_INT, rank % 2, WORLD); /* <different_roots> */
-}
-
 SCENARIO(polling)
 {
-    MPI_Request request;
-    MPI_Irecv(&word, 1, MPI_INT, left, 0, WORLD, &request);
+    MPI_Request request, sent;
+    MPI_Irecv(&word, 1, MPI_INT, left, 7, WORLD, &request);
+    MPI_Issend(&rank, 1, MPI_INT, right, 5, WORLD, &sent); /* <unanswered> */
     for (int done = 0; !done && MPI_Wtime() < 50;)
         MPI_Test(&request, &done, IGNORE); /* <polling> */
-}
-
-SCENARIO(late_for_barrier)
-{
-    if (rank == 2)
-        MPI_Recv(NULL, 0, MPI_INT, 0, 0, WORLD, IGNORE);
-    MPI_Barrier(WORLD); /* <late_for_barrier> */
 }

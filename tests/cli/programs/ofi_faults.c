@@ -292,34 +292,26 @@ SCENARIO(unfinished)
     end();
 }
 
-/* Rank 1 watches its memory, and so never lets the write in. */
-SCENARIO(target_never_reads)
+/* For six ranks: each pair hangs in a way of its own. */
+SCENARIO(hangs)
 {
-    begin_exposed(0, 0);
+    begin_exposed(FI_TAGGED, 0);
     rl_station_serve(NULL);
+    right = rank ^ 1;
     rl_boot_barrier();
+    begin_hang();
+    /* Rank 1 watches its memory, and so never lets the write in. */
     if (rank == 0) {
         write_with(FI_DELIVERY_COMPLETE, 1, 1, &contexts[0]);
         await(1);
     }
-    while (__atomic_load_n(&memory[1], __ATOMIC_ACQUIRE) == 0) /* <target_never_reads> */
+    while (rank == 1 && __atomic_load_n(&memory[1], __ATOMIC_ACQUIRE) == 0) /* <never_reads> */
         continue;
-}
-
-/* The first message needs a connection, which rank 1 is never there to accept. */
-SCENARIO(peer_in_barrier)
-{
-    begin(FI_MSG);
-    rl_station_serve(NULL);
-    rl_boot_barrier();
-    if (rank == 0)
-        POST(fi_inject(s.ep, words, 8, RIGHT));
-    MPI_Barrier(WORLD); /* <peer_in_barrier> */
-}
-
-SCENARIO(wrong_tag)
-{
-    begin(FI_TAGGED);
+    /* The first message needs a connection, which rank 3 is never there to accept. */
+    if (rank == 2)
+        POST(fi_inject(s.ep, words, 8, RIGHT)); /* <never_accepted> */
+    if (rank == 3)
+        MPI_Barrier(WORLD);                                                      /* <in_barrier> */
     POST(fi_trecv(s.ep, memory, 8, NULL, FI_ADDR_UNSPEC, 0x50, 0xf0, contexts)); /* <wrong_tag> */
     POST(fi_tinject(s.ep, words, 8, RIGHT, 0x53));
     await(1);

@@ -40,6 +40,8 @@ static inline void choose(uint64_t caps, uint64_t order)
     hints->tx_attr->msg_order = hints->rx_attr->msg_order = FI_ORDER_SAS | order;
     EXPECT(rl_boot_start() == RL_OK && rl_station_choose(&s, hints) == RL_OK);
     s.info->tx_attr->msg_order = FI_ORDER_SAS | order;
+    region = NULL;
+    memset(memory, 0, sizeof memory);
     for (int i = 0; i < WORDS; i++)
         words[i] = 100 * (uint64_t)rank + i;
 }

@@ -1,4 +1,4 @@
-/* Mistakes in UCP programs, for two ranks. The line to be blamed is marked with its scenario. */
+/* Mistakes in UCP programs, most for two ranks. A mark names each line to be blamed. */
 #include "ucp_world.h"
 
 static struct region region;
@@ -265,34 +265,25 @@ WITH_REGION(error_as_request)
     ucp_request_free(UCS_STATUS_PTR(UCS_ERR_NO_RESOURCE)); // <error_as_request>
 }
 
-WITH_REGION(wrong_tag)
-{
-    if (rank == 0)
-        finish(ucp_tag_recv_nbx(worker, &word, 8, 0x20, 0xf0, &plain)); // <wrong_tag>
-    else
-        SEND(0, 0x35, word);
-}
-
-WITH_REGION(both_send_first)
-{
-    SEND(right, 0, word); // <both_send_first>
-    RECEIVE(0, word);
-}
-
-WITH_REGION(never_progresses)
+/* For eight ranks: each pair hangs in a way of its own. */
+WITH_REGION(hangs)
 {
     void *got = rank == 1 ? ucp_tag_recv_nbx(worker, &word, 8, 0, 0, &plain) : NULL;
     MPI_Barrier(WORLD);
+    begin_hang();
     if (rank == 0)
         SEND(1, 0, word);
     while (got != NULL && ucp_request_check_status(got) == UCS_INPROGRESS) // <never_progresses>
         continue;
-}
-
-/* This needs tcp: on shared memory the target has no part in a get. */
-WITH_REGION(target_in_barrier)
-{
-    if (rank == 0)
-        GET(region, 1, 0, word);
-    MPI_Barrier(WORLD); // <target_in_barrier>
+    /* This needs tcp: on shared memory the target has no part in a get. */
+    if (rank == 2)
+        GET(region, 3, 0, word);
+    if (rank == 3)
+        MPI_Barrier(WORLD); // <target_in_barrier>
+    if (rank == 4)
+        finish(ucp_tag_recv_nbx(worker, &word, 8, 0x20, 0xf0, &plain)); // <wrong_tag>
+    if (rank == 5)
+        SEND(4, 0x35, word);
+    SEND(rank ^ 1, 0, word); // <both_send_first>
+    RECEIVE(0, word);
 }
