@@ -9,23 +9,19 @@
 
 #include <unistd.h>
 
-typedef char *workspace;
-
-static workspace enter_workspace(void)
+static char *enter_workspace(void)
 {
     char *folder = g_dir_make_tmp(NULL, NULL);
     rl_workspace_choose(folder);
     return folder;
 }
 
-static void leave_workspace(workspace folder)
+static void leave_workspace(const char *folder)
 {
     g_autofree char *checkout = rl_checkout_path(".");
     rl_workspace_choose(checkout);
     rl_remove_tree(folder);
-    g_free(folder);
 }
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(workspace, leave_workspace, NULL)
 
 static void put(const char *name, const char *text)
 {
@@ -61,7 +57,7 @@ TEST(a_mistake_in_course_ini_is_named_with_its_line)
         {"1\nseeds = 7", "course.ini:3: in [course], `seeds` is not a setting"},
         {"1\nopen everything", "course.ini:3: this is not a [section]"},
         {"2\nnovelty = 1", "course.ini:2: in [course], `format` must be 1"}};
-    g_auto(workspace) folder = enter_workspace();
+    g_autofree char *folder = enter_workspace();
     /* The list of labs is read once for all the tests, so it must be the checkout's. */
     g_autofree char *labs = rl_checkout_path("labs"),
                     *link = g_build_filename(folder, "labs", NULL);
@@ -73,7 +69,7 @@ TEST(a_mistake_in_course_ini_is_named_with_its_line)
         assert_null(rl_policy_get(&error));
         expect_refusal(&error, cases[i][1]);
     }
-    unlink(link);
+    leave_workspace(folder);
 }
 
 TEST(a_broken_lab_ini_names_its_fault)
@@ -93,7 +89,7 @@ TEST(a_broken_lab_ini_names_its_fault)
         {"^file = ", "file = ../", "plain file name"},
         {"^format = 1", "format = 2", "newer"},
         {"\\A", "<<<<<<< HEAD\n", "<<<<<<< HEAD"}};
-    g_auto(workspace) folder = enter_workspace();
+    g_autofree char *folder = enter_workspace();
     g_autofree char *path = rl_checkout_path("labs/02-mpi-collectives/lab.ini");
     g_autofree char *good = rl_read_text(path, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -104,6 +100,7 @@ TEST(a_broken_lab_ini_names_its_fault)
         assert_contains(error->message, "labs/02-broken/lab.ini:");
         expect_refusal(&error, cases[i][2]);
     }
+    leave_workspace(folder);
 }
 
 TEST(a_broken_progress_file_is_named_and_left_as_it_is)
@@ -112,7 +109,7 @@ TEST(a_broken_progress_file_is_named_and_left_as_it_is)
                                         "{\"format\": 1, \"stages\": {\"1.1\": 3}}",
                                         "{\"format\": 2}"};
     const struct rl_stage stage = {.lab = &(struct rl_lab){.hints_open = true}, .id = "1.1"};
-    g_auto(workspace) folder = enter_workspace();
+    g_autofree char *folder = enter_workspace();
     g_autofree char *path = rl_workspace_path(".ranklab/progress.json", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         GError *error = NULL;
@@ -124,4 +121,5 @@ TEST(a_broken_progress_file_is_named_and_left_as_it_is)
         g_autofree char *left = rl_read_text(path, NULL);
         assert_string_equal(left, texts[i]);
     }
+    leave_workspace(folder);
 }

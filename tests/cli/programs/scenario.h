@@ -35,7 +35,8 @@ static inline void say_hung(int signal)
 {
     static const char words[] = "has hung for long enough\n";
     (void)signal;
-    EXPECT(write(STDOUT_FILENO, words, sizeof words - 1) > 0);
+    if (write(STDOUT_FILENO, words, sizeof words - 1) < 0)
+        abort();
 }
 
 /* A rank counts as standing still after two seconds. The test can tell when those are over. */
