@@ -10,10 +10,11 @@ OWN_CFLAGS := -std=c11 -D_GNU_SOURCE -fopenmp-simd $(addprefix -I,$(GROUPS) lib/
 sources = $(sort $(wildcard $(addsuffix /*.c,$1)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-RECORDER_SOURCES := $(addprefix lib/common/trace/,recorder.c tables.c sites.c stacks.c notes.c)
+RECORDER_SOURCES := $(addprefix lib/common/trace/,recorder.c tables.c sites.c stacks.c notes.c allocations.c)
 COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/common/base lib/common/trace))
 PROBE_SOURCES := $(call sources,lib/runtime/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/runtime/probe/mpi)
+VARIABLES_SOURCES := $(call sources,lib/runtime/probe/variables)
 LIBRARY_SOURCES := $(call sources,$(addprefix lib/reference/,boot comm comm/mpi coll) lib/runtime/stage)
 API_SOURCES := $(call sources,$(foreach api,$(APIS),$(addsuffix /$(api),lib/runtime/probe \
     lib/reference/comm lib/runtime/stage)))
@@ -23,7 +24,7 @@ SHIM_SOURCES := $(call sources,lib/runtime/shim)
 ENGINE_SOURCES := $(call sources,lib/analysis/* lib/launch/* lib/course/course lib/course/grade)
 REPORT_SOURCES := $(call sources,tui/text tui/export)
 CLI_SOURCES := $(call sources,tui/cli)
-SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) \
+SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) $(VARIABLES_SOURCES) \
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
     $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
 
@@ -31,10 +32,11 @@ RANKLAB := $(BUILD)/bin/ranklab
 CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) $(BUILD)/libexec/ranklab-rank $(CORE_LIBRARY) $(BUILD)/lib/libranklab.so \
     $(BUILD)/lib/libranklab-probe.so $(BUILD)/lib/libranklab-probe-mpi.so $(BUILD)/lib/libranklab-solo.so \
+    $(BUILD)/lib/libranklab-variables.so \
     $(foreach api,$(APIS),$(BUILD)/lib/libranklab-probe-$(api).so $(BUILD)/lib/libranklab-$(api).so) \
     $(patsubst %,$(BUILD)/lib/libranklab-%.so,$(REFERENCES))
 
-$(call objects,$(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
+$(call objects,$(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES) $(VARIABLES_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
@@ -71,6 +73,10 @@ $(BUILD)/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRAR
 
 $(BUILD)/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(BUILD)/lib/libranklab-probe.so
 	$(call link,$(ON_CORE) -lranklab-probe $(MPI_LIBS))
+
+# Of the libraries for outside the ranks, this needs only libdw.
+$(BUILD)/lib/libranklab-variables.so: $(call objects,$(VARIABLES_SOURCES)) $(BUILD)/lib/libranklab-probe.so
+	$(call link,$(ON_CORE) -lranklab-probe -Xlinker --as-needed $(HOST_LIBS))
 
 # Every rank gets every probe, so these find their library only if the program has loaded it.
 define api_libraries

@@ -92,7 +92,7 @@ was_run() {
     printf '#include <mpi.h>\n#include <stdio.h>\n#include <stdlib.h>\n%s\n' \
         'int main(void) { MPI_Init(0, 0); double *x = malloc(8000); printf("%g", x[999]); MPI_Finalize(); }' >unset.c
     exits 0 ranklab run -n 1 unset.c
-    says "-5.31401e+303"
+    says "-5.31386e+303"
 }
 
 @test "a stage with show = output shows what it printed, after a remembered pass too" {

@@ -62,7 +62,8 @@ while read -r folder name; do
 done <<<"$includes"
 tsort <<<"$edges" >/dev/null || status=1
 
-! grep -rnE "^#include <($host_libraries)" lib/{common,reference,runtime,include,programs} lib/analysis/judge ||
+! grep -rnE "^#include <($host_libraries)" lib/{common,reference,runtime,include,programs} lib/analysis/judge |
+    grep -vE '^lib/runtime/probe/variables/.*<(dwarf|elfutils)' ||
     complain "that goes inside a rank, or into a judge's plug-in, and may use only libc and its own API"
 ! grep -rnE --exclude-dir=templates "^#include <($rank_libraries)" lib/{common,analysis,launch,course} tui ||
     complain "that runs outside the ranks, and is never linked to their libraries"

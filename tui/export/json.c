@@ -60,15 +60,28 @@ static json_t *json_of_place(const struct rl_place *place)
                      text(place->function), "callers", callers);
 }
 
+static json_t *json_of_buffer(const struct rl_cited_buffer *buffer)
+{
+    static const char *const storages[] = {
+        [RL_STORAGE_STACK] = "stack", [RL_STORAGE_STATIC] = "static", [RL_STORAGE_HEAP] = "heap"};
+    if (buffer == NULL)
+        return json_null();
+    const char *storage =
+        (size_t)buffer->storage < G_N_ELEMENTS(storages) ? storages[buffer->storage] : NULL;
+    return json_pack("{so, so, so, so}", "name", text(buffer->name), "bytes",
+                     unless_negative((json_int_t)buffer->bytes), "storage", text(storage), "site",
+                     json_of_place(&buffer->place));
+}
+
 static json_t *json_of_finding(const struct rl_finding *finding)
 {
     json_t *sites = json_array();
     RL_EACH (const struct rl_place, place, finding->places)
         json_array_append_new(sites, json_of_place(place));
-    return json_pack("{so, ss, so, so, so, so}", "kind", text(finding->kind), "severity",
+    return json_pack("{so, ss, so, so, so, so, so}", "kind", text(finding->kind), "severity",
                      finding->severity == RL_ERROR ? "error" : "warning", "message",
                      text(finding->message), "sites", sites, "detail", text(finding->detail),
-                     "advice", text(finding->advice));
+                     "advice", text(finding->advice), "buffer", json_of_buffer(finding->buffer));
 }
 
 static json_t *json_of_findings(const GPtrArray *findings)

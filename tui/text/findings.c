@@ -3,6 +3,8 @@
 #include "support/source.h"
 #include "text/report.h"
 
+#include <inttypes.h>
+
 enum {
     SHOWN_NOTES = 6,
     SHOWN_INNER_CALLERS = 4,
@@ -149,6 +151,20 @@ static void show_places(const struct rl_finding *finding)
         say(QUIET, "\n    (Build the program with -g to see source lines.)\n");
 }
 
+static void show_buffer(const struct rl_cited_buffer *buffer)
+{
+    const struct rl_place *place = &buffer->place;
+    say(PLAIN, "\n    ");
+    say(HEADING, "%s:%d    ", place->file, place->line);
+    say(PLAIN, "the buffer on rank %d\n", place->rank);
+    const int indent = show_source(place);
+    g_autofree char *name =
+        buffer->name != NULL ? g_strdup_printf("`%s` has ", buffer->name) : g_strdup("");
+    say(CAUTION, "%*s%s%" PRIu64 " byte%s, %s here\n", indent, "", name, buffer->bytes,
+        rl_plural(buffer->bytes), buffer->storage == RL_STORAGE_HEAP ? "allocated" : "declared");
+    show_callers(place, indent);
+}
+
 void show_finding(const struct rl_finding *finding, const char *context)
 {
     const bool is_error = finding->severity == RL_ERROR;
@@ -159,6 +175,8 @@ void show_finding(const struct rl_finding *finding, const char *context)
     /* The compiler's own text already shows the line. */
     if (strcmp(finding->kind, "build") != 0)
         show_places(finding);
+    if (finding->buffer != NULL)
+        show_buffer(finding->buffer);
     if (finding->detail != NULL) {
         say(PLAIN, "\n");
         say_indented(PLAIN, 4, finding->detail);

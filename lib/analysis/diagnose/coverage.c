@@ -33,14 +33,37 @@ static const char *missing_sanitizers(const struct rl_model *model)
 {
     const bool lacks_address = any_rank_lacks(model, RL_STATE_ADDRESS_SANITIZER);
     const bool lacks_undefined = any_rank_lacks(model, RL_STATE_UNDEFINED_SANITIZER);
+    const bool has_datatypes = model->strict && rl_model_uses(model, RL_API_MPI);
+    if (lacks_address && rl_model_uses(model, RL_API_CUDA) && has_datatypes)
+        return "overruns, undefined behaviour, buffers' C types and unset data in host code, since "
+               "CUDA is built with no sanitizers";
     if (lacks_address && rl_model_uses(model, RL_API_CUDA))
         return "overruns and undefined behaviour in host code, since CUDA is built with no "
                "sanitizers";
+    if (lacks_address && has_datatypes)
+        return "memory overruns, undefined behaviour, early reads of a receive's buffer, buffers' "
+               "C "
+               "types and unset data, since the program was prebuilt with no sanitizers (give "
+               "ranklab its source file)";
     if (lacks_address)
         return "memory overruns, undefined behaviour and early reads of a receive's buffer, since "
                "the program was prebuilt with no sanitizers (give ranklab its source file)";
     if (lacks_undefined)
         return "undefined behaviour, since the program was prebuilt without -fsanitize=undefined";
+    return NULL;
+}
+
+/* What a program with no AddressSanitizer lacks is said above. */
+static const char *unknown_variables(const struct rl_model *model)
+{
+    if (!model->strict || !rl_model_uses(model, RL_API_MPI) ||
+        any_rank_lacks(model, RL_STATE_ADDRESS_SANITIZER))
+        return NULL;
+    if (any_rank_lacks(model, RL_STATE_CHECKED_BUILD))
+        return "buffers' C types and unset data, since the program was prebuilt (give ranklab its "
+               "source file)";
+    if (any_rank_has(model, RL_STATE_VARIABLES_UNREAD))
+        return "buffers' C types and unset local variables, since a rank could not load libdw";
     return NULL;
 }
 
@@ -67,7 +90,8 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
     if (model->ranks > 0 && !model->strict && !is_lone_gpu)
         g_ptr_array_add(off, "latent deadlocks, types, pending buffers, stale handles, races and "
                              "leaks, since --no-strict was given");
-    const char *const gaps[] = {missing_sanitizers(model), unfollowed_calls(model)};
+    const char *const gaps[] = {missing_sanitizers(model), unknown_variables(model),
+                                unfollowed_calls(model)};
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         if (gaps[i] != NULL)
             g_ptr_array_add(off, (void *)gaps[i]);

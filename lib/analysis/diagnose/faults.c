@@ -72,14 +72,21 @@ static void add(const struct rl_model *model, GPtrArray *findings, const struct 
     struct rl_finding *finding = twin_of(findings, fault->kind, fault->message, site);
     if (finding == NULL)
         finding = mirror_of(findings, fault, site, other);
+    /* A line's error is not to hide behind its warning, nor to be blamed on a rank with just that.
+     */
+    if (finding != NULL && finding->severity != fault->severity) {
+        if (fault->severity == RL_WARNING)
+            return;
+        g_ptr_array_remove(findings, finding);
+        finding = NULL;
+    }
     if (finding == NULL) {
         finding = rl_finding_new(fault->kind, "%s", fault->message);
         finding->severity = fault->severity;
         finding->advice = *fault->advice != '\0' ? g_strdup(fault->advice) : NULL;
+        rl_finding_cite_buffer(finding, model, fault);
         g_ptr_array_add(findings, finding);
     }
-    if (fault->severity == RL_ERROR)
-        finding->severity = RL_ERROR;
     if (cites(finding, rank, site))
         return;
     rl_finding_cite(finding, rank, site, NULL);

@@ -36,6 +36,11 @@ struct rl_finding *rl_finding_new(const char *kind, const char *format, ...)
 void rl_finding_free(struct rl_finding *finding)
 {
     g_array_unref(finding->places);
+    if (finding->buffer != NULL) {
+        clear_place(&finding->buffer->place);
+        g_free(finding->buffer->name);
+        g_free(finding->buffer);
+    }
     g_free(finding->kind);
     g_free(finding->message);
     g_free(finding->diagram);
@@ -117,6 +122,19 @@ void rl_finding_cite(struct rl_finding *finding, int rank, const struct rl_site 
 {
     const struct rl_place place = place_of(rank, site, note);
     g_array_append_val(finding->places, place);
+}
+
+void rl_finding_cite_buffer(struct rl_finding *finding, const struct rl_model *model,
+                            const struct rl_fault *fault)
+{
+    const int rank = (int)fault->process;
+    const struct rl_site *site = rl_model_site(model, rank, fault->buffer_site);
+    if (finding->buffer != NULL || fault->buffer_site == 0 || !rl_site_is_own(rl_own_frame(site)))
+        return;
+    finding->buffer = g_new(struct rl_cited_buffer, 1);
+    *finding->buffer =
+        (struct rl_cited_buffer){place_of(rank, site, NULL), fault->buffer_storage,
+                                 fault->buffer_bytes, unless_empty(fault->buffer_name)};
 }
 
 static void free_finding(void *finding)

@@ -25,12 +25,21 @@ struct rl_place {
     GArray *callers; /* struct rl_caller, from that function's out to main */
 };
 
+/* The buffer that a finding is about, on one rank. */
+struct rl_cited_buffer {
+    struct rl_place place; /* where it was allocated or declared */
+    enum rl_storage storage;
+    uint64_t bytes;
+    char *name; /* may be NULL */
+};
+
 /* The text fields after `message` may be NULL. */
 struct rl_finding {
     char *kind;
     enum rl_severity severity;
     char *message;
-    GArray *places; /* struct rl_place, the likeliest cause first */
+    GArray *places;                 /* struct rl_place, the likeliest cause first */
+    struct rl_cited_buffer *buffer; /* may be NULL */
     char *diagram;
     char *detail; /* lines to be shown as they are */
     char *advice;
@@ -49,6 +58,10 @@ const struct rl_site *rl_own_frame(const struct rl_site *site);
 /* Cites the site's own frame. `site` and `note` may be NULL. */
 void rl_finding_cite(struct rl_finding *finding, int rank, const struct rl_site *site,
                      const char *note);
+
+/* Gives a finding that has none the fault's buffer, if that is from the program's own source. */
+void rl_finding_cite_buffer(struct rl_finding *finding, const struct rl_model *model,
+                            const struct rl_fault *fault);
 
 /* A list that owns its findings. */
 GPtrArray *rl_findings_new(void);

@@ -1,5 +1,6 @@
 /* Compares answers with what was wanted, and lays the two side by side. */
 #include "judge/case.h"
+#include "trace/allocations.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,10 +33,12 @@ static bool is_real(rl_type type)
 static bool is_unset(const struct rl_array *array, uint64_t index)
 {
     const unsigned char *bytes = element(array, index);
-    for (size_t i = 0; i < rl_type_size(array->type); i++)
-        if (bytes[i] != RL_UNSET_BYTE)
-            return false;
-    return array->type != RL_BYTE;
+    bool is_fresh = true, is_from_heap = true;
+    for (size_t i = 0; i < rl_type_size(array->type); i++) {
+        is_fresh &= bytes[i] == RL_UNSET_BYTE;
+        is_from_heap &= bytes[i] == (uint8_t)(RL_UNSET_HEAP_WORD >> i % sizeof(uint32_t) * 8);
+    }
+    return (is_fresh || is_from_heap) && array->type != RL_BYTE;
 }
 
 static const char *show(char text[VALUE_BYTES], const struct rl_array *array, uint64_t index)

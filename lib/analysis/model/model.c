@@ -117,7 +117,11 @@ static void add_fault(struct rl_model *model, const union rl_any_record *record)
                              .advice = keep_text(model, record, 2),
                              .site = record->head.site,
                              .other_site = record->report.other_site,
-                             .other_note = keep_text(model, record, 3)};
+                             .other_note = keep_text(model, record, 3),
+                             .buffer_site = record->report.buffer_site,
+                             .buffer_storage = record->report.buffer_storage,
+                             .buffer_bytes = record->report.buffer_bytes,
+                             .buffer_name = keep_text(model, record, 4)};
     const int owners[] = {record->report.site_process - 1, record->report.other_process - 1};
     fault.site_process =
         owners[0] >= 0 && owners[0] < model->ranks ? (uint32_t)owners[0] : fault.process;

@@ -41,6 +41,10 @@ struct rl_fault {
     uint32_t other_process;
     const char *other_note;
     const struct rl_site *stack; /* the innermost frame, or NULL */
+    uint32_t buffer_site;        /* 0 if it names no buffer */
+    enum rl_storage buffer_storage;
+    uint64_t buffer_bytes;
+    const char *buffer_name;
 };
 
 /* A GPU kernel's counters over all its launches: the whole (line 0), or one source line's. */

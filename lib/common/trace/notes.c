@@ -56,8 +56,14 @@ void rl_report(const struct rl_report *report)
         cite_stack(&record.report);
     const char *advice = report->advice != NULL ? report->advice : "";
     const char *note = report->other_note != NULL ? report->other_note : "";
-    rl_record_set_texts(&record, (const char *const[]){report->kind, report->message, advice, note},
-                        4);
+    const struct rl_origin buffer =
+        report->buffer != NULL ? *report->buffer : (struct rl_origin){.name = ""};
+    record.report.buffer_site = buffer.site;
+    record.report.buffer_storage = buffer.storage;
+    record.report.buffer_bytes = buffer.bytes;
+    rl_record_set_texts(
+        &record, (const char *const[]){report->kind, report->message, advice, note, buffer.name},
+        5);
     rl_deliver(&record.head);
 }
 

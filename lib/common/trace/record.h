@@ -88,6 +88,15 @@ enum rl_state_flag {
     RL_STATE_BYPASSED = 1 << 12, /* it can call MPI past the probe */
     RL_STATE_THREAD_MULTIPLE = 1 << 13,
     RL_STATE_FILES_UNFOLLOWED = 1 << 14, /* some FILE_CALL or FILE_ACCESS records are left out */
+    RL_STATE_CHECKED_BUILD = 1 << 15,    /* ranklab compiled the program, with all its checks */
+    RL_STATE_VARIABLES_UNREAD = 1 << 16, /* but the reader of debug information did not load */
+};
+
+enum rl_storage {
+    RL_STORAGE_UNKNOWN = 0,
+    RL_STORAGE_STACK = 1,
+    RL_STORAGE_STATIC = 2,
+    RL_STORAGE_HEAP = 3,
 };
 
 enum rl_run_flag {
@@ -175,7 +184,10 @@ struct rl_output_record {
     uint32_t length;
 };
 
-/* A fault seen inside a process. Text: the kind, message, advice and a note on `other_site`. */
+/*
+ * A fault seen inside a process. Text: the kind, message, advice, a note on `other_site`, and the
+ * name of the buffer.
+ */
 struct rl_report_record {
     struct rl_record head;
     uint32_t severity;
@@ -184,6 +196,9 @@ struct rl_report_record {
     uint32_t other_site;               /* a second call that is involved, or 0 */
     uint16_t site_process;             /* whose call the header's site is, plus 1; 0 for its own */
     uint16_t other_process;            /* the same for `other_site` */
+    uint32_t buffer_site; /* where the buffer that is involved was allocated or declared, or 0 */
+    uint32_t buffer_storage;
+    uint64_t buffer_bytes;
 };
 
 /* One launch (site 0), or one source line's share of it. Text: the kernel's name. */

@@ -142,16 +142,25 @@ void rl_deliver(struct rl_record *record);
 /* Notes a step of a stage's driver, made on behalf of the code at `address`. */
 void rl_mark(const char *name, int64_t value, const void *address);
 
+/* Where a buffer was allocated or declared. */
+struct rl_origin {
+    uint32_t site;
+    enum rl_storage storage;
+    uint64_t bytes;
+    const char *name; /* may be empty */
+};
+
 struct rl_report {
     const char *kind; /* one of the kinds in docs/findings.md */
     enum rl_severity severity;
     const char *message;
     const char *advice;
-    uint32_t site;          /* 0 to cite this thread's stack */
-    uint32_t other_site;    /* a second call that is involved, or 0 */
-    const char *other_note; /* what the rank does there: "closes it" */
-    uint32_t process;       /* whose call `site` is, plus 1; 0 for this rank's */
-    uint32_t other_process; /* the same for `other_site` */
+    uint32_t site;                  /* 0 to cite this thread's stack */
+    uint32_t other_site;            /* a second call that is involved, or 0 */
+    const char *other_note;         /* what the rank does there: "closes it" */
+    uint32_t process;               /* whose call `site` is, plus 1; 0 for this rank's */
+    uint32_t other_process;         /* the same for `other_site` */
+    const struct rl_origin *buffer; /* that is involved; may be NULL */
 };
 
 /* May be called from the handler of a fatal signal. */

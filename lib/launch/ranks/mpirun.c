@@ -79,7 +79,8 @@ static char **add_probe(char **environment, const char *shared)
         common,
         ":verify_asan_link_order=0:detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0"
         ":use_sigaltstack=0:detect_stack_use_after_return=1"
-        /* No finding shows the stack of a malloc, and keeping them is a sixth of a rank's start. */
+        /* Keeping every malloc's stack is a sixth of a rank's start. The program's own are noted.
+         */
         ":malloc_context_size=0"
         /* As an unset local, and never near 0. */
         ":malloc_fill_byte=254:max_malloc_fill_size=65536",

@@ -172,6 +172,13 @@ void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
         rl_record_set_texts(site, (const char *const[]){name, library}, 2);
         return;
     }
+    /* A variable's place comes from the rank, with its whole path. */
+    if (*path == '\0' && site->site.api == RL_API_RANKLAB && *rl_record_text(site, 2) == '/') {
+        g_autofree char *file = rl_short_path(rl_record_text(site, 2));
+        g_autofree char *function = g_strdup(rl_record_text(site, 3));
+        rl_record_set_texts(site, (const char *const[]){name, path, file, function}, 4);
+        return;
+    }
     struct module *module = *path != '\0' ? load(symbols, path) : NULL;
     if (module == NULL || module->code == NULL)
         return;

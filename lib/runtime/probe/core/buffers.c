@@ -1,6 +1,7 @@
 #include "probe/core/buffers.h"
 
 #include "probe/core/findings.h"
+#include "probe/core/variables.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -79,11 +80,11 @@ static void require_whole(const void *address, size_t bytes, uint32_t site)
         rl_refuse(site, "invalid-argument", NULL, "the buffer for %zu bytes is NULL", bytes);
     const char *bad = rl_first_forbidden(address, bytes);
     if (bad != NULL && rl_sealer_of(bad) == 0)
-        rl_refuse(site, "memory",
-                  "Check the count, and that the buffer is still alive. If it is named by a "
-                  "pointer, pass the pointer itself, with no &.",
-                  "the call names %zu bytes, but its buffer holds only %td", bytes,
-                  bad - (const char *)address);
+        rl_refuse_buffer(site, address, "memory",
+                         "Check the count, and that the buffer is still alive. If it is named by a "
+                         "pointer, pass the pointer itself, with no &.",
+                         "the call names %zu bytes, but its buffer holds only %td", bytes,
+                         bad - (const char *)address);
 }
 
 struct rl_watched_buffer rl_watch_buffer(const void *address, size_t bytes, uint32_t site)
@@ -95,7 +96,8 @@ struct rl_watched_buffer rl_watch_buffer(const void *address, size_t bytes, uint
                                       .advice = UNTIL_COMPLETE,
                                       .site = site,
                                       .other_site = rl_sealer_of(sealed),
-                                      .other_note = "is still filling it"},
+                                      .other_note = "is still filling it",
+                                      .buffer = rl_origin_of(address)},
                    "a buffer is sent on before the operation that fills it is complete");
     return (struct rl_watched_buffer){address, bytes, rl_fingerprint(address, bytes), false};
 }
@@ -107,13 +109,14 @@ void rl_check_untouched(const struct rl_watched_buffer *buffer, uint32_t site)
     const char *noun = buffer->is_context ? "context" : "buffer";
     const void *bad = rl_first_forbidden(buffer->address, buffer->bytes);
     if (bad != NULL && rl_sealer_of(bad) == 0)
-        rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
-                  "this call's %s is freed, or its function returns, before the operation is "
-                  "complete",
-                  noun);
+        rl_refuse_buffer(
+            site, buffer->address, "buffer-in-use", UNTIL_COMPLETE,
+            "this call's %s is freed, or its function returns, before the operation is "
+            "complete",
+            noun);
     if (rl_fingerprint(buffer->address, buffer->bytes) != buffer->fingerprint)
-        rl_refuse(site, "buffer-in-use", UNTIL_COMPLETE,
-                  "this call's %s is changed before the operation is complete", noun);
+        rl_refuse_buffer(site, buffer->address, "buffer-in-use", UNTIL_COMPLETE,
+                         "this call's %s is changed before the operation is complete", noun);
 }
 
 bool rl_can_seal(void)

@@ -1,5 +1,7 @@
 #include "probe/core/findings.h"
 
+#include "probe/core/variables.h"
+
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,6 +47,21 @@ void rl_refuse(uint32_t site, const char *kind, const char *advice, const char *
     va_list arguments;
     va_start(arguments, format);
     tell((struct rl_report){.kind = kind, .severity = RL_ERROR, .advice = advice, .site = site},
+         format, arguments);
+    va_end(arguments);
+    rl_halt();
+}
+
+void rl_refuse_buffer(uint32_t site, const void *address, const char *kind, const char *advice,
+                      const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell((struct rl_report){.kind = kind,
+                            .severity = RL_ERROR,
+                            .advice = advice,
+                            .site = site,
+                            .buffer = rl_origin_of(address)},
          format, arguments);
     va_end(arguments);
     rl_halt();

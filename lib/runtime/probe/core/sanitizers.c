@@ -1,6 +1,7 @@
 /* Turns AddressSanitizer's and UndefinedBehaviorSanitizer's reports into findings. */
 #include "probe/core/buffers.h"
-#include "trace/recorder.h"
+#include "probe/core/variables.h"
+#include "trace/allocations.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -24,7 +25,8 @@ enum {
     MESSAGE_BYTES = 512
 };
 
-static void describe_overflow(char *message, const char *access)
+/* Returns the start of the buffer, or NULL. */
+static const void *describe_overflow(char *message, const char *access)
 {
     char variable[64] = "";
     void *region = NULL;
@@ -40,6 +42,7 @@ static void describe_overflow(char *message, const char *access)
                  region_size);
     else
         snprintf(message, MESSAGE_BYTES, "%s goes outside its array", access);
+    return region;
 }
 
 static void on_address_error(const char *full_text)
@@ -53,7 +56,8 @@ static void on_address_error(const char *full_text)
 
     char message[MESSAGE_BYTES];
     struct rl_report report = {.kind = "memory", .severity = RL_ERROR, .message = message};
-    report.other_site = rl_sealer_of(__asan_get_report_address());
+    const void *buffer = __asan_get_report_address();
+    report.other_site = rl_sealer_of(buffer);
     if (report.other_site != 0) {
         snprintf(message, sizeof message, "the program %s a buffer that is still being filled",
                  __asan_get_report_access_type() ? "writes to" : "looks at");
@@ -63,7 +67,7 @@ static void on_address_error(const char *full_text)
                         "before you use the buffer or return. Shared memory often delivers at "
                         "once, and a network does not.";
     } else if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
-        describe_overflow(message, access);
+        buffer = describe_overflow(message, access);
         report.advice =
             "Check the index and the sizes. In a call to a communication library, MPI and UCC "
             "count "
@@ -83,6 +87,7 @@ static void on_address_error(const char *full_text)
     } else {
         snprintf(message, sizeof message, "AddressSanitizer reports %s", what);
     }
+    report.buffer = rl_origin_of(buffer);
     rl_report(&report);
     rl_halt();
 }
@@ -110,7 +115,7 @@ __attribute__((constructor)) static void watch_sanitizers(void)
 {
     if (!rl_recording())
         return;
-    rl_raise_flags(RL_STATE_PROBED);
+    rl_raise_flags(RL_STATE_PROBED | (rl_is_checked_build() ? RL_STATE_CHECKED_BUILD : 0));
     if (__ubsan_get_current_report_data != NULL)
         rl_raise_flags(RL_STATE_UNDEFINED_SANITIZER);
     if (__asan_set_error_report_callback != NULL) {

@@ -240,6 +240,7 @@ struct operand {
     int count;
     MPI_Datatype type;
     bool is_filled;
+    MPI_Op op; /* that combines it with the target's, or NULL */
 };
 
 static void check_operands(uint32_t site, const struct operand operands[], size_t count)
@@ -247,7 +248,7 @@ static void check_operands(uint32_t site, const struct operand operands[], size_
     for (const struct operand *each = operands; each < operands + count; each++) {
         if (rl_payload(each->count, each->type) == 0)
             continue;
-        struct rl_buffer_use use = {.site = site, .is_filled = each->is_filled};
+        struct rl_buffer_use use = {.site = site, .is_filled = each->is_filled, .op = each->op};
         rl_spans_add(&use.spans, (intptr_t)each->buffer, each->count, each->type);
         rl_buffer_use_check(&use);
         rl_spans_free(&use.spans);
@@ -274,32 +275,33 @@ static void check_operands(uint32_t site, const struct operand operands[], size_
 #define WRITES (op != MPI_NO_OP)
 #define RESULT void *result, int result_count, MPI_Datatype result_type
 #define FETCHING count, type, result, result_count, result_type, target, offset, target_count
-#define READS(buffer, count) ((struct operand){buffer, count, type, false})
-#define FILLS(buffer, count, type) ((struct operand){buffer, count, type, true})
+#define READS(buffer, count) ((struct operand){buffer, count, type, false, NULL})
+#define COMBINES(count) ((struct operand){buffer, WRITES ? count : 0, type, false, op})
+#define FILLS(buffer, count, type) ((struct operand){buffer, count, type, true, NULL})
 
 COUNTED(Rput, RL_OP_PUT, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
         (buffer, TRANSFER, handle, request), TRANSFER, true, READS(buffer, count))
 COUNTED(Rget, RL_OP_GET, (void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
         (buffer, TRANSFER, handle, request), TRANSFER, false, FILLS(buffer, count, type))
 COUNTED(Accumulate, RL_OP_ATOMIC, (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, TRANSFER, op, handle), TRANSFER, true, READS(buffer, WRITES ? count : 0))
+        (buffer, TRANSFER, op, handle), TRANSFER, true, COMBINES(count))
 COUNTED(Raccumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, op, handle, request), TRANSFER, true, READS(buffer, WRITES ? count : 0))
+        (buffer, TRANSFER, op, handle, request), TRANSFER, true, COMBINES(count))
 COUNTED(Get_accumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, FETCHING, target_type, op, handle), AS_AT_TARGET, WRITES,
-        READS(buffer, WRITES ? count : 0), FILLS(result, result_count, result_type))
+        (buffer, FETCHING, target_type, op, handle), AS_AT_TARGET, WRITES, COMBINES(count),
+        FILLS(result, result_count, result_type))
 COUNTED(Rget_accumulate, RL_OP_ATOMIC,
         (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle,
          MPI_Request *request),
-        (buffer, FETCHING, target_type, op, handle, request), AS_AT_TARGET, false,
-        READS(buffer, WRITES ? count : 0), FILLS(result, result_count, result_type))
+        (buffer, FETCHING, target_type, op, handle, request), AS_AT_TARGET, false, COMBINES(count),
+        FILLS(result, result_count, result_type))
 COUNTED(Fetch_and_op, RL_OP_ATOMIC,
         (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset,
          MPI_Op op, MPI_Win handle),
-        (buffer, result, type, target, offset, op, handle), ONE_VALUE, WRITES,
-        READS(buffer, WRITES ? 1 : 0), FILLS(result, 1, type))
+        (buffer, result, type, target, offset, op, handle), ONE_VALUE, WRITES, COMBINES(1),
+        FILLS(result, 1, type))
 COUNTED(Compare_and_swap, RL_OP_ATOMIC,
         (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
          MPI_Aint offset, MPI_Win handle),

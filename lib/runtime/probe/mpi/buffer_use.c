@@ -1,6 +1,7 @@
 #include "probe/mpi/buffer_use.h"
 
 #include "probe/core/buffers.h"
+#include "probe/core/variables.h"
 
 #include <pthread.h>
 #include <ranklab/random.h>
@@ -46,21 +47,23 @@ static void require_whole(const struct rl_buffer_use *use)
     if (bad == NULL)
         return;
     if (bad == start)
-        rl_refuse(use->site, "memory", "Check the pointer, and any offset that is added to it.",
-                  "this call's buffer was freed, is out of scope, or starts outside its array");
+        rl_refuse_buffer(
+            use->site, start, "memory", "Check the pointer, and any offset that is added to it.",
+            "this call's buffer was freed, is out of scope, or starts outside its array");
     char variable[64] = "", buffer[80] = "its buffer";
     void *region;
     size_t region_size;
     __asan_locate_address((void *)start, variable, sizeof variable, &region, &region_size);
     if (variable[0] != '\0')
         snprintf(buffer, sizeof buffer, "`%s`", variable);
-    rl_refuse(use->site, "memory",
-              "A count is of elements, not bytes, and the buffer must hold them all even if a "
-              "shorter message comes. Check the datatype too. If the buffer is named by a "
-              "pointer, pass the pointer itself, with no &.",
-              "this call needs %td bytes, which goes past the end of %s after %td",
-              (const char *)memory_at(use->spans.items[use->spans.count - 1].end) - start, buffer,
-              bad - start);
+    rl_refuse_buffer(
+        use->site, start, "memory",
+        "A count is of elements, not bytes, and the buffer must hold them all even if a "
+        "shorter message comes. Check the datatype too. If the buffer is named by a "
+        "pointer, pass the pointer itself, with no &.",
+        "this call needs %td bytes, which goes past the end of %s after %td",
+        (const char *)memory_at(use->spans.items[use->spans.count - 1].end) - start, buffer,
+        bad - start);
 }
 
 /* BLACS posts the receive for a reply before it sends the question from the same buffer. */
@@ -110,14 +113,16 @@ static void require_free(const struct rl_buffer_use *use)
             continue;
         rl_buffer_use_unseal(other);
         if (!may_share(use, other))
-            rl_reportf((struct rl_report){.kind = "buffer-in-use",
-                                          .advice = UNTIL_COMPLETE,
-                                          .site = use->site,
-                                          .other_site = other->site,
-                                          .other_note = "started that one"},
-                       "this call %s memory that an earlier operation is still %s",
-                       use->is_filled ? "receives into" : "sends from",
-                       other->is_filled ? "receiving into" : "sending from");
+            rl_reportf(
+                (struct rl_report){.kind = "buffer-in-use",
+                                   .advice = UNTIL_COMPLETE,
+                                   .site = use->site,
+                                   .other_site = other->site,
+                                   .other_note = "started that one",
+                                   .buffer = rl_origin_of(memory_at(use->spans.items->start))},
+                "this call %s memory that an earlier operation is still %s",
+                use->is_filled ? "receives into" : "sends from",
+                other->is_filled ? "receiving into" : "sending from");
     }
     pthread_mutex_unlock(&lock);
 }
@@ -147,10 +152,19 @@ void rl_buffer_use_check(struct rl_buffer_use *use)
     if (use->spans.items->start < NULL_PAGE)
         rl_refuse(use->site, "invalid-argument", "Allocate it on every rank that uses it.",
                   "the buffer to %s is NULL", use->is_filled ? "receive into" : "send from");
+    rl_check_buffer_type(use); /* first, since a wrong type is why many a buffer seems too small */
     if (use->is_filled)
         require_each_byte_once(use);
     require_whole(use);
     require_free(use);
+    rl_check_values_set(use);
+}
+
+void rl_buffer_use_outlive_type(struct rl_buffer_use *use)
+{
+    rl_check_buffer_type(use);
+    if (use->spans.buffer.type != NULL && rl_is_derived(use->spans.buffer.type))
+        use->spans.buffer.type = NULL;
 }
 
 void rl_buffer_use_begin(struct rl_buffer_use *use)
@@ -198,14 +212,17 @@ void rl_buffer_use_end(struct rl_buffer_use *use)
     const bool must_be_same = !use->is_filled || use->is_sealed;
     if (!unlist(use))
         return;
-    const struct rl_report report = {.kind = "buffer-in-use",
-                                     .advice = UNTIL_COMPLETE,
-                                     .site = use->site,
-                                     .other_site = rl_current_call()->site,
-                                     .other_note = "completes it only here"};
+    const char *fate = NULL;
     if (first_missing(&use->spans) != NULL)
-        rl_reportf(report, "this call's buffer is freed, or goes out of scope, before the "
-                           "operation is complete");
-    if (must_be_same && fingerprint(&use->spans) != use->fingerprint)
-        rl_reportf(report, "this call's buffer is changed before the operation is complete");
+        fate = "freed, or goes out of scope,";
+    else if (must_be_same && fingerprint(&use->spans) != use->fingerprint)
+        fate = "changed";
+    if (fate != NULL)
+        rl_reportf((struct rl_report){.kind = "buffer-in-use",
+                                      .advice = UNTIL_COMPLETE,
+                                      .site = use->site,
+                                      .other_site = rl_current_call()->site,
+                                      .other_note = "completes it only here",
+                                      .buffer = rl_origin_of(memory_at(use->spans.items->start))},
+                   "this call's buffer is %s before the operation is complete", fate);
 }

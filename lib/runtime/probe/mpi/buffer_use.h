@@ -6,11 +6,13 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The caller sets the first four fields, and zeroes the rest. */
+/* The caller sets the first six fields, and zeroes the rest. */
 struct rl_buffer_use {
     uint32_t site;
     bool is_filled;
-    int partner; /* the peer of a receive or of a blocking send, plus 1; else 0 */
+    int partner;        /* the peer of a receive or of a blocking send, plus 1; else 0 */
+    MPI_Op op;          /* that combines its values, or NULL */
+    bool is_read_first; /* it is filled, but in place */
     struct rl_spans spans;
 
     bool is_sealed;
@@ -22,7 +24,15 @@ struct rl_buffer_use {
 /* The memory must exist, and no pending operation may be in the way. Enough for a blocking call. */
 void rl_buffer_use_check(struct rl_buffer_use *use);
 
-/* The same, and then the buffer is in use until that is ended or dropped. */
+/* Parts of that, for a checked build: the datatype suits the buffer, and the data has values. */
+void rl_check_buffer_type(const struct rl_buffer_use *use);
+void rl_check_values_set(const struct rl_buffer_use *use);
+enum rl_treatment rl_treatment_of(MPI_Op op);
+
+/* For a persistent request, whose datatype may be freed before it is started. */
+void rl_buffer_use_outlive_type(struct rl_buffer_use *use);
+
+/* rl_buffer_use_check, and then the buffer is in use until that is ended or dropped. */
 void rl_buffer_use_begin(struct rl_buffer_use *use);
 
 /* Meanwhile, the program's own access to its one span is a finding. See rl_seal. */

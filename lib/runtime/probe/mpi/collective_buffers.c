@@ -157,6 +157,8 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
                                                ? rl_degrees_in(group, x->topology).in
                                                : share_counts_of(collective).in);
     add_buffers(watch, collective);
+    watch->read.op = watch->filled.op = x->op;
+    watch->filled.is_read_first = x->op != NULL && x->out.buffer == MPI_IN_PLACE;
     /* A buffer that is too small runs into its neighbour, and that is not the mistake. */
     rl_buffer_use_check(&watch->read);
     rl_buffer_use_check(&watch->filled);

@@ -53,12 +53,32 @@ static const struct basic {
     BASIC(MPI_C_BOOL, TRUTH, bool),
     BASIC(MPI_C_FLOAT_COMPLEX, COMPLEX, float[2]),
     BASIC(MPI_C_DOUBLE_COMPLEX, COMPLEX, double[2]),
+    BASIC(MPI_C_LONG_DOUBLE_COMPLEX, COMPLEX, long double[2]),
+    BASIC(MPI_OFFSET, SIGNED, MPI_Offset),
+    BASIC(MPI_COUNT, SIGNED, MPI_Count),
+    BASIC(MPI_CXX_BOOL, TRUTH, bool),
+    BASIC(MPI_CXX_FLOAT_COMPLEX, COMPLEX, float[2]),
+    BASIC(MPI_CXX_DOUBLE_COMPLEX, COMPLEX, double[2]),
+    BASIC(MPI_CXX_LONG_DOUBLE_COMPLEX, COMPLEX, long double[2]),
+    /* Fortran's, which C programs use by mistake. */
+    BASIC(MPI_INTEGER, SIGNED, MPI_Fint),
+    BASIC(MPI_REAL, REAL, float),
+    BASIC(MPI_DOUBLE_PRECISION, REAL, double),
 };
 
 /* The types for MPI_MINLOC, and what comes before their int. */
-static const MPI_Datatype pairs[][2] = {
-    {MPI_2INT, MPI_INT},      {MPI_FLOAT_INT, MPI_FLOAT}, {MPI_DOUBLE_INT, MPI_DOUBLE},
-    {MPI_LONG_INT, MPI_LONG}, {MPI_SHORT_INT, MPI_SHORT}, {MPI_LONG_DOUBLE_INT, MPI_LONG_DOUBLE},
+#define PAIR(type, value)  \
+    {                      \
+        type, #type, value \
+    }
+static const struct {
+    MPI_Datatype type;
+    const char *name;
+    MPI_Datatype value;
+} pairs[] = {
+    PAIR(MPI_2INT, MPI_INT),          PAIR(MPI_FLOAT_INT, MPI_FLOAT),
+    PAIR(MPI_DOUBLE_INT, MPI_DOUBLE), PAIR(MPI_LONG_INT, MPI_LONG),
+    PAIR(MPI_SHORT_INT, MPI_SHORT),   PAIR(MPI_LONG_DOUBLE_INT, MPI_LONG_DOUBLE),
 };
 
 static bool add_run(struct rl_signature *signature, uint8_t basic, uint64_t length)
@@ -97,14 +117,23 @@ static bool add_member(struct rl_signature *whole, int count, MPI_Datatype type)
     return true;
 }
 
-static bool find_runs(struct rl_signature *signature, MPI_Datatype type)
+/* The sizes of Fortran's types depend on how MPI was built. */
+static const struct basic *basic_of(MPI_Datatype type)
 {
     for (size_t i = 0; i < sizeof basics / sizeof *basics; i++)
         if (basics[i].type == type)
-            return add_run(signature, (uint8_t)i, 1);
+            return rl_payload(1, type) == basics[i].size ? &basics[i] : NULL;
+    return NULL;
+}
+
+static bool find_runs(struct rl_signature *signature, MPI_Datatype type)
+{
+    const struct basic *basic = basic_of(type);
+    if (basic != NULL)
+        return add_run(signature, (uint8_t)(basic - basics), 1);
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
-        if (pairs[i][0] == type)
-            return add_member(signature, 1, pairs[i][1]) && add_member(signature, 1, MPI_INT);
+        if (pairs[i].type == type)
+            return add_member(signature, 1, pairs[i].value) && add_member(signature, 1, MPI_INT);
     struct rl_recipe recipe = rl_recipe_of(type);
     bool known = recipe.types != NULL && recipe.type_count > 0;
     if (recipe.combiner == MPI_COMBINER_STRUCT)
@@ -124,6 +153,40 @@ struct rl_signature rl_signature_of(int count, MPI_Datatype type)
     if (signature.run_count == 1)
         signature.lengths[0] = 1;
     return signature;
+}
+
+static struct rl_run values_of(const struct basic *basic)
+{
+    static const enum rl_c_kind kinds[] = {
+        [RAW] = RL_C_OPAQUE,        [TEXT] = RL_C_CHAR, [SIGNED] = RL_C_SIGNED,
+        [UNSIGNED] = RL_C_UNSIGNED, [REAL] = RL_C_REAL, [COMPLEX] = RL_C_REAL,
+        [TRUTH] = RL_C_BOOL};
+    const uint32_t count = basic->family == COMPLEX ? 2 : 1;
+    struct rl_run values = {0, count, kinds[basic->family], basic->size / count, basic->name};
+    if (basic->size == 1 && (basic->family == SIGNED || basic->family == UNSIGNED))
+        values.kind = RL_C_CHAR;
+    return values;
+}
+
+struct rl_run rl_values_in(const struct rl_signature *signature, uint32_t run)
+{
+    return values_of(&basics[signature->basics[run]]);
+}
+
+size_t rl_parts_of(MPI_Datatype type, struct rl_run parts[2])
+{
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        if (pairs[i].type != type)
+            continue;
+        parts[0] = values_of(basic_of(pairs[i].value));
+        parts[1] = values_of(basic_of(MPI_INT));
+        parts[0].name = parts[1].name = pairs[i].name;
+        parts[1].offset = parts[0].size > sizeof(int) ? parts[0].size : sizeof(int);
+        return 2;
+    }
+    const struct basic *basic = basic_of(type);
+    parts[0] = values_of(basic != NULL ? basic : basic_of(MPI_BYTE));
+    return 1;
 }
 
 const char *rl_signature_text(const struct rl_signature *signature, char text[RL_SIGNATURE_TEXT])

@@ -52,6 +52,11 @@ int64_t rl_stride_of(MPI_Datatype type)
     return extent;
 }
 
+static struct rl_spans empty_like(const struct rl_spans *spans)
+{
+    return (struct rl_spans){.limit = spans->limit, .only = spans->only};
+}
+
 static bool is_full(const struct rl_spans *spans)
 {
     return spans->count == (spans->limit != 0 ? spans->limit : RL_MAX_SPANS);
@@ -114,7 +119,7 @@ static struct block block_of(const struct rl_recipe *recipe, int i, int64_t stri
 
 static void add_blocks(struct rl_spans *spans, const struct rl_recipe *recipe)
 {
-    struct rl_spans unit = {.limit = spans->limit};
+    struct rl_spans unit = empty_like(spans);
     rl_spans_add(&unit, 0, 1, recipe->types[0]);
     const int64_t stride = rl_stride_of(recipe->types[0]);
     for (int i = 0; i < recipe->integers[0] && !is_full(spans); i++) {
@@ -124,17 +129,17 @@ static void add_blocks(struct rl_spans *spans, const struct rl_recipe *recipe)
     rl_spans_free(&unit);
 }
 
-static struct rl_spans subarray(const struct rl_recipe *recipe, size_t limit)
+static struct rl_spans subarray(const struct rl_recipe *recipe, const struct rl_spans *like)
 {
     const int dimensions = recipe->integers[0];
     const int *sizes = recipe->integers + 1, *lengths = sizes + dimensions;
     const int *starts = lengths + dimensions, order = starts[dimensions];
-    struct rl_spans inner = {.limit = limit};
+    struct rl_spans inner = empty_like(like);
     rl_spans_add(&inner, 0, 1, recipe->types[0]);
     int64_t stride = rl_stride_of(recipe->types[0]);
     for (int i = 0; i < dimensions; i++) {
         const int d = order == MPI_ORDER_C ? dimensions - 1 - i : i;
-        struct rl_spans outer = {.limit = limit};
+        struct rl_spans outer = empty_like(like);
         repeat(&outer, &inner, starts[d] * stride, lengths[d], stride);
         rl_spans_free(&inner);
         inner = outer;
@@ -153,12 +158,12 @@ static int64_t block_length(int size, int distribution, int argument, int proces
     return distribution == MPI_DISTRIBUTE_CYCLIC ? 1 : (size + (int64_t)processes - 1) / processes;
 }
 
-static struct rl_spans darray(const struct rl_recipe *recipe, size_t limit)
+static struct rl_spans darray(const struct rl_recipe *recipe, const struct rl_spans *like)
 {
     const int rank = recipe->integers[1], dimensions = recipe->integers[2];
     const int *sizes = recipe->integers + 3, *distributions = sizes + dimensions;
     const int *arguments = distributions + dimensions, *grid = arguments + dimensions;
-    struct rl_spans inner = {.limit = limit};
+    struct rl_spans inner = empty_like(like);
     rl_spans_add(&inner, 0, 1, recipe->types[0]);
     int64_t stride = rl_stride_of(recipe->types[0]);
     for (int i = 0; i < dimensions; i++) {
@@ -167,7 +172,7 @@ static struct rl_spans darray(const struct rl_recipe *recipe, size_t limit)
         for (int later = d + 1; later < dimensions; later++)
             place /= grid[later];
         const int64_t length = block_length(sizes[d], distributions[d], arguments[d], grid[d]);
-        struct rl_spans outer = {.limit = limit};
+        struct rl_spans outer = empty_like(like);
         for (int64_t at = place % grid[d] * length; length > 0 && at < sizes[d] && !is_full(&outer);
              at += grid[d] * length)
             repeat(&outer, &inner, at * stride, at + length < sizes[d] ? length : sizes[d] - at,
@@ -179,13 +184,14 @@ static struct rl_spans darray(const struct rl_recipe *recipe, size_t limit)
     return inner;
 }
 
-static struct rl_spans one_element(MPI_Datatype type, size_t limit)
+static struct rl_spans one_element(MPI_Datatype type, const struct rl_spans *like)
 {
-    struct rl_spans spans = {.limit = limit};
+    struct rl_spans spans = empty_like(like);
     struct rl_recipe recipe = rl_recipe_of(type);
     switch (recipe.combiner) {
     case MPI_COMBINER_NAMED:
-        if (type != MPI_SHORT_INT) /* the only one with a gap inside */
+        /* MPI_SHORT_INT is the only one with a gap inside. */
+        if (like->only != NULL ? type == like->only : type != MPI_SHORT_INT)
             append(&spans, 0, (int64_t)rl_payload(1, type));
         break;
     case MPI_COMBINER_DUP:
@@ -200,10 +206,10 @@ static struct rl_spans one_element(MPI_Datatype type, size_t limit)
             rl_spans_add(&spans, recipe.addresses[i], recipe.integers[1 + i], recipe.types[i]);
         break;
     case MPI_COMBINER_SUBARRAY:
-        spans = subarray(&recipe, limit);
+        spans = subarray(&recipe, like);
         break;
     case MPI_COMBINER_DARRAY:
-        spans = darray(&recipe, limit);
+        spans = darray(&recipe, like);
         break;
     case MPI_COMBINER_VECTOR:
     case MPI_COMBINER_HVECTOR:
@@ -224,7 +230,9 @@ void rl_spans_add(struct rl_spans *spans, int64_t base, int64_t count, MPI_Datat
 {
     if (count <= 0 || rl_payload(1, type) == 0)
         return;
-    struct rl_spans unit = one_element(type, spans->limit);
+    if (count > spans->buffer.count)
+        spans->buffer = (struct rl_buffer){base, count, type};
+    struct rl_spans unit = one_element(type, spans);
     repeat(spans, &unit, base, count, rl_stride_of(type));
     rl_spans_free(&unit);
 }

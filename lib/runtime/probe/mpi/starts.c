@@ -26,6 +26,9 @@ static struct rl_request *begin(struct rl_call *call, uint32_t site, enum mode m
     if (rl_strict()) {
         request->watch = rl_watch_message(group, site, &pending.op, a->buffer, a->count, a->type);
         request->watch->is_ready_send = mode == READY;
+        if (persistent)
+            rl_buffer_use_outlive_type(mode == RECEIVE ? &request->watch->filled
+                                                       : &request->watch->read);
         if (mode == BUFFERED && !persistent)
             rl_require_attached_room(site, &pending.op);
         request->has_own_handle =

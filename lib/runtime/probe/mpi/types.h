@@ -2,6 +2,7 @@
 #ifndef RL_PROBE_MPI_TYPES_H
 #define RL_PROBE_MPI_TYPES_H
 
+#include "probe/mpi/layouts.h"
 #include "probe/mpi/probe.h"
 
 #pragma GCC visibility push(hidden)
@@ -36,6 +37,12 @@ struct rl_signature rl_signature_of(int count, MPI_Datatype type);
 /* "3 MPI_INT", or "2 of (1 MPI_INT, 3 MPI_DOUBLE)". Returns `text`. */
 const char *rl_signature_text(const struct rl_signature *signature, char text[RL_SIGNATURE_TEXT]);
 
+/* What kind of values a signature's run has, at offset 0. */
+struct rl_run rl_values_in(const struct rl_signature *signature, uint32_t run);
+
+/* The same for a predefined type, which has two parts if it is a pair. Returns how many. */
+size_t rl_parts_of(MPI_Datatype type, struct rl_run parts[2]);
+
 /* One end of a transfer. */
 struct rl_end {
     int rank; /* in the world */
@@ -55,12 +62,21 @@ struct rl_span {
     int64_t end;
 };
 
+/* A buffer as a call names it. */
+struct rl_buffer {
+    int64_t address;
+    int64_t count;
+    MPI_Datatype type; /* the program's own handle, so it lasts only as long as the call */
+};
+
 /* Bytes of memory. Start with zeros. Past the limit some are left out. */
 struct rl_spans {
     struct rl_span *items;
     size_t count;
     size_t room;
-    size_t limit; /* 0 for RL_MAX_SPANS */
+    size_t limit;            /* 0 for RL_MAX_SPANS */
+    MPI_Datatype only;       /* if set, the bytes of any other predefined type are left out */
+    struct rl_buffer buffer; /* of those that were added, the one with the most elements */
 };
 
 enum {

@@ -7,6 +7,7 @@
 
 #include "probe/core/directory.h"
 #include "probe/core/handles.h"
+#include "probe/core/variables.h"
 
 #include <ranklab/random.h>
 #include <stdlib.h>
@@ -186,16 +187,20 @@ static void find_number(struct rl_watch *watch, uint64_t key)
     watch->number = ++*count;
 }
 
-static void compare_ends(const struct rl_end *sender, const struct rl_end *own, bool too_long)
+/* `overfilled` is the buffer, if the message is too long for it. */
+static void compare_ends(const struct rl_end *sender, const struct rl_end *own,
+                         const struct rl_buffer *overfilled)
 {
     rl_require_same_types(sender, own);
+    if (overfilled == NULL)
+        return;
     char sent[RL_SIGNATURE_TEXT], room[RL_SIGNATURE_TEXT];
-    if (too_long)
-        rl_reportf(rl_between(sender, own, "truncation",
-                              "A receive's count must be at least the count that was sent."),
-                   "rank %d sends %s, but the receive has room for only %s", sender->rank,
-                   rl_signature_text(&sender->signature, sent),
-                   rl_signature_text(&own->signature, room));
+    struct rl_report report = rl_between(
+        sender, own, "truncation", "A receive's count must be at least the count that was sent.");
+    report.buffer = rl_origin_of(rl_memory_at(overfilled->address));
+    rl_reportf(report, "rank %d sends %s, but the receive has room for only %s", sender->rank,
+               rl_signature_text(&sender->signature, sent),
+               rl_signature_text(&own->signature, room));
 }
 
 void rl_watch_conclude(struct rl_watch *watch, const struct rl_op *outcome)
@@ -237,7 +242,7 @@ void rl_watch_end(struct rl_watch *watch)
     if (!too_long && sender.signature.bytes != taken->bytes)
         return; /* some message went round the probe */
     watch->sender = sender;
-    compare_ends(&sender, &watch->own, too_long);
+    compare_ends(&sender, &watch->own, too_long ? &watch->filled.spans.buffer : NULL);
 }
 
 static struct {
@@ -265,5 +270,5 @@ void rl_check_matched(uint32_t site, MPI_Message message, void *buffer, int coun
     rl_spans_add(&use.spans, (intptr_t)buffer, count, type);
     rl_buffer_use_check(&use);
     rl_spans_free(&use.spans);
-    compare_ends(&matched.sender, &own, false);
+    compare_ends(&matched.sender, &own, NULL);
 }

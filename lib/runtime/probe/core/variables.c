@@ -1,0 +1,86 @@
+#include "probe/core/variables.h"
+
+#include "trace/allocations.h"
+#include "trace/stacks.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+__attribute__((weak)) const char *__asan_locate_address(void *address, char *name, size_t name_size,
+                                                        void **region, size_t *region_size);
+
+static rl_variable_search *reader;
+
+/* Another host of a cluster may have no libdw, and the run must then go on without it. */
+static void load_reader(void)
+{
+    void *library = dlopen("libranklab-variables.so", RTLD_LAZY);
+    if (library != NULL)
+        reader = (rl_variable_search *)dlsym(library, "rl_search_debug_information");
+    if (reader == NULL)
+        rl_raise_flags(RL_STATE_VARIABLES_UNREAD);
+}
+
+struct rl_block_of_memory rl_sanitizers_block(uintptr_t address)
+{
+    /* The sanitizer gives up on an address that no memory could have. */
+    if (__asan_locate_address == NULL || address > getauxval(AT_EXECFN))
+        return (struct rl_block_of_memory){0};
+    char unused[1];
+    void *region = NULL;
+    size_t bytes = 0;
+    const char *where = __asan_locate_address(rl_memory_at(address), unused, 0, &region, &bytes);
+    if (region == NULL || address - (uintptr_t)region >= bytes)
+        return (struct rl_block_of_memory){0};
+    struct rl_block_of_memory block = {
+        .start = (uintptr_t)region, .end = (uintptr_t)region + bytes, .storage = RL_STORAGE_HEAP};
+    if (strcmp(where, "heap") != 0)
+        block.storage = strcmp(where, "stack") == 0 ? RL_STORAGE_STACK : RL_STORAGE_STATIC;
+    return block;
+}
+
+struct rl_block_of_memory rl_search_variables(uintptr_t address, rl_view_visitor *visit,
+                                              void *context)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (rl_is_checked_build())
+        pthread_once(&once, load_reader);
+    return reader != NULL ? reader(address, visit, context) : rl_sanitizers_block(address);
+}
+
+static bool take_name(const struct rl_view *view, void *name)
+{
+    if (view->start != view->block || strcmp(view->name, "*this") == 0)
+        return false;
+    snprintf(name, RL_NAME_BYTES, "%s", view->name);
+    return true;
+}
+
+static uint32_t site_of_allocation(const struct rl_block_of_memory *block)
+{
+    const struct rl_allocation *allocation = rl_allocation_at(rl_memory_at(block->start));
+    if (allocation == NULL || allocation->bytes != block->end - block->start)
+        return 0;
+    struct rl_frames frames;
+    rl_frames_of(allocation->stack, allocation->caller, &frames);
+    return rl_site_of_frames(allocation->call, &frames);
+}
+
+const struct rl_origin *rl_origin_of(const void *address)
+{
+    static __thread char name[RL_NAME_BYTES];
+    static __thread struct rl_origin origin;
+    name[0] = '\0';
+    const struct rl_block_of_memory block =
+        rl_search_variables((uintptr_t)address, take_name, name);
+    origin = (struct rl_origin){
+        .storage = block.storage, .bytes = block.end - block.start, .name = name};
+    if (block.storage == RL_STORAGE_HEAP)
+        origin.site = site_of_allocation(&block);
+    else if (block.file != NULL)
+        origin.site = rl_site_at_line(RL_API_RANKLAB, block.file, block.line, block.function);
+    return origin.site != 0 ? &origin : NULL;
+}

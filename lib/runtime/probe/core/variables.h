@@ -1,0 +1,51 @@
+/*
+ * What the program's debug information says of an address. The reader, in probe/variables, is a
+ * library of its own that a rank loads when it is first needed.
+ */
+#ifndef RL_PROBE_CORE_VARIABLES_H
+#define RL_PROBE_CORE_VARIABLES_H
+
+#include "probe/core/c_types.h"
+#include "trace/recorder.h"
+
+/* The variable or the allocation that holds an address. */
+struct rl_block_of_memory {
+    uintptr_t start; /* 0 if there is none that is known */
+    uintptr_t end;
+    enum rl_storage storage;
+    /* The rest is of a variable, and is NULL or 0 for any other. They last as long as the rank. */
+    const char *name;
+    const char *file;
+    const char *function;
+    uint32_t line;
+    bool starts_unset; /* the compiler fills it with RL_UNSET_BYTE */
+};
+
+/* Returns true to end the search. */
+typedef bool rl_view_visitor(const struct rl_view *view, void *context);
+
+/*
+ * Finds the block, and gives `visit`, unless it is NULL, each view of it that starts at `address`
+ * or before: the variable's own, and then the pointers of this thread's callers and of globals.
+ */
+typedef struct rl_block_of_memory rl_variable_search(uintptr_t address, rl_view_visitor *visit,
+                                                     void *context);
+
+/* Without a checked build, it finds only the blocks that AddressSanitizer knows. */
+rl_variable_search rl_search_variables;
+
+/* The reader's own, which that calls. */
+rl_variable_search rl_search_debug_information;
+
+/* The block as AddressSanitizer knows it, if that is there. It may have been freed. */
+struct rl_block_of_memory rl_sanitizers_block(uintptr_t address);
+
+/* Where the buffer at an address comes from, or NULL. It lasts until this thread asks again. */
+const struct rl_origin *rl_origin_of(const void *address);
+
+static inline void *rl_memory_at(uintptr_t address)
+{
+    return (void *)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+#endif
