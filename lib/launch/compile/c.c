@@ -29,13 +29,23 @@
  */
 #define FIXED_ADDRESS "-no-pie "
 
+/*
+ * The program's own allocations go through lib/common/trace/allocations.c. The symbol tells the
+ * probe of that, and that the debug information can be trusted.
+ */
+#define OWN_ALLOCATIONS                                                                          \
+    "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign " \
+    "-Wl,--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnwmRKSt9nothrow_t "                   \
+    "-Wl,--wrap=_Znam,--wrap=_ZnamSt11align_val_t,--wrap=_ZnamRKSt9nothrow_t "                   \
+    "-Wl,--defsym=rl_checked_build=1,--export-dynamic-symbol=rl_checked_build "
+
 static const char *const flags[] = {
-    [RL_CHECKED_PROGRAM] = CHECKED FIXED_ADDRESS RL_RANK_CFLAGS,
+    [RL_CHECKED_PROGRAM] = CHECKED FIXED_ADDRESS OWN_ALLOCATIONS RL_RANK_CFLAGS,
     [RL_CHECKED_OBJECT] = CHECKED RL_RANK_CFLAGS " -c",
     [RL_PLAIN_OBJECT] = "-O1 -g -Wall -fPIC -c",
     [RL_FAST_PROGRAM] = "-O2 -g " RL_OPENMP_FLAGS RL_RANK_CFLAGS,
     [RL_PLUGIN] = "-O1 -g -Wall -shared -fPIC",
-    [RL_RACE_CHECKED_PROGRAM] = RACE_CHECKED FIXED_ADDRESS RL_RANK_CFLAGS,
+    [RL_RACE_CHECKED_PROGRAM] = RACE_CHECKED FIXED_ADDRESS OWN_ALLOCATIONS RL_RANK_CFLAGS,
 };
 
 static bool build_c(struct rl_build *build, const struct rl_compile *compile, const char *copy,
