@@ -21,12 +21,13 @@ API_SOURCES := $(call sources,$(foreach api,$(APIS),$(addsuffix /$(api),lib/runt
 REFERENCE_SOURCES := $(call sources,$(addprefix lib/reference/,$(REFERENCES)))
 SOLO_SOURCES := $(call sources,lib/reference/boot/solo)
 SHIM_SOURCES := $(call sources,lib/runtime/shim)
+STANDALONE_SOURCE := lib/runtime/overlay/standalone.c
 ENGINE_SOURCES := $(call sources,lib/analysis/* lib/launch/* lib/course/course lib/course/grade)
 REPORT_SOURCES := $(call sources,tui/text tui/export)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) $(VARIABLES_SOURCES) \
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
-    $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
+    $(STANDALONE_SOURCE) $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := $(BUILD)/bin/ranklab
 CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
@@ -34,7 +35,7 @@ PRODUCTS := $(RANKLAB) $(BUILD)/libexec/ranklab-rank $(CORE_LIBRARY) $(BUILD)/li
     $(BUILD)/lib/libranklab-probe.so $(BUILD)/lib/libranklab-probe-mpi.so $(BUILD)/lib/libranklab-solo.so \
     $(BUILD)/lib/libranklab-variables.so \
     $(foreach api,$(APIS),$(BUILD)/lib/libranklab-probe-$(api).so $(BUILD)/lib/libranklab-$(api).so) \
-    $(patsubst %,$(BUILD)/lib/libranklab-%.so,$(REFERENCES))
+    $(patsubst %,$(BUILD)/lib/libranklab-%.so,$(REFERENCES)) $(BUILD)/lib/ranklab-standalone.o
 
 $(call objects,$(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES) $(VARIABLES_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 # A tail call would hide the caller's line from the probe.
@@ -64,6 +65,9 @@ $(RANKLAB): $(call objects,$(CLI_SOURCES) $(REPORT_SOURCES) $(ENGINE_SOURCES) $(
 
 $(BUILD)/libexec/ranklab-rank: $(call objects,$(SHIM_SOURCES) $(COMMON_SOURCES))
 	$(call link)
+
+$(BUILD)/lib/ranklab-standalone.o: $(call objects,$(STANDALONE_SOURCE))
+	@mkdir -p $(@D) && cp $< $@
 
 $(CORE_LIBRARY): $(call objects,$(COMMON_SOURCES) $(RECORDER_SOURCES))
 	$(call link,-shared -ldl)

@@ -3,7 +3,7 @@ _ranklab() {
     local program=${1/#\~\//$HOME/} word=$2 before=$3 words='' help usage
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words="$("$program" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p') --help --version"
+        words="$("$program" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z+-]*\) .*/\1/p') --help --version"
     else
         help=$(LC_ALL=C "$program" "${COMP_WORDS[1]}" --help 2>/dev/null) || return 0
         usage=$(sed -n '2s/^.*\[OPTION[^]]*\] *//p' <<<"$help")

@@ -111,12 +111,12 @@ install_libraries() {
 
 packages_for() {
     case $1 in
-    gcc) echo gcc=14 ;;
+    gcc) echo gxx=14 ;;
     clang) echo 'clangxx>=14,<23' ;;
     bats) echo bats-core ;;
     pgrep) echo procps-ng ;;
     bwrap) echo bubblewrap ;;
-    gdb | jq | tmux | shellcheck | zip | unzip) echo "$1" ;;
+    cmake | gdb | jq | tmux | shellcheck | zip | unzip) echo "$1" ;;
     *) give_up "The conda stack does not offer $1. Put it on the PATH, and run make again." ;;
     esac
 }
@@ -124,13 +124,18 @@ packages_for() {
 # Each has a prefix of its own, so that adding one never changes the libraries under a build.
 install_programs() {
     for name; do
+        # The two compilers come together, since they must agree on the sanitizers' libraries.
+        programs=$name
+        case $name in gcc | g++) name=gcc programs='gcc g++' ;; esac
         packages=$(packages_for "$name")
         find_installer
         claim_folder "$name"
         echo "Installing $name from conda-forge into $stack."
         create "$stack/tools/$name" "$packages"
-        printf '#!/bin/sh\nexec %s "$@"\n' "$stack/tools/$name/bin/$name" >"$stack/bin/$name"
-        chmod +x "$stack/bin/$name"
+        for program in $programs; do
+            printf '#!/bin/sh\nexec %s "$@"\n' "$stack/tools/$name/bin/$program" >"$stack/bin/$program"
+            chmod +x "$stack/bin/$program"
+        done
     done
 }
 

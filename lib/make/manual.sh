@@ -37,7 +37,7 @@ and then
 in that folder.
 .SH COMMANDS
 END
-for command in $("$ranklab" --help | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p'); do
+for command in $("$ranklab" --help | sed -n 's/^  \([a-z][a-z+-]*\) .*/\1/p'); do
     describe "$command"
 done
 cat <<END

@@ -48,6 +48,7 @@ offer_programs() {
         ln -s "$program" "$stack/bin/"
     done
     ln -s "$(command -v gcc-11)" "$stack/bin/gcc"
+    ln -s "$(command -v g++-11)" "$stack/bin/g++"
     sed -i 's/^compiler=.*/compiler=gcc/' "$main/share/openmpi/mpicc-wrapper-data.txt"
     for name in fi_info fi_pingpong; do
         # shellcheck disable=SC2016 # for the script that is written

@@ -4,12 +4,12 @@ TEST_PARTS := unit fuzz cli grading tui cluster gpusim grade
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
 C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -name '*.cu' \
-    -o -name '*.cuh') $(wildcard labs/*/lab.h)
+    -o -name '*.cuh' -o -name '*.[ch]pp' -o -name '*.cc' -o -name '*.cxx') $(wildcard labs/*/lab.h)
 
 LINT_FLAGS = $(OWN_CFLAGS) $(HOST_CFLAGS) $(RANK_CFLAGS)
 
 test: all
-	@sh lib/make/setup.sh unit test sandbox cuda other-clang apis peers mpi-suites links cluster
+	@sh lib/make/setup.sh unit test sandbox c++ cmake cuda other-clang apis peers mpi-suites links cluster
 	@$(MAKE) $(BUILD)/tests/unit $(if $(filter fuzz,$(or $(PART),fuzz)),$(FUZZ_REPLAYS))
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 

@@ -57,6 +57,12 @@ survey() {
             [ -x "$(pkg-config --variable=prefix ompi-c 2>/dev/null)/bin/mpirun" ] ||
                 program mpirun openmpi-bin
             ;;
+        c++)
+            program g++ g++
+            ;;
+        cmake)
+            program cmake cmake
+            ;;
         cuda)
             program "${RANKLAB_CLANG:-clang}" clang
             ;;
@@ -157,6 +163,7 @@ survey() {
             ;;
         oldest)
             program gcc-11 gcc-11
+            program g++-11 g++-11
             library libfabric libfabric-dev # for the libraries that an older one stands on too
             ;;
         fresh)

@@ -30,10 +30,10 @@ tidy() {
     return "${PIPESTATUS[1]}"
 }
 
-# Wrong answers are not meant to be clean.
+# Wrong answers, and homework as students write it, are not meant to be clean.
 sources=()
 for file in "$@"; do
-    [[ $file != *.c || $file == tests/mistakes/* || " ${LEFT_OUT:-} " == *" $file "* ]] ||
+    [[ $file != *.c || $file =~ ^tests/(mistakes|homework)/ || " ${LEFT_OUT:-} " == *" $file "* ]] ||
         sources+=("$file")
 done
 [[ -z ${LEFT_OUT:-} ]] || echo "lint: skipped compiling what needs UCC: make STACK=conda lint-ucc"

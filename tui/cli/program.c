@@ -1,8 +1,15 @@
 #include "cli/program.h"
 
+#include "config.h"
+#include "support/binary.h"
+#include "support/regex.h"
+#include "support/source.h"
+#include "text/report.h"
+
 #include <unistd.h>
 
 enum {
+    DEFAULT_RANKS = 4,
     DEFAULT_SECONDS = 60,
     OUTPUT_MEBIBYTES = 16,
     TRACE_MEBIBYTES = 256,
@@ -18,12 +25,70 @@ void clear_limit_options(limit_options *typed)
     g_free(typed->trace);
 }
 
-bool parse_program_options(struct invocation *call, const GOptionEntry options[], GError **error)
+void clear_build_options(build_options *typed)
 {
-    for (char **word = call->words + 1; *word != NULL && **word == '-'; word++)
-        if (strcmp(*word, "-np") == 0)
-            (*word)[2] = '\0';
-    return parse_options(call, options, error);
+    char **lists[] = {typed->definitions, typed->header_folders, typed->library_folders,
+                      typed->libraries, typed->companions};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    g_free(typed->standard);
+    g_free(typed->headers);
+    g_free(typed->target);
+}
+
+static bool takes_next_word(const char *word, const GOptionEntry *entries)
+{
+    for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++)
+        if (word[1] == '-' ? strcmp(word + 2, entry->long_name) == 0
+                           : word[1] == entry->short_name && word[2] == '\0')
+            return entry->arg != G_OPTION_ARG_NONE;
+    return false;
+}
+
+/* From mpirun's and the compilers' way to write an option, to GLib's. */
+static char **respell(char **words, const GOptionEntry *entries)
+{
+    g_autoptr(GStrvBuilder) spelt = g_strv_builder_new();
+    g_strv_builder_add(spelt, *words++);
+    for (; *words != NULL && rl_matches("^-(?!-?$)", *words, 0); words++) {
+        g_autofree char *longer = rl_replace("^-std=", *words, "--std=", 0);
+        const char *word = strcmp(longer, "-np") == 0 ? "-n" : longer;
+        if (rl_matches("^-[DILl].|^-n\\d", word, 0))
+            g_strv_builder_add_many(spelt, (char[]){'-', word[1], '\0'}, word + 2, NULL);
+        else
+            g_strv_builder_add(spelt, word);
+        if (takes_next_word(word, entries) && words[1] != NULL)
+            g_strv_builder_add(spelt, *++words);
+    }
+    g_strv_builder_addv(spelt, (const char *const *)words);
+    return g_strv_builder_end(spelt);
+}
+
+#define LETTER_LIST(name, letter, variable, value, help)                    \
+    {                                                                       \
+        name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value \
+    }
+
+bool parse_program_options(struct invocation *call, const GOptionEntry options[],
+                           build_options *typed, GError **error)
+{
+    const GOptionEntry own[] = {
+        TEXT_OPTION("target", 0, &typed->target, "NAME", "which of a folder's programs"),
+        LIST_OPTION("with", &typed->companions, "FILE", "one more source file to link"),
+        TEXT_OPTION("headers", 0, &typed->headers, "DIR",
+                    "where lab.h is, if not beside the source"),
+        LETTER_LIST("define", 'D', &typed->definitions, "NAME[=VALUE]", "define a macro"),
+        LETTER_LIST("include-path", 'I', &typed->header_folders, "DIR", "look here for headers"),
+        LETTER_LIST("library-path", 'L', &typed->library_folders, "DIR", "look here for libraries"),
+        LETTER_LIST("library", 'l', &typed->libraries, "NAME", "link a library"),
+        TEXT_OPTION("std", 0, &typed->standard, "NAME", "the language's version, such as c++20")};
+    g_autoptr(GArray) all = g_array_new(true, true, sizeof(GOptionEntry));
+    for (const GOptionEntry *entry = options; entry->long_name != NULL; entry++)
+        g_array_append_vals(all, entry, 1);
+    g_array_append_vals(all, own, G_N_ELEMENTS(own));
+    g_auto(GStrv) as_typed = call->words;
+    call->words = respell(as_typed, (const GOptionEntry *)(void *)all->data);
+    return parse_options(call, (const GOptionEntry *)(void *)all->data, error);
 }
 
 static bool parse_seconds(const char *text, double *seconds, GError **error)
@@ -60,8 +125,32 @@ bool parse_limits(const limit_options *typed, struct rl_limits *limits, GError *
            parse_size("--max-trace", typed->trace, &limits->trace, error);
 }
 
+static bool check_switches(const struct rl_launch *launch, GError **error)
+{
+    const int switches = rl_tree_size(rl_launch_tree(launch)) - launch->ranks;
+    if (switches > 0 && *RL_UCP_LIBS == '\0')
+        return rl_fail(error, RL_EXIT_CANNOT_RUN,
+                       "--radix needs UCX, and ranklab was built without it");
+    return launch->ranks + switches <= RL_MAX_RANKS ||
+           rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "%d ranks at radix %d need %d switches, and a run has at most %d processes",
+                   launch->ranks, launch->radix, switches, RL_MAX_RANKS);
+}
+
+bool parse_size_of_run(const char *ranks, const char *radix, struct rl_launch *launch,
+                       GError **error)
+{
+    uint64_t count = 0, children = 0;
+    if (!parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) ||
+        !parse_number("--radix", radix, RL_MIN_RADIX, RL_MAX_RADIX, &children, error))
+        return false;
+    launch->radix = (int)children;
+    launch->ranks = count == 0 && children > 0 ? DEFAULT_RANKS : (int)count;
+    return children == 0 || check_switches(launch, error);
+}
+
 /* Like mpirun, looks in the current folder as well as on the PATH. */
-char *find_program(const char *name, GError **error)
+static char *find_program(const char *name, GError **error)
 {
     const bool is_here = g_file_test(name, G_FILE_TEST_IS_REGULAR);
     if (is_here && g_file_test(name, G_FILE_TEST_IS_EXECUTABLE))
@@ -69,8 +158,80 @@ char *find_program(const char *name, GError **error)
     char *found = g_find_program_in_path(name);
     if (found == NULL)
         (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                      is_here ? "%s is neither a program nor a .c or .cu file"
-                              : "there is no program called %s",
+                      is_here ? "%s is neither a program nor a .c, .cpp, .cc, .cxx or .cu file"
+                              : "there is no program or folder called %s",
                       name);
     return found;
+}
+
+static char **compiler_words(const build_options *typed)
+{
+    const struct {
+        const char *option;
+        char **values;
+    } lists[] = {{"-D", typed->definitions},
+                 {"-I", typed->header_folders},
+                 {"-L", typed->library_folders},
+                 {"-l", typed->libraries}};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **value = lists[i].values; value != NULL && *value != NULL; value++)
+            g_strv_builder_add_many(words, lists[i].option, *value, NULL);
+    g_autofree char *standard = g_strconcat("-std=", typed->standard, NULL);
+    if (typed->standard != NULL)
+        g_strv_builder_add(words, standard);
+    return g_strv_builder_end(words);
+}
+
+bool check_program_name(const char *name, const build_options *typed, GError **error)
+{
+    if (g_file_test(name, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autofree char *found =
+        rl_is_project(name) ? rl_read_text(name, error) : find_program(name, error);
+    g_auto(GStrv) words = compiler_words(typed);
+    const bool would_build = *words != NULL || typed->companions != NULL ||
+                             typed->headers != NULL || typed->target != NULL;
+    return found != NULL &&
+           (rl_is_project(name) || !would_build ||
+            rl_fail(
+                error, RL_EXIT_BAD_INPUT,
+                "%s is built already, and options such as --with, --target and -D need a source "
+                "file or a folder",
+                name));
+}
+
+static bool build(const struct rl_launch *launch, const build_options *typed,
+                  enum build_purpose purpose, rl_pipeline *pipeline, GError **error)
+{
+    g_auto(GStrv) options = compiler_words(typed);
+    const struct rl_project project = {.path = launch->command[0],
+                                       .options = options,
+                                       .companions = typed->companions,
+                                       .headers = typed->headers,
+                                       .target = typed->target,
+                                       .is_fast = purpose == TO_TIME,
+                                       .among_ranks = launch->ranks > 1};
+    show_activity("Building %s", project.path);
+    const bool built = rl_pipeline_build(pipeline, &project, error);
+    clear_activity();
+    show_warnings(pipeline->warnings);
+    return built;
+}
+
+bool prepare_program(struct rl_launch *launch, const build_options *typed,
+                     enum build_purpose purpose, rl_pipeline *pipeline, GError **error)
+{
+    const char *name = launch->command[0];
+    if (rl_is_project(name) ? !build(launch, typed, purpose, pipeline, error)
+                            : (pipeline->program = find_program(name, error)) == NULL)
+        return false;
+    const char *program = pipeline->program != NULL ? pipeline->program : "";
+    const bool is_lone_gpu = (rl_is_cuda(name) || rl_imports(program, RL_CUDA_NAMES)) &&
+                             !rl_imports(program, RL_MPI_NAMES);
+    if (launch->ranks == 0)
+        launch->ranks = is_lone_gpu ? 1 : DEFAULT_RANKS;
+    launch->alone = is_lone_gpu && launch->ranks == 1;
+    launch->command[0] = pipeline->program;
+    return true;
 }

@@ -1,19 +1,11 @@
 /* ranklab run: any program, then its traffic and its findings. */
 #include "cli/program.h"
 #include "cli/tui.h"
-#include "compile/compile.h"
-#include "config.h"
 #include "diagnose/diagnose.h"
 #include "export/json.h"
-#include "run/pipeline.h"
-#include "support/source.h"
 #include "text/report.h"
 
 #include <inttypes.h>
-
-enum {
-    DEFAULT_RANKS = 4
-};
 
 struct session {
     struct rl_launch launch;
@@ -22,27 +14,10 @@ struct session {
     char *json_path;
     gboolean has_dashboard;
     char *view;
-    char *companion;
-    char *headers;
+    build_options build;
     struct live_output output;
     bool stall_shown;
 };
-
-static bool parse_radix(const char *text, struct rl_launch *launch, GError **error)
-{
-    uint64_t radix = 0;
-    if (!parse_number("--radix", text, RL_MIN_RADIX, RL_MAX_RADIX, &radix, error))
-        return false;
-    launch->radix = (int)radix;
-    const int switches = rl_tree_size(rl_launch_tree(launch)) - launch->ranks;
-    if (switches > 0 && *RL_UCP_LIBS == '\0')
-        return rl_fail(error, RL_EXIT_CANNOT_RUN,
-                       "--radix needs UCX, and ranklab was built without it");
-    return launch->ranks + switches <= RL_MAX_RANKS ||
-           rl_fail(error, RL_EXIT_BAD_INPUT,
-                   "%d ranks at radix %d need %d switches, and a run has at most %d processes",
-                   launch->ranks, launch->radix, switches, RL_MAX_RANKS);
-}
 
 static bool read_arguments(struct invocation *call, struct session *session, GError **error)
 {
@@ -50,7 +25,7 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     g_auto(limit_options) limits = {0};
     gboolean strict = true;
     const GOptionEntry options[] = {
-        TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for a .cu file)"),
+        TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for CUDA with no MPI)"),
         TEXT_OPTION("radix", 0, &radix, "R",
                     "add a tree of software switches, with R children to each"),
         HOSTFILE_OPTION(&hostfile),
@@ -63,15 +38,12 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
         JSON_OPTION(&session->json_path),
         FLAG_OPTION("tui", &session->has_dashboard, "follow the run in the dashboard"),
         VIEW_OPTION(&session->view),
-        TEXT_OPTION("with", 0, &session->companion, "FILE",
-                    "link a second source file, such as one with main"),
-        TEXT_OPTION("headers", 0, &session->headers, "DIR",
-                    "where lab.h is, if not beside the source"),
         MEMORY_OPTION(&limits.memory),
         TEXT_OPTION("max-output", 0, &limits.output, "MIB", "printed by all ranks together (16)"),
         TEXT_OPTION("max-trace", 0, &limits.trace, "MIB", "of history in the trace file (256)"),
         {0}};
-    if (!parse_program_options(call, options, error) || !check_view_name(session->view, error))
+    if (!parse_program_options(call, options, &session->build, error) ||
+        !check_view_name(session->view, error))
         return false;
     if (session->view != NULL && !session->has_dashboard)
         return rl_fail(error, RL_EXIT_BAD_INPUT, "--view needs --tui");
@@ -84,42 +56,13 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     struct rl_launch *launch = &session->launch;
     *launch = (struct rl_launch){
         .command = call->words, .strict = strict, .seed = rl_fresh_seed(), .reads_input = true};
-    const bool is_cuda = rl_is_cuda(call->words[0]);
-    uint64_t count = is_cuda ? 1 : DEFAULT_RANKS;
     const bool parsed =
-        parse_number("-n", ranks, 1, RL_MAX_RANKS, &count, error) &&
+        parse_size_of_run(ranks, radix, launch, error) &&
         parse_number("--seed", seed ? seed : secret_seed(), 0, RL_MAX_SEED, &launch->seed, error) &&
         parse_limits(&limits, &launch->limits, error) &&
         rl_hosts_choose(hostfile, &session->hosts, error);
     launch->hosts = session->hosts;
-    launch->ranks = (int)count;
-    launch->alone = is_cuda && count == 1;
-    return parsed && parse_radix(radix, launch, error);
-}
-
-static bool build(const char *path, const char *text, const struct session *session,
-                  rl_pipeline *pipeline, GError **error)
-{
-    g_autofree char *object = g_build_filename(pipeline->scratch->files, "with.o", NULL);
-    const bool among_ranks = session->launch.ranks > 1;
-    const struct rl_compile companion = {.product =
-                                             rl_is_cuda(path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT,
-                                         .path = session->companion,
-                                         .output = object,
-                                         .includes = session->headers,
-                                         .among_ranks = among_ranks};
-    const struct rl_compile whole = {
-        .product = RL_CHECKED_PROGRAM,
-        .path = path,
-        .text = text,
-        .linked = (const char *const[]){session->companion != NULL ? object : NULL, NULL},
-        .includes = session->headers,
-        .among_ranks = among_ranks};
-    if ((session->companion != NULL && !rl_compile_own(companion, pipeline->scratch, error)) ||
-        !rl_pipeline_compile(pipeline, whole, error))
-        return false;
-    show_warnings(pipeline->warnings);
-    return true;
+    return parsed && check_program_name(call->words[0], &session->build, error);
 }
 
 static void on_output(void *context, int rank, enum rl_stream stream, const char *bytes,
@@ -201,22 +144,16 @@ enum rl_exit command_run(struct invocation *call, GError **error)
     g_autofree struct session *session = g_new0(struct session, 1);
     if (!read_arguments(call, session, error))
         return RL_EXIT_BAD_INPUT;
-    const char *name = call->words[0];
     g_autofree char *as_typed = g_strjoinv(" ", call->words);
     session->launch.title = as_typed;
-    const bool is_source = rl_is_source(name);
-    if (!is_source && (session->companion != NULL || session->headers != NULL))
-        return rl_fail(error, RL_EXIT_BAD_INPUT, "--with and --headers need a .c or .cu file");
-    g_autofree char *text = is_source ? rl_read_text(name, error) : NULL;
-    g_autofree char *program = is_source ? NULL : find_program(name, error);
     FILE *json;
-    if ((text == NULL && program == NULL) || !open_json(session->json_path, &json, error))
+    if (!open_json(session->json_path, &json, error))
         return RL_EXIT_BAD_INPUT;
 
     g_autoptr(rl_pipeline) pipeline = rl_pipeline_new(error);
-    if (pipeline == NULL || (is_source && !build(name, text, session, pipeline, error)))
+    if (pipeline == NULL ||
+        !prepare_program(&session->launch, &session->build, TO_CHECK, pipeline, error))
         return RL_EXIT_CANNOT_RUN;
-    session->launch.command[0] = is_source ? pipeline->program : program;
     const struct rl_pipeline_hooks hooks = {.collect = collect, .context = session};
     if (session->launch.command[0] != NULL &&
         !rl_pipeline_run(pipeline, &session->launch, &hooks, error))

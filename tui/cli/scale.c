@@ -2,9 +2,8 @@
 #include "cli/scale.h"
 
 #include "cli/program.h"
-#include "compile/compile.h"
 #include "export/json.h"
-#include "support/source.h"
+#include "support/binary.h"
 #include "text/report.h"
 
 #include <errno.h>
@@ -25,6 +24,7 @@ struct scale_job {
     struct scaling scaling;
     struct rl_launch launch;
     rl_hosts *hosts;
+    build_options build;
     uint64_t repeats;
     struct sheet csv;
     struct sheet svg;
@@ -85,7 +85,7 @@ static bool read_arguments(struct invocation *call, struct scale_job *job, GErro
                     "stop any one run after this long (60)"),
         MEMORY_OPTION(&limits.memory),
         {0}};
-    if (!parse_program_options(call, options, error) ||
+    if (!parse_program_options(call, options, &job->build, error) ||
         !rl_hosts_choose(hostfile, &job->hosts, error))
         return false;
     job->launch.hosts = job->hosts;
@@ -142,17 +142,22 @@ static bool write_sheet(struct sheet *sheet, const struct scaling *scaling, GErr
                    g_strerror(errno));
 }
 
-/* With optimisation and no sanitizers. NULL with no error if the file does not build. */
-static char *build(const char *path, rl_pipeline *pipeline, GError **error)
+static bool refuse_gpu(const char *name, GError **error)
 {
-    g_autofree char *text = rl_read_text(path, error);
-    const struct rl_compile compile = {.product = RL_FAST_PROGRAM, .path = path, .text = text};
-    if (text == NULL || !rl_pipeline_compile(pipeline, compile, error))
-        return NULL;
-    show_warnings(pipeline->warnings);
-    if (pipeline->program == NULL)
-        show_finding(pipeline->findings->pdata[0], NULL);
-    return g_strdup(pipeline->program);
+    return rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "%s would run on the GPU simulator, whose times say nothing of a GPU", name);
+}
+
+static bool can_be_timed(const char *name, const char *program, GError **error)
+{
+    if (rl_imports(program, "__cudaRegisterFatBinary") && rl_is_project(name))
+        return refuse_gpu(name, error);
+    if (rl_imports(program, RL_SANITIZER_NAMES))
+        say(CAUTION,
+            "%s was built with checks, which slow its own code many times over. Give `scale` its "
+            "source or its folder instead.\n\n",
+            name);
+    return true;
 }
 
 /* The counts take turns, so that a slow spell of the machine does not fall on just one of them. */
@@ -197,23 +202,25 @@ enum rl_exit command_scale(struct invocation *call, GError **error)
         return RL_EXIT_BAD_INPUT;
     const char *name = call->words[0];
     if (rl_is_cuda(name))
-        return rl_fail(error, RL_EXIT_BAD_INPUT,
-                       "%s would run on the GPU simulator, whose times say nothing of a GPU", name);
+        return refuse_gpu(name, error);
     if (same_file(job->csv.path, job->svg.path))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "--csv and --svg cannot share %s", job->csv.path);
     if (!prepare_sheet(&job->csv, name, error) || !prepare_sheet(&job->svg, name, error))
         return RL_EXIT_BAD_INPUT;
-    g_autoptr(rl_pipeline) pipeline = rl_pipeline_new(error);
-    if (pipeline == NULL)
-        return RL_EXIT_CANNOT_RUN;
-    g_autofree char *program =
-        rl_is_source(name) ? build(name, pipeline, error) : find_program(name, error);
-    if (program == NULL)
-        return RL_EXIT_FAILED;
-
+    if (!check_program_name(name, &job->build, error))
+        return RL_EXIT_BAD_INPUT;
     g_autofree char *as_typed = g_strjoinv(" ", call->words);
     job->scaling.title = as_typed;
     job->launch.command = call->words;
-    job->launch.command[0] = program;
+    job->launch.ranks = RL_MAX_RANKS; /* until each run has its own count */
+    g_autoptr(rl_pipeline) pipeline = rl_pipeline_new(error);
+    if (pipeline == NULL || !prepare_program(&job->launch, &job->build, TO_TIME, pipeline, error))
+        return RL_EXIT_CANNOT_RUN;
+    if (pipeline->program == NULL) {
+        show_finding(pipeline->findings->pdata[0], NULL);
+        return RL_EXIT_FAILED;
+    }
+    if (!can_be_timed(name, pipeline->program, error))
+        return RL_EXIT_BAD_INPUT;
     return measure(job, pipeline, error) ? present(job, error) : RL_EXIT_CANNOT_RUN;
 }

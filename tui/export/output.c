@@ -13,7 +13,8 @@
 bool is_work(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-           rl_matches("\\.(c|h|cu|cuh|cc|cpp|f90|sh|md|ini)$|(^|/)(progress\\.json|Makefile)$",
+           rl_matches("\\.(c|h|cu|cuh|cc|cpp|cxx|hpp|hh|hxx|mk|f90|sh|md|ini)$|(^|/"
+                      ")(progress\\.json|Makefile|CMakeLists\\.txt)$",
                       path, G_REGEX_CASELESS);
 }
 

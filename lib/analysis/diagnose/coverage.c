@@ -47,7 +47,12 @@ static const char *missing_sanitizers(const struct rl_model *model)
                "ranklab its source file)";
     if (lacks_address)
         return "memory overruns, undefined behaviour and early reads of a receive's buffer, since "
-               "the program was prebuilt with no sanitizers (give ranklab its source file)";
+               "the program was prebuilt with no sanitizers (give ranklab its source or its "
+               "folder)";
+    if (rl_model_uses(model, RL_API_CUDA))
+        return "overruns and undefined behaviour in the host code of .cu files, since CUDA is "
+               "built "
+               "with no sanitizers";
     if (lacks_undefined)
         return "undefined behaviour, since the program was prebuilt without -fsanitize=undefined";
     return NULL;

@@ -21,8 +21,8 @@ enum rl_run_health rl_run_health_of(const struct rl_model *model);
 /* Where each rank is, if all have been waiting or polling in vain for a while. Else NULL. */
 struct rl_finding *rl_stall(const struct rl_model *model);
 
-/* The finding for a source file that did not build, from the compiler's log. */
-struct rl_finding *rl_build_failure(const char *path, const char *log);
+/* The finding for a source file or a folder that did not build, from the compiler's log. */
+struct rl_finding *rl_build_failure(const char *path, const char *log, bool is_stage);
 
 /* As much of a compiler's log as fits on a screen. */
 char *rl_abridge_log(const char *log);

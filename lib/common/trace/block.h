@@ -34,9 +34,10 @@ struct rl_block_setup {
     int32_t world; /* the first so many are MPI's, and the rest run RL_ENV_SWITCH */
     bool strict;
     bool await_debugger;
-    bool shares_cores; /* an idle poll should give way at once */
-    uint8_t chance;    /* from the seed, and too little of it to work out a stage's inputs */
-    bool spans_hosts;  /* whether anyone is in `elsewhere` */
+    bool stays_for_debugger; /* after a crash too */
+    bool shares_cores;       /* an idle poll should give way at once */
+    uint8_t chance;          /* from the seed, and too little of it to work out a stage's inputs */
+    bool spans_hosts;        /* whether anyone is in `elsewhere` */
     struct rl_rank_set elsewhere; /* under other agents, so that their blocks here stay empty */
 };
 

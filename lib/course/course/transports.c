@@ -81,5 +81,5 @@ const char *rl_stage_lacks(const struct rl_stage *stage)
     const char *cure = lacks(stage, rl_api_name(stage->lab->api));
     for (char **name = stage->needs; cure == NULL && name != NULL && *name != NULL; name++)
         cure = lacks(stage, *name);
-    return cure != NULL ? cure : rl_missing_tool(stage->file);
+    return cure != NULL ? cure : rl_missing_tool(rl_language_of(stage->file));
 }

@@ -120,7 +120,7 @@ bool rl_machine_works(const struct rl_grader *grader, GError **error)
         return rl_fail(error, RL_EXIT_CANNOT_RUN,
                        "this machine is too slow for the time limit: a hello takes over %d seconds",
                        PROMPT_SECONDS);
-    g_autofree char *said = rl_job_log(log);
+    g_autofree char *said = rl_job_log(log, RL_LOG_BYTES);
     return outcome.wait_status == 0 ||
            rl_fail(error, RL_EXIT_CANNOT_RUN, "a right program fails here:\n%s", g_strstrip(said));
 }
@@ -145,7 +145,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(test_run, clear_test_run)
 static char *evidence_text(const test_run *run, const char *name)
 {
     g_autofree char *path = g_build_filename(run->evidence, name, NULL);
-    return rl_job_log(path);
+    return rl_job_log(path, RL_LOG_BYTES);
 }
 
 /* Drops TAP's marks, and bats's notes on where in the copied script it was. */
@@ -247,7 +247,7 @@ static bool run_once(test_run *run, const struct rl_grader *grader, const struct
     if (!rl_lay_out(student, stages, grader->pool, work, error) ||
         !run_in(run->scratch, grader, job, settings, &outcome, error))
         return false;
-    g_autofree char *tap = rl_job_log(log);
+    g_autofree char *tap = rl_job_log(log, RL_LOG_BYTES);
     read_result(run, test, tap, outcome);
     /* On a full disk, a test cannot even write down that it could not run. */
     if (run->mark.outcome != RL_TEST_PASSED && !rl_has_disk_quota(run->scratch, error))
@@ -343,7 +343,7 @@ void rl_forget_mark(const struct rl_grader *grader, const char *key)
 char *rl_mark_report(const struct rl_grader *grader, const struct rl_mark *mark)
 {
     g_autofree char *path = g_build_filename(grader->store, mark->key, REPORT, NULL);
-    g_autofree char *text = *mark->key != '\0' ? rl_job_log(path) : NULL;
+    g_autofree char *text = *mark->key != '\0' ? rl_job_log(path, RL_LOG_BYTES) : NULL;
     return text != NULL && *text != '\0' ? rl_escape_controls(text, -1) : NULL;
 }
 

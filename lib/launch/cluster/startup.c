@@ -53,7 +53,7 @@ static bool await_agents(struct rl_cluster *cluster, const rl_hosts *hosts, cons
         count += accept_agent(cluster, listener);
     if (!rl_check_interrupt(error) || count == cluster->world)
         return !rl_interrupted;
-    g_autofree char *log = rl_job_log(log_path);
+    g_autofree char *log = rl_job_log(log_path, RL_LOG_BYTES);
     if (has_ended(&cluster->mpirun, 0))
         return rl_hosts_explain(hosts, files, log, error);
     return rl_fail(error, RL_EXIT_CANNOT_RUN,

@@ -1,21 +1,25 @@
-/* C: one call of the compiler, with the checks that a student's code always gets. */
+/* C and C++: one call of the compiler, with the checks that a student's code always gets. */
 #include "compile/language.h"
 #include "support/paths.h"
 
-/* A null pointer is left to crash, as students know it. Each error here always means a bug. */
-#define CHECKED "-fsanitize=address " CAREFUL
-#define CAREFUL                                                                               \
-    "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " RL_OPENMP_FLAGS \
-    "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare " POISON_LOCALS
+#define WARNINGS "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare"
+
+/* Each of these always means a bug, and in C++ is an error already. */
 #define C_ERRORS                                                                \
     "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types " \
     "-Werror=int-conversion"
+
+/* A null pointer is left to crash, as students know it. */
+#define CAREFUL \
+    "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " POISON_LOCALS
 #if __GNUC__ >= 12
 /* A forgotten value is then wrong every time. */
 #define POISON_LOCALS "-ftrivial-auto-var-init=pattern "
 #else
 #define POISON_LOCALS ""
 #endif
+
+#define CHECKED "-fsanitize=address " CAREFUL
 
 /*
  * gcc cannot instrument one file for both addresses and threads. Through -Wp only the compiler
@@ -29,50 +33,88 @@
  */
 #define FIXED_ADDRESS "-no-pie "
 
-/*
- * The program's own allocations go through lib/common/trace/allocations.c. The symbol tells the
- * probe of that, and that the debug information can be trusted.
- */
+/* The program's own allocations go through lib/common/trace/allocations.c. */
 #define OWN_ALLOCATIONS                                                                          \
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign " \
     "-Wl,--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnwmRKSt9nothrow_t "                   \
-    "-Wl,--wrap=_Znam,--wrap=_ZnamSt11align_val_t,--wrap=_ZnamRKSt9nothrow_t "                   \
-    "-Wl,--defsym=rl_checked_build=1,--export-dynamic-symbol=rl_checked_build "
+    "-Wl,--wrap=_Znam,--wrap=_ZnamSt11align_val_t,--wrap=_ZnamRKSt9nothrow_t "
 
-static const char *const flags[] = {
-    [RL_CHECKED_PROGRAM] = CHECKED FIXED_ADDRESS OWN_ALLOCATIONS RL_RANK_CFLAGS,
-    [RL_CHECKED_OBJECT] = CHECKED RL_RANK_CFLAGS " -c",
-    [RL_PLAIN_OBJECT] = "-O1 -g -Wall -fPIC -c",
-    [RL_FAST_PROGRAM] = "-O2 -g " RL_OPENMP_FLAGS RL_RANK_CFLAGS,
-    [RL_PLUGIN] = "-O1 -g -Wall -shared -fPIC",
-    [RL_RACE_CHECKED_PROGRAM] = RACE_CHECKED FIXED_ADDRESS OWN_ALLOCATIONS RL_RANK_CFLAGS,
+/* The symbol tells the probe of that, and that the debug information can be trusted. */
+#define PROGRAM                   \
+    FIXED_ADDRESS OWN_ALLOCATIONS \
+        "-Wl,--defsym=rl_checked_build=1,--export-dynamic-symbol=rl_checked_build"
+
+/* The caller's options come between the two, so that they can change only the first. */
+static const struct flags {
+    const char *defaults;
+    const char *required;
+    bool is_checked;
+    bool has_mpi; /* and OpenMP */
+} flags[] = {
+    [RL_CHECKED_PROGRAM] = {WARNINGS, CHECKED PROGRAM, true, true},
+    [RL_CHECKED_LIBRARY] = {WARNINGS, CHECKED OWN_ALLOCATIONS "-shared", true, true},
+    [RL_CHECKED_OBJECT] = {WARNINGS, CHECKED "-c", true, true},
+    [RL_RACE_CHECKED_PROGRAM] = {WARNINGS, RACE_CHECKED PROGRAM, true, true},
+    [RL_FAST_PROGRAM] = {"-O2", "-g", false, true},
+    [RL_FAST_LIBRARY] = {"-O2", "-g -shared", false, true},
+    [RL_FAST_OBJECT] = {"-O2", "-g -c", false, true},
+    [RL_PLAIN_OBJECT] = {"-Wall", "-O1 -g -fPIC -c", false, false},
+    [RL_PLUGIN] = {"-Wall", "-O1 -g -shared -fPIC", false, false},
 };
 
 static bool build_c(struct rl_build *build, const struct rl_compile *compile, const char *copy,
                     GError **error)
 {
+    const struct flags *chosen = &flags[compile->product];
+    const bool is_cxx = compile->language == RL_CXX_LANGUAGE;
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    const bool is_cxx = !g_str_has_suffix(compile->path, ".c") && rl_is_source(compile->path);
-    g_strv_builder_add_many(command, is_cxx ? RL_CXX : RL_CC, "-pipe", "-pthread",
+    g_strv_builder_add_many(command, rl_compiler_of(compile->language), "-pipe", "-pthread",
                             "-fdiagnostics-color=never", NULL);
-    if (strstr(flags[compile->product], "-fsanitize") != NULL) {
+    rl_add_words(command, chosen->defaults);
+    if (chosen->is_checked) {
         g_autofree char *overlay = rl_checkout_path("lib/runtime/overlay");
         g_strv_builder_add_many(command, "-isystem", overlay, NULL);
-        rl_add_words(command, is_cxx ? "" : C_ERRORS);
     }
-    rl_add_words(command, flags[compile->product]);
-    g_strv_builder_add_many(command, copy, "-o", compile->output, NULL);
+    if (chosen->is_checked && !is_cxx && !compile->by_own_rules)
+        rl_add_words(command, C_ERRORS);
+    if (chosen->has_mpi && !compile->by_own_rules)
+        rl_add_words(command, RL_OPENMP_FLAGS);
+    if (chosen->has_mpi)
+        rl_add_words(command, RL_RANK_CFLAGS);
     rl_add_includes(command, compile);
     if (compile->options != NULL)
-        g_strv_builder_addv(command, (const char **)compile->options);
+        g_strv_builder_addv(command, compile->options);
+    rl_add_words(command, chosen->required);
+    if (copy != NULL) {
+        /* The linker's messages take a file's name from here, and not from #line. */
+        g_autofree char *origin = g_strdup_printf("-fdebug-prefix-map=%s=%s", copy, compile->path);
+        g_strv_builder_add_many(command, origin, "-x", is_cxx ? "c++" : "c", copy, "-x", "none",
+                                NULL);
+    }
+    g_strv_builder_add_many(command, "-o", compile->output, NULL);
     if (compile->linked != NULL)
-        g_strv_builder_addv(command, (const char **)compile->linked);
-    if (rl_is_program(compile->product))
+        g_strv_builder_addv(command, compile->linked);
+    if (rl_is_linked(compile->product))
         rl_add_rank_libraries(command);
-    if (rl_is_program(compile->product) && is_cxx)
+    if (rl_is_linked(compile->product) && is_cxx)
         rl_add_words(command, RL_MPI_CXX_LIBS);
     return rl_build_step(build, command, error);
 }
 
-const struct rl_language rl_language_c = {.suffix = ".c", .build = build_c};
-const struct rl_language rl_language_cxx = {.suffix = ".cpp", .build = build_c};
+static const char *c_compiler(void)
+{
+    return RL_CC;
+}
+
+static const char *cxx_compiler(void)
+{
+    return RL_CXX;
+}
+
+const struct rl_language rl_language_c = {
+    .suffixes = "\\.c$", .compiler = c_compiler, .build = build_c};
+const struct rl_language rl_language_cxx = {.suffixes = "\\.(cpp|cc|cxx|c\\+\\+|C|CPP)$",
+                                            .compiler = cxx_compiler,
+                                            .package = "g++",
+                                            .needed_for = "C++",
+                                            .build = build_c};

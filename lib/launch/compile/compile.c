@@ -2,7 +2,9 @@
 #include "sandbox/disk_space.h"
 #include "sandbox/job.h"
 #include "support/paths.h"
+#include "support/regex.h"
 #include "support/source.h"
+#include "support/stack.h"
 
 #include <stdio.h>
 #include <sys/wait.h>
@@ -21,37 +23,40 @@ enum {
     " -lm -Wl,--push-state,--as-needed " RL_UCP_LIBS " " RL_OFI_LIBS " " RL_UCC_LIBS \
     " " RL_TOPO_LIBS " " RL_MATMUL_LIBS " -Wl,--pop-state"
 
-static const struct rl_language *const languages[] = {&rl_language_c, &rl_language_cxx,
-                                                      &rl_language_cuda};
+static const struct rl_language *const languages[] = {[RL_C_LANGUAGE] = &rl_language_c,
+                                                      [RL_CXX_LANGUAGE] = &rl_language_cxx,
+                                                      [RL_CUDA_LANGUAGE] = &rl_language_cuda};
 
-static const struct rl_language *language_of(const char *path)
+enum rl_language_id rl_language_of(const char *path)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
-        if (g_str_has_suffix(path, languages[i]->suffix))
-            return languages[i];
-    return NULL;
+    for (enum rl_language_id id = RL_C_LANGUAGE; id < G_N_ELEMENTS(languages); id++)
+        if (rl_matches(languages[id]->suffixes, path, G_REGEX_DOLLAR_ENDONLY))
+            return id;
+    return RL_NO_LANGUAGE;
 }
 
-bool rl_is_source(const char *path)
+bool rl_is_header(const char *path)
 {
-    return language_of(path) != NULL;
+    return rl_matches("\\.(h|hh|hpp|hxx|cuh)$", path, 0);
 }
 
-bool rl_is_cuda(const char *path)
+const char *rl_compiler_of(enum rl_language_id language)
 {
-    return language_of(path) == &rl_language_cuda;
+    return languages[language]->compiler();
 }
 
-const char *rl_missing_tool(const char *path)
+const char *rl_missing_tool(enum rl_language_id language)
 {
-    const struct rl_language *language = language_of(path);
-    return language != NULL && language->missing_tool != NULL ? language->missing_tool() : NULL;
+    const struct rl_language *known = languages[language];
+    if (known == NULL || known->package == NULL)
+        return NULL;
+    return rl_missing_program(known->compiler(), known->package, known->needed_for);
 }
 
-bool rl_is_program(enum rl_product product)
+bool rl_is_linked(enum rl_product product)
 {
-    return product == RL_CHECKED_PROGRAM || product == RL_FAST_PROGRAM ||
-           product == RL_RACE_CHECKED_PROGRAM;
+    return product != RL_CHECKED_OBJECT && product != RL_FAST_OBJECT &&
+           product != RL_PLAIN_OBJECT && product != RL_PLUGIN;
 }
 
 void rl_add_words(GStrvBuilder *command, const char *text)
@@ -87,6 +92,8 @@ static bool write_copy(const char *path, const char *source, const char *copy, G
         for (char *at = text; (at = strstr(at, "\\\n")) != NULL; at++)
             if ((unsigned char)at[-1] >= 0x80)
                 *at = '?';
+    g_autofree char *folder = g_path_get_dirname(copy);
+    g_mkdir_with_parents(folder, 0700);
     remove(copy); /* replacing a file would wait for the disk */
     return g_file_set_contents(copy, text, -1, error);
 }
@@ -102,8 +109,9 @@ bool rl_build_step(struct rl_build *build, GStrvBuilder *command, GError **error
     const struct rl_job_spec job = {.command = words,
                                     .environment = environment,
                                     .log = log,
-                                    .seconds = COMPILE_SECONDS,
-                                    .memory = COMPILE_MEBIBYTES * RL_MEBIBYTE,
+                                    .seconds = build->is_unlimited ? 0 : COMPILE_SECONDS,
+                                    .memory = build->is_unlimited ? UINT64_MAX
+                                                                  : COMPILE_MEBIBYTES * RL_MEBIBYTE,
                                     .processes = 32,
                                     .confinement = build->confinement};
     struct rl_job_outcome outcome;
@@ -117,7 +125,7 @@ bool rl_build_step(struct rl_build *build, GStrvBuilder *command, GError **error
                         COMPILE_SECONDS, COMPILE_MEBIBYTES);
         return true;
     }
-    g_autofree char *said = rl_job_log(log);
+    g_autofree char *said = rl_job_log(log, RL_BUILD_LOG_BYTES);
     if ((WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) == 127) ||
         g_str_has_prefix(said, "bwrap: "))
         return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler, %s\n%s", words[0],
@@ -126,43 +134,30 @@ bool rl_build_step(struct rl_build *build, GStrvBuilder *command, GError **error
     return true;
 }
 
-static bool may_build(const struct rl_language *language, const rl_scratch *scratch, GError **error)
-{
-    const char *missing = language->missing_tool != NULL ? language->missing_tool() : NULL;
-    if (missing != NULL)
-        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", missing);
-    return rl_has_disk_space(scratch, error);
-}
-
 /* `confinement` is NULL for ranklab's own sources. */
-static bool run_compiler(const struct rl_compile *compile, const rl_scratch *scratch,
+static bool run_compiler(struct rl_compile compile, const rl_scratch *scratch,
                          const struct rl_confinement *confinement, struct rl_compiled *result,
                          GError **error)
 {
+    if (compile.language == RL_NO_LANGUAGE)
+        compile.language = rl_language_of(compile.path);
     /* An instructor's own `main` may be in a file of any name. */
-    const struct rl_language *language =
-        rl_is_source(compile->path) ? language_of(compile->path) : &rl_language_c;
+    if (compile.language == RL_NO_LANGUAGE)
+        compile.language = RL_C_LANGUAGE;
+    const char *missing = rl_missing_tool(compile.language);
+    if (missing != NULL)
+        return rl_fail(error, RL_EXIT_CANNOT_RUN, "%s", missing);
     g_autoptr(GString) log = g_string_new("");
     struct rl_build build = {.scratch = scratch,
                              .confinement = confinement,
                              .folder = confinement != NULL ? confinement->files : scratch->files,
-                             .log = log};
-    g_autofree char *copy = g_build_filename(build.folder, "ranklab-source.c", NULL);
-    if (!may_build(language, scratch, error) ||
-        !write_copy(compile->path, compile->text, copy, error) ||
-        !language->build(&build, compile, copy, error))
-        return false;
-    *result = (struct rl_compiled){!build.failed, g_strdup(log->str)};
-    return true;
-}
-
-bool rl_link_cuda(const char *output, const char *const *arguments, const rl_scratch *scratch,
-                  struct rl_compiled *result, GError **error)
-{
-    g_autoptr(GString) log = g_string_new("");
-    struct rl_build build = {.scratch = scratch, .folder = scratch->files, .log = log};
-    if (!may_build(&rl_language_cuda, scratch, error) ||
-        !rl_link_with_simulator(&build, output, arguments, error))
+                             .log = log,
+                             .is_unlimited = compile.by_own_rules && confinement == NULL};
+    g_autofree char *copy =
+        compile.text != NULL ? g_build_filename(build.folder, RL_SOURCE_COPY, NULL) : NULL;
+    if (!rl_has_disk_space(scratch, error) ||
+        (copy != NULL && !write_copy(compile.path, compile.text, copy, error)) ||
+        !languages[compile.language]->build(&build, &compile, copy, error))
         return false;
     *result = (struct rl_compiled){!build.failed, g_strdup(log->str)};
     return true;
@@ -174,8 +169,7 @@ static bool lend_headers(const char *from, const char *folder, GError **error)
     for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
         g_autofree char *path = g_build_filename(from, name, NULL);
         g_autofree char *copy = g_build_filename(folder, name, NULL);
-        const bool is_header = g_str_has_suffix(name, ".h") || g_str_has_suffix(name, ".cuh");
-        g_autofree char *text = is_header ? rl_read_text(path, NULL) : NULL;
+        g_autofree char *text = rl_is_header(name) ? rl_read_text(path, NULL) : NULL;
         if (text != NULL && !write_copy(path, text, copy, error))
             return false;
         if (text != NULL)
@@ -215,7 +209,7 @@ static bool compile_contained(struct rl_compile compile, const rl_scratch *scrat
     compile.output = built;
     compile.linked = (const char *const *)linked;
     const struct rl_confinement confinement = {.files = folder, .readable = compile.path};
-    const bool ran = run_compiler(&compile, scratch, &confinement, result, error);
+    const bool ran = run_compiler(compile, scratch, &confinement, result, error);
     rename(built, output);
     rl_remove_tree(folder);
     return ran;
@@ -225,7 +219,7 @@ bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
                 struct rl_compiled *result, GError **error)
 {
     return rl_sandbox_is_on() ? compile_contained(*compile, scratch, result, error)
-                              : run_compiler(compile, scratch, NULL, result, error);
+                              : run_compiler(*compile, scratch, NULL, result, error);
 }
 
 static bool compile_trusted(struct rl_compile compile, bool as_student, const rl_scratch *scratch,
@@ -235,7 +229,7 @@ static bool compile_trusted(struct rl_compile compile, bool as_student, const rl
     compile.text = text;
     struct rl_compiled result;
     if (text == NULL || !(as_student ? rl_compile(&compile, scratch, &result, error)
-                                     : run_compiler(&compile, scratch, NULL, &result, error)))
+                                     : run_compiler(compile, scratch, NULL, &result, error)))
         return false;
     g_autofree char *log = result.log;
     return result.succeeded ||

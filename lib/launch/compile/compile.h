@@ -13,45 +13,67 @@
 
 enum rl_product {
     RL_CHECKED_PROGRAM, /* with the sanitizers, linked to MPI and libranklab */
+    RL_CHECKED_LIBRARY,
     RL_CHECKED_OBJECT,
-    RL_PLAIN_OBJECT, /* C, to be linked with CUDA */
+    RL_RACE_CHECKED_PROGRAM, /* its accesses go through lib/runtime/stage/races.c */
     RL_FAST_PROGRAM,
-    RL_PLUGIN,               /* for ranklab itself to load */
-    RL_RACE_CHECKED_PROGRAM, /* as the first, but its accesses go through lib/runtime/stage/races.c
-                              */
+    RL_FAST_LIBRARY,
+    RL_FAST_OBJECT,
+    RL_PLAIN_OBJECT, /* to be linked with CUDA alone */
+    RL_PLUGIN,       /* for ranklab itself to load */
 };
+
+/* CUDA is built for the GPU simulator, whose own checks replace the sanitizers. */
+enum rl_language_id {
+    RL_NO_LANGUAGE,
+    RL_C_LANGUAGE,
+    RL_CXX_LANGUAGE,
+    RL_CUDA_LANGUAGE,
+};
+
+/* What the compiler reads. It lies deep, since #include "../x.h" is first looked for from there. */
+#define RL_SOURCE_COPY "0/1/2/3/4/5/ranklab-source.c"
 
 struct rl_compile {
     enum rl_product product;
-    const char *path; /* what messages and debug information call the source */
-    const char *text; /* as rl_read_text gives it */
+    enum rl_language_id language; /* if not the one that `path` has */
+    const char *path;             /* what messages and debug information call the source */
+    const char *text;             /* as rl_read_text gives it; NULL to link and no more */
     const char *output;
     const char *const *options; /* for the compiler, ending in NULL; may be NULL */
     const char *const *linked;  /* objects and libraries, likewise */
     const char *includes;       /* where "headers" are, if not beside the source */
-    bool among_ranks; /* CUDA gets MPI and UCP only then, so that a lone process starts fast */
+    bool among_ranks;  /* CUDA gets MPI and UCP only then, so that a lone process starts fast */
+    bool by_own_rules; /* the author's command: it gains no OpenMP, no errors and no limits */
 };
+
+/* The first error may come after pages of warnings. */
+#define RL_BUILD_LOG_BYTES (1 << 20)
 
 struct rl_compiled {
     bool succeeded;
     char *log; /* the compiler's warnings and errors */
 };
 
-bool rl_is_source(const char *path);
+/* By its suffix. */
+enum rl_language_id rl_language_of(const char *path);
 
-/* A .cu file is built for the GPU simulator, whose own checks replace the sanitizers. */
-bool rl_is_cuda(const char *path);
+static inline bool rl_is_cuda(const char *path)
+{
+    return rl_language_of(path) == RL_CUDA_LANGUAGE;
+}
 
-/* Why this machine cannot build such a file, or NULL if it can. */
-const char *rl_missing_tool(const char *path);
+bool rl_is_header(const char *path);
+
+/* The program that compiles it. */
+const char *rl_compiler_of(enum rl_language_id language);
+
+/* Why this machine cannot build it, or NULL if it can. */
+const char *rl_missing_tool(enum rl_language_id language);
 
 /* Fails only if the compiler cannot be run at all. */
 bool rl_compile(const struct rl_compile *compile, const rl_scratch *scratch,
                 struct rl_compiled *result, GError **error);
-
-/* Links objects and libraries, ending in NULL, with the GPU simulator. */
-bool rl_link_cuda(const char *output, const char *const *arguments, const rl_scratch *scratch,
-                  struct rl_compiled *result, GError **error);
 
 /* For ranklab's own sources, where a compile error is a failure like any other. */
 bool rl_compile_own(struct rl_compile compile, const rl_scratch *scratch, GError **error);

@@ -3,7 +3,6 @@
 #include "support/paths.h"
 #include "support/regex.h"
 #include "support/source.h"
-#include "support/stack.h"
 
 #include <stdio.h>
 
@@ -40,16 +39,6 @@ static const char *clang(void)
 {
     const char *chosen = g_getenv("RANKLAB_CLANG");
     return chosen != NULL && *chosen != '\0' ? chosen : "clang";
-}
-
-static const char *missing_clang(void)
-{
-    g_autofree char *found = g_find_program_in_path(clang());
-    if (found != NULL)
-        return NULL;
-    g_autofree char *cure =
-        g_strconcat("the GPU simulator needs clang: ", rl_install_command("clang"), NULL);
-    return g_intern_string(cure);
 }
 
 static void replace_all(GString *text, const char *pattern, const char *replacement)
@@ -156,16 +145,21 @@ static bool compile_object(struct rl_build *build, const struct rl_compile *comp
     return true;
 }
 
-/* conda-forge's clang links against an older libc than the one that the simulator was built with.
- */
-bool rl_link_with_simulator(struct rl_build *build, const char *output,
-                            const char *const *arguments, GError **error)
+/* conda-forge's clang links against an older libc than the simulator was built with. */
+static bool link_program(struct rl_build *build, const struct rl_compile *compile,
+                         const char *object, GError **error)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_autofree char *libraries = rl_build_path("lib");
     g_strv_builder_add_many(command, clang(), "--driver-mode=g++", "-fno-color-diagnostics", "-o",
-                            output, "-Wl,--as-needed,--allow-shlib-undefined", NULL);
-    g_strv_builder_addv(command, (const char **)arguments);
+                            compile->output, "-Wl,--as-needed,--allow-shlib-undefined", object,
+                            NULL);
+    if (compile->linked != NULL)
+        g_strv_builder_addv(command, compile->linked);
+    if (compile->among_ranks)
+        rl_add_rank_libraries(command);
+    else
+        rl_add_words(command, "-lranklab-solo -lranklab-core");
     g_strv_builder_add_many(command, "-L", libraries, "-lranklab-gpusim", "-Xlinker", "-rpath",
                             "-Xlinker", libraries, "-pthread", NULL);
     return rl_build_step(build, command, error);
@@ -174,21 +168,17 @@ bool rl_link_with_simulator(struct rl_build *build, const char *output,
 static bool build_cuda(struct rl_build *build, const struct rl_compile *compile, const char *copy,
                        GError **error)
 {
-    if (!rl_is_program(compile->product))
+    if (!rl_is_linked(compile->product))
         return compile_object(build, compile, copy, compile->output, error);
+    if (copy == NULL)
+        return link_program(build, compile, NULL, error);
     g_autofree char *object = g_build_filename(build->folder, "host.o", NULL);
-    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
-    g_strv_builder_add(inputs, object);
-    if (compile->linked != NULL)
-        g_strv_builder_addv(inputs, (const char **)compile->linked);
-    if (compile->among_ranks)
-        rl_add_rank_libraries(inputs);
-    else
-        rl_add_words(inputs, "-lranklab-solo -lranklab-core");
-    g_auto(GStrv) arguments = g_strv_builder_end(inputs);
     return compile_object(build, compile, copy, object, error) &&
-           rl_link_with_simulator(build, compile->output, (const char *const *)arguments, error);
+           link_program(build, compile, object, error);
 }
 
-const struct rl_language rl_language_cuda = {
-    .suffix = ".cu", .missing_tool = missing_clang, .build = build_cuda};
+const struct rl_language rl_language_cuda = {.suffixes = "\\.cu$",
+                                             .compiler = clang,
+                                             .package = "clang",
+                                             .needed_for = "the GPU simulator",
+                                             .build = build_cuda};

@@ -12,6 +12,7 @@ struct rl_build {
     const struct rl_confinement *confinement; /* NULL for ranklab's own sources */
     const char *folder;                       /* where the steps may write */
     GString *log;
+    bool is_unlimited;
     bool failed;
 };
 
@@ -19,21 +20,19 @@ struct rl_build {
 bool rl_build_step(struct rl_build *build, GStrvBuilder *command, GError **error);
 
 struct rl_language {
-    const char *suffix;
-    /* Why this machine cannot build the language, or NULL. The function too may be NULL. */
-    const char *(*missing_tool)(void);
-    /* `copy` is the file to compile, which names compile->path as its origin. */
+    const char *suffixes; /* a pattern */
+    const char *(*compiler)(void);
+    const char *package; /* Debian's; NULL if ranklab cannot be built without it */
+    const char *needed_for;
+    /* `copy` is the file to compile, which names compile->path as its origin. It may be NULL. */
     bool (*build)(struct rl_build *build, const struct rl_compile *compile, const char *copy,
                   GError **error);
 };
 
 extern const struct rl_language rl_language_c, rl_language_cxx, rl_language_cuda;
 
-/* Links objects with the GPU simulator. `arguments` ends in NULL. */
-bool rl_link_with_simulator(struct rl_build *build, const char *output,
-                            const char *const *arguments, GError **error);
-
-bool rl_is_program(enum rl_product product);
+/* A program or a library for ranks, as opposed to an object or a plug-in. */
+bool rl_is_linked(enum rl_product product);
 
 /* Splits `text` as a shell would. */
 void rl_add_words(GStrvBuilder *command, const char *text);

@@ -46,6 +46,8 @@ struct rl_observer {
                    size_t length);
     enum rl_run_action (*sampled)(void *context, const struct rl_model *model);
     void (*debuggable)(void *context, pid_t pid);
+    /* The run is over, but its ranks are still there, even one that crashed. On one host only. */
+    void (*stopped)(void *context, const struct rl_model *model, const pid_t *pids);
     void *context;
 };
 

@@ -6,7 +6,7 @@
 #include <signal.h>
 
 /* A contained rank has another number inside, and could write down anybody's. */
-static pid_t pid_of(struct rl_run *run, int rank)
+pid_t rl_pid_of_rank(struct rl_run *run, int rank)
 {
     const pid_t claimed = rl_collector_block(run->collector, rank)->pid;
     if (!rl_sandbox_is_on())
@@ -23,7 +23,7 @@ static double charge_ranks(struct rl_run *run)
     struct rl_cpu_use uses[RL_MAX_RANKS];
     for (int rank = 0; rank < run->processes; rank++)
         uses[rank] = run->cluster != NULL ? rl_cluster_cpu_use(run->cluster, rank)
-                                          : rl_cpu_use_of(pid_of(run, rank));
+                                          : rl_cpu_use_of(rl_pid_of_rank(run, rank));
     rl_budget_charge(&run->budget, run->model, uses);
     return rl_budget_spent(&run->budget);
 }
@@ -34,8 +34,8 @@ static bool ask_position(struct rl_run *run, int rank)
         rl_cluster_locate(run->cluster, rank);
         return !run->model->processes[rank].exited;
     }
-    return pid_of(run, rank) > 0 && !rl_collector_block(run->collector, rank)->exited &&
-           kill(pid_of(run, rank), SIGXCPU) == 0;
+    return rl_pid_of_rank(run, rank) > 0 && !rl_collector_block(run->collector, rank)->exited &&
+           kill(rl_pid_of_rank(run, rank), SIGXCPU) == 0;
 }
 
 /* Has each rank that is in its own code report its line. A polling rank's line is known. */
@@ -182,7 +182,7 @@ bool rl_explain_job_end(struct rl_run *run, struct rl_job_outcome outcome,
     if (outcome.end != RL_JOB_EXITED || rl_all_exited(run->model))
         return true;
 
-    g_autofree char *log = rl_job_log(job->log);
+    g_autofree char *log = rl_job_log(job->log, RL_LOG_BYTES);
     if (!anyone_started(run))
         return rl_fail(error, RL_EXIT_CANNOT_RUN,
                        "mpirun could not start the ranks; `ranklab doctor` may say why.\n%s", log);

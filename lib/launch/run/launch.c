@@ -236,6 +236,19 @@ static char **command_of(const struct rl_launch *launch, int world)
     return g_strv_builder_end(words);
 }
 
+static void show_stopped_ranks(struct rl_run *run)
+{
+    const struct rl_observer *observer = &run->launch->observer;
+    if (observer->stopped == NULL || rl_interrupted)
+        return;
+    pid_t pids[RL_MAX_RANKS];
+    for (int rank = 0; rank < run->processes; rank++)
+        pids[rank] = rl_pid_of_rank(run, rank);
+    rl_collector_drain(run->collector);
+    sample(run, false);
+    observer->stopped(observer->context, run->model, pids);
+}
+
 static bool execute_locally(struct rl_run *run, struct rl_block_setup setup, struct rl_job_spec job,
                             const char *files, GError **error)
 {
@@ -259,6 +272,7 @@ static bool execute_locally(struct rl_run *run, struct rl_block_setup setup, str
         return false;
     follow(run);
     rl_watch_disk_space(run);
+    show_stopped_ranks(run);
     const struct rl_job_outcome outcome = rl_job_finish(&run->job);
     rl_collector_drain(run->collector);
     const bool accounted = rl_explain_job_end(run, outcome, &job, error);
@@ -293,17 +307,19 @@ static bool execute(struct rl_run *run, const char *files, GError **error)
                                          .world =
                                              launch->runs_switches ? run->processes : launch->ranks,
                                          .strict = launch->strict,
+                                         .stays_for_debugger = launch->observer.stopped != NULL,
                                          .chance = (uint8_t)rl_mix(launch->seed, 0)};
     g_autofree char *log = g_strconcat(files, ".log", NULL); /* where ranks cannot replace it */
-    const struct rl_job_spec job = {
-        .log = log,
-        .reads_input = launch->reads_input,
-        .private_network = true,
-        /* Only needed if ranklab itself is suspended. */
-        .seconds =
-            launch->limits.seconds > 0 ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS : 0,
-        .memory = launch->limits.memory,
-        .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
+    const struct rl_job_spec job = {.log = log,
+                                    .reads_input = launch->reads_input,
+                                    .private_network = true,
+                                    /* Only needed if ranklab itself is suspended. */
+                                    .seconds =
+                                        launch->limits.seconds > 0 && !setup.stays_for_debugger
+                                            ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS
+                                            : 0,
+                                    .memory = launch->limits.memory,
+                                    .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
     return rl_stack_is_unmixed(error) &&
            (launch->hosts != NULL && !launch->alone
                 ? execute_on_hosts(run, setup, &job, files, error)

@@ -38,24 +38,40 @@ void rl_pipeline_free(rl_pipeline *pipeline)
     g_free(pipeline);
 }
 
+/* Takes over `program`. */
+static bool conclude_build(rl_pipeline *pipeline, const char *path, bool is_stage,
+                           struct rl_compiled compiled, char *program, GError **error)
+{
+    g_autofree char *log = compiled.log;
+    if (compiled.succeeded) {
+        pipeline->program = program;
+        pipeline->warnings = *log != '\0' ? rl_abridge_log(log) : NULL;
+        return true;
+    }
+    g_free(program);
+    g_ptr_array_add(pipeline->findings, rl_build_failure(path, log, is_stage));
+    const struct rl_launch least = {.ranks = 1, .alone = rl_is_cuda(path)};
+    const struct rl_failure failure = {
+        .launch = &least, .model = pipeline->model, .findings = pipeline->findings};
+    return rl_rule_out_machine(&failure, pipeline->scratch, error);
+}
+
 bool rl_pipeline_compile(rl_pipeline *pipeline, struct rl_compile compile, GError **error)
 {
     g_autofree char *program = g_build_filename(pipeline->scratch->files, "program", NULL);
     compile.output = program;
     struct rl_compiled compiled;
-    if (!rl_compile(&compile, pipeline->scratch, &compiled, error))
-        return false;
-    g_autofree char *log = compiled.log;
-    if (compiled.succeeded) {
-        pipeline->program = g_steal_pointer(&program);
-        pipeline->warnings = *log != '\0' ? rl_abridge_log(log) : NULL;
-        return true;
-    }
-    g_ptr_array_add(pipeline->findings, rl_build_failure(compile.path, log));
-    const struct rl_launch least = {.ranks = 1, .alone = rl_is_cuda(compile.path)};
-    const struct rl_failure failure = {
-        .launch = &least, .model = pipeline->model, .findings = pipeline->findings};
-    return rl_rule_out_machine(&failure, pipeline->scratch, error);
+    return rl_compile(&compile, pipeline->scratch, &compiled, error) &&
+           conclude_build(pipeline, compile.path, true, compiled, g_steal_pointer(&program), error);
+}
+
+bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, GError **error)
+{
+    struct rl_compiled compiled;
+    char *program;
+    return rl_project_build(project, pipeline->scratch, &compiled, &program, error) &&
+           conclude_build(pipeline, project->path, project->headers != NULL, compiled, program,
+                          error);
 }
 
 bool rl_pipeline_run(rl_pipeline *pipeline, struct rl_launch *launch,
@@ -83,5 +99,6 @@ bool rl_pipeline_run(rl_pipeline *pipeline, struct rl_launch *launch,
                                        .findings = pipeline->findings,
                                        .api = hooks->api,
                                        .is_judged = is_judged};
-    return launch->debugs || rl_rule_out_machine(&failure, pipeline->scratch, error);
+    return launch->debugs || launch->observer.stopped != NULL ||
+           rl_rule_out_machine(&failure, pipeline->scratch, error);
 }

@@ -5,8 +5,8 @@
 #ifndef RL_RUN_PIPELINE_H
 #define RL_RUN_PIPELINE_H
 
-#include "compile/compile.h"
 #include "diagnose/finding.h"
+#include "project/project.h"
 #include "run/launch.h"
 
 typedef struct rl_pipeline {
@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_pipeline, rl_pipeline_free)
 
 /* Chooses `output` itself. Like rl_pipeline_run, it fails only if there can be no verdict. */
 bool rl_pipeline_compile(rl_pipeline *pipeline, struct rl_compile compile, GError **error);
+
+/* Likewise, for a user's own sources or folder. */
+bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, GError **error);
 
 /* What a stage's check, or the dashboard, adds to a plain run. Each function may be NULL. */
 struct rl_pipeline_hooks {

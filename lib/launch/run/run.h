@@ -50,6 +50,9 @@ bool rl_run_collect(struct rl_run *run, int milliseconds, struct rl_collected *c
 G_GNUC_PRINTF(4, 5)
 void rl_run_stop(struct rl_run *run, const char *kind, const char *advice, const char *format, ...);
 
+/* On this machine. Not above 0 if it is not known. */
+pid_t rl_pid_of_rank(struct rl_run *run, int rank);
+
 bool rl_all_exited(const struct rl_model *model);
 
 bool rl_has_ended_well(const struct rl_model *model);

@@ -172,8 +172,8 @@ void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
         rl_record_set_texts(site, (const char *const[]){name, library}, 2);
         return;
     }
-    /* A variable's place comes from the rank, with its whole path. */
-    if (*path == '\0' && site->site.api == RL_API_RANKLAB && *rl_record_text(site, 2) == '/') {
+    /* The place of a variable or of a kernel's line comes from the rank, with its whole path. */
+    if (*path == '\0' && *rl_record_text(site, 2) == '/') {
         g_autofree char *file = rl_short_path(rl_record_text(site, 2));
         g_autofree char *function = g_strdup(rl_record_text(site, 3));
         rl_record_set_texts(site, (const char *const[]){name, path, file, function}, 4);

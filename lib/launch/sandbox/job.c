@@ -22,8 +22,7 @@ enum {
     CHECK_SHARE = 40
 };
 enum {
-    THREADS_PER_PROCESS = 16, /* on average, in a sandbox */
-    LOG_BYTES = 16384
+    THREADS_PER_PROCESS = 16 /* on average, in a sandbox */
 };
 
 volatile sig_atomic_t rl_interrupted;
@@ -210,12 +209,12 @@ bool rl_job_run(const struct rl_job_spec *spec, struct rl_job_outcome *outcome, 
     return rl_check_interrupt(error);
 }
 
-char *rl_job_log(const char *path)
+char *rl_job_log(const char *path, size_t bytes)
 {
-    char *text = g_malloc0(LOG_BYTES + 1);
+    char *text = g_malloc0(bytes + 1);
     FILE *file = fopen(path, "re");
     if (file != NULL) {
-        text[fread(text, 1, LOG_BYTES, file)] = '\0';
+        text[fread(text, 1, bytes, file)] = '\0';
         fclose(file);
     }
     return text;

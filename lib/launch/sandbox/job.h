@@ -53,8 +53,9 @@ struct rl_job_outcome rl_job_finish(struct rl_job *job);
 /* Starts a job and waits for it. Fails only if it cannot start or ranklab is interrupted. */
 bool rl_job_run(const struct rl_job_spec *spec, struct rl_job_outcome *outcome, GError **error);
 
-/* The start of what a job printed. */
-char *rl_job_log(const char *path);
+/* The start of what a job printed. RL_LOG_BYTES is enough for why it failed to start. */
+#define RL_LOG_BYTES 16384
+char *rl_job_log(const char *path, size_t bytes);
 
 /* Set by the program's signal handler; whatever waits for a job watches it. */
 extern volatile sig_atomic_t rl_interrupted;

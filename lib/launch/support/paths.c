@@ -49,3 +49,11 @@ char *rl_short_path(const char *path)
             return g_strdup(absolute + strlen(bases[i]) + 1);
     return g_steal_pointer(&absolute);
 }
+
+char *rl_with_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    const size_t kept =
+        dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - path) : strlen(path);
+    return g_strdup_printf("%.*s%s", (int)kept, path, suffix);
+}

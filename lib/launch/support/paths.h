@@ -18,4 +18,7 @@ char *rl_cache_path(const char *name);
 /* As a person would write it: relative if it is under the current folder. Free the result. */
 char *rl_short_path(const char *path);
 
+/* In place of the one that it has, if any. Free the result. */
+char *rl_with_suffix(const char *path, const char *suffix);
+
 #endif

@@ -26,3 +26,11 @@ char *rl_replace(const char *pattern, const char *text, const char *replacement,
 {
     return g_regex_replace(rl_regex(pattern, flags), text, -1, 0, replacement, 0, NULL);
 }
+
+char *rl_substitute(const char *text, const char *old, const char *new)
+{
+    GString *result = g_string_new(text);
+    if (old != NULL && new != NULL)
+        g_string_replace(result, old, new, 0);
+    return g_string_free(result, false);
+}

@@ -19,4 +19,7 @@ bool rl_matches(const char *pattern, const char *text, GRegexCompileFlags flags)
 char *rl_replace(const char *pattern, const char *text, const char *replacement,
                  GRegexCompileFlags flags);
 
+/* Likewise for plain text. With either NULL it only copies. */
+char *rl_substitute(const char *text, const char *old, const char *new);
+
 #endif

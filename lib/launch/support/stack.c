@@ -96,3 +96,13 @@ const char *rl_install_command(const char *packages)
     g_autofree char *command = g_strconcat("sudo apt-get install ", packages, NULL);
     return rl_stack_is_conda() ? "make STACK=conda stack" : g_intern_string(command);
 }
+
+const char *rl_missing_program(const char *program, const char *package, const char *needed_for)
+{
+    g_autofree char *found = g_find_program_in_path(program);
+    if (found != NULL)
+        return NULL;
+    g_autofree char *cure =
+        g_strdup_printf("%s needs %s: %s", needed_for, package, rl_install_command(package));
+    return g_intern_string(cure);
+}

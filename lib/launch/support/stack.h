@@ -22,4 +22,7 @@ const char *rl_make_command(void);
 /* The command that installs something for this stack. `packages` are Debian's. */
 const char *rl_install_command(const char *packages);
 
+/* NULL if `program` is on the PATH. Otherwise what needs it, and how to get it. */
+const char *rl_missing_program(const char *program, const char *package, const char *needed_for);
+
 #endif

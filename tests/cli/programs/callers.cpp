@@ -11,7 +11,7 @@ static int rank;
 static void exchange(int depth)
 {
     if (depth > 0)
-        return exchange(depth - 1);            // <recursion>
+        return exchange(depth - 1);         // <recursion>
     grid::Ring<double>{0, 1 - rank}.pass(); // <exchange>
 }
 

@@ -71,6 +71,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     rl_report(&report);
     /* Not safe in a handler in general, but the process is lost and its last words matter. */
     fflush_unlocked(stdout);
+    if (rl_own_block->setup.stays_for_debugger)
+        rl_halt();
     signal(number, SIG_DFL);
     raise(number);
 }

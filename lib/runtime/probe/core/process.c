@@ -24,7 +24,6 @@ volatile int rl_debugger_ready;
 
 static void await_debugger(void)
 {
-    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     rl_own_block->debuggable = true;
     while (!rl_debugger_ready)
         rl_sleep(10 * RL_MILLISECOND);
@@ -37,6 +36,8 @@ __attribute__((constructor)) static void set_up_process(void)
     /* Output goes to a pipe, where a full buffer would hide what a hung rank last printed. */
     setvbuf(stdout, NULL, _IOLBF, 0);
     pthread_atfork(pace_forks, NULL, NULL);
+    if (rl_own_block->setup.await_debugger || rl_own_block->setup.stays_for_debugger)
+        prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     if (rl_own_block->setup.await_debugger)
         await_debugger();
 }

@@ -1,0 +1,1 @@
+# ranklab's nvcc says itself what it lacks, when it is first used.

@@ -1,0 +1,13 @@
+# The way from before CUDA was one of CMake's languages.
+enable_language(CUDA)
+set(CUDA_FOUND TRUE)
+set(CUDA_VERSION 11.0)
+macro(cuda_add_executable)
+    add_executable(${ARGV})
+endmacro()
+macro(cuda_add_library)
+    add_library(${ARGV})
+endmacro()
+macro(cuda_include_directories)
+    include_directories(${ARGV})
+endmacro()

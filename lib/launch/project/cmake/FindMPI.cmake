@@ -1,0 +1,13 @@
+# Our compilers have MPI already. CMake's own search would take seconds to learn that, in each run.
+set(MPI_FOUND TRUE)
+set(MPIEXEC mpiexec)
+set(MPIEXEC_EXECUTABLE mpiexec)
+set(MPIEXEC_NUMPROC_FLAG -n)
+foreach(language C CXX)
+    set(MPI_${language}_FOUND TRUE)
+    set(MPI_${language}_VERSION 3.1)
+    set(MPI_${language}_COMPILER "${CMAKE_${language}_COMPILER}")
+    if(NOT TARGET MPI::MPI_${language})
+        add_library(MPI::MPI_${language} INTERFACE IMPORTED)
+    endif()
+endforeach()

@@ -1,0 +1,38 @@
+/*
+ * From what a user names, a source file or a folder, to a program:
+ *
+ *     a file, and those that go with it  -+
+ *     a folder with no rules (sources.c) -+-> a request to the compilers
+ *     a Makefile or CMake (rules.c) -> a copy (copy.c) -> our compilers in its own (stand_ins.c)
+ */
+#ifndef RL_PROJECT_PROJECT_H
+#define RL_PROJECT_PROJECT_H
+
+#include "compile/request.h"
+
+/* All but `path` may be NULL. */
+struct rl_project {
+    const char *path;
+    char **options;      /* in gcc's words */
+    char **companions;   /* more sources, objects or libraries */
+    const char *headers; /* the lab's folder, for a stage's file; its companions are the course's */
+    const char *target;  /* which of a folder's programs */
+    bool is_fast;        /* optimised, with no checks */
+    bool among_ranks;
+};
+
+/* A source file or a folder, as opposed to a program. */
+bool rl_is_project(const char *path);
+
+/* Sets `program` if the build succeeds. It lasts as long as `scratch`. */
+bool rl_project_build(const struct rl_project *project, const rl_scratch *scratch,
+                      struct rl_compiled *result, char **program, GError **error);
+
+/*
+ * For one of our compilers, before and after it reads its own arguments. They do nothing unless it
+ * stands in for a folder's own, and then they add what the run has asked for.
+ */
+void rl_request_enter_project(rl_request *request);
+bool rl_request_add_run_options(rl_request *request, GError **error);
+
+#endif
