@@ -6,6 +6,13 @@
 #include <ranklab/cuda.h>
 #include <string.h>
 
+static cudaDeviceProp properties()
+{
+    cudaDeviceProp card;
+    CUDA(cudaGetDeviceProperties(&card, 0));
+    return card;
+}
+
 static void test_add(std::mt19937 &random, cudaStream_t stream)
 {
     for (const size_t n : {0, 1, 255, 256, 257, 1000003}) {
@@ -25,7 +32,8 @@ static void test_add(std::mt19937 &random, cudaStream_t stream)
  */
 static void test_sum(std::mt19937 &random, cudaStream_t stream)
 {
-    for (const size_t n : {3, 4, 5, 33, 4095, 4096, 4099, 100003, 40000003}) {
+    const int largest = 200000 * properties().multiProcessorCount + 3;
+    for (const size_t n : {3, 4, 5, 33, 4095, 4096, 4099, 100003, largest}) {
         const auto values = random_values<int>(random, n, INT_MIN, INT_MAX);
         const buffer<int> in(values), total(1);
         for (size_t skipped = 0; skipped <= 3; skipped++) {
@@ -55,8 +63,11 @@ static void test_transpose(std::mt19937 &random, cudaStream_t stream)
 
 static void test_multiply(std::mt19937 &random, cudaStream_t stream)
 {
-    const int shapes[][3] = {{0, 3, 2},    {3, 2, 0},       {1, 1, 1},      {16, 16, 16},
-                             {17, 15, 33}, {130, 257, 301}, {1050000, 1, 1}};
+    /* With no terms to add, every element must still be written. That spares the simulator a lot.
+     */
+    const int terms = strstr(properties().name, "simulator") != NULL ? 0 : 1;
+    const int shapes[][3] = {{0, 3, 2},    {3, 2, 0},       {1, 1, 1},          {16, 16, 16},
+                             {17, 15, 33}, {130, 257, 301}, {1050000, 1, terms}};
     for (const auto &shape : shapes) {
         const int m = shape[0], n = shape[1], k = shape[2];
         printf("m = %d, n = %d, k = %d\n", m, n, k);

@@ -11,8 +11,10 @@ simulated="NVCC=$checkout/$build/bin/ranklab nvcc"
 
 @test "every solution builds with nvcc" {
     command -v nvcc >/dev/null || skip "nvcc is not installed"
-    exits 0 gpu_make -j2 build-gpu
-    [[ -x gpu/solutions/13-cuda-memory/4-banks && -x gpu/solutions/14-ucp-gpu/3-order ]]
+    # This takes a minute, so it is kept in the build tree, and made again only where it is stale.
+    exits 0 gpu_make GPU_OUT="$build/tests/gpu" build-gpu
+    cd "$checkout/$build/tests/gpu/solutions"
+    [[ -x 13-cuda-memory/4-banks && -x 14-ucp-gpu/3-order ]]
 }
 
 @test "test-gpu judges one rank or two with no MPI, and fails a wrong answer" {

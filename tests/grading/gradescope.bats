@@ -53,7 +53,14 @@ gradescope() {
     printf '#!/bin/sh\ncase $* in *4-ring.c*) touch "%s" ;; esac\n[ ! -e "%s" ] || sleep 60\nexec %s "$@"\n' \
         "$PWD/slow" "$PWD/slow" "$(command -v bwrap)" >bin/bwrap
     chmod +x bin/bwrap
-    PATH=$PWD/bin:$PATH gradescope 3 --time-limit 8
+    # On a slow machine the time may be up before that test begins, and then it gets more.
+    for ((seconds = 2; seconds <= 64; seconds *= 2)); do
+        rm -rf out report.json
+        PATH=$PWD/bin:$PATH run gradescope 3 --time-limit "$seconds"
+        [[ ! -e slow ]] || break
+    done
+    echo "$output"
+    ((status == 0))
     says "too slow for the time limit"
     [[ ! -e report.json ]]
 }

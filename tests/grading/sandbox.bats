@@ -48,7 +48,7 @@ load helpers
 
 @test "a submission that spins is stopped, and changes nobody else's grade" {
     new_course
-    sed -i 's/^file = 4-ring.c/&\ncpu_seconds = 2/' labs/01-mpi-hello/lab.ini
+    sed -i 's/^file = 4-ring.c/&\ncpu_seconds = 1/' labs/01-mpi-hello/lab.ini
     hands_in ada 4
     ring_of spins 'for (;;) continue;'
     grades 0 -j 2
