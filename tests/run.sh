@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the named parts of the tests, each of which speaks TAP, and adds them up. JOBS files run at
-# once, by default one more than there are cores, since a test of a hang mostly waits.
+# once, by default two for each core, since ranks spend much of their time waiting.
 # With SKIPS=fail, a test that cannot run here fails the whole.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
@@ -41,7 +41,7 @@ report_piece() {
 
 for part in "$@"; do
     for piece in $(pieces_of "$part"); do
-        (($(jobs -r | wc -l) < ${JOBS:-$(nproc) + 1})) || wait -n
+        (($(jobs -r | wc -l) < ${JOBS:-2 * $(nproc)})) || wait -n
         # bash would have a background job ignore SIGINT, and with it every test of Ctrl-C.
         (trap - INT QUIT && report_piece "$piece") &
     done

@@ -1,5 +1,6 @@
 # Tests and lint. Each target installs only the tools that it needs.
-TEST_PARTS := unit fuzz cli grading tui cluster gpusim grade
+# The longest files start early and the shortest last, so that no core is idle at the end.
+TEST_PARTS := unit fuzz gpusim cli grading cluster tui grade
 .PHONY: test test-unit test-course test-conda lint lint-ucc format starters test-fresh test-soak test-scalapack
 
 # Every C file of ours. A starter is its solution with parts taken out, so it is not listed.
@@ -60,7 +61,7 @@ lint-ucc: LINTED = $(UCC_FILES)
 lint: LINTED = $(C_FILES)
 lint lint-ucc: $(BUILD)/version.h
 	@sh lib/make/setup.sh unit test lint apis matmul-peers
-	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(LINT_FLAGS)) \
+	@CC=$(call quote,$(CC)) FLAGS=$(call quote,$(LINT_FLAGS)) PASSES=$(BUILD)/lint \
 	    LEFT_OUT='$(if $(filter ucc,$(APIS)),,$(UCC_FILES))' bash tests/lint/run.sh $(LINTED)
 
 format:
