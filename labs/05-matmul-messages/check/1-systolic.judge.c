@@ -33,5 +33,4 @@ void rl_judge_assess(rl_case *c)
     limit_words(c, ring, ROW, c->ranks * c->ranks * strip,
                 "The result is right, but only B need move, and each strip of it goes round once.");
     require_steps(c, ring, ROW, ROLLED);
-    rl_forbid_source_of_minus_one(c);
 }

@@ -252,7 +252,6 @@ static inline void require_cannon(rl_case *c, struct shape shape, int block_word
             limit_sends(c, shape, rank, line, (q + 1) * block_words);
         require_steps(c, shape, line, ROLLED);
     }
-    rl_forbid_source_of_minus_one(c);
     for (int rank = 0; q > 1 && rank < c->ranks; rank++) {
         for (enum line line = ROW; line <= COLUMN; line++) {
             const int skew = place_in(shape, rank, line == ROW ? COLUMN : ROW);

@@ -15,7 +15,6 @@ void rl_judge_prepare(rl_case *c)
 void rl_judge_assess(rl_case *c)
 {
     require_messages_only(c);
-    rl_forbid_source_of_minus_one(c);
     rl_compare_answers(c);
     rl_require_neighbours(c, true, "The sum is right, but a ring has links only to neighbours.");
     for (int rank = 0; c->size % c->ranks == 0 && rank < c->ranks; rank++) {

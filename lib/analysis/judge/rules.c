@@ -87,32 +87,6 @@ void rl_require_neighbours(rl_case *c, bool ring, const char *advice)
     }
 }
 
-static bool names_source_at(const rl_case *c, int rank, int line)
-{
-    bool names = false;
-    for (const rl_step *step = rl_steps(c, rank); step->kind != RL_STEP_END; step++) {
-        if (step->kind != RL_STEP_RECV || step->line != line)
-            continue;
-        if (step->peer < 0)
-            return false;
-        names = true;
-    }
-    return names;
-}
-
-/* A wildcard that is meant is the same on every rank. One that is computed is not. */
-void rl_forbid_source_of_minus_one(rl_case *c)
-{
-    const int last = c->ranks - 1;
-    for (const rl_step *step = rl_steps(c, 0); step->kind != RL_STEP_END; step++)
-        if (step->kind == RL_STEP_RECV && step->peer < 0 && names_source_at(c, last, step->line))
-            rl_reject(c, RL_WRONG_TRAFFIC, step,
-                      "In C, (0 - 1) % size is -1. Open MPI happens to take that for "
-                      "MPI_ANY_SOURCE; to MPICH it is MPI_PROC_NULL, and nothing would arrive. "
-                      "The left neighbour is (rank + size - 1) % size.",
-                      "rank 0 receives from rank -1 here, where rank %d names its neighbour", last);
-}
-
 /* A write has landed once something that was ordered behind it, by a flush or a fence, is done. */
 static void require_landed_at(rl_case *c, int rank, int target)
 {

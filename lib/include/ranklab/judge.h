@@ -176,9 +176,6 @@ void rl_forbid_data_collectives(rl_case *c, const char *advice);      /* a barri
 void rl_require_api(rl_case *c, const char *api, const char *advice); /* for all data that moves */
 void rl_require_neighbours(rl_case *c, bool ring, const char *advice);
 
-/* For a ring: rank 0 must not receive from (rank - 1) % size, which Open MPI takes for anyone. */
-void rl_forbid_source_of_minus_one(rl_case *c);
-
 /* Whatever the student writes by UCP is known to have landed before the rank's next collective. */
 void rl_require_landed(rl_case *c);
 

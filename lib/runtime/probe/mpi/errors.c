@@ -53,7 +53,7 @@ static void quote_argument(int error_class)
     if (rl_current_call() == NULL || rl_current_call()->site != named->site)
         return;
     const bool has_type = named->type != NULL && named->type != MPI_DATATYPE_NULL;
-    if (error_class == MPI_ERR_TAG && named->tag < 0 && named->tag != MPI_ANY_TAG)
+    if (error_class == MPI_ERR_TAG && named->tag < 0 && rl_plain_tag(named->tag) != MPI_ANY_TAG)
         rl_refuse(0, kind, "A tag cannot be negative.", "the tag %d is not valid", named->tag);
     if (error_class == MPI_ERR_COUNT && named->count < 0)
         rl_refuse(0, kind, NULL, "the count is %d, and a count cannot be negative", named->count);
@@ -72,6 +72,10 @@ __attribute__((noreturn)) static void explain(int code, const char *call)
     int error_class = code;
     PMPI_Error_class(code, &error_class);
     quote_argument(error_class);
+    if (error_class == MPI_ERR_RANK && rl_named_peer == RANKLAB_WILDCARD)
+        rl_refuse(rl_blamed_site, "invalid-argument",
+                  "To answer a receive from MPI_ANY_SOURCE, take the rank from its status.",
+                  "only a receive or a probe may name MPI_ANY_SOURCE");
     if (error_class == MPI_ERR_RANK && rl_named_peer == MPI_ANY_SOURCE)
         rl_refuse(rl_blamed_site, "invalid-argument",
                   "Only a receive may name that. For no partner at all, use MPI_PROC_NULL. In C, "

@@ -144,15 +144,17 @@ int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int to, 
                  void *in, int in_count, MPI_Datatype in_type, int from, int in_tag, MPI_Comm comm,
                  MPI_Status *status)
 {
-    const struct half halves[] = {{(void *)out, out_count, out_type, to, out_tag},
-                                  {in, in_count, in_type, from, in_tag}};
+    const struct half halves[] = {
+        {(void *)out, out_count, out_type, to, out_tag},
+        {in, in_count, in_type, rl_plain_source(from), rl_plain_tag(in_tag)}};
     return exchange(SITE(), halves, false, comm, status);
 }
 
 int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int to, int out_tag, int from,
                          int in_tag, MPI_Comm comm, MPI_Status *status)
 {
-    const struct half halves[] = {{buffer, count, type, to, out_tag},
-                                  {buffer, count, type, from, in_tag}};
+    const struct half halves[] = {
+        {buffer, count, type, to, out_tag},
+        {buffer, count, type, rl_plain_source(from), rl_plain_tag(in_tag)}};
     return exchange(SITE(), halves, true, comm, status);
 }

@@ -201,6 +201,8 @@ static int received(struct receive *receive, int result)
 
 #define RECEIVE(kind, count, type)                                          \
     const uint32_t site = SITE();                                           \
+    from = rl_plain_source(from);                                           \
+    tag = rl_plain_tag(tag);                                                \
     struct receive receive;                                                 \
     receive.message = NULL;                                                 \
     receive.watch = NULL;                                                   \

@@ -3,6 +3,7 @@
 #define RL_PROBE_MPI_PROBE_H
 
 #include "probe/core/findings.h"
+#include "wildcards/wildcards.h"
 
 #include <mpi.h>
 #include <pthread.h>
@@ -10,7 +11,7 @@
 #pragma GCC visibility push(hidden)
 
 /* The wrapper's caller. */
-#define SITE() rl_site(RL_API_MPI, __func__, RL_CALLER())
+#define SITE() rl_site(RL_API_MPI, __func__, rl_true_caller(RL_CALLER()))
 
 /* Strips the brackets that keep a parameter list in one macro argument. */
 #define UNWRAP(...) __VA_ARGS__

@@ -58,6 +58,10 @@ static void allow_substitutes(struct rl_request *request, const struct rl_argume
     int MPI_##name(buffer_type buffer, int count, MPI_Datatype type, int peer, int tag,    \
                    MPI_Comm comm, MPI_Request *handle)                                     \
     {                                                                                      \
+        if ((mode) == RECEIVE) {                                                           \
+            peer = rl_plain_source(peer);                                                  \
+            tag = rl_plain_tag(tag);                                                       \
+        }                                                                                  \
         const struct rl_arguments all = {(void *)buffer, count, type, peer, tag, comm};    \
         struct rl_call call;                                                               \
         if (handle == NULL)                                                                \
