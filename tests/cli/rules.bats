@@ -72,6 +72,10 @@ each_is_found() {
     found_at memory alignment.c misplaced
 }
 
+@test "each rule for files is found broken, and its look-alike passes" {
+    each_is_found rules_files
+}
+
 @test "each rule for threads is found broken, and its look-alike passes" {
     each_is_found rules_threads
 }

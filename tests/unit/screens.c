@@ -54,6 +54,19 @@ TEST(the_matrix_counts_and_filters_by_api_and_operation)
     SHOWS(play(shown, "a m"), "(?s)Messages.*up to 2 ");
 }
 
+TEST(the_timeline_shows_files_and_the_matrix_leaves_them_out)
+{
+    g_autoptr(fixture) run = fixture_new(2);
+    fixture_site(run, FIRST_FREE_SITE, RL_API_MPI, "MPI_File_call", "a.c", 1);
+    run->time += RL_MILLISECOND;
+    fixture_call(run, 0, FIRST_FREE_SITE, RL_OP_FILE_READ, RL_PEER_NONE, 64, RL_MILLISECOND);
+    fixture_lap(run, 100);
+    fixture_call(run, 0, FIRST_FREE_SITE, RL_OP_FILE_WRITE, RL_PEER_NONE, 64, RL_MILLISECOND);
+    g_autoptr(screen) shown = finish(run);
+    SHOWS(play(shown, "3"), "←file.*→1.*→file");
+    SHOWS(play(shown, "2"), "200 B in 2 messages");
+}
+
 TEST(a_cell_opens_to_its_call_sites_by_key_or_by_click)
 {
     g_autoptr(screen) shown = mixed_run(4);

@@ -155,6 +155,8 @@ static void add_awaited(struct awaited *awaited, const struct rl_op *op)
                         op->peer);
     else if (op->kind == RL_OP_FLUSH || op->kind == RL_OP_FENCE)
         awaited->other = op->kind == RL_OP_FLUSH ? "a flush" : "a fence";
+    else if (rl_is_file_access(op->kind))
+        awaited->other = "a file";
     awaited->any_sender |= receives && op->peer == RL_PEER_ANY;
 }
 

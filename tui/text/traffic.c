@@ -83,8 +83,8 @@ static void show_collective(const struct table *table)
     }
     g_autofree char *who = rl_name_ranks(&ranks);
     g_autofree char *total = amount(count, bytes);
-    say(PLAIN, "  %s %s: %s in all, from %s\n", rl_api_name(table->rows->api), table->rows->op,
-        total, who);
+    say(PLAIN, "  %s %s: %s in all, %s %s\n", rl_api_name(table->rows->api), table->rows->op, total,
+        g_str_has_prefix(table->rows->op, "file_") ? "by" : "from", who);
 }
 
 static void show_table(const struct table *table)

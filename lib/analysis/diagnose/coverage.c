@@ -103,6 +103,9 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
     if (model->strict && any_rank_has(model, RL_STATE_THREAD_MULTIPLE))
         g_ptr_array_add(off, "window locks, the order of wildcards and some types, since MPI was "
                              "started with MPI_THREAD_MULTIPLE");
+    if (any_rank_has(model, RL_STATE_FILES_UNFOLLOWED))
+        g_ptr_array_add(off, "some calls on files, since they had more pieces than ranklab "
+                             "follows, or a view that is not \"native\"");
     if (model->strict && spans_hosts(model))
         g_ptr_array_add(off, "ready sends and flags that overtake their data, since the ranks are "
                              "on several hosts");

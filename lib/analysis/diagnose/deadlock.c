@@ -139,6 +139,9 @@ static char *advise(const struct knot *knot)
         char *advice = rl_near_miss(knot->model, knot->ranks[i], op);
         if (advice != NULL)
             return advice;
+        const char *call = rl_model_site(knot->model, knot->ranks[i], op->site)->name;
+        if (op->kind == RL_OP_COLLECTIVE && rl_advice_on_file_call(call) != NULL)
+            return g_strdup(rl_advice_on_file_call(call));
         collective |= op->kind == RL_OP_COLLECTIVE;
     }
     const bool sending = knot->obstacles[knot->ranks[0]].op->kind == RL_OP_SEND;

@@ -35,6 +35,12 @@ static GPtrArray *find_all(const struct rl_model *model)
         g_ptr_array_add(findings, explain_stop(model, order));
         return findings;
     }
+    /* The ranks go on after this one, to errors and hangs of its making. */
+    struct rl_finding *mismatch = rl_file_mismatch(model);
+    if (mismatch != NULL) {
+        g_ptr_array_add(findings, mismatch);
+        return findings;
+    }
     rl_add_faults(model, findings);
     if (rl_findings_have_error(findings))
         return findings;
@@ -59,9 +65,18 @@ static void mark_switch(struct rl_place *place)
                                : g_strdup("is a software switch");
 }
 
+/* A race may be why the program's own check has failed, so an error among them goes first. */
+static GPtrArray *with_file_races(const struct rl_model *model, GPtrArray *others)
+{
+    GPtrArray *races = rl_file_races(model);
+    const bool goes_first = rl_findings_have_error(races);
+    g_ptr_array_extend_and_steal(goes_first ? races : others, goes_first ? others : races);
+    return goes_first ? races : others;
+}
+
 GPtrArray *rl_diagnose(const struct rl_model *model)
 {
-    GPtrArray *findings = find_all(model);
+    GPtrArray *findings = with_file_races(model, find_all(model));
     for (guint i = 0; i < findings->len; i++)
         RL_EACH (struct rl_place, place, ((struct rl_finding *)findings->pdata[i])->places)
             if (place->rank >= 0 && model->processes[place->rank].is_switch)
@@ -88,7 +103,9 @@ enum rl_run_health rl_run_health_of(const struct rl_model *model)
                    !(process->wait != RL_WAIT_NONE && process->still_for > 0);
     }
     if (!failed) {
-        struct rl_finding *hang = hang_of(model);
+        struct rl_finding *hang = rl_file_mismatch(model);
+        if (hang == NULL)
+            hang = hang_of(model);
         if (hang == NULL)
             return RL_NOT_FAILED;
         rl_finding_free(hang);

@@ -40,6 +40,14 @@ bool rl_ended_fatally(const struct rl_process *process);
 
 struct rl_finding *rl_deadlock(const struct rl_model *model);
 struct rl_finding *rl_collective_mismatch(const struct rl_model *model);
+struct rl_finding *rl_file_mismatch(const struct rl_model *model);
+GPtrArray *rl_file_races(const struct rl_model *model);
+
+/* For a collective that some rank leaves out, or makes another in place of. NULL if none is a
+ * file's. */
+const char *rl_advice_on_file_call(const char *call);
+const char *rl_advice_on_file_calls(const char *call, const char *other);
+
 struct rl_finding *rl_unreceived(const struct rl_model *model);
 struct rl_finding *rl_unreceived_finding(int from, int to, uint64_t tag);
 struct rl_finding *rl_out_of_time(const struct rl_model *model, const struct rl_fault *time_up);

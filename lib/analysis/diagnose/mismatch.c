@@ -21,9 +21,13 @@ static struct rl_finding *contrast(const struct rl_model *model, int rank, int o
         return NULL;
     const char *our_call = rl_model_site(model, rank, ours->site)->name;
     const char *their_call = rl_model_site(model, other, theirs->site)->name;
-    if (strcmp(our_call, their_call) != 0)
-        return rl_finding_new("collective-mismatch", "rank %d calls %s where rank %d calls %s",
-                              rank, our_call, other, their_call);
+    if (strcmp(our_call, their_call) != 0) {
+        struct rl_finding *finding =
+            rl_finding_new("collective-mismatch", "rank %d calls %s where rank %d calls %s", rank,
+                           our_call, other, their_call);
+        finding->advice = g_strdup(rl_advice_on_file_calls(our_call, their_call));
+        return finding;
+    }
     if (ours->tag != theirs->tag)
         return rl_finding_new("collective-mismatch", "ranks %d and %d give %s different roots",
                               rank, other, our_call);
@@ -48,8 +52,9 @@ struct rl_finding *rl_collective_mismatch(const struct rl_model *model)
                              : NULL;
             rl_finding_cite(finding, member, rl_model_site(model, member, op->site), root);
         }
-        finding->advice = g_strdup("Every rank of a communicator must make the same collective "
-                                   "calls, in the same order and with the same root.");
+        if (finding->advice == NULL)
+            finding->advice = g_strdup("Every rank of a communicator must make the same collective "
+                                       "calls, in the same order and with the same root.");
         return finding;
     }
     return NULL;

@@ -135,8 +135,26 @@ static bool anyone_polls(const struct rl_model *model)
     return false;
 }
 
+/* Two ways in which Open MPI itself hangs on a file. NULL if neither fits. */
+static const char *advise_on_files(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++) {
+        const struct rl_process *process = &model->processes[rank];
+        if (strcmp(rl_model_site(model, rank, process->call)->name, "MPI_File_open") == 0)
+            return "Open MPI hangs in MPI_File_open if the file opens on some ranks and not on "
+                   "others. Ranks on several hosts need a file system that they share.";
+        RL_EACH (const struct rl_op, op, process->pending)
+            if (op->kind == RL_OP_FILE_READ && op->site != process->call)
+                return "Some versions of Open MPI never complete a non-blocking read that reaches "
+                       "past the file's end. Compare its offset and count with MPI_File_get_size.";
+    }
+    return NULL;
+}
+
 static char *advise_on_stall(const struct rl_model *model)
 {
+    if (advise_on_files(model) != NULL)
+        return g_strdup(advise_on_files(model));
     if (rl_polling_advice(model) != NULL)
         return g_strdup(rl_polling_advice(model));
     g_autofree char *near_miss = any_near_miss(model);

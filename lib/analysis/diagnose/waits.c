@@ -280,6 +280,9 @@ static char *awaited_name(const struct rl_op *op, int waiter, int rank)
 
 char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl_op *op, int rank)
 {
+    if (rl_is_file_access(op->kind))
+        return g_strdup_printf("waits to %s a file",
+                               op->kind == RL_OP_FILE_READ ? "read" : "write");
     if (op->kind == RL_OP_LOCK)
         return op->peer >= 0 ? g_strdup_printf("waits for the lock on rank %d's window", op->peer)
                              : g_strdup("waits for the lock on every rank's window");

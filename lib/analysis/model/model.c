@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/files.h"
 #include "trace/file.h"
 
 /* A damaged record must not be able to ask for gigabytes. */
@@ -16,6 +17,7 @@ struct rl_model *rl_model_new(bool keep_history)
     model->faults = NEW_ARRAY(struct rl_fault);
     model->kernels = NEW_ARRAY(struct rl_kernel);
     model->launches = NEW_ARRAY(struct rl_kernel_record);
+    model->files = rl_files_new();
     model->strings = g_string_chunk_new(4096);
     model->frames = g_ptr_array_new_with_free_func(g_free);
     model->keeps_history = keep_history;
@@ -36,6 +38,7 @@ void rl_model_free(struct rl_model *model)
     g_array_unref(model->faults);
     g_array_unref(model->kernels);
     g_array_unref(model->launches);
+    rl_files_free(model->files);
     g_string_chunk_free(model->strings);
     g_ptr_array_unref(model->frames);
     g_free(model->processes);
@@ -203,6 +206,11 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
         break;
     case RL_REC_REPORT:
         add_fault(model, record);
+        break;
+    case RL_REC_FILE_CALL:
+    case RL_REC_FILE_ACCESS:
+    case RL_REC_PHASE_END:
+        rl_model_add_file_record(model, record);
         break;
     case RL_REC_EXIT:
         process->exited = true;

@@ -98,13 +98,14 @@ struct rl_model {
     GArray *faults;   /* struct rl_fault */
     GArray *kernels;  /* struct rl_kernel */
     GArray *launches; /* struct rl_kernel_record, if history is kept */
+    struct rl_files *files;
     bool keeps_history;
     size_t event_count;
     GStringChunk *strings;
     GPtrArray *frames; /* what `caller` and `stack` point to, since a process's `sites` may move */
 };
 
-/* Without history, memory does not grow with the length of the run. */
+/* Without history, memory has a bound however long the run is. */
 struct rl_model *rl_model_new(bool keep_history);
 void rl_model_free(struct rl_model *model);
 

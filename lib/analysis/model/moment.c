@@ -222,6 +222,7 @@ static void start(struct rl_moment *moment, int rank, const struct rl_op *op, ui
     if (cell != NULL && !cell->starts_transfer) {
         cell->starts_transfer = true;
         cell->peer = (int16_t)op->peer;
+        cell->kind = (uint8_t)op->kind;
     }
 }
 

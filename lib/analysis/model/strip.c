@@ -45,6 +45,7 @@ static void add_events(struct rl_cell *sum, const struct rl_cell *part)
     if (!sum->starts_transfer) {
         sum->starts_transfer = part->starts_transfer;
         sum->peer = part->peer;
+        sum->kind = part->kind;
     }
     if (sum->mark == NULL)
         sum->mark = part->mark;

@@ -14,7 +14,7 @@ enum rl_activity {
 
 enum {
     RL_APIS = RL_API_UCC + 1,
-    RL_OP_KINDS = RL_OP_FILE_WRITE + 1,
+    RL_OP_KINDS = RL_OP_COPY + 1,
     RL_ANY = -1, /* in a filter */
 };
 
@@ -23,6 +23,7 @@ struct rl_cell {
     float spent[RL_ABSENT];
     float in_flight;
     int16_t peer; /* of the first transfer that starts here */
+    uint8_t kind; /* likewise; an enum rl_op_kind */
     bool starts_transfer;
     const char *mark; /* the first step of a stage's driver here, or NULL */
 };
@@ -76,9 +77,10 @@ struct rl_amount rl_strip_traffic(const rl_strip *strip, struct rl_filter filter
 enum rl_activity rl_cell_activity(const struct rl_cell *cell);
 double rl_cell_time(const struct rl_cell *cell);
 
+/* A filter chooses among what passes between ranks, so files are left out. */
 static inline bool rl_filter_passes(struct rl_filter filter, int api, int kind)
 {
-    return (filter.api == RL_ANY || filter.api == api) &&
+    return !rl_is_file_access(kind) && (filter.api == RL_ANY || filter.api == api) &&
            (filter.kind == RL_ANY || filter.kind == kind);
 }
 

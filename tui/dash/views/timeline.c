@@ -90,11 +90,18 @@ static struct cell look_of(const struct rl_cell *cell, bool shows_overlap)
     return (struct cell){block_of_height(share * 7 / 8), 0, INK_COMPUTING};
 }
 
+static struct label peer_label(const struct rl_cell *cell)
+{
+    if (rl_is_file_access(cell->kind))
+        return label_of("%sfile", cell->kind == RL_OP_FILE_READ ? "←" : "→");
+    return cell->peer >= 0 ? label_of("→%d", cell->peer) : label_of("→all");
+}
+
 static bool has_new_peer(const struct rl_cell cells[], int x)
 {
     for (int before = x - 1; before >= 0 && cells[x].starts_transfer; before--)
         if (cells[before].starts_transfer)
-            return cells[before].peer != cells[x].peer;
+            return strcmp(peer_label(&cells[before]).text, peer_label(&cells[x]).text) != 0;
     return cells[x].starts_transfer;
 }
 
@@ -114,8 +121,7 @@ static void draw_labels(struct canvas *canvas, struct rect line, const struct rl
             print(canvas, &room, INK_PLAIN, "◆%s", room.width > 2 ? cell->mark : "");
             next = x;
         } else if ((labels & PEERS) && has_new_peer(cells, x)) {
-            const struct label peer =
-                cell->peer >= 0 ? label_of("→%d", cell->peer) : label_of("→all");
+            const struct label peer = peer_label(cell);
             put_text(canvas, &room, INK_TRANSFER,
                      text_width(peer.text) <= room.width ? peer.text : "");
             next = x;

@@ -1,6 +1,7 @@
 /* What every blocking collective does before and after the real call. */
 #include "probe/mpi/agreement.h"
 #include "probe/mpi/copies.h"
+#include "probe/mpi/phases.h"
 
 #include <ranklab/random.h>
 #include <unistd.h>
@@ -38,6 +39,7 @@ void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64
     /* Another rank may make this call past the probe, and would never join the comparison. */
     const bool synchronise = rl_strict() && !rl_mpi_is_bypassed && channel != RL_CHANNEL_UNKNOWN &&
                              !collective->group->is_inter && !is_fragile;
+    collective->ends_phase = synchronise && collective->group->size == rl_own_block->setup.world;
     collective->pending = rl_collective_op(collective, channel);
     if (!synchronise)
         collective->pending.op.flags |= RL_OP_MAY_BUFFER;
@@ -57,5 +59,7 @@ int rl_collective_leave(struct rl_collective *collective, int result)
         collective->pending.op.flags |= RL_OP_WITHDRAWN;
     rl_land_orphans();
     rl_leave(&collective->call, &collective->pending, 1);
+    if (collective->ends_phase)
+        rl_end_phase();
     return result;
 }

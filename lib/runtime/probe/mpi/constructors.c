@@ -84,8 +84,6 @@ static void note_idup(MPI_Comm comm, uint32_t site)
 #define LINK_MAKER(name, parameters, arguments) \
     MAKER_AFTER(rl_may_synchronise_unseen(), name, parameters, arguments)
 
-LINK_MAKER(File_open, (MPI_Comm comm, const char *path, int mode, MPI_Info info, MPI_File *made),
-           (comm, path, mode, info, made))
 MAKER_AFTER(note_idup(comm, SITE()), Comm_idup,
             (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request))
 LINK_MAKER(Comm_join, (int socket, MPI_Comm *made), (socket, made))

@@ -54,7 +54,7 @@ static void destroy(struct rl_copy *copy)
 
 void rl_copy_land(const struct rl_copy *copy, size_t bytes)
 {
-    memcpy(copy->home, copy->bytes, bytes < copy->size ? bytes : copy->size);
+    memcpy(copy->home, copy->bytes, bytes < copy->size && !copy->lands_whole ? bytes : copy->size);
 }
 
 static void append(struct queue *queue, struct rl_copy *copy)

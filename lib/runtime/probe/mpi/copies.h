@@ -12,6 +12,7 @@
 struct rl_copy {
     size_t size;
     void *home;         /* where a receive's data belongs; NULL for a send */
+    bool lands_whole;   /* it began as a copy of that, since a file's status may miscount */
     MPI_Request orphan; /* the operation, once the program's request no longer stands for it */
     struct rl_copy *next;
     max_align_t bytes[];

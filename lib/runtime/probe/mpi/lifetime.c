@@ -1,5 +1,6 @@
 /* Start-up, shut-down, and the local calls that a stage's rule may ask about. */
 #include "probe/mpi/agreement.h"
+#include "probe/mpi/phases.h"
 #include "trace/stamps.h"
 
 #include <stdio.h>
@@ -64,6 +65,7 @@ static void begin(uint32_t site)
     rl_groups_begin();
     rl_errors_begin();
     rl_threads_begin();
+    rl_end_phase();
     rl_mpi_running = true;
     rl_stamp(RL_STAMP_WORK_BEGINS);
 }
@@ -121,8 +123,10 @@ int MPI_Finalize(void)
     ending.site = SITE();
     rl_group_of(MPI_COMM_WORLD, ending.site);
     const int result = PMPI_Finalize();
-    if (ending.call.site != 0)
+    if (ending.call.site != 0) {
         rl_leave(&ending.call, &ending.pending, 1);
+        rl_end_phase();
+    }
     rl_mpi_running = false;
     rl_report_skipped_collectives();
     rl_report_leaks(); /* only now, because callbacks may free things inside MPI_Finalize */

@@ -1,13 +1,19 @@
 /* Groups, operations and info objects. They are followed only in order to report their leaks. */
 #include "probe/mpi/probe.h"
 
-#define MAKER(name, handle_type, parameters, arguments, is_to_be_freed, noun, release)  \
-    int MPI_##name(UNWRAP parameters handle_type *made)                                 \
-    {                                                                                   \
-        const int result = PMPI_##name(UNWRAP arguments made);                          \
-        if (result == MPI_SUCCESS && rl_recording() && rl_strict() && (is_to_be_freed)) \
-            rl_acquired_reference(*made, SITE(), noun, release);                        \
-        return result;                                                                  \
+/* Beneath another call, it may be MPI's own code for files that makes one. */
+static bool is_followed(void)
+{
+    return rl_recording() && rl_strict() && rl_current_call() == NULL;
+}
+
+#define MAKER(name, handle_type, parameters, arguments, is_to_be_freed, noun, release) \
+    int MPI_##name(UNWRAP parameters handle_type *made)                                \
+    {                                                                                  \
+        const int result = PMPI_##name(UNWRAP arguments made);                         \
+        if (result == MPI_SUCCESS && is_followed() && (is_to_be_freed))                \
+            rl_acquired_reference(*made, SITE(), noun, release);                       \
+        return result;                                                                 \
     }
 
 #define GROUP_MAKER(name, parameters, arguments)                        \

@@ -1,5 +1,6 @@
 /* Blocking point-to-point calls. */
 #include "probe/mpi/copies.h"
+#include "probe/mpi/phases.h"
 #include "probe/mpi/watch.h"
 
 bool rl_is_derived(MPI_Datatype type)
@@ -70,6 +71,10 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
         op->peer = rl_world_rank(group, status->MPI_SOURCE);
         op->tag = (uint64_t)status->MPI_TAG;
         op->bytes = status->_ucount; /* MPI_Get_elements_x would cost as much as the rest */
+    } else if (rl_is_file_access(op->kind)) {
+        if (op->kind == RL_OP_FILE_READ && status->_ucount < op->bytes)
+            op->bytes = status->_ucount;
+        rl_discount_contacts(1);
     }
 }
 

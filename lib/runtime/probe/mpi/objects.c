@@ -101,6 +101,9 @@ static void report_leak(const struct object *object)
         .severity = RL_WARNING,
         .advice = "Once this does no harm, but in a loop it slowly uses up the library's memory.",
         .site = object->site};
+    if (strcmp(object->noun, "file") == 0)
+        report.advice = "Every rank that opens a file must close it before MPI_Finalize. Until "
+                        "then, nothing promises that what was written is in the file.";
     if (object->times_given > 1 && object->latest_site != object->site) {
         report.other_site = object->latest_site;
         report.other_note = "is given the same one here";

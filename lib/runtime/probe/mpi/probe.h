@@ -165,6 +165,7 @@ struct rl_collective {
     uint32_t flags;
     int root; /* in the communicator, or MPI_PROC_NULL */
     uint64_t bytes;
+    bool ends_phase;                    /* it holds every rank of the world; see phases.h */
     uint64_t turn;                      /* 0 unless it was announced */
     const struct rl_exchange *exchange; /* NULL if it moves none of the program's data */
 };

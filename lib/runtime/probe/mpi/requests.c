@@ -75,6 +75,19 @@ struct rl_request *rl_request_take(MPI_Request handle)
     return request;
 }
 
+uint32_t rl_active_request_on(uint64_t channel)
+{
+    uint32_t site = 0;
+    pthread_mutex_lock(&table_lock);
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (const struct rl_request *request = buckets[i]; request != NULL;
+             request = request->next)
+            if (request->active && request->pending.op.channel == channel)
+                site = request->site;
+    pthread_mutex_unlock(&table_lock);
+    return site;
+}
+
 void rl_refuse_null_request(uint32_t site)
 {
     rl_refuse(site, "invalid-argument",

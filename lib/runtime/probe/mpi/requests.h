@@ -48,6 +48,9 @@ void rl_request_free(struct rl_request *request);
 void rl_request_file(struct rl_request *request);
 struct rl_request *rl_request_take(MPI_Request handle);
 
+/* The call that started any request on this channel that is still active, or 0. */
+uint32_t rl_active_request_on(uint64_t channel);
+
 __attribute__((cold, noreturn)) void rl_refuse_null_request(uint32_t site);
 
 /* The two halves of a call that starts an operation and returns its handle. */
@@ -58,6 +61,9 @@ int rl_request_leave(struct rl_call *call, struct rl_request *request, int resul
 /* Starts a standard send or a receive as strict mode does. */
 int rl_start_strictly(struct rl_request *request, const struct rl_arguments *arguments,
                       MPI_Request *made);
+
+/* Returns the buffer that MPI is to fill for a receive, or a read of a file: perhaps a copy. */
+void *rl_seal_request(struct rl_request *request, void *buffer, size_t bytes);
 
 /* If it works on a copy, the operation is left to finish by itself. */
 void rl_let_go(struct rl_request *request);
