@@ -3,15 +3,10 @@
 # shellcheck disable=SC2154 # the helpers set the paths
 load helpers
 
-# As a checked build does, but with a helper that was built with no thought of ranklab.
-# Usage: build COMPILER LANGUAGE
+# With a helper that was built with no thought of ranklab. Usage: build cc|c++
 build() {
-    local libraries=$checkout/$build/lib flags
-    flags=$(sed -nE 's/^#define RL_(RANK_CFLAGS|MPI_LIBS|MPI_CXX_LIBS) "(.*)"/\2/p' "$checkout/$build/config.h")
     mpicc -DLIBRARY -shared -fPIC "$programs/wildcards.c" -o libhelper.so
-    # shellcheck disable=SC2086 # a list of flags
-    "$1" -g -Wall -Werror -isystem "$checkout/lib/runtime/overlay" -x "$2" "$programs/wildcards.c" -x none \
-        -o wildcards ./libhelper.so -L"$libraries" -lranklab-core $flags
+    ranklab "$1" -Wall -Werror "$programs/wildcards.c" ./libhelper.so -o wildcards
 }
 
 means_its_wildcards() {
@@ -23,7 +18,7 @@ means_its_wildcards() {
 }
 
 @test "in C, a computed -1 is found among wildcards that are meant, which also work with no probe" {
-    build cc c
+    build cc
     means_its_wildcards
     for mistake in source tag; do
         reported 1 run -n 3 ./wildcards $mistake
@@ -33,7 +28,7 @@ means_its_wildcards() {
 }
 
 @test "so it is in C++, with Open MPI's own classes" {
-    build c++ c++
+    build c++
     means_its_wildcards
     reported 1 run -n 3 ./wildcards source
     found_at invalid-argument wildcards.c receive
