@@ -73,6 +73,31 @@ TEST(sites_that_name_each_other_as_callers_make_no_loop)
     assert_string_equal(chain, "second second:20 < first:10");
 }
 
+TEST(an_error_replaces_its_lines_warning_and_shows_its_own_buffer)
+{
+    g_autoptr(rl_model) model = lone_rank();
+    add_site(model, 1, 0, "MPI_Reduce", "a.c", "main");
+    add_site(model, 2, 0, "", "a.c", "main");
+    add_site(model, 3, 2, "new", "/usr/include/c++/12/bits/new_allocator.h", "allocate");
+    const enum rl_severity severities[] = {RL_WARNING, RL_ERROR, RL_WARNING};
+    for (size_t i = 0; i < G_N_ELEMENTS(severities); i++) {
+        union rl_any_record record = {
+            .report = {RL_HEAD(RL_REC_REPORT, record.report), .severity = severities[i],
+                       .buffer_site = 3, .buffer_storage = RL_STORAGE_HEAP, .buffer_bytes = i}};
+        record.head.site = 1;
+        rl_record_set_texts(&record, (const char *const[]){"unset-data", "unset", "", "", "sums"},
+                            5);
+        rl_model_apply(model, &record);
+    }
+    g_autoptr(GPtrArray) findings = rl_diagnose(model);
+    assert_int_equal(findings->len, 1);
+    const struct rl_finding *finding = findings->pdata[0];
+    assert_int_equal(finding->severity, RL_ERROR);
+    assert_string_equal(finding->buffer->name, "sums");
+    assert_int_equal(finding->buffer->bytes, 1);
+    assert_int_equal(finding->buffer->place.line, 20);
+}
+
 TEST(a_symbol_with_no_debug_information_is_still_readable)
 {
     const char *const cases[][2] = {{"_ZN4grid4Ring4passEv", "grid::Ring::pass"},

@@ -168,13 +168,13 @@ int __wrap_posix_memalign(void **start, size_t unit, size_t bytes)
 }
 
 /* C++'s operators new and new[]: plain, aligned, and with std::nothrow. */
-#define OPERATOR(symbol, parameters, arguments) \
-    WEAK void *symbol parameters;               \
-    WRAPPER(symbol, parameters, arguments, "new", bytes, 0)
+#define OPERATOR(symbol, call, parameters, arguments) \
+    WEAK void *symbol parameters;                     \
+    WRAPPER(symbol, parameters, arguments, call, bytes, 0)
 
-OPERATOR(_Znwm, (size_t bytes), (bytes))
-OPERATOR(_Znam, (size_t bytes), (bytes))
-OPERATOR(_ZnwmSt11align_val_t, (size_t bytes, size_t unit), (bytes, unit))
-OPERATOR(_ZnamSt11align_val_t, (size_t bytes, size_t unit), (bytes, unit))
-OPERATOR(_ZnwmRKSt9nothrow_t, (size_t bytes, const void *tag), (bytes, tag))
-OPERATOR(_ZnamRKSt9nothrow_t, (size_t bytes, const void *tag), (bytes, tag))
+OPERATOR(_Znwm, "new", (size_t bytes), (bytes))
+OPERATOR(_Znam, "new[]", (size_t bytes), (bytes))
+OPERATOR(_ZnwmSt11align_val_t, "new", (size_t bytes, size_t unit), (bytes, unit))
+OPERATOR(_ZnamSt11align_val_t, "new[]", (size_t bytes, size_t unit), (bytes, unit))
+OPERATOR(_ZnwmRKSt9nothrow_t, "new", (size_t bytes, const void *tag), (bytes, tag))
+OPERATOR(_ZnamRKSt9nothrow_t, "new[]", (size_t bytes, const void *tag), (bytes, tag))

@@ -18,7 +18,7 @@
 struct rl_allocation {
     const void *_Atomic start;
     size_t bytes;
-    const char *call;             /* "malloc", "new" */
+    const char *call;             /* "malloc", "new", "new[]" */
     const void *caller;           /* to which that returns */
     const struct rl_stack *stack; /* may be NULL */
     bool is_freed;

@@ -3,9 +3,9 @@
 
 #include <array>
 #include <complex>
+#include <map>
 #include <memory>
 #include <string>
-#include <thread>
 #include <vector>
 
 template <typename T> static void share(T *data, int count, MPI_Datatype type)
@@ -40,6 +40,9 @@ RULE(vector_object)
 RULE(nested_vectors)
 {
     std::vector<std::vector<double>> matrix(4, std::vector<double>(4));
+    // A map points to its nodes as to their base class, of which a node could seem an array.
+    std::map<long, std::vector<double>> rows = {{1, {1, 2}}};
+    MPI_Bcast(rows[1].data(), 2, MPI_DOUBLE, 0, WORLD);
     /* <nested_vectors type-mismatch> `matrix` holds std::vector objects */
     MPI_Bcast(wrong ? (void *)&matrix[0] : matrix[3].data(), 4, MPI_DOUBLE, 0, WORLD);
 }

@@ -60,6 +60,16 @@ RULE(global)
     MPI_Win_free(&window);
 }
 
+RULE(file)
+{
+    MPI_File file;
+    MPI_File_open(WORLD, "values", MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE,
+                  MPI_INFO_NULL, &file);
+    /* <file type-mismatch> `reals` has 512 bytes, declared here */
+    MPI_File_write_at(file, 16 * rank, reals, 2, wrong ? MPI_FLOAT : MPI_DOUBLE, IGNORE);
+    MPI_File_close(&file);
+}
+
 RULE(variable_length)
 {
     float grid[rank + 2][rank + 3];
@@ -232,8 +242,7 @@ RULE(unset_counters)
 {
     long *counts = wrong ? malloc(2 * sizeof *counts) : calloc(2, sizeof *counts);
     counts[1] += 1000000;
-    /* <unset_counters unset-data> this call sums `counts`, which was added to but never set first
-     */
+    /* <unset_counters unset-data> `counts`, which was added to but never set first */
     MPI_Allreduce(MPI_IN_PLACE, counts, 2, MPI_LONG, MPI_SUM, WORLD);
     free(counts);
 }

@@ -72,6 +72,20 @@ static const struct rl_c_type *element_of(const struct rl_c_type *type)
     return type->kind == RL_C_ARRAY ? type->element : type;
 }
 
+/*
+ * Whether more structs follow the one that a pointer leads to, in a block that starts at `start`.
+ * The rest of a block from plain `new` is more likely a derived class's members, or a node's value.
+ */
+static bool is_array(uintptr_t start, const struct rl_c_type *element, const struct path *pointer)
+{
+    if (element->kind != RL_C_STRUCT || element->is_open ||
+        (pointer->name != NULL && strcmp(pointer->name, "_M_start") == 0))
+        return true;
+    const struct rl_allocation *allocation = rl_allocation_at(rl_memory_at(start));
+    return allocation != NULL && strcmp(allocation->call, "new") != 0 && element->size != 0 &&
+           allocation->bytes % element->size == 0;
+}
+
 static void offer(struct search *search, uintptr_t target, const struct rl_c_type *pointer,
                   const struct path *path)
 {
@@ -87,6 +101,11 @@ static void offer(struct search *search, uintptr_t target, const struct rl_c_typ
                                block->start != 0 ? block->end : target + element_of(pointee)->size,
                            .block = block->start,
                            .is_single = rl_is_reference(pointer) && pointee->kind != RL_C_ARRAY};
+    if (!is_array(block->start, view.type, path) && view.end - target > view.type->size) {
+        view.end = target + view.type->size;
+        if (search->address >= view.end)
+            return;
+    }
     write_path(path, view.name);
     if (view.name[0] == '\0') {
         strcpy(view.name, "*this"); // NOLINT(*insecureAPI.strcpy)
@@ -125,7 +144,9 @@ static void follow(struct search *search, uintptr_t target, const struct rl_c_ty
     if (pointee == NULL || !pointee->has_pointers || element_of(pointee)->size == 0)
         return;
     const struct rl_c_type *element = element_of(pointee);
-    const uint64_t bytes = readable_bytes(search, target, element->size);
+    uint64_t bytes = readable_bytes(search, target, element->size);
+    if (bytes > element->size && !is_array(target, element, path))
+        bytes = element->size;
     if (rl_is_reference(pointer) && pointee == element && bytes >= element->size) {
         scan(search, target, element->size, element, path, hops);
         return;
