@@ -38,11 +38,7 @@ built() {
     local source=$1 program=$BATS_RUN_TMPDIR/${1//\//-}/program
     [[ $source == /* ]] || source=$programs/$1
     mkdir -p "${program%/*}"
-    # shellcheck disable=SC2046 # lists of flags
-    [[ -e $program ]] || gcc -g -fsanitize=address,undefined -fno-sanitize=null -no-pie -pthread -fopenmp \
-        -I"$checkout/lib/include" "$source" -o "$program" -L"$checkout/$build/lib" -lranklab -lranklab-core \
-        -Wl,--allow-shlib-undefined,--as-needed -lm \
-        $(sed -nE 's/^#define RL_(RANK_CFLAGS|(MPI|UCP|OFI|UCC|TOPO|MATMUL)_LIBS) "(.*)"/\3/p' "$checkout/$build/config.h") >&2
+    [[ -e $program ]] || "$checkout/$build/bin/ranklab" cc -fopenmp "$source" -o "$program" >&2
     echo "$program"
 }
 
