@@ -21,7 +21,6 @@ enum {
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT, SIGHUP};
 
 static struct {
-    SCREEN *screen;
     FILE *keys;
     bool has_colour;
     bool is_unicode;
@@ -78,7 +77,7 @@ bool terminal_open(GError **error)
 {
     static char crash_stack[CRASH_STACK_BYTES];
     fflush(stdout);
-    if ((terminal.screen = newterm(NULL, stdout, terminal.keys)) == NULL)
+    if (newterm(NULL, stdout, terminal.keys) == NULL)
         return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot set up the terminal");
     sigaltstack(&(stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack}, NULL);
     handle_fatal_signals(restore_and_die);

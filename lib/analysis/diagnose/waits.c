@@ -26,7 +26,8 @@ const struct rl_op *rl_awaited(const struct rl_process *process)
     return NULL;
 }
 
-bool rl_is_blocked(const struct rl_process *process)
+/* It stands in a call, and no other thread of it can act. */
+static bool is_blocked(const struct rl_process *process)
 {
     return rl_stands_in_call(process) &&
            (process->state.flags & (RL_STATE_THREADED | RL_STATE_NO_THREAD_FREE)) !=
@@ -248,7 +249,7 @@ int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[])
     struct analysis analysis = {.model = model};
     for (int rank = 0; rank < model->ranks; rank++) {
         const struct rl_process *process = &model->processes[rank];
-        analysis.live[rank] = !is_gone(process) && !rl_is_blocked(process);
+        analysis.live[rank] = !is_gone(process) && !is_blocked(process);
         obstacles[rank] = (struct rl_obstacle){0};
     }
     int stuck;

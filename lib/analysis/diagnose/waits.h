@@ -15,9 +15,6 @@ int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[]);
 /* It has stood in one blocking call for long enough that its snapshot can be relied on. */
 bool rl_stands_in_call(const struct rl_process *process);
 
-/* And no other thread of it can act. */
-bool rl_is_blocked(const struct rl_process *process);
-
 /* A lock that `holder` has, and that cannot be held together with `wanted`; or NULL. */
 const struct rl_op *rl_lock_in_the_way(const struct rl_process *holder, const struct rl_op *wanted);
 

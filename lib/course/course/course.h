@@ -72,7 +72,6 @@ struct rl_lab {
     char *folder;    /* "01-mpi-hello" */
     enum rl_api api; /* MPI, unless the lab needs UCX or libfabric as well */
     GPtrArray *stages;
-    bool is_out;
     bool hints_open;
     enum rl_solutions solutions;
 };

@@ -253,7 +253,6 @@ static void apply_to_stage(const rl_ini *file, struct rl_stage *stage)
 
 void rl_policy_apply(const struct rl_policy *policy, struct rl_lab *lab)
 {
-    lab->is_out = policy->out[lab->number];
     lab->hints_open = lab->hints_open && lab_value(policy->file, lab, "hints", true);
     if (policy->file != NULL)
         lab->solutions = lab_value(policy->file, lab, "solutions", false) ? RL_SOLUTIONS_OPEN

@@ -1,11 +1,6 @@
 /* Integer and predicate arithmetic, done in 64 bits. */
 #include "gpusim/machine/machine.h"
 
-#define EACH(value)                    \
-    for (int i = 0; i < GS_LANES; i++) \
-        out[i] = (value);              \
-    break
-
 /* With the top bit flipped, signed values compare as unsigned ones. */
 static uint64_t bias_of(struct gs_type type)
 {

@@ -190,6 +190,12 @@ void gs_check_races(const struct gs_access *access, bool is_idle);
 void gs_enter_warp_function(const struct gs_step *step);
 void gs_complete_warp_functions(struct gs_warp *warp);
 
+/* A whole case of a switch over operations: sets out[i] for each lane i. */
+#define EACH(value)                    \
+    for (int i = 0; i < GS_LANES; i++) \
+        out[i] = (value);              \
+    break
+
 /* barriers.c. For when no warp can go on; false if all have exited. */
 bool gs_pass_barrier(void);
 

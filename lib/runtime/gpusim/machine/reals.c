@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-#define EACH(value)                    \
-    for (int i = 0; i < GS_LANES; i++) \
-        out[i] = (value);              \
-    break
-
 static void widen(const struct gs_step *step, int source, double out[restrict GS_LANES])
 {
     const uint64_t *row = gs_source(step, source);

@@ -15,6 +15,7 @@ static bool is_mpi_or_ours(const char *path)
     return false;
 }
 
+/* No call of libc tells what a module imports, and libelf would open the file of each. */
 static bool names_pmpi(const ElfW(Dyn) * entry, ElfW(Addr) base)
 {
     ElfW(Addr) names = 0;

@@ -20,7 +20,10 @@ enum {
 
 static struct rl_handles callers;
 
-/* The name of the static function that holds `offset`, from a whole ELF file. */
+/*
+ * The name of the static function that holds `offset`, from a whole ELF file. dladdr knows no
+ * static function. With libelf this loop is as long, and every host would need it for any run.
+ */
 static const char *local_function_at(const char *file, size_t size, uintptr_t offset)
 {
     const ElfW(Ehdr) *header = (const void *)file;

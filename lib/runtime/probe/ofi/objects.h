@@ -115,7 +115,7 @@ void *adopt(struct fid *fid, const struct object_class *class, size_t size, uint
 void *record_of(const struct fid *fid, const struct object_class *class);
 
 extern struct object *newest_object;
-extern const struct object_class vector_class, queue_class, counter_class;
+extern const struct object_class vector_class, queue_class;
 
 struct domain {
     struct object object;

@@ -149,7 +149,7 @@ static void closed(struct object *object)
 }
 
 const struct object_class queue_class = {"completion queue", report_unread_error, closed};
-const struct object_class counter_class = {.noun = "counter"};
+static const struct object_class counter_class = {.noun = "counter"};
 
 /* Whatever the program asks for, the probe needs each receive's length and tag. */
 int open_queue(struct fid_domain *fid, const struct domain *domain, struct fi_cq_attr *attr,
