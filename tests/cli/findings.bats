@@ -45,7 +45,7 @@ expect() {
 }
 
 @test "a polling hang is shown early, and is no-progress only when time is up" {
-    hangs "warning, no-progress" 3 --no-strict -n 2 "$(built hangs.c)" polling
+    hangs "warning, no-progress" 3 --no-strict -n 2 "$(built hangs.c)" polling_for_another_tag
     found_at no-progress hangs.c polling
     says "warning, no-progress"
     says "keeps polling"

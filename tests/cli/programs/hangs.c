@@ -46,9 +46,15 @@ SCENARIO(half_hangs)
 
 SCENARIO(polling)
 {
-    MPI_Request request, sent;
+    MPI_Request request;
     MPI_Irecv(&word, 1, MPI_INT, left, 7, WORLD, &request);
-    MPI_Issend(&rank, 1, MPI_INT, right, 5, WORLD, &sent); /* <unanswered> */
-    for (int done = 0; !done && MPI_Wtime() < 50;)
+    for (int done = 0; !done && MPI_Wtime() < 100;)
         MPI_Test(&request, &done, IGNORE); /* <polling> */
+}
+
+SCENARIO(polling_for_another_tag)
+{
+    MPI_Request sent;
+    MPI_Issend(&rank, 1, MPI_INT, right, 5, WORLD, &sent); /* <unanswered> */
+    polling();
 }
