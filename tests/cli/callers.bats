@@ -5,7 +5,7 @@
 load helpers
 
 setup_file() {
-    mpicxx -g -fopenmp -fsanitize=address -DOMPI_SKIP_MPICXX "$programs/callers.cpp" -o "$BATS_FILE_TMPDIR/callers"
+    ranklab c++ -fopenmp "$programs/callers.cpp" -o "$BATS_FILE_TMPDIR/callers"
 }
 
 line_of() {

@@ -1,5 +1,6 @@
 #include "trace/allocations.h"
 
+#include "base/bundle.h"
 #include "trace/recorder.h"
 #include "trace/stacks.h"
 
@@ -20,9 +21,12 @@ WEAK extern const char rl_checked_build[];
 enum {
     SETS = 4096,
     WAYS = 4,
-    /* At each end of a block. To fill all of a huge one would use memory that the program may not.
+    /*
+     * To fill every large block would cost memory and time that the program itself may never use.
+     * So only the first few are filled whole, and the others at each end.
      */
-    FILLED_BYTES = 4 << 20
+    WHOLE_BLOCKS_BYTES = 32 << 20,
+    END_BYTES = 64 << 10
 };
 
 static struct rl_allocation blocks[SETS][WAYS];
@@ -111,12 +115,20 @@ static void fill_range(unsigned char *start, size_t from, size_t to)
         start[from] = (unsigned char)(pattern >> from % sizeof pattern * 8);
 }
 
-static void fill(void *start, size_t from, size_t to)
+static void fill(unsigned char *start, size_t from, size_t to)
 {
-    const bool is_whole = to - from <= 2 * (size_t)FILLED_BYTES;
-    fill_range(start, from, is_whole ? to : from + FILLED_BYTES);
-    if (!is_whole)
-        fill_range(start, to - FILLED_BYTES, to);
+    static _Atomic size_t spent;
+    /* The sanitizer has left its own byte, unless the program has an operator new of its own. */
+    if (from == 0 && *start != RL_UNSET_BYTE) // NOLINT(*UndefinedBinaryOperatorResult)
+        return;
+    const size_t bytes = to - from;
+    if (bytes > 2 * (size_t)END_BYTES && spent + bytes > WHOLE_BLOCKS_BYTES) {
+        fill_range(start, from, from + END_BYTES);
+        from = to - END_BYTES;
+    } else if (bytes > 2 * (size_t)END_BYTES) {
+        spent += bytes;
+    }
+    fill_range(start, from, to);
 }
 
 static bool is_watched(void)

@@ -11,13 +11,14 @@ struct module {
     Dwfl *session;
     Dwfl_Module *code;  /* NULL if the file could not be read */
     GHashTable *places; /* by offset. Each rank names the same ones, under each of their callers. */
+    GHashTable *names;  /* by symbol */
 };
 
 struct place {
     gint64 offset;
     char *file;
     int line;
-    char *function;
+    const char *function;
 };
 
 struct rl_symbols {
@@ -28,7 +29,6 @@ static void free_place(void *data)
 {
     struct place *place = data;
     g_free(place->file);
-    g_free(place->function);
     g_free(place);
 }
 
@@ -37,6 +37,7 @@ static void free_module(void *data)
     struct module *module = data;
     dwfl_end(module->session);
     g_hash_table_unref(module->places);
+    g_hash_table_unref(module->names);
     g_free(module);
 }
 
@@ -70,6 +71,7 @@ static struct module *load(struct rl_symbols *symbols, const char *path)
     if (module == NULL) {
         module = g_new0(struct module, 1);
         module->places = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_place);
+        module->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         module->session = dwfl_begin(&callbacks);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             module->code = dwfl_report_elf(module->session, path, path, -1, 0, true);
@@ -149,6 +151,15 @@ static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
     return g_strdup("");
 }
 
+/* To name a C++ function takes a walk through all that its file includes. */
+static const char *function_at(struct module *module, Dwarf_Addr address)
+{
+    const char *symbol = dwfl_module_addrname(module->code, address);
+    if (!g_hash_table_contains(module->names, symbol))
+        g_hash_table_insert(module->names, (void *)symbol, rl_function_name(module->code, address));
+    return g_hash_table_lookup(module->names, symbol);
+}
+
 static const struct place *place_at(struct module *module, gint64 offset)
 {
     struct place *place = g_hash_table_lookup(module->places, &offset);
@@ -156,7 +167,7 @@ static const struct place *place_at(struct module *module, gint64 offset)
         place = g_new0(struct place, 1);
         place->offset = offset;
         place->file = find_line(module->code, (Dwarf_Addr)offset, &place->line);
-        place->function = rl_function_name(module->code, (Dwarf_Addr)offset);
+        place->function = function_at(module, (Dwarf_Addr)offset);
         g_hash_table_insert(module->places, &place->offset, place);
     }
     return place;

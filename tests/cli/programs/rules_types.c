@@ -70,6 +70,28 @@ RULE(file)
     MPI_File_close(&file);
 }
 
+RULE(packed)
+{
+    char packet[16];
+    int used = 0, position = 0;
+    float ratio = 1;
+    MPI_Pack(reals, 1, MPI_DOUBLE, packet, sizeof packet, &used, WORLD);
+    MPI_Pack(&ratio, 1, MPI_FLOAT, packet, sizeof packet, &used, WORLD);
+    MPI_Bcast(packet, used, MPI_PACKED, 0, WORLD);
+    /* <packed type-mismatch> `ratio` is of type float */
+    MPI_Unpack(packet, used, &position, wrong ? (void *)&ratio : reals, 1, MPI_DOUBLE, WORLD);
+}
+
+RULE(neighbours)
+{
+    MPI_Comm ring;
+    MPI_Cart_create(WORLD, 1, (int[]){2}, (int[]){true}, false, &ring);
+    /* <neighbours type-mismatch> `ints` holds values of type int */
+    MPI_Neighbor_allgather(counters, 1, MPI_LONG, wrong ? (void *)ints : counters + 2, 1, MPI_LONG,
+                           ring);
+    MPI_Comm_free(&ring);
+}
+
 RULE(variable_length)
 {
     float grid[rank + 2][rank + 3];

@@ -135,6 +135,21 @@ void rl_require_sound_buffers(const struct rl_collective *collective)
         refuse_one_buffer(collective);
 }
 
+/* A share for a neighbour that is missing goes unused, so only the first one's type is judged. */
+static void check_neighbours_types(const struct rl_collective *collective)
+{
+    const struct rl_exchange *x = collective->exchange;
+    const struct rl_degrees degrees = rl_degrees_in(collective->group, x->topology);
+    struct rl_buffer_use out = {.site = collective->site};
+    struct rl_buffer_use in = {.site = collective->site, .is_filled = true};
+    rl_add_shares(&out.spans, &x->out, 0, degrees.out > 0);
+    rl_add_shares(&in.spans, &x->in, 0, degrees.in > 0);
+    rl_check_buffer_type(&out);
+    rl_check_buffer_type(&in);
+    rl_spans_free(&out.spans);
+    rl_spans_free(&in.spans);
+}
+
 struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
 {
     const struct rl_exchange *x = collective->exchange;
@@ -156,6 +171,8 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
     rl_require_separate_shares(collective, x->topology != NULL
                                                ? rl_degrees_in(group, x->topology).in
                                                : share_counts_of(collective).in);
+    if (x->topology != NULL)
+        check_neighbours_types(collective);
     add_buffers(watch, collective);
     watch->read.op = watch->filled.op = x->op;
     watch->filled.is_read_first = x->op != NULL && x->out.buffer == MPI_IN_PLACE;

@@ -187,9 +187,9 @@ COLLECTIVE(Reduce_scatter, Ireduce_scatter,
            (.flow = RL_FLOW_REDUCE_SCATTER, LISTED(out), LISTED(in), op))
 
 /* Only the order of these is compared: who shares with whom is up to the topology. */
-#define AMONG_NEIGHBOURS(name, parameters, arguments, payload, filled)                     \
+#define AMONG_NEIGHBOURS(name, parameters, arguments, payload, read, filled)               \
     COLLECTIVE(Neighbor_##name, Ineighbor_##name, parameters, arguments, NO_ROOT, payload, \
-               (.flow = RL_FLOW_NONE, .in = filled(in), .topology = comm))
+               (.flow = RL_FLOW_NONE, .out = read(out), .in = filled(in), .topology = comm))
 #define NEIGHBOURS rl_degrees_in(group, comm).out
 #define ADDRESSED(prefix)                                                         \
     {                                                                             \
@@ -198,21 +198,21 @@ COLLECTIVE(Reduce_scatter, Ireduce_scatter,
 
 AMONG_NEIGHBOURS(allgather, (OUT, IN, MPI_Comm comm),
                  (out, out_count, out_type, in, in_count, in_type, comm),
-                 rl_payload(out_count, out_type), EVEN)
+                 rl_payload(out_count, out_type), EVEN, EVEN)
 AMONG_NEIGHBOURS(allgatherv, (OUT, IN_V, MPI_Datatype in_type, MPI_Comm comm),
                  (out, out_count, out_type, in, in_counts, in_offsets, in_type, comm),
-                 rl_payload(out_count, out_type), UNEVEN)
+                 rl_payload(out_count, out_type), EVEN, UNEVEN)
 AMONG_NEIGHBOURS(alltoall, (OUT, IN, MPI_Comm comm),
                  (out, out_count, out_type, in, in_count, in_type, comm),
-                 rl_payload(out_count, out_type) * (uint64_t)NEIGHBOURS, EVEN)
+                 rl_payload(out_count, out_type) * (uint64_t)NEIGHBOURS, EVEN, EVEN)
 AMONG_NEIGHBOURS(alltoallv,
                  (OUT_V, MPI_Datatype out_type, IN_V, MPI_Datatype in_type, MPI_Comm comm),
                  (out, out_counts, out_offsets, out_type, in, in_counts, in_offsets, in_type, comm),
-                 payload_of_each(NEIGHBOURS, out_counts, out_type, NULL), UNEVEN)
+                 payload_of_each(NEIGHBOURS, out_counts, out_type, NULL), UNEVEN, UNEVEN)
 AMONG_NEIGHBOURS(alltoallw,
                  (const void *out, const int out_counts[], const MPI_Aint out_offsets[],
                   const MPI_Datatype out_types[], void *in, const int in_counts[],
                   const MPI_Aint in_offsets[], const MPI_Datatype in_types[], MPI_Comm comm),
                  (out, out_counts, out_offsets, out_types, in, in_counts, in_offsets, in_types,
                   comm),
-                 payload_of_each(NEIGHBOURS, out_counts, NULL, out_types), ADDRESSED)
+                 payload_of_each(NEIGHBOURS, out_counts, NULL, out_types), ADDRESSED, ADDRESSED)

@@ -155,7 +155,7 @@ static enum rl_misfit_kind judge(const struct rl_layout *layout, const struct rl
         (type->kind == RL_C_CHAR && leaf->is_in_array) || (run->size == 1 && type->size == 1))
         return RL_FITS;
     /* MPI_CHAR often stands for bytes. */
-    if (run->kind == RL_C_CHAR && layout->treatment == RL_MOVES)
+    if (run->kind == RL_C_CHAR && (layout->treatment == RL_MOVES || !view->is_declared))
         return address == leaf->start && whole_reach(layout) < type->size ? RL_OTHER_TYPE : RL_FITS;
     const bool is_alike =
         type->kind == run->kind || (is_integer(type->kind) && is_integer(run->kind));
