@@ -24,12 +24,13 @@ static MPI_Datatype record(MPI_Datatype first, MPI_Datatype second, MPI_Aint gap
 
 RULE(members)
 {
+    static unsigned char bytes[256]; /* which may hold any type */
     MPI_Datatype type = record(MPI_INT, wrong && rank == 1 ? MPI_INT : MPI_FLOAT, 8 + 8 * rank);
     if (rank == 0)
-        MPI_Ssend(ints, 2, type, 1, 0, WORLD);
+        MPI_Ssend(bytes, 2, type, 1, 0, WORLD);
     if (rank == 1)
         /* <members type-mismatch> */
-        MPI_Recv(ints, 3, type, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, IGNORE);
+        MPI_Recv(bytes, 3, type, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, IGNORE);
     MPI_Type_free(&type);
 }
 
