@@ -54,6 +54,7 @@ each_is_found() {
 }
 
 @test "a prebuilt program is told that its types were not checked" {
-    reported 0 run -n 2 "$(built rules_types.c)" local
+    mpicc -g -fsanitize=address,undefined "$programs/rules_types.c" -o prebuilt
+    reported 0 run -n 2 ./prebuilt local
     holds '.findings == [] and (.checks_off | length == 1 and (.[0] | test("C types and unset data.*prebuilt")))'
 }
