@@ -37,15 +37,16 @@ RULE(members)
 /* Receives match in the order of posting, whichever is completed first. */
 RULE(completed_backwards)
 {
+    float singles[2] = {0};
     if (rank == 0) {
         MPI_Send(ints, 2, MPI_INT, 1, 0, WORLD);
         MPI_Send(reals, 1, MPI_DOUBLE, 1, 0, WORLD);
-        MPI_Send(ints, 2, wrong ? MPI_INT : MPI_FLOAT, 1, 0, WORLD);
+        MPI_Send(wrong ? (void *)ints : singles, 2, wrong ? MPI_INT : MPI_FLOAT, 1, 0, WORLD);
     } else if (rank == 1) {
         MPI_Irecv(ints, 2, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, &requests[1]);
         MPI_Irecv(reals, 1, MPI_DOUBLE, 0, 0, WORLD, &requests[0]);
         /* <completed_backwards type-mismatch> */
-        MPI_Recv(more, 2, MPI_FLOAT, 0, 0, WORLD, IGNORE);
+        MPI_Recv(singles, 2, MPI_FLOAT, 0, 0, WORLD, IGNORE);
         wait_for(2);
     }
 }
