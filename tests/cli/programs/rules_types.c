@@ -126,6 +126,12 @@ RULE(carved)
     MPI_Bcast(pivots, 2, wrong ? MPI_SHORT : MPI_INT, 0, WORLD);
     free(work);
 
+    void *scratch = malloc(sizeof(double));
+    double *real = scratch;
+    *real = 0;
+    MPI_Bcast(scratch, 2, MPI_INT, 0, WORLD);
+    free(scratch);
+
     struct header {
         int count, kind;
     } *header = calloc(1, sizeof *header + 4 * sizeof(double));

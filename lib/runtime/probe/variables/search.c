@@ -28,6 +28,7 @@ struct search {
     void *context;
     int pointers_left;
     int blocks_left;
+    bool is_in_parameter; /* the scan of a variable */
     bool is_over;
 };
 
@@ -91,8 +92,14 @@ static void offer(struct search *search, uintptr_t target, const struct rl_c_typ
 {
     const struct rl_block_of_memory *block = &search->block;
     const uintptr_t first = block->start != 0 ? block->start : search->address;
-    const struct rl_c_type *pointee =
-        target >= first && target <= search->address ? rl_pointee_of(pointer) : NULL;
+    if (target < first || target > search->address)
+        return;
+    /* A block that the program itself keeps as void * may serve for one type after another. */
+    static const struct rl_c_type anything = {.kind = RL_C_OPAQUE, .name = "void"};
+    const struct rl_c_type *pointee = rl_pointee_of(pointer);
+    if (pointee == NULL && block->storage == RL_STORAGE_HEAP && target == block->start &&
+        path->before == NULL && !search->is_in_parameter)
+        pointee = &anything;
     if (pointee == NULL)
         return;
     struct rl_view view = {.type = element_of(pointee),
@@ -183,6 +190,7 @@ static void scan_variables(struct search *search, const struct rl_variables *var
         struct rl_variable *variable = &variables->items[i];
         const struct rl_c_type *type = rl_type_of(&variable->entry);
         const char *name = dwarf_diename(&variable->entry);
+        search->is_in_parameter = dwarf_tag(&variable->entry) == DW_TAG_formal_parameter;
         /* The names with __ are the compiler's and the C++ library's. */
         if (type->has_pointers && strncmp(name, "__", 2) != 0 && variable->bytes > 0 &&
             rl_first_forbidden(rl_memory_at(variable->address), variable->bytes) == NULL)
