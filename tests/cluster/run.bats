@@ -13,6 +13,15 @@ load helpers
     eventually all_are_clean
 }
 
+@test "a folder's own shared library goes to the other hosts with its program" {
+    mkdir hw
+    echo 'int answer(void) { return 42; }' >hw/answer.c
+    printf '#include <stdio.h>\nint answer(void);\nint main(void) { printf("got %%d\\n", answer()); }\n' >hw/main.c
+    printf 'prog:\n\tcc -shared -fPIC answer.c -o libanswer.so\n\tcc main.c -L. -lanswer -o prog\n' >hw/Makefile
+    across 0 run -n 3 --hostfile single hw
+    [[ $(grep -c 'got 42' <<<"$output") == 3 ]]
+}
+
 @test "no message arrives before it left, though the hosts' clocks are days apart" {
     across 0 run --no-strict -n 3 --hostfile single --trace trace "$relay" laps
     ranklab export trace --format csv -o events.csv

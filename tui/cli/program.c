@@ -233,5 +233,6 @@ bool prepare_program(struct rl_launch *launch, const build_options *typed,
         launch->ranks = is_lone_gpu ? 1 : DEFAULT_RANKS;
     launch->alone = is_lone_gpu && launch->ranks == 1;
     launch->command[0] = pipeline->program;
+    launch->libraries = pipeline->libraries;
     return true;
 }

@@ -70,6 +70,14 @@ static bool pack_own(GArray *list, const char *folder, const char *pattern, GErr
     return entries != NULL;
 }
 
+static bool pack_program(GArray *list, const struct rl_launch *launch, GError **error)
+{
+    bool packed = pack(list, "bin", launch->command[0], error);
+    for (char *const *path = launch->libraries; packed && path != NULL && *path != NULL; path++)
+        packed = pack(list, "lib", *path, error);
+    return packed;
+}
+
 /* The files go, or a rank on this host could read another's share. */
 static bool pack_inputs(struct rl_transfer *transfer, int world, GError **error)
 {
@@ -95,7 +103,7 @@ struct rl_transfer *rl_transfer_new(const struct rl_launch *launch, int world, G
     struct rl_transfer *transfer = g_new(struct rl_transfer, 1);
     *transfer = (struct rl_transfer){launch, setting(launch, RL_ENV_CASES),
                                      setting(launch, RL_ENV_STAMPS), new_list(), new_list()};
-    if (pack(transfer->common, "bin", launch->command[0], error) &&
+    if (pack_program(transfer->common, launch, error) &&
         pack_own(transfer->common, "lib", "libranklab*.so", error) &&
         pack_own(transfer->common, "libexec", "ranklab-rank", error) &&
         (launch->radix == 0 || pack_own(transfer->common, "libexec", "ranklab-switch", error)) &&

@@ -37,7 +37,7 @@ enum rl_rules {
 enum rl_rules rl_rules_of(const char *folder);
 
 bool rl_build_by_rules(const struct rl_project *project, const rl_scratch *scratch,
-                       struct rl_compiled *result, char **program, GError **error);
+                       struct rl_compiled *result, struct rl_program *program, GError **error);
 
 /*
  * Copies `folder`, a whole path, to `root` followed by that path, and with it whatever it reaches

@@ -50,7 +50,8 @@ static enum rl_product objects_for(const struct rl_project *project)
 }
 
 static bool build_by_our_rules(const struct rl_project *project, const rl_scratch *scratch,
-                               struct rl_compiled *result, char **program, GError **error)
+                               struct rl_compiled *result, struct rl_program *program,
+                               GError **error)
 {
     const bool is_folder = g_file_test(project->path, G_FILE_TEST_IS_DIR);
     g_autofree char *output = g_build_filename(scratch->files, "program", NULL);
@@ -67,7 +68,7 @@ static bool build_by_our_rules(const struct rl_project *project, const rl_scratc
          !rl_read_arguments(project->options, RL_GCC_SYNTAX, request, error)) ||
         !rl_request_build(request, scratch, result, error))
         return false;
-    *program = result->succeeded ? g_steal_pointer(&output) : NULL;
+    program->path = result->succeeded ? g_steal_pointer(&output) : NULL;
     return true;
 }
 
@@ -81,9 +82,10 @@ static void shorten_paths(struct rl_compiled *result)
 }
 
 bool rl_project_build(const struct rl_project *project, const rl_scratch *scratch,
-                      struct rl_compiled *result, char **program, GError **error)
+                      struct rl_compiled *result, struct rl_program *program, GError **error)
 {
     const bool is_folder = g_file_test(project->path, G_FILE_TEST_IS_DIR);
+    *program = (struct rl_program){0};
     if (project->target != NULL && !is_folder)
         return rl_fail(error, RL_EXIT_BAD_INPUT, "--target chooses among a folder's programs");
     const bool built = is_folder && rl_rules_of(project->path) != RL_NO_RULES

@@ -21,12 +21,17 @@ struct rl_project {
     bool among_ranks;
 };
 
+struct rl_program {
+    char *path;
+    char **libraries; /* the shared ones of its own folder; may be NULL */
+};
+
 /* A source file or a folder, as opposed to a program. */
 bool rl_is_project(const char *path);
 
 /* Sets `program` if the build succeeds. It lasts as long as `scratch`. */
 bool rl_project_build(const struct rl_project *project, const rl_scratch *scratch,
-                      struct rl_compiled *result, char **program, GError **error);
+                      struct rl_compiled *result, struct rl_program *program, GError **error);
 
 /*
  * For one of our compilers, before and after it reads its own arguments. They do nothing unless it

@@ -165,6 +165,18 @@ static void find_programs(folder_build *build)
     }
 }
 
+static char **shared_libraries_of(const folder_build *build)
+{
+    g_autoptr(GPtrArray) files = rl_files_under(build->root, "");
+    g_autoptr(GStrvBuilder) libraries = g_strv_builder_new();
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *path = g_build_filename(build->root, files->pdata[i], NULL);
+        if (rl_matches("\\.so(\\.\\d+)*$", path, 0))
+            g_strv_builder_add(libraries, path);
+    }
+    return g_strv_builder_end(libraries);
+}
+
 static folder_build begin_build(const struct rl_project *project, const rl_scratch *scratch,
                                 const char *name)
 {
@@ -233,7 +245,7 @@ static bool has_target(const folder_build *build, const char *target)
 }
 
 static bool conclude(const struct rl_project *project, const folder_build *build,
-                     struct rl_compiled *result, char **program, GError **error)
+                     struct rl_compiled *result, struct rl_program *program, GError **error)
 {
     const bool is_there = project->target != NULL && has_target(build, project->target);
     if (build->failed && !is_there) {
@@ -248,7 +260,7 @@ static bool conclude(const struct rl_project *project, const folder_build *build
     const struct rl_candidate *chosen = rl_choose_program(project, build->programs, error);
     if (chosen == NULL)
         return false;
-    *program = g_strdup(chosen->path);
+    *program = (struct rl_program){g_strdup(chosen->path), shared_libraries_of(build)};
     *result = build->failed ? (struct rl_compiled){true, g_strdup("")} : result_of(build, true);
     return true;
 }
@@ -273,9 +285,8 @@ static bool may_build(const struct rl_project *project, GError **error)
  * it by a rule of its own, without the author's flags.
  */
 bool rl_build_by_rules(const struct rl_project *project, const rl_scratch *scratch,
-                       struct rl_compiled *result, char **program, GError **error)
+                       struct rl_compiled *result, struct rl_program *program, GError **error)
 {
-    *program = NULL;
     g_auto(folder_build) usual = begin_build(project, scratch, "copy");
     if (!may_build(project, error) || !build_goal(project, NULL, &usual, error))
         return false;

@@ -53,7 +53,8 @@ struct rl_observer {
 
 struct rl_launch {
     char **command;
-    const char *title; /* stands for the command in the trace; may be NULL */
+    char *const *libraries; /* the program's own, which other hosts need too; may be NULL */
+    const char *title;      /* stands for the command in the trace; may be NULL */
     int ranks;
     bool strict;
     uint64_t seed; /* ranks never see it */

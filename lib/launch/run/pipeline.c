@@ -34,6 +34,7 @@ void rl_pipeline_free(rl_pipeline *pipeline)
     rl_model_free(pipeline->model);
     g_ptr_array_unref(pipeline->findings);
     g_free(pipeline->program);
+    g_strfreev(pipeline->libraries);
     g_free(pipeline->warnings);
     g_free(pipeline);
 }
@@ -68,9 +69,11 @@ bool rl_pipeline_compile(rl_pipeline *pipeline, struct rl_compile compile, GErro
 bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, GError **error)
 {
     struct rl_compiled compiled;
-    char *program;
-    return rl_project_build(project, pipeline->scratch, &compiled, &program, error) &&
-           conclude_build(pipeline, project->path, project->headers != NULL, compiled, program,
+    struct rl_program program;
+    if (!rl_project_build(project, pipeline->scratch, &compiled, &program, error))
+        return false;
+    pipeline->libraries = program.libraries;
+    return conclude_build(pipeline, project->path, project->headers != NULL, compiled, program.path,
                           error);
 }
 

@@ -11,8 +11,9 @@
 
 typedef struct rl_pipeline {
     rl_scratch *scratch;
-    char *program;  /* NULL until something has been built */
-    char *warnings; /* the compiler's, shortened; NULL if there are none */
+    char *program;    /* NULL until something has been built */
+    char **libraries; /* as in rl_program */
+    char *warnings;   /* the compiler's, shortened; NULL if there are none */
 
     /* Of the latest step. A file that does not build leaves a finding, and a model of no ranks. */
     rl_model *model;
