@@ -104,17 +104,20 @@ END
 @test "--target names a program or a goal, though another program is broken" {
     begin_homework
     printf 'all: broken bin/one two\nbroken:\n\tcc missing.c\n' >hw/Makefile
-    printf '%s:\n\tmkdir -p bin; mpicc -DOTHER=%s main.c other.c -o %s\n' \
+    printf '%s:\n\tmpicc -DOTHER=%s main.c other.c -o %s\n' \
         bin/one 1 bin/one two 2 two extra 3 three >>hw/Makefile
     prints "got 1 1" --target one hw
     prints "got 1 3" --target extra hw
     exits 1 ranklab run hw
     says "missing.c is missing"
+    says "did build, and"
     sed -i 's/all: broken/all:/' hw/Makefile
     exits 2 ranklab run hw
     says "several programs: bin/one, two."
     exits 2 ranklab run --target four hw
     says "--target four does not name one"
+    exits 2 ranklab run --target main.c hw
+    says "programs of hw: bin/one, two"
 }
 
 @test "a folder that does not build is told where, in its own paths" {
@@ -158,7 +161,9 @@ extern "C" int from_gpu(void)
 {
     int *p, value;
     cudaMalloc(&p, sizeof *p);
+    cudaFuncSetCacheConfig(set, cudaFuncCachePreferL1);
     set<<<1, THREADS>>>(p);
+    cudaThreadSynchronize();
     cudaMemcpy(&value, p, sizeof value, cudaMemcpyDeviceToHost);
     cudaFree(p);
     return value;
@@ -199,6 +204,43 @@ int main() { return malloc(9) == nullptr; }' >leaks.cxx
     exits 2 ranklab cc hw/other.c -o hw/main.c
     exits 0 ranklab cc -E hw/main.c
     says MPI_Comm_rank
+}
+
+@test "what gcc allows and homework counts on is no finding, and a wrong delete is explained" {
+    cat >habits.cpp <<'END'
+#include <cstring>
+#include <fstream>
+int main(int argc, char **argv)
+{
+    const char *no_name = argv[argc];
+    std::ofstream unwanted(no_name);
+    int only_on_root[argc - 1];
+    memcpy(only_on_root, no_name, 0);
+    if (argc == 2)
+        delete new int[2];
+    if (argc == 3)
+        (new float[argc - 3])[0] = 1;
+    return unwanted.good();
+}
+END
+    reported 0 run -n 1 habits.cpp
+    holds '.findings == []'
+    reported 1 run -n 1 habits.cpp delete
+    says "new[] goes with delete[]"
+    reported 1 run -n 1 habits.cpp no room
+    says "a buffer of 0 bytes"
+}
+
+@test "a prompt shows before its answer is typed" {
+    printf '#include <stdio.h>\nint main(void) { int n; printf("how many? "); %s }\n' \
+        'scanf("%d", &n); printf("twice is %d\n", 2 * n);' >ask.c
+    screen() { tmux -S "$sandbox/tmux" "$@"; }
+    shows() { screen capture-pane -p | grep -q "$1"; }
+    screen new-session -d 'ranklab run -n 1 ask.c; read -r _'
+    eventually shows "how many?" || { screen kill-server && false; }
+    screen send-keys 21 Enter
+    eventually shows "twice is 42" || { screen kill-server && false; }
+    screen kill-server
 }
 
 faulty_program() {

@@ -20,6 +20,7 @@ struct debugging {
     char *input;  /* a file of what the program has been given */
     GPid tee;     /* which writes that; 0 once it has stopped */
     struct live_output output;
+    bool is_typed; /* its input */
     bool has_inspected;
     GError *error;
 };
@@ -39,6 +40,7 @@ static bool share_input(struct debugging *debugging, GError **error)
     const int terminal = isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1;
     debugging->keyboard = terminal >= 0 ? terminal : STDIN_FILENO;
     debugging->launch.reads_input = terminal >= 0;
+    debugging->is_typed = isatty(STDIN_FILENO);
     if (terminal < 0)
         return true;
     int copy;
@@ -66,6 +68,14 @@ static void on_output(void *context, int rank, enum rl_stream stream, const char
     live_output_add(&((struct debugging *)context)->output, rank, stream, bytes, length);
 }
 
+static enum rl_run_action on_sample(void *context, const struct rl_model *model)
+{
+    struct debugging *debugging = context;
+    if (debugging->is_typed && model->processes[0].call == 0)
+        live_output_show_prompt(&debugging->output);
+    return rl_stop_when_failed(NULL, model);
+}
+
 static void show_findings(struct debugging *debugging, const GPtrArray *findings)
 {
     const int ranks = debugging->launch.ranks;
@@ -87,7 +97,7 @@ static void inspect(void *context, const struct rl_model *model, const pid_t *pi
     debugging->has_inspected = true;
     show_findings(debugging, findings);
     say(HEADING, "\nRank %d of %d is in gdb", rank, debugging->launch.ranks);
-    say(PLAIN, ", where it stopped. The run is over, and its variables are as it left them.\n");
+    say(PLAIN, ", where it stopped. It cannot go on, but its variables are as it left them.\n");
     say(QUIET,
         "  print X: a value    info locals    bt: who called    up, down: go there    quit\n\n");
     /* Those that wait would spin for as long as the user reads. */
@@ -149,10 +159,8 @@ static bool run_to_finding(struct debugging *debugging, GError **error)
     if (!share_input(debugging, error))
         return false;
     launch.reads_input = debugging->launch.reads_input;
-    launch.observer = (struct rl_observer){.output = on_output,
-                                           .sampled = rl_stop_when_failed,
-                                           .stopped = inspect,
-                                           .context = debugging};
+    launch.observer = (struct rl_observer){
+        .output = on_output, .sampled = on_sample, .stopped = inspect, .context = debugging};
     const bool ran =
         rl_pipeline_run(debugging->pipeline, &launch, &(struct rl_pipeline_hooks){0}, error);
     stop_input(debugging);

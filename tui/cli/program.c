@@ -158,7 +158,8 @@ static char *find_program(const char *name, GError **error)
     char *found = g_find_program_in_path(name);
     if (found == NULL)
         (void)rl_fail(error, RL_EXIT_BAD_INPUT,
-                      is_here ? "%s is neither a program nor a .c, .cpp, .cc, .cxx or .cu file"
+                      is_here ? "%s is not a program, a .c, .cpp, .cc, .cxx or .cu file, or a "
+                                "folder; unpack an archive first"
                               : "there is no program or folder called %s",
                       name);
     return found;

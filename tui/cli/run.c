@@ -6,6 +6,7 @@
 #include "text/report.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 struct session {
     struct rl_launch launch;
@@ -74,6 +75,8 @@ static void on_output(void *context, int rank, enum rl_stream stream, const char
 static enum rl_run_action on_sample(void *context, const struct rl_model *model)
 {
     struct session *session = context;
+    if (isatty(STDIN_FILENO) && model->processes[0].call == 0)
+        live_output_show_prompt(&session->output);
     struct rl_finding *stall = session->stall_shown ? NULL : rl_stall(model);
     if (stall != NULL) {
         session->stall_shown = true;

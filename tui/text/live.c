@@ -36,6 +36,20 @@ void live_output_add(struct live_output *output, int rank, enum rl_stream stream
         print_lines(output, rank, stream, *partial, (*partial)->len);
 }
 
+void live_output_show_prompt(struct live_output *output)
+{
+    for (int stream = RL_STDOUT; stream <= RL_STDERR; stream++) {
+        GString *partial = output->partial[0][stream];
+        if (partial == NULL || partial->len == 0)
+            continue;
+        FILE *out = stream == RL_STDOUT ? stdout : stderr;
+        g_autofree char *text = rl_escape_controls(partial->str, (gssize)partial->len);
+        g_string_truncate(partial, 0);
+        fputs(text, out);
+        fflush(out);
+    }
+}
+
 void live_output_end(struct live_output *output)
 {
     for (int rank = 0; rank < RL_MAX_RANKS; rank++) {

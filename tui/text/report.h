@@ -45,6 +45,8 @@ struct live_output {
 };
 void live_output_add(struct live_output *output, int rank, enum rl_stream stream, const char *bytes,
                      size_t length);
+/* Where somebody types rank 0's input, its unfinished line may be a question for them. */
+void live_output_show_prompt(struct live_output *output);
 void live_output_end(struct live_output *output);
 
 #endif

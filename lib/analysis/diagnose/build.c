@@ -75,13 +75,17 @@ static struct rl_finding *missing_function(const char *path, const char *log,
                                            const GMatchInfo *match, bool is_stage)
 {
     g_autofree char *name = g_match_info_fetch(match, 1);
-    struct rl_finding *finding = rl_finding_new(
-        "build", "the function `%s` is needed, but %s does not define it", name, path);
+    struct rl_finding *finding =
+        is_stage ? rl_finding_new("build", "the function `%s` is needed, but %s does not define it",
+                                  name, path)
+                 : rl_finding_new("build", "`%s` is needed, but nothing that is linked defines it",
+                                  name);
     finding->advice = g_strdup(advice_for_missing(name, is_stage));
     g_autoptr(GMatchInfo) use =
         first_match("^(?:\\S*ld: )?(.+?):(\\d+)(?::\\(.*?\\))?: undefined reference", log);
     if (use != NULL && !is_stage)
         cite(finding, use);
+    finding->detail = is_stage ? NULL : rl_abridge_log(log);
     return finding;
 }
 

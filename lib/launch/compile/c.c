@@ -9,9 +9,10 @@
     "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types " \
     "-Werror=int-conversion"
 
-/* A null pointer is left to crash, as students know it. */
-#define CAREFUL \
-    "-O0 -g -fsanitize=undefined -fno-sanitize=null -fno-omit-frame-pointer " POISON_LOCALS
+/* A null pointer is left to crash, as students know it; with a size of 0 it does no harm. */
+#define CAREFUL                                                         \
+    "-O0 -g -fsanitize=undefined -fno-sanitize=null,nonnull-attribute " \
+    "-fno-omit-frame-pointer " POISON_LOCALS
 #if __GNUC__ >= 12
 /* A forgotten value is then wrong every time. */
 #define POISON_LOCALS "-ftrivial-auto-var-init=pattern "

@@ -47,13 +47,12 @@ void rl_add_system_headers(GStrvBuilder *options)
 
 static char *object_for(const rl_request *request, guint index, const rl_scratch *scratch)
 {
-    if (!request->stops_at_objects)
-        return g_strdup_printf("%s/%u.o", scratch->files, index);
-    if (request->output != NULL)
+    if (request->stops_at_objects && request->output != NULL)
         return g_strdup(request->output);
     g_autofree char *name =
         g_path_get_basename(g_array_index(request->sources, struct rl_source, index).path);
-    return rl_with_suffix(name, ".o");
+    return request->stops_at_objects ? rl_with_suffix(name, ".o")
+                                     : g_strdup_printf("%s/%u-%s.o", scratch->files, index, name);
 }
 
 static bool any_imports(const GPtrArray *inputs, const char *pattern)
@@ -138,6 +137,10 @@ bool rl_request_build(const rl_request *request, const rl_scratch *scratch,
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_copy(request->linker, NULL, NULL);
     *result = (struct rl_compiled){true, g_strdup("")};
+    /* git and zip lose the empty obj/ that a Makefile counts on. */
+    g_autofree char *folder = g_path_get_dirname(request->output != NULL ? request->output : ".");
+    if (request->copy_root != NULL)
+        g_mkdir_with_parents(folder, 0700);
     struct rl_compiled step;
     for (guint i = 0; i < request->sources->len; i++) {
         const struct rl_source *source = &g_array_index(request->sources, struct rl_source, i);

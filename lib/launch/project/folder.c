@@ -71,7 +71,11 @@ GArray *rl_candidates_new(void)
 
 bool rl_is_called(const struct rl_candidate *candidate, const char *target)
 {
-    g_autofree char *end = g_canonicalize_filename(target, "/");
+    /* A program is often called after its source. */
+    const bool drops_suffix = rl_language_of(target) != RL_NO_LANGUAGE &&
+                              rl_language_of(candidate->name) == RL_NO_LANGUAGE;
+    g_autofree char *name = drops_suffix ? rl_with_suffix(target, "") : g_strdup(target);
+    g_autofree char *end = g_canonicalize_filename(name, "/");
     g_autofree char *whole = g_strconcat("/", candidate->name, NULL);
     g_autofree char *bare = rl_with_suffix(whole, "");
     return g_str_has_suffix(whole, end) || g_str_has_suffix(bare, end);

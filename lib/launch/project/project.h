@@ -24,12 +24,13 @@ struct rl_project {
 struct rl_program {
     char *path;
     char **libraries; /* the shared ones of its own folder; may be NULL */
+    char *advice;     /* where it did not build but another did; else NULL */
 };
 
 /* A source file or a folder, as opposed to a program. */
 bool rl_is_project(const char *path);
 
-/* Sets `program` if the build succeeds. It lasts as long as `scratch`. */
+/* Sets program->path if the build succeeds. That file lasts as long as `scratch`. */
 bool rl_project_build(const struct rl_project *project, const rl_scratch *scratch,
                       struct rl_compiled *result, struct rl_program *program, GError **error);
 

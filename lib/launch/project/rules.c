@@ -244,12 +244,26 @@ static bool has_target(const folder_build *build, const char *target)
     return false;
 }
 
+static char *advice_on_others(const folder_build *build)
+{
+    const struct rl_candidate *best = NULL;
+    for (guint i = 0; i < build->programs->len; i++)
+        if (best == NULL || !best->uses_mpi)
+            best = &g_array_index(build->programs, struct rl_candidate, i);
+    if (best == NULL)
+        return NULL;
+    return g_strdup_printf("This is in one of several things that the folder builds. %s did build, "
+                           "and `--target %s` runs it.",
+                           best->name, best->name);
+}
+
 static bool conclude(const struct rl_project *project, const folder_build *build,
                      struct rl_compiled *result, struct rl_program *program, GError **error)
 {
     const bool is_there = project->target != NULL && has_target(build, project->target);
     if (build->failed && !is_there) {
         *result = result_of(build, false);
+        program->advice = advice_on_others(build);
         return true;
     }
     if (build->programs->len == 0 && project->target == NULL)
@@ -260,7 +274,8 @@ static bool conclude(const struct rl_project *project, const folder_build *build
     const struct rl_candidate *chosen = rl_choose_program(project, build->programs, error);
     if (chosen == NULL)
         return false;
-    *program = (struct rl_program){g_strdup(chosen->path), shared_libraries_of(build)};
+    *program = (struct rl_program){.path = g_strdup(chosen->path),
+                                   .libraries = shared_libraries_of(build)};
     *result = build->failed ? (struct rl_compiled){true, g_strdup("")} : result_of(build, true);
     return true;
 }
@@ -297,7 +312,7 @@ bool rl_build_by_rules(const struct rl_project *project, const rl_scratch *scrat
     if (!build_goal(project, project->target, &named, error))
         return false;
     g_autofree char *unknown = g_strdup_printf("No rule to make target '%s'.", project->target);
-    if (strstr(named.log->str, unknown) != NULL)
+    if (strstr(named.log->str, unknown) != NULL || (!named.failed && named.programs->len == 0))
         return conclude(project, &usual, result, program, error);
     /* A goal such as `debug` or `mpi` is not the name of what it makes. */
     struct rl_project by_goal = *project;

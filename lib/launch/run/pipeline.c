@@ -39,18 +39,24 @@ void rl_pipeline_free(rl_pipeline *pipeline)
     g_free(pipeline);
 }
 
-/* Takes over `program`. */
+/* Takes over all that `compiled` and `program` hold. */
 static bool conclude_build(rl_pipeline *pipeline, const char *path, bool is_stage,
-                           struct rl_compiled compiled, char *program, GError **error)
+                           struct rl_compiled compiled, struct rl_program program, GError **error)
 {
-    g_autofree char *log = compiled.log;
+    g_autofree char *log = compiled.log, *advice = program.advice;
+    pipeline->libraries = program.libraries;
     if (compiled.succeeded) {
-        pipeline->program = program;
+        pipeline->program = program.path;
         pipeline->warnings = *log != '\0' ? rl_abridge_log(log) : NULL;
         return true;
     }
-    g_free(program);
-    g_ptr_array_add(pipeline->findings, rl_build_failure(path, log, is_stage));
+    g_free(program.path);
+    struct rl_finding *finding = rl_build_failure(path, log, is_stage);
+    if (advice != NULL) {
+        g_free(finding->advice);
+        finding->advice = g_steal_pointer(&advice);
+    }
+    g_ptr_array_add(pipeline->findings, finding);
     const struct rl_launch least = {.ranks = 1, .alone = rl_is_cuda(path)};
     const struct rl_failure failure = {
         .launch = &least, .model = pipeline->model, .findings = pipeline->findings};
@@ -59,21 +65,20 @@ static bool conclude_build(rl_pipeline *pipeline, const char *path, bool is_stag
 
 bool rl_pipeline_compile(rl_pipeline *pipeline, struct rl_compile compile, GError **error)
 {
-    g_autofree char *program = g_build_filename(pipeline->scratch->files, "program", NULL);
-    compile.output = program;
+    g_autofree char *path = g_build_filename(pipeline->scratch->files, "program", NULL);
+    compile.output = path;
     struct rl_compiled compiled;
     return rl_compile(&compile, pipeline->scratch, &compiled, error) &&
-           conclude_build(pipeline, compile.path, true, compiled, g_steal_pointer(&program), error);
+           conclude_build(pipeline, compile.path, true, compiled,
+                          (struct rl_program){.path = g_steal_pointer(&path)}, error);
 }
 
 bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, GError **error)
 {
     struct rl_compiled compiled;
     struct rl_program program;
-    if (!rl_project_build(project, pipeline->scratch, &compiled, &program, error))
-        return false;
-    pipeline->libraries = program.libraries;
-    return conclude_build(pipeline, project->path, project->headers != NULL, compiled, program.path,
+    return rl_project_build(project, pipeline->scratch, &compiled, &program, error) &&
+           conclude_build(pipeline, project->path, project->headers != NULL, compiled, program,
                           error);
 }
 

@@ -33,6 +33,10 @@
 #define __CUDACC__ 1
 #endif
 
+/* Their names before CUDA 4, which courses still hand out. */
+#define cudaThreadSynchronize cudaDeviceSynchronize
+#define cudaThreadExit cudaDeviceReset
+
 #ifdef __cplusplus
 #define GPUSIM_FOR_ANY template <class T> static GPUSIM_INLINE cudaError_t
 
@@ -64,6 +68,11 @@ GPUSIM_FOR_ANY cudaHostAlloc(T **pointer, size_t size, unsigned flags)
 GPUSIM_FOR_ANY cudaHostGetDevicePointer(T **device, void *host, unsigned flags)
 {
     return cudaHostGetDevicePointer((void **)device, host, flags);
+}
+
+GPUSIM_FOR_ANY cudaFuncSetCacheConfig(T *, enum cudaFuncCache preference)
+{
+    return cudaDeviceSetCacheConfig(preference);
 }
 
 GPUSIM_FOR_ANY cudaGetSymbolAddress(void **pointer, const T &symbol)

@@ -35,6 +35,8 @@ __attribute__((constructor)) static void set_up_process(void)
         return;
     /* Output goes to a pipe, where a full buffer would hide what a hung rank last printed. */
     setvbuf(stdout, NULL, _IOLBF, 0);
+    /* As at a terminal, a read then sends a prompt on its way. */
+    setvbuf(stdin, NULL, _IOLBF, 0);
     pthread_atfork(pace_forks, NULL, NULL);
     if (rl_own_block->setup.await_debugger || rl_own_block->setup.stays_for_debugger)
         prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);

@@ -34,6 +34,10 @@ static const void *describe_overflow(char *message, const char *access)
     void *address = __asan_get_report_address();
     __asan_locate_address(address, variable, sizeof variable, &region, &region_size);
     const char *side = (char *)address < (char *)region ? "before the start" : "past the end";
+    /* The sanitizer turns a request for nothing into one for a byte. */
+    const struct rl_allocation *block = rl_allocation_at(region);
+    if (block != NULL)
+        region_size = block->bytes;
     if (variable[0] != '\0')
         snprintf(message, MESSAGE_BYTES, "%s goes %s of `%s`, which holds %zu bytes", access, side,
                  variable, region_size);
@@ -79,6 +83,12 @@ static void on_address_error(const char *full_text)
         report.advice = "A buffer must stay alive until every operation on it has completed.";
     } else if (strcmp(what, "double-free") == 0) {
         report.message = "the same memory is freed twice";
+    } else if (strcmp(what, "alloc-dealloc-mismatch") == 0) {
+        report.message = "memory is given back in another way than it was allocated";
+        report.advice = "new[] goes with delete[], new with delete, and malloc with free.";
+    } else if (strcmp(what, "new-delete-type-mismatch") == 0) {
+        report.message = "an object is deleted as another type than it was made";
+        report.advice = "To delete through a base class, give that a virtual destructor.";
     } else if (strcmp(what, "bad-free") == 0) {
         report.message = "free() is given a pointer that did not come from malloc()";
     } else if (strstr(what, "too-big") != NULL || strcmp(what, "out-of-memory") == 0) {
@@ -100,13 +110,20 @@ void __ubsan_on_report(void)
     unsigned line, column;
     char *address;
     __ubsan_get_current_report_data(&kind, &text, &file, &line, &column, &address);
+    /* gcc allows it, and it is how a buffer that only the root needs is often declared. */
+    if (strcmp(kind, "non-positive-vla-index") == 0 && strstr(text, "value 0") != NULL)
+        return;
     char message[MESSAGE_BYTES];
     snprintf(message, sizeof message, "%c%s", tolower(text[0]), text + 1);
     rl_report(&(struct rl_report){
         .kind = strstr(kind, "divide-by-zero") != NULL ? "crash" : "memory",
         .severity = RL_ERROR,
         .message = message,
-        .advice = "C leaves the result of this undefined, so it may differ from run to run.",
+        .advice = strcmp(kind, "signed-integer-overflow") == 0
+                      ? "C leaves the result of this undefined. For a large number use `long`. "
+                        "Where it is meant to wrap around, as in a hash or a random generator, use "
+                        "`unsigned`."
+                      : "C leaves the result of this undefined, so it may differ from run to run.",
     });
     rl_halt();
 }
