@@ -6,17 +6,10 @@
 
 static char *chosen;
 
-static bool holds(const char *folder, const char *name, GFileTest test)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, test);
-}
-
 bool rl_is_workspace(const char *folder)
 {
-    return holds(folder, RL_HANDOUT_FILE, G_FILE_TEST_EXISTS) ||
-           (holds(folder, RL_POLICY_FILE, G_FILE_TEST_EXISTS) &&
-            holds(folder, "labs", G_FILE_TEST_IS_DIR));
+    return rl_folder_has(folder, RL_HANDOUT_FILE) ||
+           (rl_folder_has(folder, RL_POLICY_FILE) && rl_folder_has(folder, "labs/"));
 }
 
 static char *find_root(void)
@@ -80,7 +73,7 @@ bool rl_workspace_is_own(GError **error)
 bool rl_check_installed_solutions(GError **error)
 {
     g_autofree char *root = present_root();
-    return !is_installed_course(root) || holds(root, "solutions", G_FILE_TEST_IS_DIR) ||
+    return !is_installed_course(root) || rl_folder_has(root, "solutions/") ||
            rl_fail(
                error, RL_EXIT_BAD_INPUT,
                "this ranklab was installed without its solutions. An instructor gets them from a "
@@ -92,5 +85,5 @@ bool rl_check_installed_solutions(GError **error)
 bool rl_is_handout(void)
 {
     g_autofree char *root = rl_workspace_path(".", NULL);
-    return holds(root, RL_HANDOUT_FILE, G_FILE_TEST_EXISTS);
+    return rl_folder_has(root, RL_HANDOUT_FILE);
 }

@@ -1,5 +1,6 @@
 #include "compile/arguments.h"
 
+#include "support/paths.h"
 #include "support/regex.h"
 #include "support/source.h"
 
@@ -118,16 +119,11 @@ static void add_pair(GPtrArray *words, const char *name, const char *value)
         rl_add_word(words, value);
 }
 
-static bool has_header(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 /* Another MPI's header, or NVIDIA's, would not fit the library that the program is linked to. */
 static void add_header_folder(rl_request *request, const char *name, const char *folder)
 {
-    const bool is_foreign = has_header(folder, "mpi.h") || has_header(folder, "cuda_runtime.h");
+    const bool is_foreign =
+        rl_folder_has(folder, "mpi.h") || rl_folder_has(folder, "cuda_runtime.h");
     g_autofree char *whole = g_canonicalize_filename(folder, NULL);
     add_pair(request->preprocessor, is_foreign ? "-idirafter" : name,
              request->copy_root != NULL ? whole : folder);

@@ -41,12 +41,6 @@ static const char *clang(void)
     return chosen != NULL && *chosen != '\0' ? chosen : "clang";
 }
 
-static void replace_all(GString *text, const char *pattern, const char *replacement)
-{
-    g_autofree char *replaced = rl_replace(pattern, text->str, replacement, G_REGEX_MULTILINE);
-    g_string_assign(text, replaced);
-}
-
 /* A pattern for any name or header of CUDA that the simulator lacks. */
 static char *lacking_names(GError **error)
 {
@@ -55,7 +49,7 @@ static char *lacking_names(GError **error)
     if (text == NULL)
         return NULL;
     GString *names = g_string_new(g_strchomp(text));
-    replace_all(names, "^#.*\n", "");
+    rl_replace_in_lines(names, "^#.*\n", "");
     g_strdelimit(names->str, "\n", '|');
     return g_string_free(names, false);
 }
@@ -88,8 +82,8 @@ static void name_what_is_lacking(GString *log, const char *lacking)
         "(?:fatal )?error: (?:(?:use of undeclared identifier|unknown type name|no template named) "
         ")?'(%s)'(?: file not found|; did you.*)?$",
         lacking);
-    replace_all(log, unknown, REFUSAL " '\\1'");
-    replace_all(log, "^In file included from (.*):\n.*:1:2: " REFUSAL, "\\1:1: " REFUSAL);
+    rl_replace_in_lines(log, unknown, REFUSAL " '\\1'");
+    rl_replace_in_lines(log, "^In file included from (.*):\n.*:1:2: " REFUSAL, "\\1:1: " REFUSAL);
 }
 
 /* The host pass embeds the file as it is, and the simulator reads it as a string. */
@@ -100,8 +94,9 @@ static bool finish_ptx(const char *path, GError **error)
         return false;
     g_autoptr(GString) ptx = g_string_new(text);
     /* Before 17, clang leaves out the masking of a 64-bit rotation's count. */
-    replace_all(ptx, "(sh[lr]\\.b64\\s+%lhs, %rd\\d+), (%r\\d+);(\\s+sub\\.u32\\s+%amt2, 64), \\2;",
-                "and.b32 %amt2, \\2, 63; \\1, %amt2;\\3, %amt2;");
+    rl_replace_in_lines(
+        ptx, "(sh[lr]\\.b64\\s+%lhs, %rd\\d+), (%r\\d+);(\\s+sub\\.u32\\s+%amt2, 64), \\2;",
+        "and.b32 %amt2, \\2, 63; \\1, %amt2;\\3, %amt2;");
     remove(path); /* replacing a file would wait for the disk */
     return g_file_set_contents(path, ptx->str, (gssize)ptx->len + 1, error);
 }

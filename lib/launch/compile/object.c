@@ -83,8 +83,8 @@ static bool write_rule(const rl_request *request, const char *source, const char
     }
     g_string_append(rule, "\n");
     g_autofree char *beside = rl_with_suffix(object, ".d");
-    return g_file_set_contents_full(request->rule.file != NULL ? request->rule.file : beside,
-                                    rule->str, (gssize)rule->len, 0, 0666, error);
+    return rl_overwrite(request->rule.file != NULL ? request->rule.file : beside, rule->str,
+                        rule->len, 0666, error);
 }
 
 static void define_inlines_of(const char *text, const char *imports, GString *definitions)

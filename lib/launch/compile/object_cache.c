@@ -98,8 +98,8 @@ bool rl_object_fetch(const struct rl_compile *compile, const char *copy_root,
     *notes = moved(&stored, ROOT_MARK, copy_root);
     g_autofree char *digest = digest_inputs(compile, notes->headers);
     if (g_strcmp0(digest, expected) != 0 ||
-        !g_file_set_contents_full(compile->output, g_variant_get_data(object),
-                                  (gssize)g_variant_get_size(object), 0, 0666, NULL)) {
+        !rl_overwrite(compile->output, g_variant_get_data(object), g_variant_get_size(object), 0666,
+                      NULL)) {
         rl_clear_object_notes(notes);
         return false;
     }
@@ -123,7 +123,7 @@ void rl_object_store(const struct rl_compile *compile, const char *copy_root,
     g_autofree char *digest = digest_inputs(compile, notes->headers), *object = NULL;
     size_t length;
     if (digest == NULL || has_changed_since(notes->headers, started) ||
-        !g_file_get_contents(compile->output, &object, &length, NULL))
+        !g_file_get_contents(compile->output, &object, &length, NULL) || length == 0)
         return;
     g_auto(rl_object_notes) lasting = moved(notes, copy_root, ROOT_MARK);
     g_autofree char *path = entry_path(compile, copy_root);

@@ -139,7 +139,7 @@ static bool copy_file(const char *path, const char *copy, const struct stat *sta
     if (is_foreign_program(bytes, length))
         return true;
     const int mode = (int)(status->st_mode & S_IRWXU) | S_IRUSR | S_IWUSR;
-    if (!g_file_set_contents_full(copy, bytes, (gssize)length, 0, mode, error))
+    if (!rl_overwrite(copy, bytes, length, mode, error))
         return false;
     /* A library is older than everything, so that it is built again if there is a rule for it. */
     struct timespec when = status->st_mtim;

@@ -18,10 +18,8 @@ static bool is_clutter(const char *path)
     g_autofree char *name = g_path_get_basename(path);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return g_str_has_prefix(name, "._") || strcmp(name, "CMakeCache.txt") == 0;
-    g_autofree char *cache = g_build_filename(path, "CMakeCache.txt", NULL);
-    g_autofree char *rules = g_build_filename(path, "CMakeLists.txt", NULL);
     return *name == '.' || strcmp(name, "__MACOSX") == 0 || strcmp(name, "CMakeFiles") == 0 ||
-           (g_file_test(cache, G_FILE_TEST_EXISTS) && !g_file_test(rules, G_FILE_TEST_EXISTS));
+           (rl_folder_has(path, "CMakeCache.txt") && !rl_folder_has(path, "CMakeLists.txt"));
 }
 
 /* A folder is listed too, with a slash at its end, since a build may count on an empty one. */

@@ -43,20 +43,14 @@ static void clear_folder_build(folder_build *build)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(folder_build, clear_folder_build)
 
-static bool has_file(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
 enum rl_rules rl_rules_of(const char *folder)
 {
-    const bool has_cmake = has_file(folder, "CMakeLists.txt");
+    const bool has_cmake = rl_folder_has(folder, "CMakeLists.txt");
     /* After `cmake .` the Makefile is CMake's own, and names another machine's paths. */
-    if (has_cmake && has_file(folder, "cmake_install.cmake"))
+    if (has_cmake && rl_folder_has(folder, "cmake_install.cmake"))
         return RL_CMAKE_RULES;
-    if (has_file(folder, "Makefile") || has_file(folder, "makefile") ||
-        has_file(folder, "GNUmakefile"))
+    if (rl_folder_has(folder, "Makefile") || rl_folder_has(folder, "makefile") ||
+        rl_folder_has(folder, "GNUmakefile"))
         return RL_MAKE_RULES;
     return has_cmake ? RL_CMAKE_RULES : RL_NO_RULES;
 }
@@ -211,20 +205,15 @@ static bool build_goal(const struct rl_project *project, const char *goal, folde
     return ran;
 }
 
-static void rewrite(GString *log, const char *pattern, const char *replacement)
-{
-    g_autofree char *text = rl_replace(pattern, log->str, replacement, G_REGEX_MULTILINE);
-    g_string_assign(log, text);
-}
-
 /* In the user's own paths, and with the errors of make and CMake in the form of a compiler's. */
 static struct rl_compiled result_of(const folder_build *build, bool succeeded)
 {
     GString *log = g_string_new(build->log->str);
-    rewrite(log, "^([^/:\\s][^:]*:\\d+): \\*\\*\\* (.*?)\\.(  Stop\\.)?$", "\001/\\1: error: \\2");
-    rewrite(log, "^CMake Error at ([^/:][^:]*:\\d+) .*\\n +", "\001/\\1: error: ");
-    rewrite(log, "^make(\\[\\d+\\])?: (\\*\\*\\* \\[.*\\] Error [12]|Target .* not remade .*)\\n",
-            "");
+    rl_replace_in_lines(log, "^([^/:\\s][^:]*:\\d+): \\*\\*\\* (.*?)\\.(  Stop\\.)?$",
+                        "\001/\\1: error: \\2");
+    rl_replace_in_lines(log, "^CMake Error at ([^/:][^:]*:\\d+) .*\\n +", "\001/\\1: error: ");
+    rl_replace_in_lines(
+        log, "^make(\\[\\d+\\])?: (\\*\\*\\* \\[.*\\] Error [12]|Target .* not remade .*)\\n", "");
     g_string_replace(log, "\001", build->folder, 0);
     g_string_replace(log, build->root, "", 0);
     for (guint i = 0; !succeeded && i < build->too_large->len; i++)

@@ -23,7 +23,7 @@ static bool write_script(const char *tools, const char *name, const char *line, 
 {
     g_autofree char *path = g_build_filename(tools, name, NULL);
     g_autofree char *text = g_strconcat("#!/bin/sh\n", line, "\n", NULL);
-    return g_file_set_contents_full(path, text, -1, 0, 0700, error);
+    return rl_overwrite(path, text, strlen(text), 0700, error);
 }
 
 /* With the PATH as it was, or our compiler would call itself. */

@@ -52,6 +52,14 @@ bool rl_copy_file(const char *from, const char *to, GError **error)
                                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
+bool rl_overwrite(const char *path, const void *bytes, size_t length, int mode, GError **error)
+{
+    /* GLib would leave the end of a longer file. A file that is not there is no failure. */
+    G_GNUC_UNUSED const int ignored = truncate(path, 0);
+    return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, mode,
+                                    error);
+}
+
 static void add_files(GPtrArray *files, const char *root, const char *within)
 {
     g_autofree char *path = g_build_filename(root, within, NULL);

@@ -29,6 +29,9 @@ void rl_remove_tree(const char *path);
 /* Replaces `to`, which never passes through a state in which it is only partly there. */
 bool rl_copy_file(const char *from, const char *to, GError **error);
 
+/* Writes over `path` in place, as a compiler does, which unlike a replacement waits for no disk. */
+bool rl_overwrite(const char *path, const void *bytes, size_t length, int mode, GError **error);
+
 /* Every file at or beneath root/within, by its path from `root`, sorted. There may be none. */
 GPtrArray *rl_files_under(const char *root, const char *within);
 

@@ -57,3 +57,9 @@ char *rl_with_suffix(const char *path, const char *suffix)
         dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - path) : strlen(path);
     return g_strdup_printf("%.*s%s", (int)kept, path, suffix);
 }
+
+bool rl_folder_has(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}

@@ -21,4 +21,7 @@ char *rl_short_path(const char *path);
 /* In place of the one that it has, if any. Free the result. */
 char *rl_with_suffix(const char *path, const char *suffix);
 
+/* With a slash at its end, `name` must be a folder. */
+bool rl_folder_has(const char *folder, const char *name);
+
 #endif

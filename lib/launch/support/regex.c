@@ -34,3 +34,9 @@ char *rl_substitute(const char *text, const char *old, const char *new)
         g_string_replace(result, old, new, 0);
     return g_string_free(result, false);
 }
+
+void rl_replace_in_lines(GString *text, const char *pattern, const char *replacement)
+{
+    g_autofree char *replaced = rl_replace(pattern, text->str, replacement, G_REGEX_MULTILINE);
+    g_string_assign(text, replaced);
+}

@@ -19,7 +19,10 @@ bool rl_matches(const char *pattern, const char *text, GRegexCompileFlags flags)
 char *rl_replace(const char *pattern, const char *text, const char *replacement,
                  GRegexCompileFlags flags);
 
-/* Likewise for plain text. With either NULL it only copies. */
+/* In place, with ^ and $ at each line. */
+void rl_replace_in_lines(GString *text, const char *pattern, const char *replacement);
+
+/* Replaces plain text, in a copy. With either NULL it only copies. */
 char *rl_substitute(const char *text, const char *old, const char *new);
 
 #endif
