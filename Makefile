@@ -20,10 +20,13 @@ else
 
 include lib/make/stack.mk
 include lib/make/build.mk
+# A student waits for these goals many times an hour, and they need none of the following.
+ifneq ($(filter-out lab-% watch,$(or $(MAKECMDGOALS),all)),)
 include lib/make/fuzz.mk
 include lib/make/quality.mk
 include lib/make/oldest.mk
 include lib/make/install.mk
+endif
 -include lib/make/gpu.mk
 
 .PHONY: all watch submit clean help FORCE

@@ -19,4 +19,4 @@ bench: all
 	@$(RANKLAB) bench gpu
 	@$(if $(STACK),echo "bench matmul is skipped: its peers need Debian's MPI.",$(RANKLAB) bench matmul)
 
--include $(patsubst %.c,$(BUILD)/obj/%.d,$(BENCH_SOURCES))
+-include $(wildcard $(patsubst %.c,$(BUILD)/obj/%.d,$(BENCH_SOURCES)))

@@ -121,4 +121,4 @@ $(BUILD)/version.h: $(SOURCES) $(wildcard lib/*/*/*.h lib/*/*/*/*.h lib/runtime/
 	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
 	    $(VERSION) "$$(cat $^ | cksum)" >$@
 
--include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES))
+-include $(wildcard $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES)))

@@ -35,4 +35,4 @@ bench-tui: all $(BUILD)/tests/tui-bench
 	@sh lib/make/setup.sh test
 	@bash tests/tui/bench.sh
 
--include $(patsubst %.c,$(BUILD)/obj/%.d,$(DASH_SOURCES) $(DASH_TOOL_SOURCES))
+-include $(wildcard $(patsubst %.c,$(BUILD)/obj/%.d,$(DASH_SOURCES) $(DASH_TOOL_SOURCES)))

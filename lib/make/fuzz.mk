@@ -18,7 +18,7 @@ $(foreach target,$(FUZZ_TARGETS),
 $(BUILD)/$1/$(target): $(patsubst %.c,$(BUILD)/$1/obj/%.o,$(FUZZED_$(target)) tests/fuzz/$(target).c $3) \
     $(call objects,$(filter-out $(FUZZED_$(target)),$(ENGINE_SOURCES) $(COMMON_SOURCES)))
 	@$2 $(SANITIZE) -o $$@ $$^ $(HOST_LIBS) -pthread -ldl -lm
--include $(patsubst %.c,$(BUILD)/$1/obj/%.d,$(FUZZED_$(target)) tests/fuzz/$(target).c)
+-include $(wildcard $(patsubst %.c,$(BUILD)/$1/obj/%.d,$(FUZZED_$(target)) tests/fuzz/$(target).c))
 )
 endef
 $(eval $(call sanitized_tree,fuzz,clang -fsanitize=fuzzer,))

@@ -5,7 +5,15 @@ set -eu
 
 search=${PKG_CONFIG_PATH:-}
 for pair in mpirun:ompi-c ucx_info:ucx ucc_info:ucc fi_info:libfabric; do
-    program=$(command -v "${pair%:*}") || continue
+    # Every make runs this, so it starts no process for a program that is the system's own.
+    IFS=:
+    for folder in $PATH; do
+        program=${folder:-.}/${pair%:*}
+        [ ! -x "$program" ] || break
+    done
+    unset IFS
+    [ -x "$program" ] || continue
+    [ "$folder" != /usr/bin ] || [ -L "$program" ] || continue
     prefix=$(readlink -f "$program")
     prefix=${prefix%/*/*}
     for folder in "$prefix/lib/pkgconfig" "$prefix/lib64/pkgconfig"; do

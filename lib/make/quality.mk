@@ -43,7 +43,7 @@ $(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_S
     $(addprefix lib/runtime/probe/core/,instructions.c results.c))
 	$(call link,$(HOST_LIBS) $$(pkg-config --libs cmocka) -ldl -lm)
 $(BUILD)/tests/unit: $(call objects,$(patsubst %,tui/cli/scale_%.c,figures plot table))
--include $(patsubst %.c,$(BUILD)/obj/%.d,$(UNIT_SOURCES))
+-include $(wildcard $(patsubst %.c,$(BUILD)/obj/%.d,$(UNIT_SOURCES)))
 
 test-soak: all
 	@bash tests/soak.sh

@@ -194,3 +194,15 @@ was_run() {
     exits 1 env -i STACK="${STACK:-}" PATH="${PATH//${BATS_LIBEXEC:-none}:/}" SUBMISSION=labs bats --tap "$checkout/tests/grade/lab-01.bats" 3>&-
     [[ $(grep -E '^(not )?ok' <<<"$output" | cut -d' ' -f1 | xargs) == "ok not ok not not" ]]
 }
+
+@test "launches that were started early are each judged on their own, and leave nothing behind" {
+    solve 1.4
+    sed -i 's/return sum;/return sum + (size == 2);/' "$ring"
+    reported 1 check 1.4
+    says "wrong-result (2 ranks"
+    [[ -z $(survivors) && -z $(ls -A "$TMPDIR") ]]
+    echo 'not C' >>"$ring"
+    exits 1 ranklab check 1.4
+    says "build"
+    [[ -z $(survivors) && -z $(ls -A "$TMPDIR") ]]
+}

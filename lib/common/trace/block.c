@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/futex.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct rl_block *rl_block_map(const char *directory, int rank, bool create)
@@ -23,4 +25,16 @@ struct rl_block *rl_block_map(const char *directory, int rank, bool create)
 void rl_block_unmap(struct rl_block *block)
 {
     munmap(block, sizeof *block);
+}
+
+void rl_block_pass(struct rl_block *block, enum rl_hold point)
+{
+    for (uint32_t hold; (hold = block->hold) >= point;)
+        syscall(SYS_futex, &block->hold, FUTEX_WAIT, hold, NULL, NULL, 0);
+}
+
+void rl_block_hold(struct rl_block *block, enum rl_hold hold)
+{
+    block->hold = hold;
+    syscall(SYS_futex, &block->hold, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }

@@ -41,6 +41,13 @@ struct rl_block_setup {
     struct rl_rank_set elsewhere; /* under other agents, so that their blocks here stay empty */
 };
 
+/* How far a rank may go, in a launch that was started ahead of its turn. */
+enum rl_hold {
+    RL_NOT_HELD,
+    RL_HELD_IN_INIT, /* to the end of MPI_Init */
+    RL_HELD_IN_SHIM, /* its program may not even be built yet */
+};
+
 struct rl_thread_call {
     uint32_t site; /* 0 outside a call */
     uint32_t wait;
@@ -65,6 +72,8 @@ struct rl_block {
     struct rl_block_setup setup;
     _Atomic int32_t pid;
     _Atomic bool debuggable; /* it is standing still, ready for a debugger */
+    _Atomic uint32_t hold;   /* enum rl_hold */
+    _Atomic bool is_finalising;
     _Atomic bool exited;
     int32_t wait_status; /* valid once `exited` is set */
     _Atomic uint64_t next_fork_time;
@@ -86,5 +95,9 @@ struct rl_block {
 /* Maps a rank's block, making it if `create` is set. NULL, with errno, on failure. */
 struct rl_block *rl_block_map(const char *directory, int rank, bool create);
 void rl_block_unmap(struct rl_block *block);
+
+/* Sleeps until the rank may go past `point`. */
+void rl_block_pass(struct rl_block *block, enum rl_hold point);
+void rl_block_hold(struct rl_block *block, enum rl_hold hold);
 
 #endif

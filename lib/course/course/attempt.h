@@ -15,8 +15,11 @@ typedef struct rl_attempt {
     void (*assess)(rl_case *);
 } rl_attempt;
 
+/* With the stage's judge loaded. */
+rl_attempt *rl_attempt_new(const struct rl_stage *stage, GError **error);
+
 /* A file that does not build is no error: it leaves a finding in the verdict. */
-rl_attempt *rl_attempt_build(rl_verdict *verdict, const char *text, GError **error);
+bool rl_attempt_build(rl_attempt *attempt, rl_verdict *verdict, const char *text, GError **error);
 void rl_attempt_free(rl_attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_attempt, rl_attempt_free)
 
@@ -34,7 +37,12 @@ struct rl_trial {
     const struct rl_observer *debugger; /* may be NULL */
     int debug_rank;
     bool excuses_traffic; /* wrong traffic is reported only if nothing else is wrong */
+    struct rl_run *ahead; /* these two as in rl_launch */
+    struct rl_run *next;
 };
+
+struct rl_run *rl_attempt_start_ahead(const rl_attempt *attempt, const struct rl_trial *trial,
+                                      uint64_t seed);
 
 /* Adds the findings of the smallest failing case, if there is one, to the verdict. */
 bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,

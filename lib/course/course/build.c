@@ -88,8 +88,7 @@ static bool load_judge(rl_attempt *attempt, GError **error)
                    attempt->stage->id);
 }
 
-static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *text,
-                          GError **error)
+bool rl_attempt_build(rl_attempt *attempt, rl_verdict *verdict, const char *text, GError **error)
 {
     g_autofree char *driver_source = rl_check_path(attempt->stage, "driver");
     attempt->has_driver = g_file_test(driver_source, G_FILE_TEST_EXISTS);
@@ -113,13 +112,12 @@ static bool build_program(rl_attempt *attempt, rl_verdict *verdict, const char *
     return true;
 }
 
-rl_attempt *rl_attempt_build(rl_verdict *verdict, const char *text, GError **error)
+rl_attempt *rl_attempt_new(const struct rl_stage *stage, GError **error)
 {
     g_autoptr(rl_attempt) attempt = g_new0(rl_attempt, 1);
-    attempt->stage = verdict->stage;
+    attempt->stage = stage;
     attempt->pipeline = rl_pipeline_new(error);
-    if (attempt->pipeline == NULL || !load_judge(attempt, error) ||
-        !build_program(attempt, verdict, text, error))
+    if (attempt->pipeline == NULL || !load_judge(attempt, error))
         return NULL;
     return g_steal_pointer(&attempt);
 }

@@ -82,6 +82,20 @@ struct launch_words {
     const char *settings[5];
 };
 
+static char *folder_of_cases(const rl_attempt *attempt)
+{
+    return g_build_filename(attempt->pipeline->scratch->files, "cases", NULL);
+}
+
+static struct launch_words words_for(const rl_attempt *attempt, const struct rl_trial *trial,
+                                     const char *folder)
+{
+    const struct rl_transport transport =
+        trial->transport != NULL ? *trial->transport : (struct rl_transport){0};
+    return (struct launch_words){{attempt->pipeline->output},
+                                 {RL_ENV_CASES, folder, transport.variable, transport.value}};
+}
+
 static struct rl_launch plan_launch(const rl_attempt *attempt, const struct rl_trial *trial,
                                     const struct launch_words *words, uint64_t seed)
 {
@@ -107,7 +121,6 @@ static struct rl_launch plan_launch(const rl_attempt *attempt, const struct rl_t
         .debugs = trial->debugger != NULL,
         .debug_rank = trial->debug_rank,
         .settings = words->settings,
-        .trace = trial->trace != NULL ? fopen(trial->trace, "we") : NULL,
         .observer = trial->debugger != NULL ? *trial->debugger
                                             : (struct rl_observer){.sampled = rl_stop_when_failed}};
 }
@@ -251,12 +264,22 @@ static void add_to_verdict(const struct judging *run, const struct rl_trial *tri
     }
 }
 
+/* A driver reads its inputs only after MPI_Init, so they need not be there yet. */
+struct rl_run *rl_attempt_start_ahead(const rl_attempt *attempt, const struct rl_trial *trial,
+                                      uint64_t seed)
+{
+    g_autofree char *folder = folder_of_cases(attempt);
+    const struct launch_words words = words_for(attempt, trial, folder);
+    const struct rl_launch launch = plan_launch(attempt, trial, &words, seed);
+    return rl_launch_ahead(&launch, attempt->pipeline->scratch);
+}
+
 bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,
                     GError **error)
 {
     rl_pipeline *pipeline = attempt->pipeline;
     g_autoptr(GPtrArray) cases = prepare_cases(attempt, trial, verdict->seed);
-    g_autofree char *folder = g_build_filename(pipeline->scratch->files, "cases", NULL);
+    g_autofree char *folder = folder_of_cases(attempt);
     struct judging run = {.attempt = attempt,
                           .verdict = verdict,
                           .cases = cases,
@@ -264,14 +287,20 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
                           .drivers = attempt->stage->runs_switches
                                          ? rl_tree_size(rl_stage_tree(attempt->stage, trial->ranks))
                                          : trial->ranks};
-    if (!write_cases(cases, run.drivers, folder, error))
+    if (!write_cases(cases, run.drivers, folder, error)) {
+        if (trial->ahead != NULL)
+            rl_run_free(trial->ahead);
         return false;
-    const struct rl_transport transport =
-        trial->transport != NULL ? *trial->transport : (struct rl_transport){0};
-    const struct launch_words words = {{pipeline->program},
-                                       {RL_ENV_CASES, folder, transport.variable, transport.value}};
+    }
+    const struct launch_words words = words_for(attempt, trial, folder);
     struct rl_launch launch = plan_launch(attempt, trial, &words, verdict->seed);
-    const struct rl_pipeline_hooks hooks = {.judge = judge, .context = &run, .api = transport.api};
+    launch.trace = trial->trace != NULL ? fopen(trial->trace, "we") : NULL;
+    launch.ahead = trial->ahead;
+    launch.next = trial->next;
+    const struct rl_pipeline_hooks hooks = {.judge = judge,
+                                            .context = &run,
+                                            .api = trial->transport != NULL ? trial->transport->api
+                                                                            : 0};
     if (!rl_pipeline_run(pipeline, &launch, &hooks, error))
         return false;
     add_to_verdict(&run, trial);

@@ -216,39 +216,84 @@ static bool is_lost(const rl_verdict *verdict)
     return rl_findings_have_error(verdict->findings) && !verdict->only_traffic;
 }
 
+static void clear_trial(void *trial)
+{
+    g_clear_pointer(&((struct rl_trial *)trial)->ahead, rl_run_free);
+}
+
+/* Every rank count on every transport. Across hosts there is only `network`. */
+static GArray *plan_trials(const struct rl_stage *stage, const struct rl_check_options *options,
+                           const struct rl_transport *network, const char *trace)
+{
+    const bool leaves = options->hosts != NULL && !stage->needs_one_host;
+    const size_t transport_count = leaves ? 1 : stage->transport_count;
+    GArray *trials = g_array_new(false, false, sizeof(struct rl_trial));
+    g_array_set_clear_func(trials, clear_trial);
+    for (size_t i = 0; i < stage->rank_count * transport_count; i++) {
+        const struct rl_trial trial = {
+            .ranks = stage->ranks[i / transport_count],
+            .transport = leaves ? network : stage->transports[i % transport_count],
+            .hosts = options->hosts,
+            .sizes = stage->sizes,
+            .size_count = stage->size_count,
+            .trace = is_students(options) || options->trace != NULL ? trace : NULL,
+            .excuses_traffic = stage->traffic_percent > 0 && !options->all_or_nothing};
+        g_array_append_val(trials, trial);
+    }
+    return trials;
+}
+
+/* Starts trial `next` and those after it early. A grader has other work to keep its cores busy. */
+static void start_ahead(const rl_attempt *attempt, GArray *trials, guint next, bool warms_up,
+                        const struct rl_check_options *options, uint64_t seed)
+{
+    const guint end = options->from == NULL ? MIN(next + RL_LAUNCHES_AHEAD + 1, trials->len) : 0;
+    for (guint i = next; i < end; i++) {
+        struct rl_trial *trial = &g_array_index(trials, struct rl_trial, i);
+        if (trial->ahead == NULL)
+            trial->ahead = rl_attempt_start_ahead(attempt, trial, seed);
+        if (trial->ahead != NULL && warms_up)
+            rl_run_warm_up(trial->ahead);
+    }
+}
+
+static bool run_trials(const rl_attempt *attempt, GArray *trials, rl_verdict *verdict,
+                       const struct rl_check_options *options, const char *trace, GError **error)
+{
+    for (guint i = 0; i < trials->len && !is_lost(verdict); i++) {
+        /* Most wrong answers fail in the first, which therefore has the cores to itself. */
+        if (i > 0)
+            start_ahead(attempt, trials, i, true, options, verdict->seed);
+        struct rl_trial *trial = &g_array_index(trials, struct rl_trial, i);
+        trial->next = i + 1 < trials->len ? trial[1].ahead : NULL;
+        const bool had_failed = verdict->only_traffic;
+        const bool ran = rl_attempt_run(attempt, trial, verdict, error);
+        trial->ahead = NULL;
+        /* The launch worth replaying is the one that failed, or else the most telling. */
+        const bool is_worth_it = i == 0 || is_lost(verdict) || verdict->only_traffic != had_failed;
+        if (!ran || (is_worth_it && !keep_trace(verdict, trace, options, error)))
+            return false;
+    }
+    return true;
+}
+
 static bool run_all(const submission *work, const struct rl_check_options *options, GError **error)
 {
     rl_verdict *verdict = work->verdict;
     const struct rl_stage *stage = verdict->stage;
-    const bool keeps_trace = is_students(options) || options->trace != NULL;
-    const bool earns_part = stage->traffic_percent > 0 && !options->all_or_nothing;
     verdict->only_traffic = false;
-    g_autoptr(rl_attempt) attempt = rl_attempt_build(verdict, work->text, error);
+    g_autoptr(rl_attempt) attempt = rl_attempt_new(stage, error);
     if (attempt == NULL)
         return false;
     g_autofree char *trace = g_build_filename(attempt->pipeline->scratch->files, "trace", NULL);
     const rl_hosts *hosts = stage->needs_one_host ? NULL : options->hosts;
     const struct rl_transport *network =
         rl_network_transport(stage, hosts != NULL && hosts->uses_verbs);
-    const struct rl_transport *const *transports = hosts != NULL ? &network : stage->transports;
-    const size_t transport_count = hosts != NULL ? 1 : stage->transport_count;
-    const size_t launches = stage->rank_count * transport_count;
-    for (size_t i = 0; i < launches && !is_lost(verdict); i++) {
-        const bool had_failed = verdict->only_traffic;
-        const struct rl_trial trial = {.ranks = stage->ranks[i / transport_count],
-                                       .transport = transports[i % transport_count],
-                                       .hosts = options->hosts,
-                                       .sizes = stage->sizes,
-                                       .size_count = stage->size_count,
-                                       .trace = keeps_trace ? trace : NULL,
-                                       .excuses_traffic = earns_part};
-        if (!rl_attempt_run(attempt, &trial, verdict, error))
-            return false;
-        /* The launch worth replaying is the one that failed, or else the most telling. */
-        if ((i == 0 || is_lost(verdict) || verdict->only_traffic != had_failed) &&
-            !keep_trace(verdict, trace, options, error))
-            return false;
-    }
+    g_autoptr(GArray) trials = plan_trials(stage, options, network, trace);
+    start_ahead(attempt, trials, 0, false, options, verdict->seed);
+    if (!rl_attempt_build(attempt, verdict, work->text, error) ||
+        !run_trials(attempt, trials, verdict, options, trace, error))
+        return false;
     conclude_from_findings(verdict);
     if (verdict->result == RL_PASSED && options->hosts != NULL) {
         g_autofree char *where = g_strconcat("across hosts", network ? " on " : NULL,
@@ -325,9 +370,9 @@ bool rl_debug_case(const rl_verdict *verdict, int rank, struct rl_observer obser
 {
     g_auto(submission) work = read_submission(verdict->stage, &(struct rl_check_options){0});
     work.verdict->seed = verdict->seed;
-    g_autoptr(rl_attempt) attempt =
-        rl_attempt_build(work.verdict, work.text ? work.text : "", error);
-    if (attempt == NULL)
+    g_autoptr(rl_attempt) attempt = rl_attempt_new(verdict->stage, error);
+    if (attempt == NULL ||
+        !rl_attempt_build(attempt, work.verdict, work.text ? work.text : "", error))
         return false;
     if (attempt->pipeline->program == NULL)
         return rl_fail(error, RL_EXIT_FAILED, "%s no longer builds", verdict->path);

@@ -106,6 +106,9 @@ bool rl_build_step(struct rl_build *build, GStrvBuilder *command, GError **error
     g_auto(GStrv) words = g_strv_builder_end(command);
     g_auto(GStrv) environment = g_environ_setenv(
         g_environ_setenv(g_get_environ(), "LC_ALL", "C", true), "TMPDIR", build->folder, true);
+    /* Growing its heap a page at a time is a seventh of the linker's work. */
+    environment =
+        g_environ_setenv(environment, "GLIBC_TUNABLES", "glibc.malloc.top_pad=16777216", false);
     const struct rl_job_spec job = {.command = words,
                                     .environment = environment,
                                     .log = log,

@@ -36,6 +36,27 @@ static const char *const defaults[][2] = {
     {"HWLOC_PLUGINS_PATH", "/nonexistent"},
 };
 
+/*
+ * Open MPI loads every plug-in that it has, to ask whether it applies. That is a fifth of a
+ * launch's work. These never apply on one machine, or are only faster than those that remain.
+ */
+static const char *const unused_plugins[][2] = {
+    {"OMPI_MCA_coll", "^monitoring,adapt,han,sync,sm,tuned"},
+    {"OMPI_MCA_op", "^avx"},
+#if RL_MPI_MAJOR < 5
+    {"PMIX_MCA_gds", "hash"},
+    {"OMPI_MCA_mpool", "^hugepage"},
+    {"OMPI_MCA_shmem", "^sysv,posix"},
+    {"OMPI_MCA_reachable", "^netlink"},
+    {"OMPI_MCA_schizo", "^slurm,jsm,flux"},
+    {"OMPI_MCA_pmix", "^flux"},
+    {"OMPI_MCA_state", "^orted,novm,tool"},
+    {"OMPI_MCA_errmgr", "^default_tool,default_orted"},
+    {"OMPI_MCA_ras", "^simulator,slurm,gridengine"},
+    {"OMPI_MCA_rmaps", "^rank_file,resilient,mindist,ppr,seq"},
+#endif
+};
+
 /* Files that Open MPI would otherwise leave in /dev/shm and /tmp when it is killed. */
 static const char *const memory_folders[] = {
     "OMPI_MCA_btl_" RL_SHARED_MEMORY_BTL
@@ -152,6 +173,9 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     environment = g_environ_unsetenv(environment, "SLURM_JOB_ID");
     for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
         environment = g_environ_setenv(environment, file_folders[i], files, true);
+    for (size_t i = 0; launch->strict && i < G_N_ELEMENTS(unused_plugins); i++)
+        environment =
+            g_environ_setenv(environment, unused_plugins[i][0], unused_plugins[i][1], false);
     /* UCX fills a new region's file before it unlinks it, so a rank killed meanwhile leaves it. */
     environment = g_environ_setenv(environment, "UCX_POSIX_DIR", shared, false);
     /* Open MPI 5 will not start without one, and a grading service may have none. */

@@ -72,7 +72,9 @@ struct rl_launch {
     bool runs_switches;           /* they are the command's own last ranks, not ranklab-switch */
     char *const *wrapper;         /* words to put ahead of mpirun; may be NULL */
     const struct rl_hosts *hosts; /* NULL for this machine alone */
-    int *cores;                   /* if not NULL, gets how many the hosts that have a rank have */
+    struct rl_run *ahead; /* the same launch, if it has been started already; this takes it over */
+    struct rl_run *next;  /* another such, to warm up as these ranks end; may be NULL */
+    int *cores;           /* if not NULL, gets how many the hosts that have a rank have */
 };
 
 static inline struct rl_tree rl_launch_tree(const struct rl_launch *launch)

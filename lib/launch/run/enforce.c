@@ -73,7 +73,7 @@ static bool is_starting(const struct rl_run *run)
 /* How long mpirun and MPI_Init take is the machine's doing, so the clock stands still for them. */
 static double seconds_on_clock(struct rl_run *run)
 {
-    const uint64_t age = rl_now() - run->start;
+    const uint64_t age = rl_now() - run->start - run->held_for;
     if (is_starting(run))
         run->start_up = MIN(run->start_up + age - run->age, RL_START_UP_SECONDS * RL_SECOND);
     run->age = age;

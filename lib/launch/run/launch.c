@@ -1,15 +1,12 @@
 #include "run/launch.h"
 
-#include "base/bundle.h"
 #include "diagnose/diagnose.h"
 #include "ranks/switches.h"
 #include "run/run.h"
 #include "sandbox/disk_space.h"
-#include "support/paths.h"
 #include "support/stack.h"
 
 #include <errno.h>
-#include <ranklab/random.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,8 +16,8 @@
 #define CHECKPOINT_SPACING (4 * RL_MEBIBYTE)
 enum {
     SAMPLING_SHARE = 10,
+    LOOKS_IN_A_RUN = 40,
     HISTORY_PER_SNAPSHOT = 4, /* bytes for each byte, before a checkpoint may come early */
-    SUPERVISOR_SLACK_SECONDS = RL_START_UP_SECONDS + 5
 };
 
 /* A vain poll leaves no history, so the trace gets what the samples show of it. */
@@ -38,7 +35,7 @@ static void note_polling(struct rl_run *run, const struct rl_state_record *sampl
     rl_trace_write(&run->trace, &record.head);
 }
 
-static void accept_record(void *context, union rl_any_record *record)
+void rl_run_accept(void *context, union rl_any_record *record)
 {
     struct rl_run *run = context;
     const struct rl_observer *observer = &run->launch->observer;
@@ -65,7 +62,7 @@ static void record_start(struct rl_run *run)
     record.head.time = run->start;
     rl_record_set_texts(
         &record, (const char *const[]){rl_version(), launch->title ? launch->title : command}, 2);
-    accept_record(run, &record);
+    rl_run_accept(run, &record);
     for (int rank = 0; rank < run->processes; rank++) {
         record.process = (struct rl_process_record){
             .head = RL_HEAD(RL_REC_PROCESS, record.process),
@@ -78,7 +75,7 @@ static void record_start(struct rl_run *run)
         record.head.time = run->start;
         const char *host = run->cluster ? rl_cluster_host(run->cluster, rank) : g_get_host_name();
         rl_record_set_texts(&record, &host, 1);
-        accept_record(run, &record);
+        rl_run_accept(run, &record);
     }
 }
 
@@ -93,7 +90,7 @@ void rl_run_stop(struct rl_run *run, const char *kind, const char *advice, const
     record.head.process = RL_NO_PROCESS;
     record.head.time = rl_now();
     rl_record_set_texts(&record, (const char *const[]){kind, message, advice ? advice : ""}, 3);
-    accept_record(run, &record);
+    rl_run_accept(run, &record);
     run->over = true;
 }
 
@@ -196,8 +193,11 @@ static int pause_after(const struct rl_run *run, const struct rl_collected *coll
 {
     if (collected->crowded && run->launch->strict)
         return 0;
-    return collected->crowded && rl_model_dropped(run->model) > 0 ? 5 * RL_DRAIN_MILLISECONDS
-                                                                  : RL_DRAIN_MILLISECONDS;
+    if (collected->crowded && rl_model_dropped(run->model) > 0)
+        return 5 * RL_DRAIN_MILLISECONDS;
+    /* The end is seen only at the next look, which should add little even to a short run. */
+    const uint64_t age = (rl_now() - run->start - run->held_for) / RL_MILLISECOND;
+    return (int)CLAMP(age / LOOKS_IN_A_RUN, 1, RL_DRAIN_MILLISECONDS);
 }
 
 static void follow(struct rl_run *run)
@@ -211,6 +211,8 @@ static void follow(struct rl_run *run)
         rl_watch_disk_space(run);
         rl_enforce_volume(run, &collected);
         stop_switches(run);
+        if (run->launch->next != NULL && rl_collector_block(run->collector, 0)->is_finalising)
+            rl_run_warm_up(run->launch->next);
         run->over |= rl_all_exited(run->model) && !run->launch->debugs;
         const uint64_t now = rl_now();
         if (run->over || (now < run->next_sample && !collected.news))
@@ -222,18 +224,6 @@ static void follow(struct rl_run *run)
         run->next_sample = now + CLAMP((rl_now() - now) * SAMPLING_SHARE, SAMPLE_INTERVAL,
                                        RL_GRACE * (uint64_t)slowdown);
     }
-}
-
-static char **command_of(const struct rl_launch *launch, int world)
-{
-    struct rl_launch started = *launch;
-    started.ranks = world;
-    g_auto(GStrv) mpirun = rl_launch_command(&started);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    if (launch->wrapper != NULL)
-        g_strv_builder_addv(words, (const char **)launch->wrapper);
-    g_strv_builder_addv(words, (const char **)mpirun);
-    return g_strv_builder_end(words);
 }
 
 static void show_stopped_ranks(struct rl_run *run)
@@ -249,26 +239,14 @@ static void show_stopped_ranks(struct rl_run *run)
     observer->stopped(observer->context, run->model, pids);
 }
 
-static bool execute_locally(struct rl_run *run, struct rl_block_setup setup, struct rl_job_spec job,
-                            const char *files, GError **error)
+static bool execute_locally(struct rl_run *run, GError **error)
 {
-    const struct rl_launch *launch = run->launch;
-    struct rl_launch with_switches = *launch; /* switches need cores too */
-    with_switches.ranks = run->processes;
-    setup.shares_cores = rl_shares_cores(&with_switches);
-    if ((run->collector = rl_collector_new(run->shared, setup, accept_record, run, error)) == NULL)
-        return false;
-    rl_collector_block(run->collector, launch->debug_rank)->setup.await_debugger = launch->debugs;
-    g_autofree char *home = rl_build_path(".");
-    g_auto(GStrv) command = command_of(launch, setup.world);
-    job.command = command;
-    g_auto(GStrv) environment = job.environment = rl_switches_environment(
-        rl_launch_environment(&with_switches, run->shared, files), launch, run->shared, home);
-    const struct rl_confinement confinement = {
-        files, run->shared, g_environ_getenv(environment, RL_ENV_CASES), launch->command[0]};
-    job.confinement = &confinement;
+    const struct rl_job_spec job = rl_run_job(run);
+    const bool has_started = run->is_held;
+    if (has_started)
+        rl_run_release(run);
     record_start(run);
-    if (!rl_job_start(&run->job, &job, error))
+    if (!has_started && !rl_run_start_locally(run, error))
         return false;
     follow(run);
     rl_watch_disk_space(run);
@@ -280,10 +258,11 @@ static bool execute_locally(struct rl_run *run, struct rl_block_setup setup, str
     return accounted;
 }
 
-static bool execute_on_hosts(struct rl_run *run, struct rl_block_setup setup,
-                             const struct rl_job_spec *job, const char *files, GError **error)
+static bool execute_on_hosts(struct rl_run *run, GError **error)
 {
-    run->cluster = rl_cluster_new(run->launch, setup, job, files, accept_record, run, error);
+    const struct rl_job_spec job = rl_run_job(run);
+    run->cluster =
+        rl_cluster_new(run->launch, rl_run_setup(run), &job, run->files, rl_run_accept, run, error);
     if (run->cluster == NULL)
         return false;
     run->start = rl_now();
@@ -293,74 +272,42 @@ static bool execute_on_hosts(struct rl_run *run, struct rl_block_setup setup,
     struct rl_job_outcome outcome;
     const bool is_whole = rl_cluster_finish(run->cluster, &outcome, error);
     if (is_whole)
-        rl_explain_job_end(run, outcome, job, error);
+        rl_explain_job_end(run, outcome, &job, error);
     else
         rl_run_stop(run, "crash", NULL, "%s", (*error)->message);
     sample(run, true);
     return is_whole;
 }
 
-static bool execute(struct rl_run *run, const char *files, GError **error)
+static bool execute(struct rl_run *run, GError **error)
 {
-    const struct rl_launch *launch = run->launch;
-    const struct rl_block_setup setup = {.ranks = run->processes,
-                                         .world =
-                                             launch->runs_switches ? run->processes : launch->ranks,
-                                         .strict = launch->strict,
-                                         .stays_for_debugger = launch->observer.stopped != NULL,
-                                         .chance = (uint8_t)rl_mix(launch->seed, 0)};
-    g_autofree char *log = g_strconcat(files, ".log", NULL); /* where ranks cannot replace it */
-    const struct rl_job_spec job = {.log = log,
-                                    .reads_input = launch->reads_input,
-                                    .private_network = true,
-                                    /* Only needed if ranklab itself is suspended. */
-                                    .seconds =
-                                        launch->limits.seconds > 0 && !setup.stays_for_debugger
-                                            ? launch->limits.seconds + SUPERVISOR_SLACK_SECONDS
-                                            : 0,
-                                    .memory = launch->limits.memory,
-                                    .processes = 2 * (unsigned)run->processes + RL_SPARE_PROCESSES};
-    return rl_stack_is_unmixed(error) &&
-           (launch->hosts != NULL && !launch->alone
-                ? execute_on_hosts(run, setup, &job, files, error)
-                : execute_locally(run, setup, job, files, error)) &&
+    const bool leaves = run->launch->hosts != NULL && !run->launch->alone;
+    return rl_has_disk_space(run->scratch, error) && rl_stack_is_unmixed(error) &&
+           (leaves ? execute_on_hosts(run, error) : execute_locally(run, error)) &&
            rl_check_interrupt(error);
 }
 
 bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
                GError **error)
 {
-    struct rl_run run = {.launch = launch,
-                         .scratch = scratch,
-                         .processes = rl_tree_size(rl_launch_tree(launch)),
-                         .model = model,
-                         .symbols = rl_symbols_new(),
-                         .earlier_kills = rl_kills_for_memory(),
-                         .start = rl_now()};
+    struct rl_run *run = launch->ahead != NULL ? launch->ahead : rl_run_new(launch, scratch, "run");
+    run->launch = launch;
+    run->model = model;
     if (launch->trace != NULL)
-        rl_trace_begin(&run.trace, launch->trace, launch->limits.trace);
-    g_autofree char *shared = g_build_filename(scratch->memory, "run", NULL);
-    g_autofree char *files = g_build_filename(scratch->files, "run", NULL);
-    g_mkdir_with_parents(shared, 0700);
-    g_mkdir_with_parents(files, 0700);
-    run.shared = shared;
-
-    bool done = rl_has_disk_space(scratch, error) && execute(&run, files, error);
-    if (run.machine_fault != NULL && !rl_interrupted && !rl_has_ended_well(model)) {
+        rl_trace_begin(&run->trace, launch->trace, launch->limits.trace);
+    bool done = execute(run, error);
+    if (run->machine_fault != NULL && !rl_interrupted && !rl_has_ended_well(model)) {
         g_clear_error(error);
-        g_propagate_error(error, g_steal_pointer(&run.machine_fault));
+        g_propagate_error(error, g_steal_pointer(&run->machine_fault));
         done = false;
     }
-    g_clear_error(&run.machine_fault);
-    g_clear_pointer(&run.collector, rl_collector_free);
-    g_clear_pointer(&run.cluster, rl_cluster_free);
-    rl_symbols_free(run.symbols);
-    rl_remove_tree(shared);
-    rl_remove_tree(files);
+    /* Only with the ranks' files gone is there room for its end, if the disk is full. */
+    struct rl_trace_writer trace = run->trace;
+    rl_run_free(run);
     /* With no END, a replay draws no conclusions from a run that was only interrupted. */
     if (launch->trace != NULL && !done && rl_interrupted)
         fclose(launch->trace);
-    else if (launch->trace != NULL && rl_trace_end(&run.trace, rl_now()) != RL_OK && done)
+    else if (launch->trace != NULL && rl_trace_end(&trace, rl_now()) != RL_OK && done)
         done = rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the trace: %s", g_strerror(errno));
     return done;
 }

@@ -24,6 +24,7 @@ rl_pipeline *rl_pipeline_new(GError **error)
         return NULL;
     rl_pipeline *pipeline = g_new0(rl_pipeline, 1);
     pipeline->scratch = scratch;
+    pipeline->output = g_build_filename(scratch->files, "program", NULL);
     forget_results(pipeline, false);
     return pipeline;
 }
@@ -33,6 +34,7 @@ void rl_pipeline_free(rl_pipeline *pipeline)
     rl_scratch_free(pipeline->scratch);
     rl_model_free(pipeline->model);
     g_ptr_array_unref(pipeline->findings);
+    g_free(pipeline->output);
     g_free(pipeline->program);
     g_strfreev(pipeline->libraries);
     g_free(pipeline->warnings);
@@ -65,12 +67,11 @@ static bool conclude_build(rl_pipeline *pipeline, const char *path, bool is_stag
 
 bool rl_pipeline_compile(rl_pipeline *pipeline, struct rl_compile compile, GError **error)
 {
-    g_autofree char *path = g_build_filename(pipeline->scratch->files, "program", NULL);
-    compile.output = path;
+    compile.output = pipeline->output;
     struct rl_compiled compiled;
     return rl_compile(&compile, pipeline->scratch, &compiled, error) &&
            conclude_build(pipeline, compile.path, true, compiled,
-                          (struct rl_program){.path = g_steal_pointer(&path)}, error);
+                          (struct rl_program){.path = g_strdup(pipeline->output)}, error);
 }
 
 bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, GError **error)

@@ -11,6 +11,7 @@
 
 typedef struct rl_pipeline {
     rl_scratch *scratch;
+    char *output;     /* where rl_pipeline_compile puts the program */
     char *program;    /* NULL until something has been built */
     char **libraries; /* as in rl_program */
     char *warnings;   /* the compiler's, shortened; NULL if there are none */

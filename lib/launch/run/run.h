@@ -1,4 +1,5 @@
-/* One launch while it lasts: launch.c follows it, and enforce.c holds it to its limits. */
+/* One launch while it lasts: start.c starts it, launch.c follows it, and enforce.c holds it to its
+ * limits. */
 #ifndef RL_RUN_RUN_H
 #define RL_RUN_RUN_H
 
@@ -18,8 +19,11 @@ enum {
 struct rl_run {
     const struct rl_launch *launch;
     const rl_scratch *scratch;
-    int processes;      /* ranks and switches */
-    const char *shared; /* the folder of their blocks */
+    int processes; /* ranks and switches */
+    char *shared;  /* the folder of their blocks */
+    char *files;
+    char *log;    /* mpirun's */
+    bool is_held; /* it was started ahead of its turn */
     struct rl_model *model;
     struct rl_symbols *symbols;
     struct rl_cluster *cluster; /* on several hosts, where it does the work of the next two */
@@ -31,8 +35,9 @@ struct rl_run {
     bool debugger_called;
     bool switches_off;
     uint64_t start;
-    uint64_t age;           /* when the limit on the clock was last looked at */
-    uint64_t start_up;      /* how much of that the ranks took to start */
+    uint64_t age;      /* when the limit on the clock was last looked at */
+    uint64_t start_up; /* how much of that the ranks took to start */
+    uint64_t held_for;
     uint64_t earlier_kills; /* rl_kills_for_memory() at the start */
     uint64_t next_sample;
     uint64_t checkpoint_time;
@@ -42,6 +47,17 @@ struct rl_run {
     struct rl_budget budget;
     GError *machine_fault; /* replaces the verdict, unless the run ends well all the same */
 };
+
+/* Makes its folders, which are called `name`. */
+struct rl_run *rl_run_new(const struct rl_launch *launch, const rl_scratch *scratch,
+                          const char *name);
+struct rl_block_setup rl_run_setup(const struct rl_run *run);
+struct rl_job_spec rl_run_job(const struct rl_run *run); /* but for the command */
+bool rl_run_start_locally(struct rl_run *run, GError **error);
+void rl_run_release(struct rl_run *run);
+
+/* An rl_record_sink, whose context is the run. */
+void rl_run_accept(void *context, union rl_any_record *record);
 
 /* Passes on what comes within the time. False once the ranks' job is over. */
 bool rl_run_collect(struct rl_run *run, int milliseconds, struct rl_collected *collected);

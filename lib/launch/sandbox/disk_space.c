@@ -93,6 +93,12 @@ bool rl_has_disk_quota(const rl_scratch *scratch, GError **error)
     return true;
 }
 
+uint64_t rl_free_bytes(const rl_scratch *scratch)
+{
+    const uint64_t files = free_bytes_in(scratch->files), memory = free_bytes_in(scratch->memory);
+    return MIN(files, memory);
+}
+
 char *rl_disk_space_warning(const rl_scratch *scratch)
 {
     const int least = free_bytes_in(scratch->files) < free_bytes_in(scratch->memory) ? 0 : 1;

@@ -84,6 +84,7 @@ __attribute__((noreturn)) static void oversee(char **command, const char *direct
         fail(directory);
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    rl_block_pass(block, RL_HELD_IN_SHIM);
     rl_stamp(RL_STAMP_PROCESS_BEGINS);
     const pid_t child = fork();
     if (child < 0)

@@ -1,5 +1,6 @@
 /* Start-up, shut-down, and the local calls that a stage's rule may ask about. */
 #include "probe/mpi/agreement.h"
+#include "probe/mpi/launcher_link.h"
 #include "probe/mpi/phases.h"
 #include "trace/stamps.h"
 
@@ -62,6 +63,7 @@ static void begin(uint32_t site)
                   rl_own_block->setup.world);
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, enter_final_barrier, &key, NULL);
     PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    rl_hasten_launcher_link();
     rl_groups_begin();
     rl_errors_begin();
     rl_threads_begin();
@@ -101,6 +103,7 @@ static int initialise(const char *name, const void *caller, int *argc, char ***a
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
     const int result =
         provided != NULL ? PMPI_Init_thread(argc, argv, required, provided) : PMPI_Init(argc, argv);
+    rl_block_pass(rl_own_block, RL_HELD_IN_INIT);
     rl_leave(&call, &pending, 1);
     if (result == MPI_SUCCESS)
         begin(site);
@@ -122,6 +125,7 @@ int MPI_Finalize(void)
     rl_stamp(RL_STAMP_WORK_ENDS);
     ending.site = SITE();
     rl_group_of(MPI_COMM_WORLD, ending.site);
+    rl_own_block->is_finalising = true;
     const int result = PMPI_Finalize();
     if (ending.call.site != 0) {
         rl_leave(&ending.call, &ending.pending, 1);
