@@ -127,7 +127,7 @@ END
     holds '.findings[0] | .kind == "build" and .sites[0].file == "hw/Makefile" and .sites[0].line == 2'
     says "begins with a tab"
     sed -i 's/    /\t/' hw/Makefile
-    echo 'nonsense;;; here' >>hw/value.h
+    echo 'int nonsense = ;' >>hw/value.h
     reported 1 run hw
     holds '.findings[0].sites[0].file == "hw/value.h"'
     never_says "$TMPDIR"

@@ -12,6 +12,7 @@ is_unchecked() {
 @test "with a small TMPDIR or /dev/shm a right answer passes or has no verdict" {
     need_mounts
     solve 1.4
+    export PMIX_MCA_gds= # with its default store, mpirun fills 6 MiB as it starts
     for options in size=4k size=6m nr_inodes=12; do
         exits 3 mounted "-t tmpfs -o $options none" "$TMPDIR" ranklab check 1.4
         says "$TMPDIR ran out of space"

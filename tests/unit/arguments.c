@@ -150,6 +150,12 @@ TEST(an_error_in_a_template_or_a_link_is_placed_in_the_students_own_line)
                          "/usr/include/c++/12/ops.h:45:23: error: no match for '<'\n",
                          false),
         "hw/a.cc", 7);
+    assert_first_place(rl_build_failure("hw",
+                                        "In file included from /usr/include/a.h:7,\n"
+                                        "                 from hw/a.c:2:\n"
+                                        "/usr/include/b.h:11:1: error: expected ';'\n",
+                                        false),
+                       "hw/a.c", 2);
     struct rl_finding *finding =
         rl_build_failure("hw",
                          "/usr/bin/ld: a.o: in function `main':\n"

@@ -89,7 +89,8 @@ static struct rl_finding *missing_function(const char *path, const char *log,
     return finding;
 }
 
-/* An error deep inside a template is shown where the student's own code asked for it. */
+/* An error inside a template or a system header is shown where the student's own code asked for it.
+ */
 static struct rl_finding *located_error(const char *log, const GMatchInfo *located)
 {
     g_autofree char *message = g_match_info_fetch(located, 3);
@@ -100,6 +101,10 @@ static struct rl_finding *located_error(const char *log, const GMatchInfo *locat
     g_autofree char *before = g_strndup(log, (size_t)start);
     g_autoptr(GMatchInfo) origin =
         first_match("^(.+?):(\\d+):\\d+: +required from here\\n(?: .*\\n)*\\z", before);
+    g_autofree char *file = g_match_info_fetch(located, 1);
+    g_autoptr(GMatchInfo) is_foreign = first_match("^/(usr/|.*/lib/runtime/overlay/)", file);
+    if (origin == NULL && is_foreign != NULL)
+        origin = first_match("^(?:In file included| +) from (.+?):(\\d+):\\n\\z", before);
     if (origin != NULL)
         cite(finding, origin);
     cite(finding, located);

@@ -129,8 +129,9 @@ const char *rl_api_name(enum rl_api api)
 
 const char *rl_op_name(enum rl_op_kind kind)
 {
-    static const char *const names[] = {
-        "none",  "send",  "recv",   "put",  "get",  "atomic", "collective", "probe",
-        "flush", "fence", "kernel", "copy", "slot", "lock",   "signal",     "await", "file_read", "file_write"};
+    static const char *const names[] = {"none",   "send",       "recv",      "put",   "get",
+                                        "atomic", "collective", "probe",     "flush", "fence",
+                                        "kernel", "copy",       "slot",      "lock",  "signal",
+                                        "await",  "file_read",  "file_write"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
 }

@@ -65,8 +65,10 @@ void rl_cache_write(const char *entry, GVariant *value)
 {
     g_autoptr(GVariant) owned = g_variant_ref_sink(value);
     g_autofree char *folder = g_path_get_dirname(entry);
-    g_mkdir_with_parents(folder, 0700);
-    remove(entry); /* replacing a file would wait for the disk */
+    g_autofree char *shared = g_path_get_dirname(folder);
+    g_mkdir_with_parents(shared, 0777);
+    mkdir(folder, 0700); /* an object holds somebody's homework */
+    remove(entry);       /* replacing a file would wait for the disk */
     g_file_set_contents(entry, g_variant_get_data(owned), (gssize)g_variant_get_size(owned), NULL);
     remove_least_used(folder);
 }

@@ -65,7 +65,8 @@ struct Mesh : Shape {
     void exchange(MPI_Datatype type)
     {
         /* <member type-mismatch> `cells` holds values of type long int */
-        MPI_Sendrecv(&cells[0], 2, type, 1 - rank, 0, &cells[4], 2, type, 1 - rank, 0, WORLD, IGNORE);
+        MPI_Sendrecv(&cells[0], 2, type, 1 - rank, 0, &cells[4], 2, type, 1 - rank, 0, WORLD,
+                     IGNORE);
     }
 };
 
