@@ -57,7 +57,7 @@ struct opening {
     uint64_t inode;
 };
 
-static const struct opening together = {7, "out", "/work/out", 0};
+static const struct opening together = {7, "out", "/home/out", 0};
 
 static void open_on(struct rl_model *model, int rank, struct opening opening)
 {
@@ -195,11 +195,11 @@ static enum verdict separately(struct opening first, struct opening second, cons
 
 TEST(separate_openings_race_only_on_one_path_of_one_host)
 {
-    const struct opening own = {1, "out", "/work/out", 0}, same = {2, "./out", "/work/out", 0};
+    const struct opening own = {1, "out", "/home/out", 0}, same = {2, "./out", "/home/out", 0};
     assert_int_equal(separately(own, same, "host"), ERROR);
     assert_int_equal(separately(own, same, "another"), NOTHING);
     assert_int_equal(separately(own, (struct opening){2, "out", "/else/out", 0}, "host"), NOTHING);
-    assert_int_equal(separately(own, (struct opening){3, "out", "/work/out", 0}, "host"), NOTHING);
+    assert_int_equal(separately(own, (struct opening){3, "out", "/home/out", 0}, "host"), NOTHING);
 }
 
 TEST(the_sweep_agrees_with_comparing_every_pair)
@@ -234,7 +234,7 @@ static bool opens_another(struct opening other, const char *host)
     g_autoptr(rl_model) model = new_world();
     place_on(model, 2, host);
     open_on(model, 2, other);
-    open_on(model, 0, (struct opening){7, "out", "/work/out", 9});
+    open_on(model, 0, (struct opening){7, "out", "/home/out", 9});
     const bool has_failed = rl_run_health_of(model) != RL_NOT_FAILED;
     g_autoptr(GPtrArray) findings = rl_diagnose(model);
     const struct rl_finding *first = findings->pdata[0];
@@ -244,10 +244,10 @@ static bool opens_another(struct opening other, const char *host)
 
 TEST(names_that_may_lead_to_one_file_are_no_mismatch)
 {
-    assert_true(opens_another((struct opening){7, "out.2", "/work/out.2", 0}, "host"));
-    assert_true(opens_another((struct opening){7, "out.2", "/work/out.2", 9}, "another"));
-    assert_false(opens_another((struct opening){7, "./out", "/work/out", 0}, "host"));
-    assert_false(opens_another((struct opening){7, "hard-link", "/work/hard-link", 9}, "host"));
+    assert_true(opens_another((struct opening){7, "out.2", "/home/out.2", 0}, "host"));
+    assert_true(opens_another((struct opening){7, "out.2", "/home/out.2", 9}, "another"));
+    assert_false(opens_another((struct opening){7, "./out", "/home/out", 0}, "host"));
+    assert_false(opens_another((struct opening){7, "hard-link", "/home/hard-link", 9}, "host"));
     assert_false(opens_another((struct opening){7, "/mnt/out", "/mnt/out", 4}, "another"));
     assert_false(opens_another((struct opening){7, "dangling-link", "", 0}, "host"));
 }

@@ -48,6 +48,18 @@ struct rl_run *rl_attempt_start_ahead(const rl_attempt *attempt, const struct rl
 bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_verdict *verdict,
                     GError **error);
 
+/* Builds `text` and runs every trial, until one loses the stage. `network` is for across hosts. */
+bool rl_run_trials(rl_verdict *verdict, const char *text, const struct rl_check_options *options,
+                   const struct rl_transport *network, GError **error);
+
+static inline bool rl_checks_own_work(const struct rl_check_options *options)
+{
+    return !options->solution && options->from == NULL;
+}
+
+/* The verdict stands, though the workspace is read-only or its disk is full. */
+void rl_note_unsaved(rl_verdict *verdict, const GError *why);
+
 /* Adds the stage to its trace. `finding` is NULL unless the judge rejected case `number`. */
 void rl_note_verdict(const char *trace, const struct rl_stage *stage, const GPtrArray *cases,
                      guint number, const struct rl_finding *finding);

@@ -58,11 +58,6 @@ static void conclude_from_findings(rl_verdict *verdict)
     conclude(verdict, RL_PASSED, "");
 }
 
-static bool is_students(const struct rl_check_options *options)
-{
-    return !options->solution && options->from == NULL;
-}
-
 /* A stage file as it stands, and what can be said of it without running it. */
 typedef struct {
     rl_verdict *verdict;
@@ -108,7 +103,7 @@ static submission read_submission(const struct rl_stage *stage,
     g_autoptr(GError) why = NULL;
     work.text = rl_read_text(work.verdict->path, &why);
     if (work.text == NULL) {
-        report_unreadable(work.verdict, why, is_students(options));
+        report_unreadable(work.verdict, why, rl_checks_own_work(options));
         return work;
     }
     g_strchomp(work.text); /* editors add and drop a last line end */
@@ -161,29 +156,6 @@ static void note_result(struct rl_progress *progress, void *context)
     }
 }
 
-/* The verdict stands, though the workspace is read-only or its disk is full. */
-static void note_unsaved(rl_verdict *verdict, const GError *why)
-{
-    if (verdict->unsaved == NULL)
-        verdict->unsaved = g_strdup(why->message);
-}
-
-static bool keep_trace(rl_verdict *verdict, const char *trace,
-                       const struct rl_check_options *options, GError **error)
-{
-    if (!g_file_test(trace, G_FILE_TEST_EXISTS))
-        return true; /* nothing ran */
-    if (options->trace != NULL && !rl_copy_file(trace, options->trace, error))
-        return false;
-    if (!is_students(options))
-        return true;
-    g_autoptr(GError) why = NULL;
-    g_autofree char *path = rl_state_path(RL_LAST_TRACE, &why);
-    if (path == NULL || !rl_copy_file(trace, path, &why))
-        note_unsaved(verdict, why);
-    return true;
-}
-
 /* Only the latest pass is remembered, so one file for each stage is enough. */
 static char *shown_output_name(const struct rl_stage *stage)
 {
@@ -210,89 +182,14 @@ static bool recall_shown_output(rl_verdict *verdict)
     return verdict->shown_output != NULL;
 }
 
-/* No further launch can change the points. */
-static bool is_lost(const rl_verdict *verdict)
-{
-    return rl_findings_have_error(verdict->findings) && !verdict->only_traffic;
-}
-
-static void clear_trial(void *trial)
-{
-    g_clear_pointer(&((struct rl_trial *)trial)->ahead, rl_run_free);
-}
-
-/* Every rank count on every transport. Across hosts there is only `network`. */
-static GArray *plan_trials(const struct rl_stage *stage, const struct rl_check_options *options,
-                           const struct rl_transport *network, const char *trace)
-{
-    const bool leaves = options->hosts != NULL && !stage->needs_one_host;
-    const size_t transport_count = leaves ? 1 : stage->transport_count;
-    GArray *trials = g_array_new(false, false, sizeof(struct rl_trial));
-    g_array_set_clear_func(trials, clear_trial);
-    for (size_t i = 0; i < stage->rank_count * transport_count; i++) {
-        const struct rl_trial trial = {
-            .ranks = stage->ranks[i / transport_count],
-            .transport = leaves ? network : stage->transports[i % transport_count],
-            .hosts = options->hosts,
-            .sizes = stage->sizes,
-            .size_count = stage->size_count,
-            .trace = is_students(options) || options->trace != NULL ? trace : NULL,
-            .excuses_traffic = stage->traffic_percent > 0 && !options->all_or_nothing};
-        g_array_append_val(trials, trial);
-    }
-    return trials;
-}
-
-/* Starts trial `next` and those after it early. A grader has other work to keep its cores busy. */
-static void start_ahead(const rl_attempt *attempt, GArray *trials, guint next, bool warms_up,
-                        const struct rl_check_options *options, uint64_t seed)
-{
-    const guint end = options->from == NULL ? MIN(next + RL_LAUNCHES_AHEAD + 1, trials->len) : 0;
-    for (guint i = next; i < end; i++) {
-        struct rl_trial *trial = &g_array_index(trials, struct rl_trial, i);
-        if (trial->ahead == NULL)
-            trial->ahead = rl_attempt_start_ahead(attempt, trial, seed);
-        if (trial->ahead != NULL && warms_up)
-            rl_run_warm_up(trial->ahead);
-    }
-}
-
-static bool run_trials(const rl_attempt *attempt, GArray *trials, rl_verdict *verdict,
-                       const struct rl_check_options *options, const char *trace, GError **error)
-{
-    for (guint i = 0; i < trials->len && !is_lost(verdict); i++) {
-        /* Most wrong answers fail in the first, which therefore has the cores to itself. */
-        if (i > 0)
-            start_ahead(attempt, trials, i, true, options, verdict->seed);
-        struct rl_trial *trial = &g_array_index(trials, struct rl_trial, i);
-        trial->next = i + 1 < trials->len ? trial[1].ahead : NULL;
-        const bool had_failed = verdict->only_traffic;
-        const bool ran = rl_attempt_run(attempt, trial, verdict, error);
-        trial->ahead = NULL;
-        /* The launch worth replaying is the one that failed, or else the most telling. */
-        const bool is_worth_it = i == 0 || is_lost(verdict) || verdict->only_traffic != had_failed;
-        if (!ran || (is_worth_it && !keep_trace(verdict, trace, options, error)))
-            return false;
-    }
-    return true;
-}
-
 static bool run_all(const submission *work, const struct rl_check_options *options, GError **error)
 {
     rl_verdict *verdict = work->verdict;
     const struct rl_stage *stage = verdict->stage;
-    verdict->only_traffic = false;
-    g_autoptr(rl_attempt) attempt = rl_attempt_new(stage, error);
-    if (attempt == NULL)
-        return false;
-    g_autofree char *trace = g_build_filename(attempt->pipeline->scratch->files, "trace", NULL);
     const rl_hosts *hosts = stage->needs_one_host ? NULL : options->hosts;
     const struct rl_transport *network =
         rl_network_transport(stage, hosts != NULL && hosts->uses_verbs);
-    g_autoptr(GArray) trials = plan_trials(stage, options, network, trace);
-    start_ahead(attempt, trials, 0, false, options, verdict->seed);
-    if (!rl_attempt_build(attempt, verdict, work->text, error) ||
-        !run_trials(attempt, trials, verdict, options, trace, error))
+    if (!rl_run_trials(verdict, work->text, options, network, error))
         return false;
     conclude_from_findings(verdict);
     if (verdict->result == RL_PASSED && options->hosts != NULL) {
@@ -312,7 +209,7 @@ static bool may_check(const struct rl_stage *stage, const struct rl_check_option
                        "the solutions of lab %d are closed in this course", stage->lab->number);
     if (options->solution && !rl_check_installed_solutions(error))
         return false;
-    return !is_students(options) || rl_workspace_is_own(error);
+    return !rl_checks_own_work(options) || rl_workspace_is_own(error);
 }
 
 rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_options *options,
@@ -321,7 +218,7 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
     if (!may_check(stage, options, error))
         return NULL;
     g_auto(submission) work = read_submission(stage, options);
-    const bool remembers = is_students(options) && options->hosts == NULL;
+    const bool remembers = rl_checks_own_work(options) && options->hosts == NULL;
     if (remembers && !recall(&work, error))
         return NULL;
     /* Nobody should write an answer first, and only then hear that it cannot run. */
@@ -349,7 +246,7 @@ rl_verdict *rl_check_stage(const struct rl_stage *stage, const struct rl_check_o
         conclude(work.verdict, RL_TODO, "not started");
     else if (remembers && !(keep_shown_output(work.verdict, &why) &&
                             rl_progress_update(stage, note_result, &work, &why)))
-        note_unsaved(work.verdict, why);
+        rl_note_unsaved(work.verdict, why);
     return g_steal_pointer(&work.verdict);
 }
 
