@@ -165,6 +165,15 @@ char **rl_rank_environment(char **environment, const struct rl_launch *launch, c
     return launch->without_probe ? environment : add_probe(environment, shared);
 }
 
+/* Any of them may be meant for a plug-in that would otherwise be left out. */
+static bool has_own_settings(void)
+{
+    for (char **variable = environ; *variable != NULL; variable++)
+        if (g_str_has_prefix(*variable, "OMPI_MCA_") || g_str_has_prefix(*variable, "PMIX_MCA_"))
+            return true;
+    return false;
+}
+
 char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files)
 {
     char **environment = g_get_environ();
@@ -173,7 +182,8 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     environment = g_environ_unsetenv(environment, "SLURM_JOB_ID");
     for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
         environment = g_environ_setenv(environment, file_folders[i], files, true);
-    for (size_t i = 0; launch->strict && i < G_N_ELEMENTS(unused_plugins); i++)
+    const bool is_lean = launch->strict && !has_own_settings();
+    for (size_t i = 0; is_lean && i < G_N_ELEMENTS(unused_plugins); i++)
         environment =
             g_environ_setenv(environment, unused_plugins[i][0], unused_plugins[i][1], false);
     /* UCX fills a new region's file before it unlinks it, so a rank killed meanwhile leaves it. */
