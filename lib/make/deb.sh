@@ -18,7 +18,7 @@ for part in ucp:libucx-dev ofi:libfabric-dev 'topo:libhwloc-dev, libnuma-dev' ma
 done
 printf 'Source: ranklab\n\nPackage: ranklab\nArchitecture: any\n' >"$work/debian/control"
 own=$tree/usr/lib/ranklab
-linked=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 -l"$own/lib" "$own"/bin/* "$own"/lib/* "$own"/libexec/*)
+linked=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 -l"$own/lib" "$own"/bin/* "$own"/lib/*.so "$own"/libexec/*)
 
 architecture=$(dpkg --print-architecture)
 cat >"$tree/DEBIAN/control" <<END
