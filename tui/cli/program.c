@@ -6,8 +6,6 @@
 #include "support/source.h"
 #include "text/report.h"
 
-#include <unistd.h>
-
 enum {
     DEFAULT_RANKS = 4,
     DEFAULT_SECONDS = 60,
@@ -114,7 +112,7 @@ bool parse_limits(const limit_options *typed, struct rl_limits *limits, GError *
 {
     *limits = (struct rl_limits){
         .seconds = DEFAULT_SECONDS,
-        .memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2,
+        .memory = rl_half_of_memory(),
         .output = OUTPUT_MEBIBYTES * RL_MEBIBYTE,
         .trace = TRACE_MEBIBYTES * RL_MEBIBYTE,
         .time_advice = "If the program only needs longer, raise --timeout.",

@@ -22,24 +22,26 @@ static bool add_trusted(const struct rl_project *project, guint index, rl_reques
     return rl_compile_own(compile, scratch, error);
 }
 
+static bool add_own(const char *path, rl_request *request, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "--with needs a file, and %s is none", path);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    if (rl_language_of(path) != RL_NO_LANGUAGE)
+        rl_request_add_source(request, path, rl_language_of(path));
+    else
+        rl_add_word(request->linker, whole);
+    return true;
+}
+
 static bool add_companions(const struct rl_project *project, rl_request *request,
                            const rl_scratch *scratch, GError **error)
 {
-    for (guint i = 0; project->companions != NULL && project->companions[i] != NULL; i++) {
-        const char *path = project->companions[i];
-        if (project->headers != NULL && !add_trusted(project, i, request, scratch, error))
-            return false;
-        if (project->headers != NULL)
-            continue;
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return rl_fail(error, RL_EXIT_BAD_INPUT, "--with needs a file, and %s is none", path);
-        g_autofree char *whole = g_canonicalize_filename(path, NULL);
-        if (rl_language_of(path) != RL_NO_LANGUAGE)
-            rl_request_add_source(request, path, rl_language_of(path));
-        else
-            rl_add_word(request->linker, whole);
-    }
-    return true;
+    bool added = true;
+    for (guint i = 0; added && project->companions != NULL && project->companions[i] != NULL; i++)
+        added = project->headers != NULL ? add_trusted(project, i, request, scratch, error)
+                                         : add_own(project->companions[i], request, error);
+    return added;
 }
 
 static enum rl_product objects_for(const struct rl_project *project)

@@ -10,7 +10,7 @@
 #include "support/source.h"
 #include "support/stack.h"
 
-#include <unistd.h>
+#include <stdlib.h>
 
 enum {
     BUILD_SECONDS = 600,
@@ -64,13 +64,12 @@ static bool run_tool(folder_build *build, GStrvBuilder *tool, GError **error)
     g_strv_builder_addv(quiet, (const char *const *)words);
     g_auto(GStrv) command = g_strv_builder_end(quiet);
     g_autofree char *log = g_build_filename(build->scratch->files, "build.log", NULL);
-    const uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
     const struct rl_job_spec job = {.command = command,
                                     .environment = build->environment,
                                     .log = log,
                                     .private_network = true,
                                     .seconds = BUILD_SECONDS,
-                                    .memory = memory,
+                                    .memory = rl_half_of_memory(),
                                     .processes = BUILD_PROCESSES,
                                     .folder = build->copy};
     struct rl_job_outcome outcome;

@@ -37,8 +37,8 @@ static const char *const defaults[][2] = {
 };
 
 /*
- * Open MPI loads every plug-in that it has, to ask whether it applies. That is a fifth of a
- * launch's work. These never apply on one machine, or are only faster than those that remain.
+ * Open MPI loads every plug-in that it has, to ask whether it applies. That slows every
+ * launch. These never apply on one machine, or are only faster than those that remain.
  */
 static const char *const unused_plugins[][2] = {
     {"OMPI_MCA_coll", "^monitoring,adapt,han,sync,sm,tuned"},

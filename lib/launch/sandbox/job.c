@@ -32,6 +32,11 @@ bool rl_check_interrupt(GError **error)
     return !rl_interrupted || rl_fail(error, RL_EXIT_INTERRUPTED, "interrupted");
 }
 
+uint64_t rl_half_of_memory(void)
+{
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+}
+
 G_GNUC_NORETURN static void exec_command(char **command, char **environment)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);

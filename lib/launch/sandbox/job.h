@@ -45,6 +45,9 @@ struct rl_job {
     int line; /* readable once the job is over; closing it ends the job */
 };
 
+/* The default limit on the memory of a user's own build or run. */
+uint64_t rl_half_of_memory(void);
+
 bool rl_job_start(struct rl_job *job, const struct rl_job_spec *spec, GError **error);
 
 /* Ends the job if it is still going, and returns once all its processes are gone. */

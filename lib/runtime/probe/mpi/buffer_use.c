@@ -24,17 +24,12 @@ static const char UNTIL_COMPLETE[] =
     "give each operation a buffer of its own. Small messages are often copied at once, which "
     "hides this until the data grows.";
 
-static void *memory_at(int64_t address)
-{
-    return (void *)(intptr_t)address; // NOLINT(performance-no-int-to-ptr): MPI_BOTTOM has no base
-}
-
 /* The first byte that AddressSanitizer knows not to be the program's, or NULL. */
 static const char *first_missing(const struct rl_spans *spans)
 {
     for (size_t i = 0; i < spans->count; i++) {
         const struct rl_span *span = &spans->items[i];
-        const char *bad = rl_first_forbidden(memory_at(span->start), span->end - span->start);
+        const char *bad = rl_first_forbidden(rl_memory_at(span->start), span->end - span->start);
         if (bad != NULL && rl_sealer_of(bad) == 0)
             return bad;
     }
@@ -43,7 +38,7 @@ static const char *first_missing(const struct rl_spans *spans)
 
 static void require_whole(const struct rl_buffer_use *use)
 {
-    const char *bad = first_missing(&use->spans), *start = memory_at(use->spans.items->start);
+    const char *bad = first_missing(&use->spans), *start = rl_memory_at(use->spans.items->start);
     if (bad == NULL)
         return;
     if (bad == start)
@@ -62,7 +57,7 @@ static void require_whole(const struct rl_buffer_use *use)
         "shorter message comes. Check the datatype too. If the buffer is named by a "
         "pointer, pass the pointer itself, with no &.",
         "this call needs %td bytes, which goes past the end of %s after %td",
-        (const char *)memory_at(use->spans.items[use->spans.count - 1].end) - start, buffer,
+        (const char *)rl_memory_at(use->spans.items[use->spans.count - 1].end) - start, buffer,
         bad - start);
 }
 
@@ -78,7 +73,7 @@ static uint64_t fingerprint(const struct rl_spans *spans)
 {
     uint64_t sum = 0;
     for (size_t i = 0; i < spans->count; i++)
-        sum = rl_mix(sum, rl_fingerprint(memory_at(spans->items[i].start),
+        sum = rl_mix(sum, rl_fingerprint(rl_memory_at(spans->items[i].start),
                                          spans->items[i].end - spans->items[i].start));
     return sum;
 }
@@ -91,7 +86,7 @@ bool rl_buffer_use_can_seal(const struct rl_buffer_use *use)
 void rl_buffer_use_seal(struct rl_buffer_use *use)
 {
     const struct rl_span *span = use->spans.items;
-    rl_seal(memory_at(span->start), span->end - span->start, use->site);
+    rl_seal(rl_memory_at(span->start), span->end - span->start, use->site);
     use->is_sealed = true;
     /* gcc does not instrument a static variable's access at a constant index. */
     use->fingerprint = fingerprint(&use->spans);
@@ -101,7 +96,7 @@ void rl_buffer_use_unseal(struct rl_buffer_use *use)
 {
     const struct rl_span *span = use->spans.items;
     if (use->is_sealed)
-        rl_unseal(memory_at(span->start), span->end - span->start, NULL, 0, use->site);
+        rl_unseal(rl_memory_at(span->start), span->end - span->start, NULL, 0, use->site);
     use->is_sealed = false;
 }
 
@@ -119,7 +114,7 @@ static void require_free(const struct rl_buffer_use *use)
                                    .site = use->site,
                                    .other_site = other->site,
                                    .other_note = "started that one",
-                                   .buffer = rl_origin_of(memory_at(use->spans.items->start))},
+                                   .buffer = rl_origin_of(rl_memory_at(use->spans.items->start))},
                 "this call %s memory that an earlier operation is still %s",
                 use->is_filled ? "receives into" : "sends from",
                 other->is_filled ? "receiving into" : "sending from");
@@ -218,11 +213,12 @@ void rl_buffer_use_end(struct rl_buffer_use *use)
     else if (must_be_same && fingerprint(&use->spans) != use->fingerprint)
         fate = "changed";
     if (fate != NULL)
-        rl_reportf((struct rl_report){.kind = "buffer-in-use",
-                                      .advice = UNTIL_COMPLETE,
-                                      .site = use->site,
-                                      .other_site = rl_current_call()->site,
-                                      .other_note = "completes it only here",
-                                      .buffer = rl_origin_of(memory_at(use->spans.items->start))},
-                   "this call's buffer is %s before the operation is complete", fate);
+        rl_reportf(
+            (struct rl_report){.kind = "buffer-in-use",
+                               .advice = UNTIL_COMPLETE,
+                               .site = use->site,
+                               .other_site = rl_current_call()->site,
+                               .other_note = "completes it only here",
+                               .buffer = rl_origin_of(rl_memory_at(use->spans.items->start))},
+            "this call's buffer is %s before the operation is complete", fate);
 }
