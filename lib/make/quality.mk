@@ -52,6 +52,11 @@ test-scalapack: all
 	@sh lib/make/setup.sh test mpi-suites
 	@bash tests/scalapack.sh $(PROGRAMS)
 
+.PHONY: test-rmaracebench
+test-rmaracebench: all
+	@sh lib/make/setup.sh test
+	@bash tests/rmaracebench.sh $(call quote,$(SUITE))
+
 test-fresh:
 	@STACK= sh lib/make/setup.sh fresh
 	@bash tests/fresh.sh
