@@ -12,6 +12,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 RECORDER_SOURCES := $(addprefix lib/common/trace/,recorder.c tables.c sites.c stacks.c notes.c allocations.c)
 COMMON_SOURCES := $(filter-out $(RECORDER_SOURCES),$(call sources,lib/common/base lib/common/trace))
+HOOK_SOURCES := $(call sources,lib/runtime/hooks)
 WILDCARD_SOURCES := $(call sources,lib/runtime/wildcards)
 PROBE_SOURCES := $(call sources,lib/runtime/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/runtime/probe/mpi)
@@ -28,7 +29,7 @@ REPORT_SOURCES := $(call sources,tui/text tui/export)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) $(VARIABLES_SOURCES) \
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
-    $(STANDALONE_SOURCE) $(WILDCARD_SOURCES) $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
+    $(STANDALONE_SOURCE) $(HOOK_SOURCES) $(WILDCARD_SOURCES) $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := $(BUILD)/bin/ranklab
 CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
@@ -44,6 +45,9 @@ $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENC
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
 
 $(call objects,$(WILDCARD_SOURCES)): LAYER_CFLAGS := $(RANK_CFLAGS)
+
+# With no debug information, gdb's `step` passes over a hook.
+$(call objects,$(HOOK_SOURCES)): CFLAGS += -g0
 
 # A message can take a seventh of a microsecond, so a probe cannot afford calls between files.
 $(call objects,$(call sources,lib/runtime/probe/ucp lib/runtime/probe/ofi) $(RECORDER_SOURCES)): CFLAGS += -flto
@@ -72,7 +76,7 @@ $(BUILD)/libexec/ranklab-rank: $(call objects,$(SHIM_SOURCES) $(COMMON_SOURCES))
 $(BUILD)/lib/ranklab-standalone.o: $(call objects,$(STANDALONE_SOURCE))
 	@mkdir -p $(@D) && cp $< $@
 
-$(CORE_LIBRARY): $(call objects,$(COMMON_SOURCES) $(RECORDER_SOURCES) $(WILDCARD_SOURCES))
+$(CORE_LIBRARY): $(call objects,$(COMMON_SOURCES) $(RECORDER_SOURCES) $(HOOK_SOURCES) $(WILDCARD_SOURCES))
 	$(call link,-shared -ldl)
 
 $(BUILD)/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRARY)

@@ -5,6 +5,23 @@
 #include <stdio.h>
 #include <unistd.h>
 
+static void catch_up(void)
+{
+    void (*function)(void) = rl_catch_up;
+    if (function != NULL)
+        function();
+}
+
+void rl_note_thread_sync(enum rl_ordering_kind kind, uint64_t object)
+{
+    if (!rl_is_one_sided)
+        return;
+    catch_up();
+    struct rl_ordering_record record = {RL_HEAD(RL_REC_ORDERING, record),
+                                        {.kind = kind, .peer = RL_PEER_NONE, .value = object}};
+    rl_deliver(&record.head);
+}
+
 void rl_mark(const char *name, int64_t value, const void *address)
 {
     if (!rl_recording())
@@ -65,6 +82,7 @@ void rl_report(const struct rl_report *report)
         &record, (const char *const[]){report->kind, report->message, advice, note, buffer.name},
         5);
     rl_deliver(&record.head);
+    catch_up(); /* a race may be the cause */
 }
 
 void rl_halt(void)

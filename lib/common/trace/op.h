@@ -55,13 +55,17 @@ enum rl_op_flag {
     RL_OP_MAY_BUFFER = 1 << 1, /* the library is free to finish it without the peer */
     RL_OP_OPAQUE = 1 << 2,     /* the probe cannot tell what it needs in order to finish */
     RL_OP_ANY_TAG = 1 << 3,
-    RL_OP_NO_DATA = 1 << 4,   /* a collective that manages objects, so it is not traffic */
-    RL_OP_NESTED = 1 << 5,    /* made by a library beneath another call, so it is not traffic */
-    RL_OP_WITHDRAWN = 1 << 6, /* on FINISH: it was refused or cancelled */
-    RL_OP_STRIDED = 1 << 7,   /* its datatype has gaps */
-    RL_OP_FETCHES = 1 << 8,   /* a UCP atomic that brings back the old value */
-    RL_OP_CANCELLED = 1 << 9, /* the program has asked for that, which may not succeed */
-    RL_OP_NOTIFIES = 1 << 10, /* a write that puts an entry in its target's completion queue */
+    RL_OP_NO_DATA = 1 << 4,      /* a collective that manages objects, so it is not traffic */
+    RL_OP_NESTED = 1 << 5,       /* made by a library beneath another call, so it is not traffic */
+    RL_OP_WITHDRAWN = 1 << 6,    /* on FINISH: it was refused or cancelled */
+    RL_OP_STRIDED = 1 << 7,      /* its datatype has gaps */
+    RL_OP_FETCHES = 1 << 8,      /* a UCP atomic that brings back the old value */
+    RL_OP_CANCELLED = 1 << 9,    /* the program has asked for that, which may not succeed */
+    RL_OP_NOTIFIES = 1 << 10,    /* a write that puts an entry in its target's completion queue */
+    RL_OP_SYNCHRONOUS = 1 << 11, /* the program has asked that this send wait for its receive */
+    /* A collective in which only the root hears from the others, or only they from it. */
+    RL_OP_TO_ROOT = 1 << 12,
+    RL_OP_FROM_ROOT = 1 << 13,
 };
 
 enum rl_peer {

@@ -31,10 +31,29 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_FILE_CALL] = sizeof(struct rl_file_call_record),
         [RL_REC_FILE_ACCESS] = sizeof(struct rl_file_access_record),
         [RL_REC_PHASE_END] = sizeof(struct rl_phase_end_record),
+        [RL_REC_GROUP] = sizeof(struct rl_channel_record),
+        [RL_REC_REMOTE_ACCESS] = sizeof(struct rl_remote_access_record),
+        [RL_REC_LOCAL_ACCESSES] = sizeof(struct rl_list_record),
+        [RL_REC_SEEN] = sizeof(struct rl_list_record),
+        [RL_REC_ORDERING] = sizeof(struct rl_ordering_record),
         [RL_REC_STAGE] = sizeof(struct rl_stage_record),
         [RL_REC_EXPECTED] = sizeof(struct rl_expected_record),
     };
     return kind < sizeof sizes / sizeof *sizes ? sizes[kind] : 0;
+}
+
+size_t rl_record_item_size(uint16_t kind)
+{
+    switch (kind) {
+    case RL_REC_REMOTE_ACCESS:
+        return sizeof(struct rl_range);
+    case RL_REC_LOCAL_ACCESSES:
+        return sizeof(struct rl_local_access);
+    case RL_REC_SEEN:
+        return sizeof(struct rl_seen);
+    default:
+        return 0;
+    }
 }
 
 void rl_record_set_texts(union rl_any_record *record, const char *const texts[], size_t count)
@@ -95,6 +114,9 @@ bool rl_record_normalise(union rl_any_record *record)
     if (head->kind == RL_REC_FILE_ACCESS)
         return head->text != 0 && record->file_access.piece_count * sizeof(struct rl_file_piece) <
                                       (size_t)(head->size - head->text);
+    if (rl_record_item_size(head->kind) != 0)
+        return head->text != 0 && record->list.list.count * rl_record_item_size(head->kind) <
+                                      (size_t)(head->size - head->text);
     return head->kind != RL_REC_REPORT || record->report.frame_count <= RL_REPORT_FRAMES;
 }
 
@@ -114,6 +136,12 @@ bool rl_record_fits(const union rl_any_record *record, int processes)
         return is_peer(record->total.total.peer, processes);
     case RL_REC_ENVELOPE:
         return is_peer(record->envelope.envelope.peer, processes);
+    case RL_REC_REMOTE_ACCESS:
+        return record->remote.access.target >= 0 && record->remote.access.target < processes;
+    case RL_REC_SEEN:
+        return record->list.target >= 0 && record->list.target < processes;
+    case RL_REC_ORDERING:
+        return is_peer(record->ordering.ordering.peer, processes);
     case RL_REC_EXPECTED:
         return is_peer(record->expected.peer, processes) && record->expected.peer != RL_PEER_ANY;
     default:

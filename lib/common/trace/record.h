@@ -9,6 +9,7 @@
 #define RL_TRACE_RECORD_H
 
 #include "trace/op.h"
+#include "trace/order_records.h"
 
 #include <stddef.h>
 
@@ -49,6 +50,12 @@ enum rl_record_kind {
     RL_REC_FILE_CALL = 40,
     RL_REC_FILE_ACCESS = 41,
     RL_REC_PHASE_END = 42,
+    /* For lib/analysis/order, in strict mode. */
+    RL_REC_GROUP = 48, /* a channel, as it opens */
+    RL_REC_REMOTE_ACCESS = 49,
+    RL_REC_LOCAL_ACCESSES = 50,
+    RL_REC_SEEN = 51,
+    RL_REC_ORDERING = 52,
 };
 
 enum rl_wait {
@@ -148,6 +155,16 @@ struct rl_process_record {
     uint32_t reserved;
 };
 
+enum rl_site_flag {
+    RL_SITE_WATCHED = 1 << 0, /* the loads and stores of the code around it are seen */
+    /* Where its line stands in the source, if that was read. */
+    RL_SITE_SOURCE_READ = 1 << 1,
+    RL_SITE_IN_CONDITION = 1 << 2,
+    RL_SITE_IN_LOOP = 1 << 3,
+    RL_SITE_IN_OPEN_LOOP = 1 << 4,    /* some loop around it has no count */
+    RL_SITE_IN_WAITING_LOOP = 1 << 5, /* the innermost is one, and tells others nothing */
+};
+
 /* Text: the call's name, the module, the source file, the function. */
 struct rl_site_record {
     struct rl_record head;
@@ -155,7 +172,7 @@ struct rl_site_record {
     uint32_t line;
     uint32_t api;
     uint32_t caller; /* the site of the call to its function, which comes first; or 0 */
-    uint32_t reserved;
+    uint32_t flags;
 };
 
 /* ENTER and LEAVE. */
@@ -185,8 +202,8 @@ struct rl_output_record {
 };
 
 /*
- * A fault seen inside a process. Text: the kind, message, advice, a note on `other_site`, and the
- * name of the buffer.
+ * A fault seen inside a process, or in the order of its records. Text: the kind, message, advice, a
+ * note on `other_site`, the name of the buffer, and a note on the header's site.
  */
 struct rl_report_record {
     struct rl_record head;
@@ -199,6 +216,8 @@ struct rl_report_record {
     uint32_t buffer_site; /* where the buffer that is involved was allocated or declared, or 0 */
     uint32_t buffer_storage;
     uint64_t buffer_bytes;
+    uint32_t is_latent; /* the run goes on, and may well end as if nothing were wrong */
+    uint32_t reserved;
 };
 
 /* One launch (site 0), or one source line's share of it. Text: the kernel's name. */
@@ -362,6 +381,32 @@ struct rl_phase_end_record {
     uint64_t contacts;
 };
 
+/* The items of a list stand where the text starts. A long one takes several records. */
+struct rl_list {
+    uint32_t count;
+    uint32_t continues;
+};
+
+/* Its items are ranges. With none, the library has refused it. */
+struct rl_remote_access_record {
+    struct rl_record head;
+    struct rl_list list;
+    struct rl_remote_access access;
+};
+
+/* LOCAL_ACCESSES, whose items are a thread's since its last record of any kind; and SEEN. */
+struct rl_list_record {
+    struct rl_record head;
+    struct rl_list list;
+    int32_t target; /* of a SEEN, which lists only the origins that have moved */
+    uint32_t reserved;
+};
+
+struct rl_ordering_record {
+    struct rl_record head;
+    struct rl_ordering ordering;
+};
+
 /* CHECKPOINT (a snapshot of every process follows) and END. */
 struct rl_checkpoint_record {
     struct rl_record head;
@@ -415,6 +460,9 @@ union rl_any_record {
     struct rl_file_call_record file_call;
     struct rl_file_access_record file_access;
     struct rl_phase_end_record phase_end;
+    struct rl_remote_access_record remote;
+    struct rl_list_record list;
+    struct rl_ordering_record ordering;
     char bytes[RL_RECORD_MAX];
 };
 
@@ -422,6 +470,9 @@ union rl_any_record {
 
 /* The size of a kind's struct, or 0 for a kind that this version does not know. */
 size_t rl_record_fixed_size(uint16_t kind);
+
+/* The size of each item in a kind's list, or 0 for a kind that has none. */
+size_t rl_record_item_size(uint16_t kind);
 
 /* Puts `count` strings after the struct, shortening those that would not fit. */
 void rl_record_set_texts(union rl_any_record *record, const char *const texts[], size_t count);

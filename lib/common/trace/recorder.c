@@ -12,6 +12,8 @@
 
 struct rl_block *rl_own_block;
 void (*_Atomic rl_op_watcher)(const struct rl_op *op);
+void (*_Atomic rl_catch_up)(void);
+_Atomic bool rl_is_one_sided;
 _Atomic bool rl_mpi_is_layered;
 
 static __thread struct {
@@ -100,6 +102,17 @@ static inline struct rl_block *lock(void)
     atomic_thread_fence(memory_order_release);
     self.holds_lock = true;
     return block;
+}
+
+/* Only a strict rank keeps anything back, and it never owns the lock. */
+static inline struct rl_block *lock_for_event(void)
+{
+    if (__builtin_expect(!self.owns_lock, false)) {
+        void (*catch_up)(void) = atomic_load_explicit(&rl_catch_up, memory_order_acquire);
+        if (catch_up != NULL)
+            catch_up();
+    }
+    return lock();
 }
 
 static inline void unlock(struct rl_block *block)
@@ -208,7 +221,7 @@ static inline void tell_watcher(const struct rl_pending *ops, size_t count)
 __attribute__((flatten)) void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait,
                                        struct rl_pending *ops, size_t count)
 {
-    struct rl_block *block = lock();
+    struct rl_block *block = lock_for_event();
     *call = (struct rl_call){++block->last_id, site, wait, self.call};
     self.call = call;
     publish_call(block);
@@ -225,7 +238,7 @@ __attribute__((flatten)) void rl_enter(struct rl_call *call, uint32_t site, enum
 
 __attribute__((flatten)) void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count)
 {
-    struct rl_block *block = lock();
+    struct rl_block *block = lock_for_event();
     const uint64_t time = admit(block, 1 + count);
     for (size_t i = 0; i < count; i++)
         finish(block, self.call->site, &ops[i], time);
@@ -243,7 +256,7 @@ const struct rl_call *rl_current_call(void)
 
 void rl_start(struct rl_pending *pending)
 {
-    struct rl_block *block = lock();
+    struct rl_block *block = lock_for_event();
     start(block, pending, admit(block, 1));
     unlock(block);
     tell_watcher(pending, 1);
@@ -251,7 +264,7 @@ void rl_start(struct rl_pending *pending)
 
 void rl_finish(struct rl_pending *pending)
 {
-    struct rl_block *block = lock();
+    struct rl_block *block = lock_for_event();
     self.call->wait = RL_WAIT_NONE; /* something has finished, so the call is on its way out */
     publish_call(block);
     finish(block, self.call->site, pending, admit(block, 1));
@@ -273,7 +286,7 @@ __attribute__((noinline)) static void put_whole_call(struct rl_block *block, uin
 
 __attribute__((flatten)) void rl_note_call(uint32_t site, struct rl_pending *pending, bool finished)
 {
-    struct rl_block *block = lock();
+    struct rl_block *block = lock_for_event();
     const uint64_t id = ++block->last_id;
     if (self.call == NULL)
         block->tables.state.last_site = site;
@@ -295,7 +308,7 @@ __attribute__((flatten)) void rl_note_call(uint32_t site, struct rl_pending *pen
 
 __attribute__((flatten)) void rl_note_finish(uint32_t site, struct rl_pending *pending)
 {
-    struct rl_block *block = lock();
+    struct rl_block *block = lock_for_event();
     finish(block, site, pending, admit(block, 1));
     unlock(block);
 }
@@ -345,6 +358,10 @@ void rl_open_channel(uint64_t id, const struct rl_rank_set *members)
     struct rl_block *block = lock();
     rl_tables_open_channel(&block->tables, &(struct rl_channel){.id = id, .members = *members});
     unlock(block);
+    struct rl_channel_record record = {RL_HEAD(RL_REC_GROUP, record),
+                                       {.id = id, .members = *members}};
+    if (rl_strict())
+        rl_deliver(&record.head);
 }
 
 void rl_close_channel(uint64_t id)
@@ -354,13 +371,28 @@ void rl_close_channel(uint64_t id)
     unlock(block);
 }
 
-void rl_deliver(struct rl_record *record)
+uint16_t rl_thread_number(void)
+{
+    if (self.number == 0)
+        introduce_thread(rl_own_block);
+    return (uint16_t)(self.number - 1);
+}
+
+void rl_deliver_for_thread(struct rl_record *record)
 {
     /* A stack can overflow inside the recorder, and the crash report must still get out. */
     const bool interrupted = self.holds_lock;
     struct rl_block *block = interrupted ? rl_own_block : lock();
     await_room(&block->ring, record->size);
-    put(block, record, rl_now());
+    record->process = (uint32_t)block->setup.rank;
+    record->time = rl_now();
+    rl_ring_put(&block->ring, record);
     if (!interrupted)
         unlock(block);
+}
+
+void rl_deliver(struct rl_record *record)
+{
+    record->thread = rl_thread_number();
+    rl_deliver_for_thread(record);
 }

@@ -105,6 +105,20 @@ void rl_note_slot_freed(struct rl_pending *slot);
 /* If set, it hears of every operation that any probe starts, just afterwards. */
 extern void (*_Atomic rl_op_watcher)(const struct rl_op *op);
 
+/* If set, it is called ahead of each event, and after a report, to record what has been kept back.
+ */
+extern void (*_Atomic rl_catch_up)(void);
+
+/* This rank has opened memory to others or reached theirs, in strict mode. It stays set. */
+extern _Atomic bool rl_is_one_sided;
+
+/*
+ * This thread is about to release a lock, barrier, task or thread of its process, or has acquired
+ * one. Once a process has said so of any, its threads are ordered by nothing else, so it must say
+ * so of all. It does nothing until rl_is_one_sided is set.
+ */
+void rl_note_thread_sync(enum rl_ordering_kind kind, uint64_t object);
+
 /* Set once the MPI library has shown that it runs on an API that another probe watches. */
 extern _Atomic bool rl_mpi_is_layered;
 
@@ -138,6 +152,12 @@ void rl_close_channel(uint64_t id);
 
 /* Writes a record that must not be dropped, setting its time, thread and process. */
 void rl_deliver(struct rl_record *record);
+
+/* The number by which records name this thread. */
+uint16_t rl_thread_number(void);
+
+/* rl_deliver for a record that has its thread already. */
+void rl_deliver_for_thread(struct rl_record *record);
 
 /* Notes a step of a stage's driver, made on behalf of the code at `address`. */
 void rl_mark(const char *name, int64_t value, const void *address);

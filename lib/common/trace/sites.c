@@ -1,4 +1,5 @@
 /* Numbers call sites. A rank sends only module and offset; the collector finds the line. */
+#include "trace/allocations.h"
 #include "trace/recorder.h"
 #include "trace/stacks.h"
 
@@ -78,6 +79,8 @@ static uint32_t announce_entry(enum rl_api api, const struct entry *entry)
                         realpath(is_program ? "/proc/self/exe" : map->l_name, module) == NULL))
         module[0] = '\0';
     module_map = map;
+    if (is_program && rl_is_checked_build())
+        site.flags = RL_SITE_WATCHED;
     return announce(site, (const char *const[]){entry->name, module, "", ""});
 }
 

@@ -20,7 +20,26 @@
 #define POISON_LOCALS ""
 #endif
 
-#define CHECKED "-fsanitize=address " CAREFUL
+/*
+ * gcc refuses -fsanitize=thread beside AddressSanitizer, but will run that pass if it is named. The
+ * calls that it adds go to lib/runtime/hooks. AddressSanitizer's own would not do, since it leaves
+ * out an access that cannot overrun, and the store of a ++.
+ */
+#ifdef __clang__
+#define HOOKS ""
+#else
+#define HOOKS                                                        \
+    "-fenable-tree-tsan0 --param=tsan-instrument-func-entry-exit=0 " \
+    "--param=tsan-distinguish-volatile=1 "
+#endif
+
+#define CHECKED "-fsanitize=address " HOOKS CAREFUL
+
+/* These are in lib/runtime/hooks too. */
+#define HOOKED_LIBC                                                                              \
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=strcpy,--wrap=strncpy " \
+    "-Wl,--wrap=strlen,--wrap=strcmp,--wrap=strncmp,--wrap=puts,--wrap=fputs,--wrap=fwrite "     \
+    "-Wl,--wrap=fread,--wrap=qsort,--wrap=printf,--wrap=fprintf,--wrap=sprintf,--wrap=snprintf "
 
 /*
  * gcc cannot instrument one file for both addresses and threads. Through -Wp only the compiler
@@ -52,8 +71,8 @@ static const struct flags {
     bool is_checked;
     bool has_mpi; /* and OpenMP */
 } flags[] = {
-    [RL_CHECKED_PROGRAM] = {WARNINGS, CHECKED PROGRAM, true, true},
-    [RL_CHECKED_LIBRARY] = {WARNINGS, CHECKED OWN_ALLOCATIONS "-shared", true, true},
+    [RL_CHECKED_PROGRAM] = {WARNINGS, CHECKED HOOKED_LIBC PROGRAM, true, true},
+    [RL_CHECKED_LIBRARY] = {WARNINGS, CHECKED HOOKED_LIBC OWN_ALLOCATIONS "-shared", true, true},
     [RL_CHECKED_OBJECT] = {WARNINGS, CHECKED "-c", true, true},
     [RL_RACE_CHECKED_PROGRAM] = {WARNINGS, RACE_CHECKED PROGRAM, true, true},
     [RL_FAST_PROGRAM] = {"-O2", "-g", false, true},

@@ -19,7 +19,7 @@ enum {
  * libraries' own libraries would be half of the linker's time.
  */
 #define RANK_LIBS                                                                    \
-    "-Wl,--allow-shlib-undefined -lranklab -lranklab-core " RL_MPI_LIBS              \
+    "-Wl,--allow-shlib-undefined -lranklab-core -lranklab " RL_MPI_LIBS              \
     " -lm -Wl,--push-state,--as-needed " RL_UCP_LIBS " " RL_OFI_LIBS " " RL_UCC_LIBS \
     " " RL_TOPO_LIBS " " RL_MATMUL_LIBS " -Wl,--pop-state"
 
@@ -133,7 +133,10 @@ bool rl_build_step(struct rl_build *build, GStrvBuilder *command, GError **error
         g_str_has_prefix(said, "bwrap: "))
         return rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot run the compiler, %s\n%s", words[0],
                        said);
-    g_string_append(build->log, said);
+    /* gcc tells of the pass that c.c asks for. */
+    g_autofree char *rest =
+        rl_replace("^.*: note: enable pass tree-tsan0 .*\n", said, "", G_REGEX_MULTILINE);
+    g_string_append(build->log, rest);
     return true;
 }
 

@@ -31,32 +31,11 @@ static const char UNTIL_COMPLETE[] =
     "Until an operation is complete the library may use its buffer at any moment. Wait for it "
     "first. Small transfers often complete at once, which hides this until the data grows.";
 
-const void *rl_first_forbidden(const void *address, size_t bytes)
-{
-    return __asan_region_is_poisoned != NULL ? __asan_region_is_poisoned((void *)address, bytes)
-                                             : NULL;
-}
-
 /* With detect_stack_use_after_return, this is true of a variable only until its function ends. */
 static bool is_live_local(const void *address)
 {
     return __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), (void *)address, NULL,
                                         NULL) != NULL;
-}
-
-/* Not through memcpy, which the sanitizer watches. */
-uint64_t rl_fingerprint(const void *address, size_t count)
-{
-    const unsigned char *bytes = address;
-    typedef uint64_t __attribute__((may_alias, aligned(1))) word;
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t sum = 0;
-    size_t at = 0;
-    for (; count - at >= sizeof(word); at += sizeof(word))
-        sum = ((sum << 29 | sum >> 35) ^ *(const word *)(bytes + at)) * odd;
-    for (; at < count; at++)
-        sum = ((sum << 29 | sum >> 35) ^ bytes[at]) * odd;
-    return sum;
 }
 
 static struct seal *seal_over(const char *address, size_t bytes)

@@ -2,6 +2,8 @@
 #ifndef RL_PROBE_CORE_BUFFERS_H
 #define RL_PROBE_CORE_BUFFERS_H
 
+#include "probe/core/held_buffers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,11 +28,6 @@ void rl_check_untouched(const struct rl_watched_buffer *buffer, uint32_t site);
 bool rl_can_seal(void);
 void rl_seal(void *address, size_t bytes, uint32_t site);
 void rl_unseal(void *address, size_t bytes, const void *data, size_t filled, uint32_t site);
-
-/* The first of these bytes that AddressSanitizer, if it is there, would not let be used; or NULL.
- */
-const void *rl_first_forbidden(const void *address, size_t bytes);
-uint64_t rl_fingerprint(const void *address, size_t count);
 
 /* The call that sealed the byte at `address`, or 0. */
 uint32_t rl_sealer_of(const void *address);

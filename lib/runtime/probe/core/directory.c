@@ -30,13 +30,14 @@ struct bucket {
     char entries[BUCKET_ENTRIES][RL_ENTRY_BYTES];
 };
 
-/* Only its own rank writes to a page. */
+/* Only its own rank writes to a page, but for the publications. */
 struct page {
     _Atomic uint32_t name_count;
     _Atomic uint32_t region_count; /* slots ever used */
     _Atomic bool regions_overflowed;
     _Atomic uint64_t names[MAX_NAMES];
     _Atomic uint32_t receive_count[TAG_BUCKETS];
+    struct rl_publications publications;
     struct rl_open_region regions[RL_MAX_OPEN_REGIONS];
     struct bucket buckets[ENTRY_BUCKETS];
 };
@@ -79,8 +80,8 @@ static struct page *own_page(void)
     return &directory()->pages[rl_own_block->setup.rank];
 }
 
-/* A part of the own page has changed. */
-static void share(const void *part, size_t bytes)
+/* This rank has changed a part of the directory. */
+static void share_value(const void *part, const void *value, size_t bytes)
 {
     if (!rl_own_block->setup.spans_hosts)
         return;
@@ -89,11 +90,11 @@ static void share(const void *part, size_t bytes)
                                .directory_bytes = (uint32_t)size,
                                .offset = (uint32_t)offset,
                                .length = (uint32_t)bytes};
-    memcpy(change.data.bytes, part, bytes);
+    memcpy(change.data.bytes, value, bytes);
     while (write(changes, &change, sizeof change) < 0 && errno == EINTR)
         continue;
 }
-#define SHARE(part) share((const void *)&(part), sizeof(part))
+#define SHARE(part) share_value((const void *)&(part), (const void *)&(part), sizeof(part))
 static_assert(sizeof(struct rl_open_region) <= RL_CHANGE_BYTES &&
                   (int)RL_ENTRY_BYTES <= RL_CHANGE_BYTES,
               "a change must hold either");
@@ -104,7 +105,7 @@ static void await_copies(void)
     if (!rl_own_block->setup.spans_hosts)
         return;
     const uint32_t ticket = ++rl_own_block->receipts_asked;
-    share(directory(), 0);
+    share_value(directory(), directory(), 0);
     while ((int32_t)(rl_own_block->receipts_given - ticket) < 0)
         rl_sleep(50 * RL_MICROSECOND);
 }
@@ -201,6 +202,28 @@ void rl_count_receive(uint64_t tag)
     _Atomic uint32_t *receive_count = rl_receive_count(rl_own_block->setup.rank, tag);
     ++*receive_count;
     SHARE(*receive_count);
+}
+
+const struct rl_publications *rl_publications_to(int target)
+{
+    return &directory()->pages[target].publications;
+}
+
+uint32_t rl_publish(int target, bool rings)
+{
+    static uint64_t rung;
+    struct rl_publications *publications = &directory()->pages[target].publications;
+    const int rank = rl_own_block->setup.rank;
+    pthread_mutex_lock(&lock);
+    const uint32_t number = ++publications->begun[rank];
+    SHARE(publications->begun[rank]);
+    if (rings) {
+        const uint64_t bell = publications->bell = ++rung * RL_MAX_RANKS + (uint64_t)rank;
+        share_value(&publications->bell, &bell, sizeof bell);
+    }
+    pthread_mutex_unlock(&lock);
+    await_copies();
+    return number;
 }
 
 _Atomic uint32_t *rl_landings(void)

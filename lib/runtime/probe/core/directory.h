@@ -58,6 +58,17 @@ static inline bool rl_region_holds(const struct rl_open_region *region, uint64_t
 _Atomic uint32_t *rl_receive_count(int rank, uint64_t tag);
 void rl_count_receive(uint64_t tag);
 
+/* The publications to one rank's memory (trace/order_records.h). */
+struct rl_publications {
+    _Atomic uint64_t bell; /* never has the same value twice, so that a load need watch only this */
+    _Atomic uint32_t begun[RL_MAX_RANKS]; /* by origin */
+};
+
+const struct rl_publications *rl_publications_to(int target);
+
+/* Counts one before it can be seen, and returns its number. */
+uint32_t rl_publish(int target, bool rings);
+
 /* Moves whenever any rank lets go of a write that it has held back. */
 _Atomic uint32_t *rl_landings(void);
 

@@ -1,6 +1,5 @@
 #include "probe/core/writes.h"
 
-#include "probe/core/conflicts.h"
 #include "probe/core/findings.h"
 
 static struct rl_writes *_Atomic all;
@@ -41,8 +40,6 @@ static bool tells(const struct rl_op *op, int peer)
 
 static void notice(const struct rl_op *op)
 {
-    if (rl_strict())
-        rl_watch_conflicts(op);
     if ((op->kind != RL_OP_SEND && op->kind != RL_OP_COLLECTIVE) || (op->flags & RL_OP_NESTED))
         return;
     for (struct rl_writes *writes = all; writes != NULL; writes = writes->next) {

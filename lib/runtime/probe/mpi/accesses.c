@@ -1,38 +1,29 @@
-/*
- * Puts, gets and atomics. MPI lets a put or a get happen at any time up to the call that completes
- * it. Shared memory does it at once, which hides a missing fence; strict mode does it last.
- */
-#include "probe/core/conflicts.h"
-#include "probe/mpi/windows.h"
+/* Puts, gets and atomics. */
+#include "probe/core/handles.h"
+#include "probe/core/ordering.h"
+#include "probe/mpi/open_accesses.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-
-struct transfer {
-    void *buffer;
+/* Memory of the origin's that an access reads or fills. */
+struct operand {
+    const void *buffer;
     int count;
     MPI_Datatype type;
-    int target;
-    MPI_Aint offset;
-    int target_count;
-    MPI_Datatype target_type;
+    bool is_filled;
+    MPI_Op op; /* that combines it with the target's, or NULL */
 };
 
-struct rl_held_access {
-    enum rl_op_kind kind;
-    uint32_t site;
-    struct transfer transfer;
-    struct rl_buffer_use use;
-    struct rl_held_access *next;
-};
-
-static pthread_mutex_t held_lock = PTHREAD_MUTEX_INITIALIZER;
-
-/* An access, from its call's entry to its return. */
+/* An access, from its call's entry to its return. Its wrapper sets the first fields. */
 struct access {
+    enum rl_op_kind kind;
+    struct rl_transfer transfer;
+    MPI_Op op; /* of an atomic */
+    bool fetches;
+    struct operand operands[RL_MAX_OPERANDS];
+
     struct rl_call call;
     struct rl_pending pending;
     struct rl_window *window;
+    struct rl_request *request; /* in strict mode, if it has one */
 };
 
 static void require_epoch(const struct rl_window *window, uint32_t site, int target)
@@ -56,87 +47,7 @@ static void require_epoch(const struct rl_window *window, uint32_t site, int tar
                   window->group->world[target]);
 }
 
-static void enter(struct access *access, enum rl_op_kind kind, uint32_t site, MPI_Win handle,
-                  int target, MPI_Aint offset, uint64_t bytes)
-{
-    struct rl_window *window = access->window = rl_window_of(handle, site);
-    require_epoch(window, site, target);
-    access->pending = (struct rl_pending){
-        .op = {.api = RL_API_MPI,
-               .kind = kind,
-               .channel = window != NULL ? window->channel : RL_CHANNEL_UNKNOWN,
-               .peer = window != NULL ? rl_world_rank(window->group, target) : RL_PEER_NONE,
-               .tag = (uint64_t)offset,
-               .bytes = bytes}};
-    rl_enter(&access->call, site, RL_WAIT_NONE, &access->pending, 1);
-}
-
-static int leave(struct access *access, int result)
-{
-    if (result != MPI_SUCCESS)
-        access->pending.op.flags |= RL_OP_WITHDRAWN;
-    rl_leave(&access->call, &access->pending, 1);
-    return result;
-}
-
-static int issue(enum rl_op_kind kind, const struct transfer *t, MPI_Win handle)
-{
-    if (kind == RL_OP_PUT)
-        return PMPI_Put(t->buffer, t->count, t->type, t->target, t->offset, t->target_count,
-                        t->target_type, handle);
-    return PMPI_Get(t->buffer, t->count, t->type, t->target, t->offset, t->target_count,
-                    t->target_type, handle);
-}
-
-static void hold(struct rl_window *window, struct rl_held_access access)
-{
-    struct rl_held_access *held = malloc(sizeof *held);
-    if (held == NULL)
-        abort();
-    *held = access;
-    held->transfer.type = rl_keep_type(access.transfer.type);
-    held->transfer.target_type = rl_keep_type(access.transfer.target_type);
-    held->use = (struct rl_buffer_use){.site = access.site, .is_filled = access.kind == RL_OP_GET};
-    rl_spans_add(&held->use.spans, (intptr_t)access.transfer.buffer, access.transfer.count,
-                 access.transfer.type);
-    rl_buffer_use_begin(&held->use);
-    if (rl_buffer_use_can_seal(&held->use))
-        rl_buffer_use_seal(&held->use);
-    pthread_mutex_lock(&held_lock);
-    *(window->first_held != NULL ? &window->last_held->next : &window->first_held) = held;
-    window->last_held = held;
-    pthread_mutex_unlock(&held_lock);
-}
-
-void rl_issue_held(struct rl_window *window, int target)
-{
-    pthread_mutex_lock(&held_lock);
-    struct rl_held_access **link = &window->first_held;
-    for (struct rl_held_access *held; (held = *link) != NULL;) {
-        if (target != RL_EVERY_TARGET && held->transfer.target != target) {
-            window->last_held = held;
-            link = &held->next;
-            continue;
-        }
-        *link = held->next;
-        rl_buffer_use_end(&held->use);
-        rl_spans_free(&held->use.spans);
-        rl_blamed_site = held->site;
-        issue(held->kind, &held->transfer, window->handle);
-        rl_blamed_site = 0;
-        rl_release_type(held->transfer.type);
-        rl_release_type(held->transfer.target_type);
-        free(held);
-    }
-    pthread_mutex_unlock(&held_lock);
-}
-
-uint32_t rl_held_site(const struct rl_window *window)
-{
-    return window->first_held != NULL ? window->first_held->site : 0;
-}
-
-static void check_bounds(uint32_t site, const struct transfer *t, const struct rl_window *window)
+static void check_bounds(uint32_t site, const struct rl_transfer *t, const struct rl_window *window)
 {
     const struct rl_extent *extent = &window->extents[t->target];
     MPI_Count lower, stride, span;
@@ -154,7 +65,7 @@ static void check_bounds(uint32_t site, const struct transfer *t, const struct r
                   t->target_count, (long long)t->offset, (long long)extent->unit);
 }
 
-static void check_ends(enum rl_op_kind kind, uint32_t site, const struct transfer *t, int peer)
+static void check_ends(enum rl_op_kind kind, uint32_t site, const struct rl_transfer *t, int peer)
 {
     const struct rl_end origin = {rl_own_block->setup.rank, site,
                                   rl_signature_of(t->count, t->type)};
@@ -169,55 +80,175 @@ static void check_ends(enum rl_op_kind kind, uint32_t site, const struct transfe
                   rl_signature_text(&to->signature, room));
 }
 
-/* False if the access moves nothing, or MPI is about to refuse it. */
-static bool check(const struct access *access, const struct transfer *t, bool ends_at_flush)
+/* A compare-and-swap counts as MPI_REPLACE, since a queue lock must mix the two. */
+static uint8_t number_of(MPI_Op op)
 {
-    const struct rl_op *op = &access->pending.op;
-    const uint64_t target_bytes = rl_payload(t->target_count, t->target_type);
-    if (op->peer < 0 || op->bytes == 0 || target_bytes == 0)
-        return false;
-    check_bounds(op->site, t, access->window);
-    if (!rl_strict())
-        return true;
-    check_ends(op->kind, op->site, t, op->peer);
-    if (!ends_at_flush || op->bytes < target_bytes)
-        return true;
-    const int64_t unit = access->window->extents[t->target].unit;
-    struct rl_spans spans = {0};
-    rl_spans_add(&spans, t->offset * (unit != 0 ? unit : 1), t->target_count, t->target_type);
-    rl_touch(access->window, op->kind, op->site, t->target, &spans);
+    static const MPI_Op all[] = {MPI_NO_OP, MPI_REPLACE, MPI_SUM,    MPI_PROD,  MPI_MIN,
+                                 MPI_MAX,   MPI_LAND,    MPI_LOR,    MPI_LXOR,  MPI_BAND,
+                                 MPI_BOR,   MPI_BXOR,    MPI_MINLOC, MPI_MAXLOC};
+    for (size_t i = 0; i < sizeof all / sizeof(MPI_Op); i++)
+        if (all[i] == op)
+            return (uint8_t)i;
+    return 0;
+}
+
+static void describe_atomic(const struct access *access, struct rl_remote_access *record)
+{
+    record->flags |= RL_ACCESS_ATOMIC;
+    if (access->op != MPI_NO_OP)
+        record->flags |= RL_ACCESS_WRITES | (access->fetches ? RL_ACCESS_FETCHES : 0);
+    record->operation = number_of(access->op);
+    const struct rl_signature signature = rl_signature_of(1, access->transfer.target_type);
+    if (signature.run_count == 1) {
+        const struct rl_run values = rl_values_in(&signature, 0);
+        record->element_bytes = (uint16_t)values.size;
+        record->is_real = values.kind == RL_C_REAL;
+    }
+}
+
+/* Returns its id. */
+static uint64_t record_reach(const struct access *access)
+{
+    const struct rl_transfer *t = &access->transfer;
+    struct rl_window *window = access->window;
+    struct rl_partner *partner = &window->partners[t->target];
+    const struct rl_extent *extent = &window->extents[t->target];
+    struct rl_remote_access record = {
+        .path = window->channel, .base = (uint64_t)extent->base, .target = access->pending.op.peer};
+    if (window->other_epochs == 0 || partner->epochs[RL_ACCESS].is_open)
+        record.flags |= RL_ACCESS_IN_EPOCH;
+    if (access->request != NULL)
+        record.flags |= RL_ACCESS_ALONE;
+    if (access->kind == RL_OP_PUT)
+        record.flags |= RL_ACCESS_WRITES;
+    if (access->kind == RL_OP_ATOMIC)
+        describe_atomic(access, &record);
+    partner->has_been_written |= (record.flags & RL_ACCESS_WRITES) != 0;
+
+    /* As with a receive, the end that is filled may have more room than the other has data. */
+    struct rl_spans spans = {.limit = SIZE_MAX};
+    const uint64_t moved = access->pending.op.bytes / rl_payload(1, t->target_type);
+    rl_spans_add(&spans, extent->base + t->offset * (extent->unit != 0 ? extent->unit : 1),
+                 moved < (uint64_t)t->target_count ? (int64_t)moved : t->target_count,
+                 t->target_type);
+    rl_note_remote_access(&record, access->call.site, rl_ranges_of(&spans), spans.count);
     rl_spans_free(&spans);
-    return true;
+    return record.id;
 }
 
-/* Under shared locks, other ranks' accesses may conflict. */
-static void note_reach(enum rl_op_kind kind, uint32_t site, const struct transfer *t,
-                       MPI_Win handle)
+static void hold_operands(const struct access *access, struct rl_open_access *open)
 {
-    const struct rl_window *window = rl_window_of(handle, site);
-    const uint64_t bytes = rl_payload(t->target_count, t->target_type);
-    if (window == NULL || window->other_epochs == 0 || window->has_excluded ||
-        window->channel == RL_CHANNEL_UNKNOWN || t->target < 0 ||
-        t->target >= window->group->size || bytes == 0 || bytes != rl_payload(t->count, t->type) ||
-        rl_is_derived(t->target_type))
-        return;
-    const int64_t unit = window->extents[t->target].unit;
-    rl_note_remote_access(
-        (struct rl_remote_access){window->channel, (uint64_t)(t->offset * (unit != 0 ? unit : 1)),
-                                  bytes, window->group->world[t->target], kind, site});
+    for (size_t i = 0; i < RL_MAX_OPERANDS; i++) {
+        const struct operand *operand = &access->operands[i];
+        struct rl_buffer_use *use = &open->operands[i];
+        use->held = (struct rl_held_buffer){.site = open->site,
+                                            .is_filled = operand->is_filled,
+                                            .is_one_sided = true,
+                                            .stays_the_same = open->is_withheld};
+        use->op = operand->op;
+        if (rl_payload(operand->count, operand->type) > 0)
+            rl_spans_add(&use->spans, (intptr_t)operand->buffer, operand->count, operand->type);
+        rl_buffer_use_begin(use);
+    }
 }
 
-static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, MPI_Win handle)
+static void follow(const struct access *access, bool withholds)
 {
-    struct access access;
-    const uint64_t bytes = rl_payload(transfer.count, transfer.type);
-    if (rl_strict())
-        note_reach(kind, site, &transfer, handle);
-    enter(&access, kind, site, handle, transfer.target, transfer.offset, bytes);
-    if (!check(&access, &transfer, true) || !rl_strict())
-        return leave(&access, issue(kind, &transfer, handle));
-    hold(access.window, (struct rl_held_access){.kind = kind, .site = site, .transfer = transfer});
-    return leave(&access, MPI_SUCCESS);
+    struct rl_open_access *open = rl_probe_memory(sizeof *open);
+    *open = (struct rl_open_access){.window = access->window,
+                                    .kind = access->kind,
+                                    .site = access->call.site,
+                                    .reads = access->kind == RL_OP_GET || access->fetches,
+                                    .is_withheld = withholds,
+                                    .transfer = access->transfer,
+                                    .request = access->request};
+    if (withholds) {
+        open->transfer.type = rl_keep_type(open->transfer.type);
+        open->transfer.target_type = rl_keep_type(open->transfer.target_type);
+    }
+    hold_operands(access, open);
+    open->id = record_reach(access);
+    rl_list_access(open);
+}
+
+/* True if strict mode is to follow it: it moves something, and MPI is not about to refuse it. */
+static bool enter(struct access *access, uint32_t site, MPI_Win handle, bool has_request)
+{
+    const struct rl_transfer *t = &access->transfer;
+    struct rl_window *window = access->window = rl_window_of(handle, site);
+    require_epoch(window, site, t->target);
+    access->pending = (struct rl_pending){
+        .op = {.api = RL_API_MPI,
+               .kind = access->kind,
+               .channel = window != NULL ? window->channel : RL_CHANNEL_UNKNOWN,
+               .peer = window != NULL ? rl_world_rank(window->group, t->target) : RL_PEER_NONE,
+               .tag = (uint64_t)t->offset,
+               .bytes = rl_payload(t->count, t->type)}};
+    const struct rl_op *op = &access->pending.op;
+    const bool moves =
+        op->peer >= 0 && op->bytes > 0 && rl_payload(t->target_count, t->target_type) > 0;
+    if (moves && has_request && rl_strict()) {
+        access->request = rl_request_new(window->group, access->pending);
+        rl_request_enter(&access->call, site, access->request);
+    } else {
+        rl_enter(&access->call, site, RL_WAIT_NONE, &access->pending, 1);
+    }
+    if (moves)
+        check_bounds(site, t, window);
+    if (moves && rl_strict())
+        check_ends(op->kind, site, t, op->peer);
+    return moves && rl_strict();
+}
+
+static int describe_done(void *state, MPI_Status *status)
+{
+    (void)state;
+    *status = (MPI_Status){.MPI_SOURCE = MPI_ANY_SOURCE, .MPI_TAG = MPI_ANY_TAG};
+    return MPI_SUCCESS;
+}
+
+static int free_nothing(void *state)
+{
+    (void)state;
+    return MPI_SUCCESS;
+}
+
+static int cancel_nothing(void *state, int is_complete)
+{
+    (void)state, (void)is_complete;
+    return MPI_SUCCESS;
+}
+
+/* Open MPI gives all that finish at once one handle, and a wait must say which is meant. */
+static void give_own_handle(MPI_Request *handle)
+{
+    int done = 0;
+    PMPI_Test(handle, &done, MPI_STATUS_IGNORE);
+    if (done && PMPI_Grequest_start(describe_done, free_nothing, cancel_nothing, NULL, handle) ==
+                    MPI_SUCCESS)
+        PMPI_Grequest_complete(*handle);
+}
+
+static int leave(struct access *access, int result, MPI_Request *handle)
+{
+    if (access->request != NULL) {
+        if (result == MPI_SUCCESS)
+            give_own_handle(handle);
+        return rl_request_leave(&access->call, access->request, result, handle);
+    }
+    if (result != MPI_SUCCESS)
+        access->pending.op.flags |= RL_OP_WITHDRAWN;
+    rl_leave(&access->call, &access->pending, 1);
+    return result;
+}
+
+static int move(enum rl_op_kind kind, uint32_t site, struct rl_transfer t, MPI_Win handle)
+{
+    struct access access = {kind, t, .operands = {{t.buffer, t.count, t.type, kind == RL_OP_GET}}};
+    if (!enter(&access, site, handle, false))
+        return leave(&access, rl_issue(kind, &t, handle), NULL);
+    follow(&access, true);
+    return leave(&access, MPI_SUCCESS, NULL);
 }
 
 #define ORIGIN int count, MPI_Datatype type
@@ -226,84 +257,68 @@ static int move(enum rl_op_kind kind, uint32_t site, struct transfer transfer, M
 
 int MPI_Put(const void *buffer, ORIGIN, TARGET, MPI_Win handle)
 {
-    return move(RL_OP_PUT, SITE(), (struct transfer){(void *)buffer, TRANSFER}, handle);
+    return move(RL_OP_PUT, SITE(), (struct rl_transfer){(void *)buffer, TRANSFER}, handle);
 }
 
 int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
 {
-    return move(RL_OP_GET, SITE(), (struct transfer){buffer, TRANSFER}, handle);
+    return move(RL_OP_GET, SITE(), (struct rl_transfer){buffer, TRANSFER}, handle);
 }
 
-/* Memory of the origin's that an access reads or fills. */
-struct operand {
-    const void *buffer;
-    int count;
-    MPI_Datatype type;
-    bool is_filled;
-    MPI_Op op; /* that combines it with the target's, or NULL */
-};
-
-static void check_operands(uint32_t site, const struct operand operands[], size_t count)
-{
-    for (const struct operand *each = operands; each < operands + count; each++) {
-        if (rl_payload(each->count, each->type) == 0)
-            continue;
-        struct rl_buffer_use use = {.site = site, .is_filled = each->is_filled, .op = each->op};
-        rl_spans_add(&use.spans, (intptr_t)each->buffer, each->count, each->type);
-        rl_buffer_use_check(&use);
-        rl_spans_free(&use.spans);
-    }
-}
-
-/* These are ordered among themselves or have a request, so they are counted but never held. */
-#define COUNTED(name, kind, parameters, arguments, shape, ends_at_flush, ...)              \
-    int MPI_##name parameters                                                              \
-    {                                                                                      \
-        struct access access;                                                              \
-        const struct transfer t = {NULL, shape};                                           \
-        const struct operand operands[] = {__VA_ARGS__};                                   \
-        if (rl_strict())                                                                   \
-            note_reach(kind, SITE(), &t, handle);                                          \
-        enter(&access, kind, SITE(), handle, target, offset, rl_payload(t.count, t.type)); \
-        if (check(&access, &t, ends_at_flush) && rl_strict())                              \
-            check_operands(SITE(), operands, sizeof operands / sizeof *operands);          \
-        return leave(&access, PMPI_##name arguments);                                      \
+/* These are ordered among themselves or have a request, so MPI hears of them at once. */
+#define ISSUED(name, parameters, arguments, request, ...)   \
+    int MPI_##name parameters                               \
+    {                                                       \
+        struct access access = {__VA_ARGS__};               \
+        MPI_Request *made = (request);                      \
+        if (enter(&access, SITE(), handle, made != NULL))   \
+            follow(&access, false);                         \
+        return leave(&access, PMPI_##name arguments, made); \
     }
 
 #define AS_AT_TARGET target_count, target_type, target, offset, target_count, target_type
 #define ONE_VALUE 1, type, target, offset, 1, type
-#define WRITES (op != MPI_NO_OP)
 #define RESULT void *result, int result_count, MPI_Datatype result_type
 #define FETCHING count, type, result, result_count, result_type, target, offset, target_count
 #define READS(buffer, count) ((struct operand){buffer, count, type, false, NULL})
-#define COMBINES(count) ((struct operand){buffer, WRITES ? count : 0, type, false, op})
+#define COMBINES(count) ((struct operand){buffer, op != MPI_NO_OP ? count : 0, type, false, op})
 #define FILLS(buffer, count, type) ((struct operand){buffer, count, type, true, NULL})
+#define ACCUMULATES                            \
+    RL_OP_ATOMIC, {NULL, TRANSFER}, op, false, \
+    {                                          \
+        COMBINES(count)                        \
+    }
+#define FETCHES                                                   \
+    RL_OP_ATOMIC, {NULL, AS_AT_TARGET}, op, true,                 \
+    {                                                             \
+        COMBINES(count), FILLS(result, result_count, result_type) \
+    }
 
-COUNTED(Rput, RL_OP_PUT, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, handle, request), TRANSFER, true, READS(buffer, count))
-COUNTED(Rget, RL_OP_GET, (void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, handle, request), TRANSFER, false, FILLS(buffer, count, type))
-COUNTED(Accumulate, RL_OP_ATOMIC, (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, TRANSFER, op, handle), TRANSFER, true, COMBINES(count))
-COUNTED(Raccumulate, RL_OP_ATOMIC,
-        (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle, MPI_Request *request),
-        (buffer, TRANSFER, op, handle, request), TRANSFER, true, COMBINES(count))
-COUNTED(Get_accumulate, RL_OP_ATOMIC,
-        (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle),
-        (buffer, FETCHING, target_type, op, handle), AS_AT_TARGET, WRITES, COMBINES(count),
-        FILLS(result, result_count, result_type))
-COUNTED(Rget_accumulate, RL_OP_ATOMIC,
-        (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle,
-         MPI_Request *request),
-        (buffer, FETCHING, target_type, op, handle, request), AS_AT_TARGET, false, COMBINES(count),
-        FILLS(result, result_count, result_type))
-COUNTED(Fetch_and_op, RL_OP_ATOMIC,
-        (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset,
-         MPI_Op op, MPI_Win handle),
-        (buffer, result, type, target, offset, op, handle), ONE_VALUE, WRITES, COMBINES(1),
-        FILLS(result, 1, type))
-COUNTED(Compare_and_swap, RL_OP_ATOMIC,
-        (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
-         MPI_Aint offset, MPI_Win handle),
-        (buffer, expected, result, type, target, offset, handle), ONE_VALUE, true, READS(buffer, 1),
-        READS(expected, 1), FILLS(result, 1, type))
+ISSUED(Rput, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
+       (buffer, TRANSFER, handle, request), request, RL_OP_PUT, {NULL, TRANSFER},
+       .operands = {READS(buffer, count)})
+ISSUED(Rget, (void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
+       (buffer, TRANSFER, handle, request), request, RL_OP_GET, {NULL, TRANSFER},
+       .operands = {FILLS(buffer, count, type)})
+ISSUED(Accumulate, (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle),
+       (buffer, TRANSFER, op, handle), NULL, ACCUMULATES)
+ISSUED(Raccumulate,
+       (const void *buffer, ORIGIN, TARGET, MPI_Op op, MPI_Win handle, MPI_Request *request),
+       (buffer, TRANSFER, op, handle, request), request, ACCUMULATES)
+ISSUED(Get_accumulate, (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle),
+       (buffer, FETCHING, target_type, op, handle), NULL, FETCHES)
+ISSUED(Rget_accumulate,
+       (const void *buffer, ORIGIN, RESULT, TARGET, MPI_Op op, MPI_Win handle,
+        MPI_Request *request),
+       (buffer, FETCHING, target_type, op, handle, request), request, FETCHES)
+ISSUED(Fetch_and_op,
+       (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset, MPI_Op op,
+        MPI_Win handle),
+       (buffer, result, type, target, offset, op, handle), NULL, RL_OP_ATOMIC, {NULL, ONE_VALUE},
+       op, true, {COMBINES(1), FILLS(result, 1, type)})
+ISSUED(Compare_and_swap,
+       (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
+        MPI_Aint offset, MPI_Win handle),
+       (buffer, expected, result, type, target, offset, handle), NULL, RL_OP_ATOMIC,
+       {NULL, ONE_VALUE}, MPI_REPLACE, true,
+       {READS(buffer, 1), READS(expected, expected != result), FILLS(result, 1, type)})

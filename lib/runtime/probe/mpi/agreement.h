@@ -76,6 +76,9 @@ void rl_check_shares(const struct rl_collective *collective);
 /* The collective's buffers, which must not overlap. */
 struct rl_watch *rl_watch_collective(const struct rl_collective *collective);
 
+/* Before a blocking one is recorded: see rl_note_read. */
+void rl_note_collective_read(const struct rl_collective *collective);
+
 /* The shares from `first` up to `end`. */
 void rl_add_shares(struct rl_spans *spans, const struct rl_buffer_args *args, int first, int end);
 

@@ -1,10 +1,23 @@
 /* What every blocking collective does before and after the real call. */
 #include "probe/mpi/agreement.h"
-#include "probe/mpi/copies.h"
 #include "probe/mpi/phases.h"
 
 #include <ranklab/random.h>
 #include <unistd.h>
+
+static uint32_t direction_of(const struct rl_collective *collective)
+{
+    switch (collective->exchange != NULL ? collective->exchange->flow : RL_FLOW_NONE) {
+    case RL_FLOW_BROADCAST:
+    case RL_FLOW_SCATTER:
+        return RL_OP_FROM_ROOT;
+    case RL_FLOW_GATHER:
+    case RL_FLOW_REDUCE:
+        return RL_OP_TO_ROOT;
+    default:
+        return 0;
+    }
+}
 
 struct rl_pending rl_collective_op(const struct rl_collective *collective, uint64_t channel)
 {
@@ -12,13 +25,14 @@ struct rl_pending rl_collective_op(const struct rl_collective *collective, uint6
     const int root = collective->group->is_inter
                          ? RL_PEER_NONE
                          : rl_world_rank(collective->group, collective->root);
-    return (struct rl_pending){.op = {.api = RL_API_MPI,
-                                      .kind = RL_OP_COLLECTIVE,
-                                      .channel = channel,
-                                      .peer = RL_PEER_NONE,
-                                      .tag = root >= 0 ? (uint64_t)root + 1 : 0,
-                                      .bytes = collective->bytes,
-                                      .flags = collective->flags}};
+    return (struct rl_pending){
+        .op = {.api = RL_API_MPI,
+               .kind = RL_OP_COLLECTIVE,
+               .channel = channel,
+               .peer = RL_PEER_NONE,
+               .tag = root >= 0 ? (uint64_t)root + 1 : 0,
+               .bytes = collective->bytes,
+               .flags = collective->flags | (root >= 0 ? direction_of(collective) : 0)}};
 }
 
 /* The maximum of a value and of its complement shows whether all ranks gave the same one. */
@@ -57,8 +71,9 @@ int rl_collective_leave(struct rl_collective *collective, int result)
 {
     if (result != MPI_SUCCESS)
         collective->pending.op.flags |= RL_OP_WITHDRAWN;
-    rl_land_orphans();
     rl_leave(&collective->call, &collective->pending, 1);
+    if (collective->watch != NULL)
+        rl_watch_leave(collective->watch, &collective->pending.op);
     if (collective->ends_phase)
         rl_end_phase();
     return result;

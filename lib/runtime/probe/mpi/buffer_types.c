@@ -1,6 +1,6 @@
 /* Holds a call's datatype to the C type of its buffer, which all ranks may have got wrong alike. */
-#include "probe/core/buffers.h"
 #include "probe/core/handles.h"
+#include "probe/core/held_buffers.h"
 #include "probe/core/variables.h"
 #include "probe/mpi/buffer_use.h"
 #include "probe/mpi/layouts.h"
@@ -25,7 +25,8 @@ static bool is_new(const struct rl_buffer_use *use)
     static struct rl_handles sites;
     const struct rl_buffer *buffer = &use->spans.buffer;
     const uintptr_t predefined = rl_is_derived(buffer->type) ? 0 : (uintptr_t)buffer->type;
-    const uint64_t shape = (uint64_t)use->site << 2 | use->is_filled << 1 | (buffer->count > 1);
+    const uint64_t shape =
+        (uint64_t)use->held.site << 2 | use->held.is_filled << 1 | (buffer->count > 1);
     struct {
         struct rl_handle handle;
         _Atomic uint64_t seen[LOOKS];
@@ -191,7 +192,7 @@ void rl_check_buffer_type(const struct rl_buffer_use *use)
         return;
     struct rl_layout layout = layout_of(buffer->count, buffer->type);
     layout.base = (uintptr_t)buffer->address;
-    layout.is_filled = use->is_filled;
+    layout.is_filled = use->held.is_filled;
     layout.treatment = rl_treatment_of(use->op);
     /* A struct's datatype may gather several variables, by their addresses. */
     uintptr_t done = 0;
@@ -199,7 +200,7 @@ void rl_check_buffer_type(const struct rl_buffer_use *use)
     for (size_t i = 0; i < layout.run_count && left > 0; i++) {
         const uintptr_t address = layout.base + (uintptr_t)layout.runs[i].offset;
         if (address >= done) {
-            done = examine(use->site, &layout, address);
+            done = examine(use->held.site, &layout, address);
             left--;
         }
     }

@@ -140,14 +140,34 @@ static void check_neighbours_types(const struct rl_collective *collective)
 {
     const struct rl_exchange *x = collective->exchange;
     const struct rl_degrees degrees = rl_degrees_in(collective->group, x->topology);
-    struct rl_buffer_use out = {.site = collective->site};
-    struct rl_buffer_use in = {.site = collective->site, .is_filled = true};
+    struct rl_buffer_use out = {.held.site = collective->site};
+    struct rl_buffer_use in = {.held = {.site = collective->site, .is_filled = true}};
     rl_add_shares(&out.spans, &x->out, 0, degrees.out > 0);
     rl_add_shares(&in.spans, &x->in, 0, degrees.in > 0);
     rl_check_buffer_type(&out);
     rl_check_buffer_type(&in);
     rl_spans_free(&out.spans);
     rl_spans_free(&in.spans);
+}
+
+/* With a bad root MPI has the better message. */
+static bool has_known_buffers(const struct rl_collective *collective)
+{
+    const struct rl_group *group = collective->group;
+    return !rl_takes_no_part(collective) && group->size > 0 &&
+           !(group->is_inter && collective->exchange->flow == RL_FLOW_REDUCE_SCATTER) &&
+           (collective->root == MPI_PROC_NULL || rl_is_root(collective) ||
+            rl_world_rank(group, collective->root) >= 0);
+}
+
+void rl_note_collective_read(const struct rl_collective *collective)
+{
+    if (!rl_is_one_sided || !has_known_buffers(collective))
+        return;
+    struct rl_watch *watch = rl_watch_new(collective->group, collective->site);
+    add_buffers(watch, collective);
+    rl_buffer_use_note_read(&watch->read);
+    rl_watch_free(watch);
 }
 
 struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
@@ -163,10 +183,7 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
         rl_refuse(collective->site, "invalid-argument", NULL,
                   "%s is only for windows, and %s cannot use it", rl_reduction_name(x->op),
                   collective->name);
-    /* With a bad root MPI has the better message. */
-    if (group->size == 0 || (group->is_inter && x->flow == RL_FLOW_REDUCE_SCATTER) ||
-        (collective->root != MPI_PROC_NULL && !rl_is_root(collective) &&
-         rl_world_rank(group, collective->root) < 0))
+    if (!has_known_buffers(collective))
         return watch;
     rl_require_separate_shares(collective, x->topology != NULL
                                                ? rl_degrees_in(group, x->topology).in

@@ -37,10 +37,11 @@ struct rl_degrees rl_degrees_in(const struct rl_group *group, MPI_Comm comm)
 
 static void begin_blocking(struct rl_collective *collective, MPI_Comm comm)
 {
+    rl_note_collective_read(collective);
     rl_collective_enter(collective, comm, collective->group->channel);
     if (rl_strict()) {
         rl_check_shares(collective);
-        rl_watch_free(rl_watch_collective(collective));
+        collective->watch = rl_watch_collective(collective);
     }
     rl_require_sound_buffers(collective);
 }

@@ -2,7 +2,6 @@
  * Calls that make a communicator. One made in any other way is still mapped to world ranks when
  * first used, but has no channel, so no deadlock is claimed on it.
  */
-#include "probe/core/conflicts.h"
 #include "probe/mpi/probe.h"
 
 static void acquired(MPI_Comm comm, uint32_t site)
@@ -55,7 +54,6 @@ CONSTRUCTOR(Intercomm_merge, (int high, MPI_Comm *made), (high, made))
         struct rl_call call;                                          \
         const uint32_t site = SITE();                                 \
         rl_group_of(comm, site);                                      \
-        rl_may_have_synchronised();                                   \
         rl_enter(&call, site, RL_WAIT_NONE, NULL, 0);                 \
         const int result = PMPI_##name(comm, UNWRAP arguments, made); \
         if (result == MPI_SUCCESS) {                                  \

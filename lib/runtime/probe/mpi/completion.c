@@ -1,6 +1,5 @@
 /* Every form of wait and test. */
-#include "probe/mpi/copies.h"
-#include "probe/mpi/requests.h"
+#include "probe/mpi/open_accesses.h"
 
 #include <stdlib.h>
 
@@ -106,13 +105,10 @@ static void complete(struct batch *batch, int index, int result, const MPI_Statu
     rl_settle(&request->pending, request->group, cancelled ? MPI_ERR_REQUEST : result, status);
     rl_finish(&request->pending);
     request->active = false;
+    if (request->access != NULL)
+        rl_end_access_of(request, batch->site);
     if (request->watch != NULL)
         rl_watch_conclude(request->watch, &request->pending.op);
-}
-
-static size_t bytes_received(const struct rl_op *outcome)
-{
-    return outcome->flags & RL_OP_WITHDRAWN ? 0 : outcome->bytes;
 }
 
 static void end_watches(const struct batch *batch)
@@ -125,11 +121,10 @@ static void end_watches(const struct batch *batch)
         if (request->watch != NULL && request->watch->outcome.kind != RL_OP_NONE) {
             rl_released(request->ending, batch->site);
             rl_watch_end(request->watch);
-            rl_end_copy(request, bytes_received(&request->pending.op));
+            rl_end_copy(request);
         }
     }
     rl_end_truncation_wait();
-    rl_land_orphans();
 }
 
 static int close_batch(struct batch *batch, int result)
@@ -258,11 +253,10 @@ int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status)
     if (result != MPI_SUCCESS || !*done) {
         rl_polled(SITE());
     } else if (request != NULL && request->watch != NULL) {
-        int cancelled = 0;
-        PMPI_Test_cancelled(status, &cancelled);
         rl_watch_drop_buffers(request->watch);
-        rl_end_copy(request, cancelled ? 0 : status->_ucount);
-        rl_land_orphans();
+        rl_end_copy(request);
+    } else if (request != NULL && request->access != NULL) {
+        rl_end_access_of(request, SITE());
     }
     if (request != NULL)
         rl_request_file(request);

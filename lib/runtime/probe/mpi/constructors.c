@@ -1,5 +1,4 @@
 /* Calls that give out a handle, which may have the address of one that was freed. */
-#include "probe/core/conflicts.h"
 #include "probe/mpi/probe.h"
 
 /* Not recorded: they matter for nothing else. */
@@ -76,13 +75,10 @@ int MPI_File_get_view(MPI_File file, MPI_Offset *start, MPI_Datatype *unit, MPI_
 
 static void note_idup(MPI_Comm comm, uint32_t site)
 {
-    rl_may_synchronise_unseen();
     rl_group_of(comm, site)->has_idup = true;
 }
 
-/* What ranks do through these is seen only in part. */
-#define LINK_MAKER(name, parameters, arguments) \
-    MAKER_AFTER(rl_may_synchronise_unseen(), name, parameters, arguments)
+#define LINK_MAKER(name, parameters, arguments) MAKER_AFTER((void)0, name, parameters, arguments)
 
 MAKER_AFTER(note_idup(comm, SITE()), Comm_idup,
             (MPI_Comm comm, MPI_Comm *made, MPI_Request *request), (comm, made, request))

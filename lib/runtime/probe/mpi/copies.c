@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 /* Large copies are mapped, because AddressSanitizer would hold on to them long after a free. */
@@ -15,13 +14,8 @@ enum {
 
 static _Atomic size_t large_bytes;
 
-struct queue {
-    struct rl_copy *_Atomic first;
-    struct rl_copy *last;
-    size_t length;
-};
-
-static struct queue sends, receives;
+/* Those whose orphans may not have finished, the oldest first. */
+static struct rl_copy *first, **last = &first;
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 struct rl_copy *rl_copy_new(size_t size)
@@ -52,48 +46,23 @@ static void destroy(struct rl_copy *copy)
     }
 }
 
-void rl_copy_land(const struct rl_copy *copy, size_t bytes)
-{
-    memcpy(copy->home, copy->bytes, bytes < copy->size && !copy->lands_whole ? bytes : copy->size);
-}
-
-static void append(struct queue *queue, struct rl_copy *copy)
+static void append(struct rl_copy *copy)
 {
     copy->next = NULL;
-    if (queue->length++ > 0)
-        queue->last->next = copy;
-    else
-        queue->first = copy;
-    queue->last = copy;
+    *last = copy;
+    last = &copy->next;
 }
 
-static void test_oldest(struct queue *queue, size_t count)
+static void test_oldest(void)
 {
-    for (size_t i = 0; i < count && queue->length > 0; i++) {
-        struct rl_copy *copy = queue->first;
-        queue->first = copy->next;
-        queue->length--;
-        MPI_Status status;
-        int done = 0, cancelled = 0;
-        PMPI_Test(&copy->orphan, &done, &status);
-        if (!done) {
-            append(queue, copy);
-            continue;
-        }
-        PMPI_Test_cancelled(&status, &cancelled);
-        if (copy->home != NULL && !cancelled)
-            rl_copy_land(copy, status._ucount);
-        destroy(copy);
-    }
-}
-
-void rl_land_orphans(void)
-{
-    if (receives.first == NULL)
+    struct rl_copy *copy = first;
+    if (copy == NULL)
         return;
-    pthread_mutex_lock(&lock);
-    test_oldest(&receives, receives.length);
-    pthread_mutex_unlock(&lock);
+    if ((first = copy->next) == NULL)
+        last = &first;
+    int done = 0;
+    PMPI_Test(&copy->orphan, &done, MPI_STATUS_IGNORE);
+    (done ? destroy : append)(copy);
 }
 
 void rl_copy_release(struct rl_copy *copy)
@@ -105,8 +74,8 @@ void rl_copy_release(struct rl_copy *copy)
         return;
     }
     pthread_mutex_lock(&lock);
-    append(copy->home != NULL ? &receives : &sends, copy);
-    test_oldest(&sends, 2); /* two for each new one keeps up with those that finish */
+    append(copy);
+    test_oldest(); /* two for each new one keeps up with those that finish */
+    test_oldest();
     pthread_mutex_unlock(&lock);
-    rl_land_orphans();
 }

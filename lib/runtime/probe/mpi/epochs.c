@@ -2,10 +2,9 @@
  * Locks, and post-start-complete-wait. A lock is an operation that lasts until its unlock. A post
  * and a complete give a signal to each partner, and a start and a wait need the partners' signals.
  */
-#include "probe/core/conflicts.h"
 #include "probe/core/handles.h"
-#include "probe/mpi/copies.h"
-#include "probe/mpi/windows.h"
+#include "probe/core/ordering.h"
+#include "probe/mpi/open_accesses.h"
 
 #include <stdlib.h>
 
@@ -13,6 +12,7 @@
 struct step {
     struct rl_call call;
     struct rl_window *window; /* NULL if MPI is about to refuse it */
+    int target;               /* of a flush */
     struct rl_pending *awaits;
     int await_count;
 };
@@ -26,7 +26,6 @@ static struct step *enter(struct step *step, uint32_t site, MPI_Win handle)
 
 static int leave(struct step *step, int result)
 {
-    rl_land_orphans();
     rl_leave(&step->call, step->awaits, (size_t)step->await_count);
     free(step->awaits);
     return result;
@@ -43,19 +42,40 @@ static struct rl_pending operation(const struct rl_window *window, enum rl_op_ki
                                       .flags = flags}};
 }
 
-static void complete_accesses(struct rl_window *window, int target, bool only_locally)
+static void note(const struct step *step, enum rl_ordering_kind kind, int peer)
 {
-    if (window == NULL || !rl_strict())
-        return;
-    rl_check_unflushed(window, target, only_locally);
-    rl_issue_held(window, target);
+    const struct rl_window *window = step->window;
+    if (window != NULL && rl_strict() && peer >= RL_EVERY_TARGET && peer < window->group->size)
+        rl_note_ordering(step->call.site,
+                         (struct rl_ordering){kind,
+                                              peer >= 0 ? window->group->world[peer] : RL_PEER_ANY,
+                                              window->channel, rl_latest_remote_access()});
 }
 
-/* The exclusion may outlast a barrier, so the window is no longer checked by core/conflicts.c. */
-static void note_exclusion(struct rl_window *window)
+/* Its loads may now see what the lock's last holder wrote. */
+static void note_lock(const struct step *step, enum rl_ordering_kind kind, int target)
 {
-    rl_may_have_synchronised();
-    window->has_excluded = true;
+    const struct rl_window *window = step->window;
+    note(step, kind, target);
+    for (int rank = 0; rl_strict() && rank < window->group->size; rank++)
+        if ((target == rank || target == RL_EVERY_TARGET) &&
+            (window->is_shared || rank == window->group->rank))
+            rl_note_seen(window->group->world[rank]);
+}
+
+/* Of a lock on all, only the ranks whose memory may have changed need to hear. */
+static void note_unlock(const struct step *step, int target)
+{
+    struct rl_window *window = step->window;
+    for (int rank = 0; rl_strict() && rank < window->group->size; rank++) {
+        struct rl_partner *partner = &window->partners[rank];
+        if (target == rank ||
+            (target == RL_EVERY_TARGET &&
+             (partner->has_been_written || window->is_shared || rank == window->group->rank))) {
+            note(step, RL_UNLOCKS, rank);
+            partner->has_been_written = false;
+        }
+    }
 }
 
 /* The lock on one rank, or the one on them all. NULL for a target that does not exist. */
@@ -134,13 +154,16 @@ static struct rl_pending *ask_for_lock(const struct step *step, int target, bool
     return lock;
 }
 
-static int locked(struct step *step, struct rl_pending *lock, int result)
+static int locked(struct step *step, struct rl_pending *lock, enum rl_ordering_kind kind,
+                  int target, int result)
 {
     end_wait_for_lock(lock, false);
-    if (result != MPI_SUCCESS)
+    if (result != MPI_SUCCESS) {
         drop_lock(lock);
-    else if (step->window != NULL)
+    } else if (step->window != NULL) {
         step->window->other_epochs++;
+        note_lock(step, kind, target);
+    }
     return leave(step, result);
 }
 
@@ -150,9 +173,8 @@ int MPI_Win_lock(int type, int target, int promises, MPI_Win handle)
     const bool excludes = type == MPI_LOCK_EXCLUSIVE;
     struct rl_pending *lock = ask_for_lock(enter(&step, SITE(), handle), target, false,
                                            excludes ? RL_TAG_EXCLUSIVE : RL_TAG_SHARED, promises);
-    if (excludes && step.window != NULL)
-        note_exclusion(step.window);
-    return locked(&step, lock, PMPI_Win_lock(type, target, promises, handle));
+    return locked(&step, lock, excludes ? RL_LOCKS_EXCLUSIVE : RL_LOCKS_SHARED, target,
+                  PMPI_Win_lock(type, target, promises, handle));
 }
 
 int MPI_Win_lock_all(int promises, MPI_Win handle)
@@ -160,7 +182,8 @@ int MPI_Win_lock_all(int promises, MPI_Win handle)
     struct step step;
     struct rl_pending *lock =
         ask_for_lock(enter(&step, SITE(), handle), 0, true, RL_TAG_SHARED, promises);
-    return locked(&step, lock, PMPI_Win_lock_all(promises, handle));
+    return locked(&step, lock, RL_LOCKS_SHARED, RL_EVERY_TARGET,
+                  PMPI_Win_lock_all(promises, handle));
 }
 
 enum reach {
@@ -170,20 +193,29 @@ enum reach {
 };
 
 /* Returns the lock that the call may have to wait for. */
-static struct rl_pending *begin_flush(const struct step *step, int target, bool on_all,
-                                      enum reach reach)
+static struct rl_pending *begin_flush(struct step *step, int target, bool on_all, enum reach reach)
 {
     struct rl_pending *lock = lock_on(step->window, target, on_all);
     /* A call about one rank needs no more than that rank's part of a lock on all. */
     if (!on_all && step->window != NULL && lock == &step->window->lock_on_all)
         lock = NULL;
     await_lock(lock);
-    complete_accesses(step->window, on_all ? RL_EVERY_TARGET : target, reach == LOCAL_FLUSH);
+    step->target = on_all ? RL_EVERY_TARGET : target;
+    if (step->window == NULL || (!on_all && target < 0))
+        return lock;
+    rl_complete_accesses(step->window, step->target,
+                         reach == LOCAL_FLUSH ? RL_COMPLETES_READS : RL_COMPLETES_ALL,
+                         step->call.site);
+    if (reach == UNLOCK)
+        note_unlock(step, step->target);
+    rl_issue_withheld(step->window, step->target);
     return lock;
 }
 
 static int end_flush(struct step *step, struct rl_pending *lock, enum reach reach, int result)
 {
+    if (step->window != NULL)
+        rl_note_what_was_read(step->window, step->target);
     if (reach == UNLOCK && result == MPI_SUCCESS && step->window != NULL) {
         drop_lock(lock);
         step->window->other_epochs--;
@@ -240,11 +272,14 @@ static void close_epoch(struct rl_window *window, enum rl_epoch_type type)
         window->partners[rank].epochs[type].is_open = false;
 }
 
-static void signal_partners(const struct rl_window *window, enum rl_epoch_type type)
+static void signal_partners(const struct step *step, enum rl_epoch_type type)
 {
+    const struct rl_window *window = step->window;
     for (int rank = 0; rank < window->group->size; rank++) {
         if (!window->partners[rank].epochs[type].is_open)
             continue;
+        if (type == RL_ACCESS)
+            note(step, RL_ANNOUNCES, rank);
         struct rl_pending signal = operation(
             window, RL_OP_SIGNAL, rank, type == RL_EXPOSURE ? RL_TAG_POSTED : RL_TAG_COMPLETED, 0);
         rl_start(&signal);
@@ -279,7 +314,7 @@ int MPI_Win_post(MPI_Group origins, int promises, MPI_Win handle)
     const int result = PMPI_Win_post(origins, promises, handle);
     if (window != NULL && result == MPI_SUCCESS) {
         open_epoch(window, RL_EXPOSURE, origins);
-        signal_partners(window, RL_EXPOSURE);
+        signal_partners(&step, RL_EXPOSURE);
     }
     return leave(&step, result);
 }
@@ -290,7 +325,6 @@ int MPI_Win_start(MPI_Group targets, int promises, MPI_Win handle)
     struct rl_window *window = enter(&step, SITE(), handle)->window;
     if (window == NULL)
         return leave(&step, PMPI_Win_start(targets, promises, handle));
-    note_exclusion(window);
     open_epoch(window, RL_ACCESS, targets);
     await_partners(&step, RL_ACCESS);
     const int result = PMPI_Win_start(targets, promises, handle);
@@ -307,11 +341,10 @@ int MPI_Win_complete(MPI_Win handle)
     struct rl_window *window = enter(&step, SITE(), handle)->window;
     if (window == NULL)
         return leave(&step, PMPI_Win_complete(handle));
-    if (rl_strict())
-        rl_tell_targets(window);
-    signal_partners(window, RL_ACCESS);
+    rl_complete_accesses(window, RL_EVERY_TARGET, RL_COMPLETES_READS, step.call.site);
+    signal_partners(&step, RL_ACCESS);
     await_partners(&step, RL_ACCESS);
-    complete_accesses(window, RL_EVERY_TARGET, false);
+    rl_issue_withheld(window, RL_EVERY_TARGET);
     close_epoch(window, RL_ACCESS);
     const int result = PMPI_Win_complete(handle);
     if (result == MPI_SUCCESS)
@@ -321,12 +354,8 @@ int MPI_Win_complete(MPI_Win handle)
 
 static int end_exposure(struct step *step, int result)
 {
-    if (step->window != NULL && result == MPI_SUCCESS) {
-        note_exclusion(step->window);
-        if (rl_strict())
-            rl_check_exposed(step->window);
+    if (step->window != NULL && result == MPI_SUCCESS)
         close_epoch(step->window, RL_EXPOSURE);
-    }
     return leave(step, result);
 }
 
@@ -346,5 +375,7 @@ int MPI_Win_test(MPI_Win handle, int *done)
         return result;
     }
     struct step step;
-    return end_exposure(enter(&step, SITE(), handle), result);
+    if (enter(&step, SITE(), handle)->window != NULL)
+        await_partners(&step, RL_EXPOSURE);
+    return end_exposure(&step, result);
 }

@@ -1,6 +1,5 @@
 /* MPI_Sendrecv and its in-place form: one call that waits for two operations. */
 #include "probe/core/handles.h"
-#include "probe/mpi/copies.h"
 #include "probe/mpi/watch.h"
 
 #include <stdlib.h>
@@ -86,19 +85,21 @@ static bool overlap(const struct half halves[2], const struct rl_pending ops[2])
     return !rl_is_derived(halves[OUT].type) && !rl_is_derived(halves[IN].type);
 }
 
-/* Returns the watch on the incoming half. */
-static struct rl_watch *watch_halves(struct rl_group *group, const struct half halves[2],
-                                     const struct rl_pending ops[2])
+static void make_watches(struct rl_watch *watches[2], uint32_t site, struct rl_group *group,
+                         const struct half halves[2], const struct rl_pending ops[2])
 {
-    struct rl_watch *watch = NULL;
-    for (int i = OUT; i <= IN; i++) {
-        rl_watch_free(watch);
-        watch = rl_watch_message(group, ops[i].op.site, &ops[i].op, halves[i].buffer,
-                                 halves[i].count, halves[i].type);
-        rl_watch_begin(watch, &ops[i].op, false);
-    }
+    for (int i = OUT; i <= IN; i++)
+        watches[i] = rl_watch_message(group, site, &ops[i].op, halves[i].buffer, halves[i].count,
+                                      halves[i].type);
+    rl_buffer_use_note_read(&watches[OUT]->read);
+}
+
+static void begin_watches(struct rl_watch *const watches[2], const struct rl_pending ops[2])
+{
+    for (int i = OUT; i <= IN; i++)
+        rl_watch_begin(watches[i], &ops[i].op, false);
+    rl_watch_free(watches[OUT]);
     rl_truncation = RL_TRUNCATION_CAN_WAIT;
-    return watch;
 }
 
 static int exchange(uint32_t site, const struct half halves[2], bool in_place, MPI_Comm comm,
@@ -121,9 +122,14 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
         status = &spare;
 
     struct rl_call call;
+    struct rl_watch *watches[2] = {NULL};
+    if (rl_strict())
+        make_watches(watches, site, group, halves, ops);
+    struct rl_watch *watch = watches[IN];
     rl_lock_order();
     rl_enter(&call, site, RL_WAIT_ALL, ops, 2);
-    struct rl_watch *watch = rl_strict() ? watch_halves(group, halves, ops) : NULL;
+    if (watch != NULL)
+        begin_watches(watches, ops);
     const int result = rl_strict() || rl_mpi_is_threaded
                            ? perform_in_halves(halves, in_place, group, comm, status)
                            : perform(halves, in_place, comm, status);
@@ -132,11 +138,11 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
     if (watch != NULL) {
         rl_watch_conclude(watch, &ops[IN].op);
         rl_watch_end(watch);
-        rl_watch_free(watch);
         rl_end_truncation_wait();
-        rl_land_orphans();
     }
     rl_leave(&call, ops, 2);
+    if (watch != NULL)
+        rl_watch_leave(watch, &ops[IN].op);
     return result;
 }
 

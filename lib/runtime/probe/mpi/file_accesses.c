@@ -169,7 +169,7 @@ static int leave_end(const struct rl_file_call *call, struct rl_collective *coll
 {
     struct rl_watch *watch = call->file->split.watch;
     if (watch != NULL)
-        rl_buffer_use_end(buffer_of(watch, call->kind));
+        rl_return_buffer(&buffer_of(watch, call->kind)->held, UINT64_MAX, call->site);
     rl_watch_free(watch);
     call->file->split = (struct rl_split_access){0};
     return rl_file_result(call, rl_collective_leave(collective, result));
@@ -203,9 +203,6 @@ static struct rl_request *enter_started(struct access *access, struct rl_call *e
         rl_start(&access->transfer);
     else if (access->positioning != SHARED_POINTER)
         rl_discount_contacts(1);
-    if (access->watch != NULL && call->kind == RL_OP_FILE_READ)
-        access->data.buffer =
-            rl_seal_request(request, access->data.buffer, access->transfer.op.bytes);
     return request;
 }
 

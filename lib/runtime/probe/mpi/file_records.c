@@ -1,7 +1,7 @@
 /* Tells the collector of each collective call on a file, and of the bytes that each access reaches.
  */
-#include "probe/core/buffers.h"
 #include "probe/core/handles.h"
+#include "probe/core/held_buffers.h"
 #include "probe/mpi/files.h"
 #include "probe/mpi/phases.h"
 

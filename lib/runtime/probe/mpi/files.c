@@ -1,6 +1,5 @@
 /* Opening and closing files, and the calls that change or ask about an open one. */
 #include "probe/mpi/files.h"
-#include "probe/core/conflicts.h"
 #include "probe/core/handles.h"
 #include "probe/mpi/phases.h"
 #include "probe/mpi/requests.h"
@@ -179,7 +178,6 @@ int MPI_File_open(MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_
         rl_refuse(call.site, "invalid-argument",
                   name == NULL ? "If it comes from argv, check argc first." : NULL,
                   "the %s is NULL", name == NULL ? "file's name" : "place for the file's handle");
-    rl_may_synchronise_unseen();
     struct rl_file *file = call.file = new_file(group, name, mode, call.site);
     rl_note_file_call(&call);
     record_open(&call);

@@ -1,5 +1,4 @@
 /* Blocking point-to-point calls. */
-#include "probe/mpi/copies.h"
 #include "probe/mpi/phases.h"
 #include "probe/mpi/watch.h"
 
@@ -123,10 +122,13 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
     struct rl_pending pending = rl_message(RL_OP_SEND, group, to, tag, count, type);
     pending.op.flags |= flags;
     struct rl_call call;
+    struct rl_watch *watch =
+        rl_strict() ? rl_watch_message(group, site, &pending.op, buffer, count, type) : NULL;
+    if (watch != NULL)
+        rl_buffer_use_note_read(&watch->read);
     rl_lock_order();
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
-    if (rl_strict()) {
-        struct rl_watch *watch = rl_watch_message(group, site, &pending.op, buffer, count, type);
+    if (watch != NULL) {
         watch->is_ready_send = start == PMPI_Irsend;
         if (start == PMPI_Ibsend)
             rl_require_attached_room(site, &pending.op);
@@ -145,7 +147,7 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
 }
 
 SEND(Send, rl_strict() ? PMPI_Issend : PMPI_Isend, rl_strict() ? 0 : RL_OP_MAY_BUFFER)
-SEND(Ssend, PMPI_Issend, 0)
+SEND(Ssend, PMPI_Issend, RL_OP_SYNCHRONOUS)
 SEND(Rsend, PMPI_Irsend, RL_OP_MAY_BUFFER)
 SEND(Bsend, PMPI_Ibsend, RL_OP_OPAQUE)
 
@@ -176,9 +178,7 @@ __attribute__((cold, noinline)) static void end_watch(struct receive *receive, i
     rl_watch_end(receive->watch);
     if (receive->message != NULL && result == MPI_SUCCESS)
         rl_watch_matched(receive->watch, *receive->message);
-    rl_watch_free(receive->watch);
     rl_end_truncation_wait();
-    rl_land_orphans();
 }
 
 /* Enters a blocking call, and returns the source to ask MPI for. */
@@ -201,6 +201,8 @@ static int received(struct receive *receive, int result)
     if (receive->watch != NULL)
         end_watch(receive, result);
     rl_leave(&receive->call, &receive->pending, 1);
+    if (receive->watch != NULL)
+        rl_watch_leave(receive->watch, &receive->pending.op);
     return result;
 }
 

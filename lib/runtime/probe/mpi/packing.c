@@ -6,8 +6,8 @@ static void check_type(uint32_t site, const void *buffer, int count, MPI_Datatyp
 {
     if (rl_payload(count, type) == 0)
         return;
-    const struct rl_buffer_use use = {
-        .site = site, .is_filled = is_filled, .spans.buffer = {(intptr_t)buffer, count, type}};
+    const struct rl_buffer_use use = {.held = {.site = site, .is_filled = is_filled},
+                                      .spans.buffer = {(intptr_t)buffer, count, type}};
     rl_check_buffer_type(&use);
 }
 

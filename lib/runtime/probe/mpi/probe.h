@@ -168,6 +168,7 @@ struct rl_collective {
     bool ends_phase;                    /* it holds every rank of the world; see phases.h */
     uint64_t turn;                      /* 0 unless it was announced */
     const struct rl_exchange *exchange; /* NULL if it moves none of the program's data */
+    struct rl_watch *watch;             /* may be NULL */
 };
 
 /* Declares `collective` for a call that manages objects and moves none of the program's data. */

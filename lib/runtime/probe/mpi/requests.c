@@ -1,6 +1,7 @@
 #include "probe/mpi/requests.h"
 
 #include "probe/mpi/copies.h"
+#include "probe/mpi/open_accesses.h"
 
 #include <pthread.h>
 #include <ranklab/random.h>
@@ -30,6 +31,8 @@ struct rl_request *rl_request_new(struct rl_group *group, struct rl_pending pend
 
 void rl_request_free(struct rl_request *request)
 {
+    if (request->access != NULL)
+        rl_end_access_of(request, 0);
     rl_watch_free(request->watch);
     rl_group_release(request->group);
     rl_copy_release(request->copy);
@@ -98,6 +101,8 @@ void rl_refuse_null_request(uint32_t site)
 void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *request)
 {
     request->active = !request->persistent;
+    if (request->watch != NULL && request->active)
+        rl_buffer_use_note_read(&request->watch->read);
     rl_enter(call, site, RL_WAIT_NONE, &request->pending, request->active ? 1 : 0);
     request->site = site;
     if (request->watch != NULL && request->active)

@@ -24,6 +24,7 @@ struct rl_request {
     struct rl_watch *watch;        /* only in strict mode */
     struct rl_copy *copy;          /* what MPI uses in place of the buffer, or NULL */
     struct rl_arguments arguments; /* only if it has substitutes */
+    struct rl_open_access *access; /* of a window, in strict mode, until that is complete */
     bool has_substitutes;
     bool has_own_handle; /* from the pool that only MPI's messages draw on, and not shared */
     struct rl_ending ending;
@@ -62,14 +63,11 @@ int rl_request_leave(struct rl_call *call, struct rl_request *request, int resul
 int rl_start_strictly(struct rl_request *request, const struct rl_arguments *arguments,
                       MPI_Request *made);
 
-/* Returns the buffer that MPI is to fill for a receive, or a read of a file: perhaps a copy. */
-void *rl_seal_request(struct rl_request *request, void *buffer, size_t bytes);
-
 /* If it works on a copy, the operation is left to finish by itself. */
 void rl_let_go(struct rl_request *request);
 
-/* The operation is complete, and a receive's data goes where it belongs. */
-void rl_end_copy(struct rl_request *request, size_t bytes_received);
+/* The operation is complete. */
+void rl_end_copy(struct rl_request *request);
 
 #pragma GCC visibility pop
 

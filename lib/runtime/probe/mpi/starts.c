@@ -19,6 +19,8 @@ static struct rl_request *begin(struct rl_call *call, uint32_t site, enum mode m
                                            a->peer, a->tag, a->count, a->type);
     if (mode == READY || (mode == STANDARD && !rl_strict()))
         pending.op.flags |= RL_OP_MAY_BUFFER;
+    if (mode == SYNCHRONOUS)
+        pending.op.flags |= RL_OP_SYNCHRONOUS;
     if (mode == BUFFERED)
         pending.op.flags |= RL_OP_OPAQUE;
     struct rl_request *request = rl_request_new(group, pending);
@@ -91,6 +93,8 @@ static int restart(struct rl_request *request, MPI_Request *handle)
 {
     request->pending = (struct rl_pending){.op = request->recipe};
     request->active = true;
+    if (request->watch != NULL)
+        rl_buffer_use_note_read(&request->watch->read);
     rl_start(&request->pending);
     if (request->watch != NULL)
         rl_watch_begin(request->watch, &request->pending.op, true);
@@ -148,7 +152,7 @@ static void note_cancel(struct rl_request *request)
     if (request->watch == NULL)
         return;
     request->watch->is_cancelled = true;
-    rl_buffer_use_unseal(&request->watch->filled);
+    rl_drop_buffer(&request->watch->filled.held);
     if (request->pending.op.kind == RL_OP_SEND)
         rl_let_go(request);
 }

@@ -6,8 +6,6 @@
 #include "probe/mpi/copies.h"
 #include "probe/mpi/requests.h"
 
-#include <string.h>
-
 static int start_send(struct rl_request *request, const struct rl_arguments *a, MPI_Request *made)
 {
     const struct rl_op *op = &request->pending.op;
@@ -24,22 +22,6 @@ static int start_send(struct rl_request *request, const struct rl_arguments *a, 
     return PMPI_Issend(copy->bytes, used, MPI_PACKED, a->peer, a->tag, a->comm, made);
 }
 
-/* Only a buffer that is filled from start to end can be copied. */
-void *rl_seal_request(struct rl_request *request, void *buffer, size_t bytes)
-{
-    struct rl_buffer_use *use = &request->watch->filled;
-    if (!rl_buffer_use_can_seal(use) || use->spans.items->start != (intptr_t)buffer ||
-        use->spans.items->end != (intptr_t)buffer + (int64_t)bytes ||
-        (request->copy = rl_copy_new(bytes)) == NULL)
-        return buffer;
-    request->copy->home = buffer;
-    request->copy->lands_whole = request->pending.op.kind != RL_OP_RECV;
-    if (request->copy->lands_whole)
-        memcpy(request->copy->bytes, buffer, bytes);
-    rl_buffer_use_seal(use);
-    return request->copy->bytes;
-}
-
 int rl_start_strictly(struct rl_request *request, const struct rl_arguments *a, MPI_Request *made)
 {
     if (request->pending.op.kind == RL_OP_SEND)
@@ -47,8 +29,7 @@ int rl_start_strictly(struct rl_request *request, const struct rl_arguments *a, 
     const int from = a->peer == MPI_ANY_SOURCE && a->count >= 0
                          ? rl_choose_source(request->group, a->tag, a->comm, RL_CHOOSE_TO_POST)
                          : a->peer;
-    void *buffer = rl_seal_request(request, a->buffer, request->pending.op.bytes);
-    return PMPI_Irecv(buffer, a->count, a->type, from, a->tag, a->comm, made);
+    return PMPI_Irecv(a->buffer, a->count, a->type, from, a->tag, a->comm, made);
 }
 
 /*
@@ -63,10 +44,8 @@ void rl_let_go(struct rl_request *request)
     PMPI_Isend(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_SELF, &request->substitute);
 }
 
-void rl_end_copy(struct rl_request *request, size_t bytes_received)
+void rl_end_copy(struct rl_request *request)
 {
-    if (request->copy != NULL && request->copy->home != NULL)
-        rl_copy_land(request->copy, bytes_received);
     rl_copy_release(request->copy);
     request->copy = NULL;
 }

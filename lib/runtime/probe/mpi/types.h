@@ -57,7 +57,8 @@ struct rl_report rl_between(const struct rl_end *sender, const struct rl_end *re
 /* Stops this rank, which is one of the ends, if they differ as far as the shorter one goes. */
 void rl_require_same_types(const struct rl_end *sender, const struct rl_end *receiver);
 
-struct rl_span {
+/* Laid out as struct rl_range, but a datatype's own may lie below 0. */
+struct __attribute__((may_alias)) rl_span {
     int64_t start;
     int64_t end;
 };
@@ -89,6 +90,11 @@ void rl_spans_free(struct rl_spans *spans);
 
 /* Both must be sorted. */
 bool rl_spans_overlap(const struct rl_spans *a, const struct rl_spans *b);
+
+static inline const struct rl_range *rl_ranges_of(const struct rl_spans *spans)
+{
+    return (const struct rl_range *)spans->items;
+}
 
 int64_t rl_stride_of(MPI_Datatype type);
 

@@ -138,7 +138,7 @@ static void report(const struct rl_buffer_use *use, uintptr_t address, enum rl_s
     rl_reportf((struct rl_report){.kind = "unset-data",
                                   .severity = severity,
                                   .advice = advice,
-                                  .site = use->site,
+                                  .site = use->held.site,
                                   .buffer = origin},
                "%s %s%s", before, name, after);
 }
@@ -208,10 +208,10 @@ void rl_check_values_set(const struct rl_buffer_use *use)
     static struct rl_handles sites;
     const struct rl_spans *spans = &use->spans;
     const bool reduces = is_reduction(use->op);
-    if ((use->is_filled && !use->is_read_first) || spans->buffer.type == NULL ||
+    if ((use->held.is_filled && !use->is_read_first) || spans->buffer.type == NULL ||
         !rl_is_checked_build() || (!reduces && !may_be_all_unset(spans)))
         return;
-    struct site *site = rl_handle_at(&sites, rl_memory_at(use->site), sizeof *site);
+    struct site *site = rl_handle_at(&sites, rl_memory_at(use->held.site), sizeof *site);
     const struct values values = values_of(spans->buffer.type);
     if (values.size == 0 || (site->has_warned && !reduces))
         return;

@@ -36,8 +36,8 @@ struct rl_watch *rl_watch_new(struct rl_group *group, uint32_t site)
     struct rl_watch *watch = rl_probe_memory(sizeof *watch);
     watch->group = group;
     watch->own = (struct rl_end){.rank = rl_own_block->setup.rank, .site = site};
-    watch->read = (struct rl_buffer_use){.site = site};
-    watch->filled = (struct rl_buffer_use){.site = site, .is_filled = true};
+    watch->read = (struct rl_buffer_use){.held = {.site = site, .is_noted_apart = true}};
+    watch->filled = (struct rl_buffer_use){.held = {.site = site, .is_filled = true}};
     return watch;
 }
 
@@ -67,8 +67,8 @@ static void unlist(struct rl_watch *watch)
 
 void rl_watch_drop_buffers(struct rl_watch *watch)
 {
-    rl_buffer_use_drop(&watch->read);
-    rl_buffer_use_drop(&watch->filled);
+    rl_drop_buffer(&watch->read.held);
+    rl_drop_buffer(&watch->filled.held);
 }
 
 void rl_watch_free(struct rl_watch *watch)
@@ -128,8 +128,8 @@ static void list(struct rl_watch *watch)
 
 void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlives_call)
 {
-    watch->read.partner = outlives_call ? 0 : op->peer + 1;
-    watch->filled.partner = op->peer + 1;
+    watch->read.held.partner = outlives_call ? 0 : op->peer + 1;
+    watch->filled.held.partner = op->peer + 1;
     (outlives_call ? rl_buffer_use_begin : rl_buffer_use_check)(&watch->read);
     (outlives_call ? rl_buffer_use_begin : rl_buffer_use_check)(&watch->filled);
     watch->asked = *op;
@@ -232,8 +232,10 @@ void rl_watch_end(struct rl_watch *watch)
     watch->outcome.kind = RL_OP_NONE;
     if (taken->flags & RL_OP_WITHDRAWN)
         rl_watch_drop_buffers(watch);
-    rl_buffer_use_end(&watch->read);
-    rl_buffer_use_end(&watch->filled);
+    const uint32_t site = rl_current_call()->site;
+    rl_return_buffer(&watch->read.held, 0, site);
+    rl_return_buffer(&watch->filled.held,
+                     taken->kind == RL_OP_COLLECTIVE ? UINT64_MAX : taken->bytes, site);
     struct rl_end sender;
     if (key == 0 || !rl_directory_get(taken->peer, key, &sender, sizeof sender))
         return;
@@ -243,6 +245,14 @@ void rl_watch_end(struct rl_watch *watch)
         return; /* some message went round the probe */
     watch->sender = sender;
     compare_ends(&sender, &watch->own, too_long ? &watch->filled.spans.buffer : NULL);
+}
+
+void rl_watch_leave(struct rl_watch *watch, const struct rl_op *outcome)
+{
+    if (!(outcome->flags & RL_OP_WITHDRAWN))
+        rl_buffer_use_note_filled(&watch->filled,
+                                  outcome->kind == RL_OP_COLLECTIVE ? UINT64_MAX : outcome->bytes);
+    rl_watch_free(watch);
 }
 
 static struct {
@@ -266,7 +276,7 @@ void rl_check_matched(uint32_t site, MPI_Message message, void *buffer, int coun
         return;
     matched.message = MPI_MESSAGE_NULL;
     const struct rl_end own = {rl_own_block->setup.rank, site, rl_signature_of(count, type)};
-    struct rl_buffer_use use = {.site = site, .is_filled = true};
+    struct rl_buffer_use use = {.held = {.site = site, .is_filled = true}};
     rl_spans_add(&use.spans, (intptr_t)buffer, count, type);
     rl_buffer_use_check(&use);
     rl_spans_free(&use.spans);

@@ -39,6 +39,9 @@ void rl_watch_begin(struct rl_watch *watch, const struct rl_op *op, bool outlive
 void rl_watch_conclude(struct rl_watch *watch, const struct rl_op *outcome);
 void rl_watch_end(struct rl_watch *watch);
 
+/* A blocking call's `outcome` is on record. This frees the watch. */
+void rl_watch_leave(struct rl_watch *watch, const struct rl_op *outcome);
+
 /* A matched probe has ended, and `message` stands for what it took. */
 void rl_watch_matched(const struct rl_watch *watch, MPI_Message message);
 

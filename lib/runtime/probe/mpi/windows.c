@@ -1,9 +1,8 @@
 /* Making, synchronising and freeing windows. */
 #include "probe/mpi/windows.h"
 #include "probe/core/alignment.h"
-#include "probe/core/buffers.h"
-#include "probe/core/conflicts.h"
 #include "probe/core/handles.h"
+#include "probe/mpi/open_accesses.h"
 #include "probe/mpi/phases.h"
 
 #include <pthread.h>
@@ -27,42 +26,12 @@ struct rl_window *rl_window_of(MPI_Win handle, uint32_t site)
     return found ? window : NULL;
 }
 
-/* Shared segments follow each other, so where each but the first starts is the program's doing. */
-static void note_shared_memory(MPI_Win handle, int ranks)
-{
-    const char *start = NULL, *end = NULL;
-    for (int rank = 0; rank < ranks; rank++) {
-        const char *base;
-        MPI_Aint bytes = 0;
-        int unit;
-        PMPI_Win_shared_query(handle, rank, &bytes, &unit, &base);
-        if (bytes > 0 && (start == NULL || base < start))
-            start = base;
-        if (bytes > 0 && base + bytes > end)
-            end = base + bytes;
-    }
-    rl_note_library_memory(handle, start, (size_t)(end - start));
-}
-
-static void note_memory(MPI_Win handle, int ranks, size_t own_bytes)
-{
-    const int *flavour;
-    const void *base;
-    int found;
-    PMPI_Win_get_attr(handle, MPI_WIN_CREATE_FLAVOR, &flavour, &found);
-    PMPI_Win_get_attr(handle, MPI_WIN_BASE, &base, &found);
-    if (*flavour == MPI_WIN_FLAVOR_SHARED)
-        note_shared_memory(handle, ranks);
-    else if (*flavour == MPI_WIN_FLAVOR_ALLOCATE)
-        rl_note_library_memory(handle, base, own_bytes);
-}
-
 static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_t channel,
                   struct rl_extent own)
 {
     rl_acquired(handle, rl_current_call()->site, "window", "MPI_Win_free");
     rl_expect_unseen_contacts();
-    note_memory(handle, group->size, (size_t)own.bytes);
+    rl_note_window_allocation(handle, group->size, (size_t)own.bytes);
     if (rl_mpi_is_bypassed) /* its epochs could open and close unseen */
         return;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -73,7 +42,9 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
     *window = (struct rl_window){
         .handle = handle, .group = rl_group_keep(group), .channel = channel, .comm = MPI_COMM_NULL};
     window->partners = rl_probe_memory((size_t)group->size * sizeof *window->partners);
-    PMPI_Allgather(&own, 2, MPI_INT64_T, window->extents, 2, MPI_INT64_T, comm);
+    own.base = own.unit != 0 ? (intptr_t)rl_base_of(handle) : 0;
+    PMPI_Allgather(&own, sizeof own, MPI_BYTE, window->extents, sizeof own, MPI_BYTE, comm);
+    rl_expose_window(window);
     if (rl_strict())
         PMPI_Comm_split(comm, 0, 0, &window->comm); /* a dup would run the program's callbacks */
     if (channel != RL_CHANNEL_UNKNOWN)
@@ -91,7 +62,7 @@ static void require_memory(uint32_t site, const char *base, MPI_Aint bytes)
         rl_refuse(site, "invalid-argument", "A rank that exposes nothing gives a size of 0.",
                   "the window's memory is NULL, though its size is %td bytes", bytes);
     const char *bad = rl_first_forbidden(base, (size_t)bytes);
-    if (bad != NULL && rl_sealer_of(bad) == 0)
+    if (bad != NULL)
         rl_refuse(site, "memory",
                   "A window's size counts this rank's own bytes. If the memory is named by a "
                   "pointer, pass the pointer itself, with no &.",
@@ -99,17 +70,17 @@ static void require_memory(uint32_t site, const char *base, MPI_Aint bytes)
                   bad - base);
 }
 
-#define CONSTRUCTOR(name, parameters, arguments, bytes, unit, check)                        \
-    int MPI_##name parameters                                                               \
-    {                                                                                       \
-        MANAGING(rl_group_of(comm, collective.site));                                       \
-        check;                                                                              \
-        rl_collective_enter(&collective, comm, collective.group->channel);                  \
-        const int result = PMPI_##name arguments;                                           \
-        const uint64_t channel = rl_child_channel(collective.group);                        \
-        if (result == MPI_SUCCESS)                                                          \
-            adopt(*made, comm, collective.group, channel, (struct rl_extent){bytes, unit}); \
-        return rl_collective_leave(&collective, result);                                    \
+#define CONSTRUCTOR(name, parameters, arguments, bytes, unit, check)                           \
+    int MPI_##name parameters                                                                  \
+    {                                                                                          \
+        MANAGING(rl_group_of(comm, collective.site));                                          \
+        check;                                                                                 \
+        rl_collective_enter(&collective, comm, collective.group->channel);                     \
+        const int result = PMPI_##name arguments;                                              \
+        const uint64_t channel = rl_child_channel(collective.group);                           \
+        if (result == MPI_SUCCESS)                                                             \
+            adopt(*made, comm, collective.group, channel, (struct rl_extent){0, bytes, unit}); \
+        return rl_collective_leave(&collective, result);                                       \
     }
 
 CONSTRUCTOR(Win_create,
@@ -125,37 +96,16 @@ CONSTRUCTOR(Win_allocate_shared,
 CONSTRUCTOR(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made),
             0, 0, (void)0)
 
-int MPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *base)
-{
-    const int result = PMPI_Alloc_mem(size, info, base);
-    if (result == MPI_SUCCESS && size > 0)
-        rl_note_library_memory(*(void **)base, *(void **)base, (size_t)size);
-    return result;
-}
-
-int MPI_Free_mem(void *base)
-{
-    rl_forget_library_memory(base);
-    return PMPI_Free_mem(base);
-}
-
-int MPI_Win_shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, void *base)
-{
-    rl_may_synchronise_unseen();
-    return PMPI_Win_shared_query(handle, rank, size, unit, base);
-}
-
 int MPI_Win_fence(int promises, MPI_Win handle)
 {
     struct rl_window *window = rl_window_of(handle, SITE());
     if (window == NULL)
         return PMPI_Win_fence(promises, handle);
     MANAGING(window->group);
+    rl_complete_accesses(window, RL_EVERY_TARGET, RL_COMPLETES_ALL, collective.site);
     /* A barrier comes first, so no rank can see a put before its own closing fence. */
     rl_collective_enter(&collective, window->comm, window->channel);
-    if (rl_strict())
-        rl_check_fenced(window);
-    rl_issue_held(window, RL_EVERY_TARGET);
+    rl_issue_withheld(window, RL_EVERY_TARGET);
     window->fence_open = !(promises & MPI_MODE_NOSUCCEED);
     return rl_collective_leave(&collective, PMPI_Win_fence(promises, handle));
 }
@@ -167,8 +117,8 @@ int MPI_Win_free(MPI_Win *handle)
         rl_forget_library_memory(*handle);
     if (window == NULL)
         return PMPI_Win_free(handle);
-    if (rl_held_site(window) != 0)
-        rl_refuse(rl_held_site(window), "call-order",
+    if (window->first_open != NULL)
+        rl_refuse(window->first_open->site, "call-order",
                   "A put or a get is only a request until the next MPI_Win_fence. Add one before "
                   "MPI_Win_free.",
                   "the window is freed before this access has been completed");
@@ -188,8 +138,7 @@ int MPI_Win_free(MPI_Win *handle)
             PMPI_Comm_free(&window->comm);
         rl_close_channel(window->channel);
         rl_group_release(window->group);
-        free(window->fenced.items);
-        free(window->unflushed.items);
+        rl_withdraw_window(window);
         free(window);
     }
     return result;

@@ -1,5 +1,4 @@
 /* Checks a one-sided call against the target's regions. Providers often drop a bad one unheard. */
-#include "probe/core/conflicts.h"
 #include "probe/ofi/transfers.h"
 
 #include <inttypes.h>
@@ -14,14 +13,6 @@ struct access {
     uint64_t key;
     enum rl_access needs;
 };
-
-enum {
-    MAX_TARGETS = 16 /* more than any provider's rma_iov_limit */
-};
-
-/* What the latest transfer to be checked would reach. The lock is held until it has its answer. */
-static struct rl_remote_access reaches[MAX_TARGETS];
-static size_t reach_count;
 
 static uint64_t start_of(const struct rl_open_region *region)
 {
@@ -101,7 +92,6 @@ static const struct rl_open_region *region_for(const struct access *access)
 
 void check_remote_access(const struct transfer *transfer, struct attempt *attempt, int rank)
 {
-    reach_count = 0;
     if (rank < 0 || (transfer->endpoint->domain->mr_mode & FI_MR_RAW))
         return;
     const bool reads = transfer->kind == RL_OP_GET || transfer->only_reads;
@@ -119,19 +109,5 @@ void check_remote_access(const struct transfer *transfer, struct attempt *attemp
         attempt->target_counts |= region == NULL || (region->access & COUNTS_WRITES);
         if (region != NULL && i == 0)
             attempt->offset = access.address - start_of(region);
-        if (region != NULL && !(region->access & HAS_UNKNOWN_START) && reach_count < MAX_TARGETS)
-            reaches[reach_count++] =
-                (struct rl_remote_access){0,
-                                          region->address + access.address - start_of(region),
-                                          access.bytes,
-                                          rank,
-                                          transfer->kind,
-                                          attempt->site};
     }
-}
-
-void note_remote_access(void)
-{
-    for (size_t i = 0; i < reach_count; i++)
-        rl_note_remote_access(reaches[i]);
 }

@@ -94,8 +94,6 @@ static void record(const struct transfer *transfer, const struct attempt *attemp
     struct rl_pending whole;
     struct rl_pending *pending = attempt->operation != NULL ? &attempt->operation->pending : &whole;
     pending->op = describe(transfer, attempt);
-    if (transfer->targets != NULL)
-        note_remote_access();
     if (transfer->kind != RL_OP_RECV && pending->op.peer >= 0)
         note_ordering(transfer, attempt);
     rl_note_call(attempt->site, pending, attempt->operation == NULL);

@@ -166,7 +166,6 @@ void abandon_operations(const struct endpoint *endpoint);
 /* rules.c and remote.c: each stops the rank if the transfer is at fault. */
 void check_transfer(const struct transfer *transfer, const struct attempt *attempt);
 void check_remote_access(const struct transfer *transfer, struct attempt *attempt, int rank);
-void note_remote_access(void); /* the provider has accepted it; a refused call reaches nothing */
 
 /* What a region's entry in the directory says, besides enum rl_access. */
 enum region_trait {

@@ -1,5 +1,4 @@
 /* Puts, gets and atomics. */
-#include "probe/core/conflicts.h"
 #include "probe/ucp/device.h"
 #include "probe/ucp/held.h"
 #include "probe/ucp/transfers.h"
@@ -28,9 +27,6 @@ static struct rl_ucp_op *begin_access(struct rl_ucp_endpoint *endpoint, enum rl_
     op->pending.op.bytes = access->bytes;
     op->pending.op.tag =
         rl_ucp_check_access(access->key, endpoint, access->address, access->bytes, needs);
-    if (rl_strict() && access->key != NULL)
-        rl_note_remote_access((struct rl_remote_access){
-            0, access->address, access->bytes, op->pending.op.peer, kind, rl_ucp_self.site});
     if (access->key != NULL && access->key->region != NULL)
         access->address += access->key->region->shift;
     return op;
