@@ -239,11 +239,13 @@ static int end_flush(struct step *step, struct rl_pending *lock, enum reach reac
     }
 
 /*
- * Open MPI 4's pt2pt windows hang in one target's local flush while a get from another is queued.
+ * Open MPI 4's pt2pt windows hang in one target's local flush while a get from another is queued,
+ * and the local flush of all targets can return before a get has its data.
  * A full flush does all that a local one promises.
  */
 #if OMPI_MAJOR_VERSION < 5
 #define PMPI_Win_flush_local PMPI_Win_flush
+#define PMPI_Win_flush_local_all PMPI_Win_flush_all
 #endif
 
 FLUSHER(Win_flush_local, LOCAL_FLUSH)
