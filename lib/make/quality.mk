@@ -52,7 +52,11 @@ test-scalapack: all
 	@sh lib/make/setup.sh test mpi-suites
 	@bash tests/scalapack.sh $(PROGRAMS)
 
-.PHONY: test-rmaracebench
+.PHONY: test-races test-rmaracebench
+test-races: all
+	@sh lib/make/setup.sh test apis
+	@bash tests/generated_races.sh $(PROGRAMS)
+
 test-rmaracebench: all
 	@sh lib/make/setup.sh test
 	@bash tests/rmaracebench.sh $(call quote,$(SUITE))
