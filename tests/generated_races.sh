@@ -4,7 +4,7 @@
 # with both lines. tests/races/ has the generator.
 # Usage: generated_races.sh [PROGRAMS]         so many for each API (10)
 #        generated_races.sh API SEED [MUTANT]  keeps one program in build/races/, and shows its run
-# APIS picks among mpi, ucp and ofi; FIRST is the first seed; MUTANTS is the most for each program.
+# ONLY picks among mpi, ucp and ofi; FIRST is the first seed; MUTANTS is the most for each program.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 ranklab=${RANKLAB:-$root/build/bin/ranklab}
@@ -67,7 +67,7 @@ judge_program() {
 export -f run judge judge_program
 export root ranklab work
 
-read -ra apis <<<"${APIS:-mpi ucp ofi}"
+read -ra apis <<<"${ONLY:-mpi ucp ofi}"
 first=${FIRST:-1}
 # shellcheck disable=SC2016 # for the inner shell
 for api in "${apis[@]}"; do
