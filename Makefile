@@ -35,6 +35,7 @@ all: $(PRODUCTS)
 
 lab-%: all FORCE
 	$(if $(wildcard labs/$*-*/*.cu),@sh lib/make/setup.sh cuda)
+	$(if $(shell grep -ls '^races *=' labs/$*-*/lab.ini),@sh lib/make/setup.sh archer)
 	@$(RANKLAB) lab $(if $(STAGE),--stage $(call quote,$(STAGE))) \
 	    $(if $(filter-out 0,$(SOLUTION)),--solution) \
 	    $(if $(HOSTFILE),--hostfile $(call quote,$(HOSTFILE))) \

@@ -16,6 +16,8 @@ HOOK_SOURCES := $(call sources,lib/runtime/hooks)
 WILDCARD_SOURCES := $(call sources,lib/runtime/wildcards)
 PROBE_SOURCES := $(call sources,lib/runtime/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/runtime/probe/mpi)
+THREADS_SOURCES := $(call sources,lib/runtime/probe/threads)
+RACES_SOURCES := $(call sources,lib/runtime/probe/races)
 VARIABLES_SOURCES := $(call sources,lib/runtime/probe/variables)
 LIBRARY_SOURCES := $(call sources,$(addprefix lib/reference/,boot comm comm/mpi coll) lib/runtime/stage)
 API_SOURCES := $(call sources,$(foreach api,$(APIS),$(addsuffix /$(api),lib/runtime/probe \
@@ -29,13 +31,14 @@ REPORT_SOURCES := $(call sources,tui/text tui/export)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) $(VARIABLES_SOURCES) \
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
+    $(THREADS_SOURCES) $(RACES_SOURCES) \
     $(STANDALONE_SOURCE) $(HOOK_SOURCES) $(WILDCARD_SOURCES) $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := $(BUILD)/bin/ranklab
 CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) $(BUILD)/libexec/ranklab-rank $(CORE_LIBRARY) $(BUILD)/lib/libranklab.so \
     $(BUILD)/lib/libranklab-probe.so $(BUILD)/lib/libranklab-probe-mpi.so $(BUILD)/lib/libranklab-solo.so \
-    $(BUILD)/lib/libranklab-variables.so \
+    $(BUILD)/lib/libranklab-variables.so $(BUILD)/lib/libranklab-probe-threads.so $(BUILD)/lib/libranklab-probe-races.so \
     $(foreach api,$(APIS),$(BUILD)/lib/libranklab-probe-$(api).so $(BUILD)/lib/libranklab-$(api).so) \
     $(patsubst %,$(BUILD)/lib/libranklab-%.so,$(REFERENCES)) $(BUILD)/lib/ranklab-standalone.o
 
@@ -43,6 +46,9 @@ $(call objects,$(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES) $(VARIABLES_SO
 # A tail call would hide the caller's line from the probe.
 $(call objects,$(PROBE_MPI_SOURCES) $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES)): \
     LAYER_CFLAGS := $(RANK_CFLAGS) -fno-optimize-sibling-calls
+
+# A C++ exception, or the end of a thread, may pass through these.
+$(call objects,$(THREADS_SOURCES)): LAYER_CFLAGS := -fexceptions
 
 $(call objects,$(WILDCARD_SOURCES)): LAYER_CFLAGS := $(RANK_CFLAGS)
 
@@ -84,6 +90,12 @@ $(BUILD)/lib/libranklab-probe.so: $(call objects,$(PROBE_SOURCES)) $(CORE_LIBRAR
 
 $(BUILD)/lib/libranklab-probe-mpi.so: $(call objects,$(PROBE_MPI_SOURCES)) $(BUILD)/lib/libranklab-probe.so
 	$(call link,$(ON_CORE) -lranklab-probe $(MPI_LIBS))
+
+$(BUILD)/lib/libranklab-probe-threads.so: $(call objects,$(THREADS_SOURCES)) $(BUILD)/lib/libranklab-probe.so
+	$(call link,$(ON_CORE) -lranklab-probe)
+
+$(BUILD)/lib/libranklab-probe-races.so: $(call objects,$(RACES_SOURCES)) $(BUILD)/lib/libranklab-probe.so
+	$(call link,$(ON_CORE) -lranklab-probe)
 
 # Of the libraries for outside the ranks, this needs only libdw.
 $(BUILD)/lib/libranklab-variables.so: $(call objects,$(VARIABLES_SOURCES)) $(BUILD)/lib/libranklab-probe.so

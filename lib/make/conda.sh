@@ -113,6 +113,7 @@ packages_for() {
     case $1 in
     gcc) echo gxx=14 ;;
     clang) echo 'clangxx>=14,<23' ;;
+    archer) echo 'llvm-openmp>=14' ;;
     bats) echo bats-core ;;
     pgrep) echo procps-ng ;;
     bwrap) echo bubblewrap ;;
@@ -126,7 +127,7 @@ install_programs() {
     for name; do
         # The two compilers come together, since they must agree on the sanitizers' libraries.
         programs=$name
-        case $name in gcc | g++) name=gcc programs='gcc g++' ;; esac
+        case $name in gcc | g++) name=gcc programs='gcc g++' ;; archer) programs= ;; esac
         packages=$(packages_for "$name")
         find_installer
         claim_folder "$name"

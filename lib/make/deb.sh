@@ -28,7 +28,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-The ranklab authors} <${DEBEMAIL:-ranklab@localhost}>
 Installed-Size: $(du -sk "$tree/usr" | cut -f 1)
 Depends: $depends, ${linked#*=}
-Recommends: bats, bubblewrap, clang, cmake, g++, gdb, git, jq, pkg-config
+Recommends: bats, bubblewrap, clang, cmake, g++, gdb, git, jq, libomp-dev, pkg-config
 Section: education
 Priority: optional
 Description: hands-on labs in MPI, UCX, libfabric and CUDA

@@ -10,7 +10,7 @@ C_FILES = $(shell find lib tui tests solutions labs/*/check -name '*.[ch]' -o -n
 LINT_FLAGS = $(OWN_CFLAGS) $(HOST_CFLAGS) $(RANK_CFLAGS)
 
 test: all
-	@sh lib/make/setup.sh unit test sandbox c++ cmake cuda other-clang apis peers mpi-suites links cluster
+	@sh lib/make/setup.sh unit test archer sandbox c++ cmake cuda other-clang apis peers mpi-suites links cluster
 	@$(MAKE) $(BUILD)/tests/unit $(if $(filter fuzz,$(or $(PART),fuzz)),$(FUZZ_REPLAYS))
 	@bash tests/run.sh $(or $(PART),$(TEST_PARTS))
 
@@ -30,7 +30,7 @@ test-conda:
 
 # For clangd and its like. Every file gets the flags with which it is linted.
 compile_commands.json: $(BUILD)/version.h FORCE
-	@sh lib/make/setup.sh grading
+	@sh lib/make/setup.sh grading archer
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | jq -R --arg here "$$PWD" \
 	    --arg command $(call quote,$(CC) $(LINT_FLAGS) -fopenmp) \
 	    '{directory: $$here, file: ., command: "\($$command) -iquote \(sub("^solutions"; "labs") | sub("/[^/]*$$"; "")) -c \(.)"}' | \
@@ -88,5 +88,5 @@ test-gradescope: all
 	@bash tests/gradescope.sh
 
 bench-grade: all
-	@sh lib/make/setup.sh grading sandbox
+	@sh lib/make/setup.sh grading sandbox archer
 	@bash tests/grading/bench.sh $(RUNS)

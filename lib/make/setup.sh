@@ -66,6 +66,16 @@ survey() {
         cuda)
             program "${RANKLAB_CLANG:-clang}" clang
             ;;
+        archer)
+            # rl_archer_folder looks in the same places.
+            if [ -n "${RANKLAB_ARCHER:-}" ]; then
+                continue
+            elif $conda; then
+                [ -e "$STACK_DIR/tools/archer/lib/libarcher.so" ] || need archer
+            else
+                ls /usr/lib/llvm-*/lib/libarcher.so >/dev/null 2>&1 || need libomp-dev
+            fi
+            ;;
         fuzz)
             echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
                 clang -fsanitize=fuzzer,address -x c - -o /dev/null 2>/dev/null || need libclang-rt-dev

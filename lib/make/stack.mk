@@ -40,11 +40,11 @@ endif
 
 $(BUILD)/config.mk: $(patsubst %,lib/make/%.sh,configure setup minimums pkg-config) \
     $(if $(STACK),lib/make/conda.sh)
-	@sh lib/make/setup.sh --wanted core apis $(if $(STACK),,c++ grading sandbox)
+	@sh lib/make/setup.sh --wanted core apis archer $(if $(STACK),,c++ grading sandbox)
 	@sh lib/make/setup.sh core
 	@MAKE_VERSION=$(MAKE_VERSION) sh lib/make/configure.sh $(BUILD)
 	@echo 'Building ranklab$(if $(STACK), as $(RANKLAB)). This happens once.'
 
 .PHONY: stack
 stack:
-	@sh lib/make/setup.sh core apis c++ cmake cuda debug peers grading sandbox
+	@sh lib/make/setup.sh core apis archer c++ cmake cuda debug peers grading sandbox

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# MPI's thread levels, and the race check of stages with `races = check`.
-# shellcheck disable=SC2154 # set in helpers.bash
+# MPI's thread levels, and races among threads: in `run`, and in stages with `races = check`.
+# shellcheck disable=SC2154,SC2016 # set in helpers.bash; jq's own variables
 load helpers
 
 @test "a second thread that calls MPI breaks the two lowest levels, under --strict" {
@@ -38,6 +38,71 @@ load helpers
     done
 }
 
+first_cpu() {
+    sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status
+}
+
+# The lines of thread_races.c's races, as a JSON list with the one or two of each.
+marked_races() {
+    grep -no '<[a-z_]*\( other\)\?> \*/' "$programs/thread_races.c" | grep -v '<caller>' |
+        jq -Rn '[inputs | capture("(?<line>[0-9]+):<(?<name>[a-z_]+)")] | group_by(.name) |
+                map(map(.line | tonumber) | sort) | sort'
+}
+
+@test "each kind of race is found with both its lines, on one core too, and again in a replay" {
+    exits 1 taskset -c "$(first_cpu)" env OMP_NUM_THREADS=1 \
+        ranklab run -n 2 --json report.json --trace trace "$programs/thread_races.c" </dev/null
+    holds --argjson marked "$(marked_races)" 'all(.findings[]; .kind == "thread-race") and
+        ([.findings[] | [.sites[].line] | unique] | sort) == $marked'
+    found_at thread-race thread_races.c sum
+    holds --argjson line "$(grep -n '<caller>' "$programs/thread_races.c" | cut -d: -f1)" \
+        '.findings[0].sites[0].callers[0].line == $line'
+    for words in '`part`' 'what `cells` points to' '`visits`' '`late`' 'collective calls' \
+        'same request' 'frees an object' MPI_Finalize; do
+        holds --arg words "$words" 'any(.findings[]; .message | contains($words))'
+    done
+    ranklab export trace --format perfetto -o replay.json
+    jq -e '[.traceEvents[] | select(.name == "thread-race")] | length >= 2 * 12' replay.json
+}
+
+@test "with each race mended there is no finding" {
+    reported 0 run -n 2 -DFIXED "$programs/thread_races.c"
+    holds '.findings == [] and all(.checks_off[]; contains("threads") | not)'
+}
+
+@test "ordered threads pass, and the second run has the same input and leaves no trace" {
+    echo before >log
+    exits 0 ranklab run -n 2 --json report.json "$programs/thread_lookalikes.cpp" < <(echo hello)
+    holds '.findings == [] and all(.checks_off[]; contains("threads") | not)'
+    says "Running it again"
+    [[ $(grep -c 'has read hello' <<<"$output") == 1 && $(cat log) == $'before\nhello' ]]
+}
+
+@test "a folder with a Makefile is built a second time by its own rules" {
+    mkdir hybrid
+    cp "$programs/threads.c" hybrid
+    printf 'app: threads.c\n\tmpicc -O3 -fopenmp $< -o $@\n' >hybrid/Makefile
+    reported 1 run -n 2 hybrid one_by_one serialized
+    holds '.findings[0] | .kind == "call-order" and (.message | contains("SERIALIZED"))'
+    reported 0 run -n 2 hybrid probe_and_receive multiple
+    holds '[.findings[] | [.kind, .severity]] == [["thread-race", "warning"]]'
+}
+
+@test "the report says why races were not looked for" {
+    reported 0 run -n 2 "$(built threads.c)" main_thread funneled
+    holds 'any(.checks_off[]; startswith("races among threads, since the program was prebuilt"))'
+    RANKLAB_ARCHER=$PWD reported 0 run -n 2 "$programs/threads.c" main_thread funneled
+    holds 'any(.checks_off[]; contains("libomp-dev"))'
+    never_says "Running it again"
+}
+
+@test "MPI_THREAD_SINGLE allows no call in a parallel region, and only the main thread finalizes" {
+    reported 1 run -n 2 "$(built threads.c)" main_thread single
+    found_at call-order threads.c second_thread
+    reported 1 run -n 1 "$(built threads.c)" finalize_elsewhere multiple
+    found_at call-order threads.c finalize_elsewhere
+}
+
 # Checks stage 3.3 with the loop on standard input. Usage: survey STATUS [PREFIX]...
 survey() {
     cp -R "$checkout"/labs/03-* labs/
@@ -53,9 +118,7 @@ survey() {
 }
 
 @test "a race shows at its line even on one core, where the sum would come out right" {
-    local cpu
-    cpu=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
-    survey 1 taskset -c "$cpu" <<'END'
+    survey 1 taskset -c "$(first_cpu)" <<'END'
 #pragma omp parallel for reduction(max : longest)
 for (int i = 0; i < n; i++) {
     const int steps = steps_from(starts[i]);
@@ -113,4 +176,14 @@ END
 for (int i = 0; i < n; i++) ((int *)0)[i] = starts[i];
 END
     holds '.stages[0].findings[0] | .kind == "crash" and .sites[0].line == 6'
+}
+
+@test "a stage that is checked for races still catches an overrun, and needs its detector" {
+    survey 1 <<'END'
+#pragma omp parallel for reduction(+ : total)
+for (int i = 0; i < n; i++) total += steps_from(starts[i]) + starts[i + 1];
+END
+    holds '.stages[0].findings[0].kind == "memory"'
+    RANKLAB_ARCHER=$PWD exits 3 ranklab check 3.3 </dev/null
+    says libomp-dev
 }

@@ -200,17 +200,30 @@ bool check_program_name(const char *name, const build_options *typed, GError **e
                 name));
 }
 
+static struct rl_project project_of(const char *path, const build_options *typed, char **options,
+                                    int ranks)
+{
+    return (struct rl_project){.path = path,
+                               .options = options,
+                               .companions = typed->companions,
+                               .headers = typed->headers,
+                               .target = typed->target,
+                               .among_ranks = ranks > 1};
+}
+
+bool build_for_races(const char *name, const build_options *typed, int ranks, rl_pipeline *pipeline,
+                     GError **error)
+{
+    g_auto(GStrv) options = compiler_words(typed);
+    return rl_pipeline_build_for_races(pipeline, project_of(name, typed, options, ranks), error);
+}
+
 static bool build(const struct rl_launch *launch, const build_options *typed,
                   enum build_purpose purpose, rl_pipeline *pipeline, GError **error)
 {
     g_auto(GStrv) options = compiler_words(typed);
-    const struct rl_project project = {.path = launch->command[0],
-                                       .options = options,
-                                       .companions = typed->companions,
-                                       .headers = typed->headers,
-                                       .target = typed->target,
-                                       .is_fast = purpose == TO_TIME,
-                                       .among_ranks = launch->ranks > 1};
+    struct rl_project project = project_of(launch->command[0], typed, options, launch->ranks);
+    project.is_fast = purpose == TO_TIME;
     show_activity("Building %s", project.path);
     const bool built = rl_pipeline_build(pipeline, &project, error);
     clear_activity();

@@ -57,4 +57,8 @@ enum build_purpose {
 bool prepare_program(struct rl_launch *launch, const build_options *typed,
                      enum build_purpose purpose, rl_pipeline *pipeline, GError **error);
 
+/* Builds the sources called `name` again, as pipeline->race_program. */
+bool build_for_races(const char *name, const build_options *typed, int ranks, rl_pipeline *pipeline,
+                     GError **error);
+
 #endif

@@ -1,5 +1,6 @@
 /* ranklab run: any program, then its traffic and its findings. */
 #include "cli/program.h"
+#include "cli/run_threads.h"
 #include "cli/tui.h"
 #include "diagnose/diagnose.h"
 #include "export/json.h"
@@ -154,9 +155,14 @@ enum rl_exit command_run(struct invocation *call, GError **error)
         return RL_EXIT_BAD_INPUT;
 
     g_autoptr(rl_pipeline) pipeline = rl_pipeline_new(error);
+    g_auto(thread_search) search = {.name = call->words[0],
+                                    .build = &session->build,
+                                    .pipeline = pipeline,
+                                    .output = session->has_dashboard ? NULL : &session->output};
     if (pipeline == NULL ||
         !prepare_program(&session->launch, &session->build, TO_CHECK, pipeline, error))
         return RL_EXIT_CANNOT_RUN;
+    plan_thread_search(&search, &session->launch);
     const struct rl_pipeline_hooks hooks = {.collect = collect, .context = session};
     if (session->launch.command[0] != NULL &&
         !rl_pipeline_run(pipeline, &session->launch, &hooks, error))

@@ -86,6 +86,26 @@ static const char *unfollowed_calls(const struct rl_model *model)
     return NULL;
 }
 
+static const char *unchecked_threads(const struct rl_model *model)
+{
+#define RACES "races among threads, since "
+    static const char *const gaps[] = {
+        [RL_THREADS_PREBUILT] = RACES "the program was prebuilt (give ranklab its source or its "
+                                      "folder)",
+        [RL_THREADS_WITH_CUDA] = RACES "the program uses CUDA",
+        [RL_THREADS_ON_HOSTS] = RACES "the ranks are on several hosts (run it on one)",
+        [RL_THREADS_FOREIGN] = RACES "the program uses <threads.h>, or OpenMP's `target`, `teams`, "
+                                     "`scope` or `detach`",
+        [RL_THREADS_NO_ARCHER] = RACES "LLVM's OpenMP runtime is missing (install libomp-dev, or "
+                                       "run `make stack`)",
+        [RL_THREADS_NO_DETECTOR] = RACES "the program cannot be built or started with gcc's "
+                                         "ThreadSanitizer here",
+        [RL_THREADS_AFTER_FAILURE] = RACES "the run had failed already",
+        [RL_THREADS_CUT_SHORT] = "some " RACES "the run that looks for them failed or reached a "
+                                 "limit"};
+    return model->thread_coverage < G_N_ELEMENTS(gaps) ? gaps[model->thread_coverage] : NULL;
+}
+
 GPtrArray *rl_checks_off(const struct rl_model *model)
 {
     GPtrArray *off = g_ptr_array_new();
@@ -96,7 +116,7 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
         g_ptr_array_add(off, "latent deadlocks, types, pending buffers, stale handles, races and "
                              "leaks, since --no-strict was given");
     const char *const gaps[] = {missing_sanitizers(model), unknown_variables(model),
-                                unfollowed_calls(model)};
+                                unfollowed_calls(model), unchecked_threads(model)};
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         if (gaps[i] != NULL)
             g_ptr_array_add(off, (void *)gaps[i]);

@@ -136,14 +136,39 @@ static void add_ending(const struct rl_model *model, GPtrArray *findings, int ra
     add(model, findings, &fault);
 }
 
+static bool is_thread_race(const struct rl_fault *fault)
+{
+    return fault->severity == RL_ERROR && strcmp(fault->kind, "thread-race") == 0;
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    const struct rl_finding *left = *(void *const *)a, *right = *(void *const *)b;
+    return g_array_index(left->places, struct rl_place, 0).line -
+           g_array_index(right->places, struct rl_place, 0).line;
+}
+
+/* They may be why all else has gone wrong. The order in which they were seen is chance. */
+static void add_thread_races(const struct rl_model *model, GPtrArray *findings)
+{
+    GPtrArray *races = rl_findings_new();
+    for (int rank = 0; rank < model->ranks; rank++)
+        RL_EACH (const struct rl_fault, fault, model->faults)
+            if (fault->process == (uint32_t)rank && is_thread_race(fault))
+                add(model, races, fault);
+    g_ptr_array_sort(races, compare_lines);
+    g_ptr_array_extend_and_steal(findings, races);
+}
+
 void rl_add_faults(const struct rl_model *model, GPtrArray *findings)
 {
+    add_thread_races(model, findings);
     for (int rank = 0; rank < model->ranks; rank++) {
         bool explained = false;
         RL_EACH (const struct rl_fault, fault, model->faults) {
             if (fault->process != (uint32_t)rank)
                 continue;
-            if (strcmp(fault->kind, "timeout") != 0)
+            if (strcmp(fault->kind, "timeout") != 0 && !is_thread_race(fault))
                 add(model, findings, fault);
             explained |= fault->severity == RL_ERROR;
         }

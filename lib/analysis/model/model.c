@@ -243,6 +243,8 @@ void rl_model_apply(struct rl_model *model, const union rl_any_record *record)
         return;
     if (record->head.kind == RL_REC_RUN)
         begin_run(model, &record->run);
+    else if (record->head.kind == RL_REC_THREADS)
+        model->thread_coverage = record->threads.coverage;
     else if (record->head.process < (uint32_t)model->ranks)
         apply_to_process(model, &model->processes[record->head.process], record);
     else if (record->head.kind == RL_REC_REPORT && record->head.process == RL_NO_PROCESS)

@@ -94,6 +94,7 @@ struct rl_model {
     uint64_t time;      /* of the latest snapshot */
     uint64_t live_time; /* the same, but it stands still once the run has been stopped */
     bool is_stopped;
+    enum rl_thread_coverage thread_coverage;
     struct rl_process *processes;
     GArray *faults;   /* struct rl_fault */
     GArray *kernels;  /* struct rl_kernel */

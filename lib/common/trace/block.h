@@ -14,6 +14,7 @@
 #define RL_ENV_PRELOAD "RANKLAB_PRELOAD"   /* LD_PRELOAD for the ranks alone */
 #define RL_ENV_WORD "RANKLAB_WORD_%d"      /* the program and its arguments */
 #define RL_ENV_SWITCH "RANKLAB_SWITCH"     /* the program of a switch */
+#define RL_ENV_COPIES "RANKLAB_COPIES"     /* in a second run, where the files go that it writes */
 #define RL_BLOCK_PATH "%s/block.%d"
 #define RL_PIPE_PATH "%s/stream%d.%d"
 /* An empty file that is named this and then NAME has /dev/shm/NAME removed along with it. */

@@ -56,6 +56,7 @@ enum rl_record_kind {
     RL_REC_LOCAL_ACCESSES = 50,
     RL_REC_SEEN = 51,
     RL_REC_ORDERING = 52,
+    RL_REC_THREADS = 70, /* last before the END, if the program has threads */
 };
 
 enum rl_wait {
@@ -186,6 +187,25 @@ struct rl_call_record {
 struct rl_op_record {
     struct rl_record head;
     struct rl_op op;
+};
+
+/* Whether races among threads were looked for, and if not, why. */
+enum rl_thread_coverage {
+    RL_THREADS_CHECKED = 0,
+    RL_THREADS_PREBUILT = 1,
+    RL_THREADS_WITH_CUDA = 2,
+    RL_THREADS_ON_HOSTS = 3,
+    RL_THREADS_FOREIGN = 4, /* they are of a kind that the detector cannot follow */
+    RL_THREADS_NO_ARCHER = 5,
+    RL_THREADS_NO_DETECTOR = 6,
+    RL_THREADS_AFTER_FAILURE = 7,
+    RL_THREADS_CUT_SHORT = 8,
+};
+
+struct rl_threads_record {
+    struct rl_record head;
+    uint32_t coverage;
+    uint32_t reserved;
 };
 
 /* A step of a stage's driver. Text: its name. */
@@ -444,6 +464,7 @@ union rl_any_record {
     struct rl_call_record call;
     struct rl_op_record op;
     struct rl_mark_record mark;
+    struct rl_threads_record threads;
     struct rl_output_record output;
     struct rl_report_record report;
     struct rl_kernel_record kernel;

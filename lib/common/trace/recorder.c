@@ -14,6 +14,7 @@ struct rl_block *rl_own_block;
 void (*_Atomic rl_op_watcher)(const struct rl_op *op);
 void (*_Atomic rl_catch_up)(void);
 _Atomic bool rl_is_one_sided;
+void (*rl_leave_watcher)(void);
 _Atomic bool rl_mpi_is_layered;
 
 static __thread struct {
@@ -247,6 +248,8 @@ __attribute__((flatten)) void rl_leave(struct rl_call *call, struct rl_pending *
     self.call = call->parent;
     publish_call(block);
     unlock(block);
+    if (__builtin_expect(rl_leave_watcher != NULL, false))
+        rl_leave_watcher();
 }
 
 const struct rl_call *rl_current_call(void)

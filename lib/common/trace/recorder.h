@@ -118,6 +118,8 @@ extern _Atomic bool rl_is_one_sided;
  * so of all. It does nothing until rl_is_one_sided is set.
  */
 void rl_note_thread_sync(enum rl_ordering_kind kind, uint64_t object);
+/* If set, it hears of each rl_leave. */
+extern void (*rl_leave_watcher)(void);
 
 /* Set once the MPI library has shown that it runs on an API that another probe watches. */
 extern _Atomic bool rl_mpi_is_layered;

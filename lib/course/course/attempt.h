@@ -10,6 +10,7 @@ typedef struct rl_attempt {
     const struct rl_stage *stage;
     rl_pipeline *pipeline; /* which has no program if the file did not build */
     bool has_driver;
+    char *text; /* that was built */
     void *judge;
     void (*prepare)(rl_case *);
     void (*assess)(rl_case *);
@@ -20,6 +21,9 @@ rl_attempt *rl_attempt_new(const struct rl_stage *stage, GError **error);
 
 /* A file that does not build is no error: it leaves a finding in the verdict. */
 bool rl_attempt_build(rl_attempt *attempt, rl_verdict *verdict, const char *text, GError **error);
+
+/* Builds the same again as the pipeline's `race_program`, unless it has. */
+bool rl_attempt_build_for_races(const rl_attempt *attempt, const char *path, GError **error);
 void rl_attempt_free(rl_attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rl_attempt, rl_attempt_free)
 

@@ -56,8 +56,8 @@ static char *build_part(const rl_attempt *attempt, const char *part, enum rl_pro
     g_autofree char *relative = rl_check_path(attempt->stage, part);
     g_autofree char *source = g_canonicalize_filename(relative, NULL);
     g_autofree char *digest = rl_check_digest(attempt->stage);
-    g_autofree char *name = g_strdup_printf("%.24s-%08x.%s.%s", digest, g_str_hash(source), part,
-                                            product == RL_PLUGIN ? "so" : "o");
+    g_autofree char *name = g_strdup_printf("%.24s-%08x-%d.%s.%s", digest, g_str_hash(source),
+                                            product, part, product == RL_PLUGIN ? "so" : "o");
     g_autofree char *cached = rl_cache_path(name);
     g_autofree char *built = g_build_filename(attempt->pipeline->scratch->files, name, NULL);
     const struct rl_compile compile = {.product = product,
@@ -88,23 +88,41 @@ static bool load_judge(rl_attempt *attempt, GError **error)
                    attempt->stage->id);
 }
 
+static bool compile_with_driver(const rl_attempt *attempt, const char *path,
+                                enum rl_product driver_kind,
+                                bool (*compile)(rl_pipeline *, struct rl_compile, GError **),
+                                GError **error)
+{
+    g_autofree char *driver = NULL;
+    if (attempt->has_driver && (driver = build_part(attempt, "driver", driver_kind, error)) == NULL)
+        return false;
+    g_autofree char *lab = rl_workspace_path("labs", attempt->stage->lab->folder, NULL);
+    return compile(attempt->pipeline,
+                   (struct rl_compile){.product = RL_CHECKED_PROGRAM,
+                                       .path = path,
+                                       .text = attempt->text,
+                                       .linked = (const char *const[]){driver, NULL},
+                                       .includes = lab,
+                                       .among_ranks = rl_has_several_ranks(attempt->stage)},
+                   error);
+}
+
+/* The detector does not see the driver, whose races would not be the student's. */
+bool rl_attempt_build_for_races(const rl_attempt *attempt, const char *path, GError **error)
+{
+    return attempt->pipeline->race_program != NULL ||
+           compile_with_driver(attempt, path, RL_FAST_OBJECT, rl_pipeline_compile_for_races, error);
+}
+
 bool rl_attempt_build(rl_attempt *attempt, rl_verdict *verdict, const char *text, GError **error)
 {
     g_autofree char *driver_source = rl_check_path(attempt->stage, "driver");
     attempt->has_driver = g_file_test(driver_source, G_FILE_TEST_EXISTS);
+    g_free(attempt->text);
+    attempt->text = g_strdup(text);
+    g_clear_pointer(&attempt->pipeline->race_program, g_free);
     const enum rl_product kind = rl_is_cuda(verdict->path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT;
-    g_autofree char *driver = NULL;
-    if (attempt->has_driver && (driver = build_part(attempt, "driver", kind, error)) == NULL)
-        return false;
-    g_autofree char *lab = rl_workspace_path("labs", attempt->stage->lab->folder, NULL);
-    const struct rl_compile compile = {
-        .product = attempt->stage->checks_races ? RL_RACE_CHECKED_PROGRAM : RL_CHECKED_PROGRAM,
-        .path = verdict->path,
-        .text = text,
-        .linked = (const char *const[]){driver, NULL},
-        .includes = lab,
-        .among_ranks = rl_has_several_ranks(attempt->stage)};
-    if (!rl_pipeline_compile(attempt->pipeline, compile, error))
+    if (!compile_with_driver(attempt, verdict->path, kind, rl_pipeline_compile, error))
         return false;
     g_ptr_array_unref(verdict->findings);
     verdict->findings = g_ptr_array_ref(attempt->pipeline->findings);
@@ -127,5 +145,6 @@ void rl_attempt_free(rl_attempt *attempt)
     if (attempt->judge != NULL)
         dlclose(attempt->judge);
     g_clear_pointer(&attempt->pipeline, rl_pipeline_free);
+    g_free(attempt->text);
     g_free(attempt);
 }

@@ -2,6 +2,7 @@
 #include "compile/compile.h"
 #include "config.h"
 #include "course/course.h"
+#include "support/stack.h"
 
 static const struct rl_transport transports[] = {
     {RL_API_UCP, "sm", "UCX_TLS", "sm,self"},
@@ -81,5 +82,10 @@ const char *rl_stage_lacks(const struct rl_stage *stage)
     const char *cure = lacks(stage, rl_api_name(stage->lab->api));
     for (char **name = stage->needs; cure == NULL && name != NULL && *name != NULL; name++)
         cure = lacks(stage, *name);
+    if (cure == NULL && stage->checks_races && rl_archer_folder() == NULL) {
+        g_autofree char *text = g_strconcat("the search for races needs LLVM's OpenMP runtime: ",
+                                            rl_install_command("libomp-dev"), NULL);
+        cure = g_intern_string(text);
+    }
     return cure != NULL ? cure : rl_missing_tool(rl_language_of(stage->file));
 }

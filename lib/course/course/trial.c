@@ -1,6 +1,7 @@
 /* One launch of a stage: hand out the inputs, run, and judge case by case. */
 #include "compile/compile.h"
 #include "course/attempt.h"
+#include "run/thread_check.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -215,6 +216,33 @@ struct judging {
     guint reached;  /* the first that the judge rejects, or else `finished` */
 };
 
+/* The same cases for a thread check, in a folder of their own, since the answers are yet to be
+ * read. */
+struct repeat {
+    const struct judging *run;
+    const char *folder;
+    struct launch_words words;
+};
+
+static bool prepare_repeat(void *context, struct rl_launch *launch, GError **error)
+{
+    struct repeat *repeat = context;
+    const struct judging *run = repeat->run;
+    if (!rl_attempt_build_for_races(run->attempt, run->verdict->path, error))
+        return false;
+    repeat->words.command[0] = run->attempt->pipeline->race_program;
+    launch->command = repeat->words.command[0] != NULL ? repeat->words.command : NULL;
+    launch->settings = repeat->words.settings;
+    return write_cases(run->cases, run->drivers, repeat->folder, error);
+}
+
+/* They come first among the findings. */
+static bool has_thread_race(const GPtrArray *findings)
+{
+    const struct rl_finding *first = findings->len > 0 ? findings->pdata[0] : NULL;
+    return first != NULL && first->severity == RL_ERROR && strcmp(first->kind, "thread-race") == 0;
+}
+
 static bool judge(void *context, const struct rl_model *model, GPtrArray *findings)
 {
     struct judging *run = context;
@@ -224,7 +252,10 @@ static bool judge(void *context, const struct rl_model *model, GPtrArray *findin
     const bool has_failed = rl_findings_have_error(findings);
     run->finished =
         run->attempt->has_driver ? collect_answers(cases, run->drivers, run->folder) : !has_failed;
-    run->reached = judge_cases(run->attempt, cases, run->finished, model);
+    /* After a race, a wrong answer is a matter of luck. */
+    run->reached = has_thread_race(findings)
+                       ? run->finished
+                       : judge_cases(run->attempt, cases, run->finished, model);
     if (run->reached < cases->len || has_failed) {
         verdict->only_traffic = false;
     } else if (!verdict->only_traffic) {
@@ -297,6 +328,12 @@ bool rl_attempt_run(const rl_attempt *attempt, const struct rl_trial *trial, rl_
     launch.trace = trial->trace != NULL ? fopen(trial->trace, "we") : NULL;
     launch.ahead = trial->ahead;
     launch.next = trial->next;
+    g_autofree char *other_folder = g_strconcat(folder, "-again", NULL);
+    struct repeat repeat = {&run, other_folder, words_for(attempt, trial, other_folder)};
+    const struct rl_thread_check thread_check = {
+        .is_required = true, .prepare = prepare_repeat, .context = &repeat};
+    if (attempt->stage->checks_races && trial->debugger == NULL)
+        launch.thread_check = &thread_check;
     const struct rl_pipeline_hooks hooks = {.judge = judge,
                                             .context = &run,
                                             .api = trial->transport != NULL ? trial->transport->api

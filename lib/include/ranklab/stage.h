@@ -55,7 +55,7 @@ rl_refuse_step(const char *name, const void *caller, const char *kind, const cha
                const char *format, ...);
 
 /*
- * In a parallel region, with `races = check`: holds this thread until a second one calls this too,
+ * In a parallel region: holds this thread until a second one calls this too,
  * or until the others can go no further. False in that case: they cannot be here at the same time.
  */
 bool rl_await_second_thread(void);

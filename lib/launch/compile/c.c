@@ -41,11 +41,10 @@
     "-Wl,--wrap=strlen,--wrap=strcmp,--wrap=strncmp,--wrap=puts,--wrap=fputs,--wrap=fwrite "     \
     "-Wl,--wrap=fread,--wrap=qsort,--wrap=printf,--wrap=fprintf,--wrap=sprintf,--wrap=snprintf "
 
-/*
- * gcc cannot instrument one file for both addresses and threads. Through -Wp only the compiler
- * proper hears of threads, so ThreadSanitizer's library is not linked and ours answers its calls.
- */
-#define RACE_CHECKED "-Wp,-fsanitize=thread -Wl,--no-as-needed -lasan " CAREFUL
+/* Here the hooks are ThreadSanitizer's own. It would not see what gcc does in place of a call. */
+#define RACE_CHECKED                                                                         \
+    "-O0 -g -fsanitize=thread -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset " \
+    "-fno-builtin-strcpy -U_FORTIFY_SOURCE "
 
 /*
  * Where Docker keeps addresses random, a newer kernel loads one program in four on top of an older
@@ -74,7 +73,9 @@ static const struct flags {
     [RL_CHECKED_PROGRAM] = {WARNINGS, CHECKED HOOKED_LIBC PROGRAM, true, true},
     [RL_CHECKED_LIBRARY] = {WARNINGS, CHECKED HOOKED_LIBC OWN_ALLOCATIONS "-shared", true, true},
     [RL_CHECKED_OBJECT] = {WARNINGS, CHECKED "-c", true, true},
-    [RL_RACE_CHECKED_PROGRAM] = {WARNINGS, RACE_CHECKED PROGRAM, true, true},
+    [RL_RACE_CHECKED_PROGRAM] = {"-w", RACE_CHECKED HOOKED_LIBC FIXED_ADDRESS, true, true},
+    [RL_RACE_CHECKED_LIBRARY] = {"-w", RACE_CHECKED HOOKED_LIBC "-shared", true, true},
+    [RL_RACE_CHECKED_OBJECT] = {"-w", RACE_CHECKED "-c", true, true},
     [RL_FAST_PROGRAM] = {"-O2", "-g", false, true},
     [RL_FAST_LIBRARY] = {"-O2", "-g -shared", false, true},
     [RL_FAST_OBJECT] = {"-O2", "-g -c", false, true},

@@ -15,7 +15,9 @@ enum rl_product {
     RL_CHECKED_PROGRAM, /* with the sanitizers, linked to MPI and libranklab */
     RL_CHECKED_LIBRARY,
     RL_CHECKED_OBJECT,
-    RL_RACE_CHECKED_PROGRAM, /* its accesses go through lib/runtime/stage/races.c */
+    RL_RACE_CHECKED_PROGRAM, /* with ThreadSanitizer alone, for run/thread_check.h */
+    RL_RACE_CHECKED_LIBRARY,
+    RL_RACE_CHECKED_OBJECT,
     RL_FAST_PROGRAM,
     RL_FAST_LIBRARY,
     RL_FAST_OBJECT,

@@ -1,6 +1,7 @@
 #include "project/cmake_cache.h"
 
 #include "compile/cache.h"
+#include "project/folder.h"
 #include "ranks/plan.h"
 #include "support/regex.h"
 
@@ -19,7 +20,8 @@ static char *entry_for(const struct rl_cmake_build *build)
 {
     g_autoptr(GString) key = g_string_new("");
     g_autofree char *copy = rl_substitute(build->copy, build->scratch, SCRATCH_MARK);
-    g_string_printf(key, "cmake\n%s\n%s\n%d\n", rl_build_identity(), copy, build->project->is_fast);
+    g_string_printf(key, "cmake\n%s\n%s\n%d\n", rl_build_identity(), copy,
+                    rl_objects_of(build->project));
     for (char **option = build->project->options; option != NULL && *option != NULL; option++)
         g_string_append_printf(key, "%s\n", *option);
     for (char **variable = environ; *variable != NULL; variable++)

@@ -8,6 +8,9 @@ enum {
     RL_MAX_FOLDER_FILES = 10000
 };
 
+/* What its C and C++ are compiled to. */
+enum rl_product rl_objects_of(const struct rl_project *project);
+
 /* Adds the whole path of each file at or under `path` that a build could want, in order. */
 bool rl_list_folder(const char *path, GPtrArray *files, GError **error);
 

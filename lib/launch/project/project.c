@@ -44,8 +44,10 @@ static bool add_companions(const struct rl_project *project, rl_request *request
     return added;
 }
 
-static enum rl_product objects_for(const struct rl_project *project)
+enum rl_product rl_objects_of(const struct rl_project *project)
 {
+    if (project->finds_races)
+        return RL_RACE_CHECKED_OBJECT;
     if (project->is_fast)
         return RL_FAST_OBJECT;
     return rl_is_cuda(project->path) ? RL_PLAIN_OBJECT : RL_CHECKED_OBJECT;
@@ -57,7 +59,7 @@ static bool build_by_our_rules(const struct rl_project *project, const rl_scratc
 {
     const bool is_folder = g_file_test(project->path, G_FILE_TEST_IS_DIR);
     g_autofree char *output = g_build_filename(scratch->files, "program", NULL);
-    g_autoptr(rl_request) request = rl_request_new(objects_for(project));
+    g_autoptr(rl_request) request = rl_request_new(rl_objects_of(project));
     request->output = output;
     request->includes = project->headers;
     request->among_ranks = project->among_ranks;

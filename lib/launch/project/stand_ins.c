@@ -6,7 +6,7 @@
 
 #define ENV_ROOT "RANKLAB_COPY"
 #define ENV_OPTIONS "RANKLAB_BUILD_OPTIONS"
-#define ENV_FAST "RANKLAB_BUILD_FAST"
+#define ENV_OBJECTS "RANKLAB_BUILD_OBJECTS"
 
 static const struct stand_in {
     const char *command; /* ranklab's; NULL to do nothing */
@@ -87,14 +87,15 @@ static char *options_text(const struct rl_project *project, GError **error)
 }
 
 static char **environment_for(const char *tools, const char *root, const char *options,
-                              bool is_fast)
+                              enum rl_product objects)
 {
+    g_autofree char *product = g_strdup_printf("%d", objects);
     g_autofree char *path = g_strjoin(":", tools, g_getenv("PATH"), NULL);
     const char *const settings[][2] = {{"PATH", path},
                                        {"LC_ALL", "C"},
                                        {ENV_ROOT, root},
                                        {ENV_OPTIONS, options},
-                                       {ENV_FAST, is_fast ? "1" : ""}};
+                                       {ENV_OBJECTS, product}};
     /* ranklab itself may have been started by a make. */
     static const char *const inherited[] = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "PWD"};
     char **environment = g_get_environ();
@@ -121,7 +122,7 @@ char **rl_install_stand_ins(const struct rl_project *project, const char *folder
     g_autofree char *options = options_text(project, error);
     if (options == NULL || !write_shell(tools, all_names->str, folder, root, error))
         return NULL;
-    return environment_for(tools, root, options, project->is_fast);
+    return environment_for(tools, root, options, rl_objects_of(project));
 }
 
 void rl_request_enter_project(rl_request *request)
@@ -130,7 +131,9 @@ void rl_request_enter_project(rl_request *request)
     if (request->copy_root == NULL)
         return;
     request->uses_cache = true;
-    request->objects = g_strcmp0(g_getenv(ENV_FAST), "1") == 0 ? RL_FAST_OBJECT : RL_CHECKED_OBJECT;
+    const long asked = g_getenv(ENV_OBJECTS) != NULL ? strtol(g_getenv(ENV_OBJECTS), NULL, 10) : 0;
+    const bool is_unusual = asked == RL_FAST_OBJECT || asked == RL_RACE_CHECKED_OBJECT;
+    request->objects = is_unusual ? (enum rl_product)asked : RL_CHECKED_OBJECT;
 }
 
 bool rl_request_add_run_options(rl_request *request, GError **error)

@@ -2,6 +2,7 @@
 #include "config.h"
 #include "ranks/plan.h"
 #include "support/paths.h"
+#include "support/stack.h"
 #include "trace/block.h"
 
 #include <sched.h>
@@ -88,10 +89,42 @@ static char **prepend(char **environment, const char *name, const char *value)
     return g_environ_setenv(environment, name, joined, true);
 }
 
-static char **add_probe(char **environment, const char *shared)
+/* The libraries' own accesses are ignored, and lib/runtime/probe/threads hides their locks. */
+static char **add_race_detector(char **environment, const char *shared, const char *files)
+{
+    g_autofree char *options = g_strdup_printf(
+        "symbolize=0:log_path='%s/sanitizer':ignore_noninstrumented_modules=1:history_size=7"
+        ":report_mutex_bugs=0:report_destroy_locked=0:report_thread_leaks=0:report_signal_unsafe=0"
+        ":detect_deadlocks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0"
+        ":allocator_may_return_null=1:die_after_fork=0:atexit_sleep_ms=0:exitcode=0",
+        shared);
+    const char *folder = rl_archer_folder();
+    g_autofree char *runtime = folder ? g_build_filename(folder, "libomp.so", NULL) : NULL;
+    g_autofree char *archer = folder ? g_build_filename(folder, "libarcher.so", NULL) : NULL;
+    /* LLVM's runtime answers gcc's calls too. It comes after the probe, which wraps them. */
+    g_autofree char *preload =
+        g_strjoin(":", "libranklab-probe-races.so", g_environ_getenv(environment, RL_ENV_PRELOAD),
+                  runtime, NULL);
+    const char *const settings[][2] = {{RL_ENV_PRELOAD, preload},
+                                       {RL_ENV_COPIES, files},
+                                       {"TSAN_OPTIONS", options},
+                                       {"OMP_TOOL", "enabled"},
+                                       {"OMP_TOOL_LIBRARIES", archer != NULL ? archer : ""},
+                                       {"OMP_DYNAMIC", "false"},
+                                       {"OMP_WAIT_POLICY", "passive"},
+                                       {"KMP_BLOCKTIME", "0"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
+    /* The same team on any machine. Clusters often set this to 1 for everyone. */
+    const char *team = g_environ_getenv(environment, "OMP_NUM_THREADS");
+    return g_environ_setenv(environment, "OMP_NUM_THREADS", "4", g_strcmp0(team, "1") == 0);
+}
+
+static char **add_probe(char **environment, const struct rl_launch *launch, const char *shared)
 {
     /* By bare name, because LD_PRELOAD cannot hold a path with a space in it. */
-    g_autofree char *preload = g_strjoin(":", RL_PROBES, g_getenv("LD_PRELOAD"), NULL);
+    const char *probes = launch->strict ? RL_PROBES ":libranklab-probe-threads.so" : RL_PROBES;
+    g_autofree char *preload = g_strjoin(":", probes, g_getenv("LD_PRELOAD"), NULL);
     environment = g_environ_setenv(environment, RL_ENV_PRELOAD, preload, true);
     /* On UCX, Open MPI overwrites the start of munmap, which with gcc 14's sanitizer crashes. */
     environment = g_environ_setenv(environment, "OMPI_MCA_memory", "^patcher", false);
@@ -162,7 +195,7 @@ char **rl_rank_environment(char **environment, const struct rl_launch *launch, c
 
     g_autofree char *libraries = g_build_filename(home, "lib", NULL);
     environment = prepend(environment, "LD_LIBRARY_PATH", libraries);
-    return launch->without_probe ? environment : add_probe(environment, shared);
+    return launch->without_probe ? environment : add_probe(environment, launch, shared);
 }
 
 /* Any of them may be meant for a plug-in that would otherwise be left out. */
@@ -191,5 +224,6 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     /* Open MPI 5 will not start without one, and a grading service may have none. */
     environment = g_environ_setenv(environment, "HOME", files, false);
     g_autofree char *home = rl_build_path(".");
-    return rl_rank_environment(environment, launch, shared, home);
+    environment = rl_rank_environment(environment, launch, shared, home);
+    return launch->finds_races ? add_race_detector(environment, shared, files) : environment;
 }

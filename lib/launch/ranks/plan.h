@@ -44,6 +44,7 @@ enum rl_run_action {
 struct rl_observer {
     void (*output)(void *context, int rank, enum rl_stream stream, const char *bytes,
                    size_t length);
+    void (*record)(void *context, const union rl_any_record *record);
     enum rl_run_action (*sampled)(void *context, const struct rl_model *model);
     void (*debuggable)(void *context, pid_t pid);
     /* The run is over, but its ranks are still there, even one that crashed. On one host only. */
@@ -60,6 +61,10 @@ struct rl_launch {
     uint64_t seed; /* ranks never see it */
     struct rl_limits limits;
     bool reads_input;
+    const char *input_copy; /* gets what is read of ranklab's own input; may be NULL */
+    const char *input;      /* a file to read in place of that; may be NULL */
+    const struct rl_thread_check *thread_check; /* follows this launch; may be NULL */
+    bool finds_races;                           /* this is the launch that one makes */
     bool without_probe;
     bool alone;  /* one process that uses no MPI, so mpirun is left out */
     bool debugs; /* whether `debug_rank` waits for a debugger */

@@ -3,6 +3,7 @@
 #include "diagnose/diagnose.h"
 #include "ranks/switches.h"
 #include "run/run.h"
+#include "run/thread_check.h"
 #include "sandbox/disk_space.h"
 #include "support/stack.h"
 
@@ -44,6 +45,8 @@ void rl_run_accept(void *context, union rl_any_record *record)
     if (record->head.kind == RL_REC_STATE && run->trace.file != NULL && !run->checkpointing)
         note_polling(run, &record->state);
     rl_model_apply(run->model, record);
+    if (observer->record != NULL)
+        observer->record(observer->context, record);
     if (run->trace.file != NULL && (run->checkpointing || !rl_is_snapshot(&record->head)))
         rl_trace_write(&run->trace, &record->head);
     if (record->head.kind == RL_REC_OUTPUT && observer->output != NULL)
@@ -290,7 +293,8 @@ static bool execute(struct rl_run *run, GError **error)
 bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct rl_model *model,
                GError **error)
 {
-    struct rl_run *run = launch->ahead != NULL ? launch->ahead : rl_run_new(launch, scratch, "run");
+    const char *name = launch->finds_races ? "second-run" : "run";
+    struct rl_run *run = launch->ahead != NULL ? launch->ahead : rl_run_new(launch, scratch, name);
     run->launch = launch;
     run->model = model;
     if (launch->trace != NULL)
@@ -301,6 +305,8 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
         g_propagate_error(error, g_steal_pointer(&run->machine_fault));
         done = false;
     }
+    if (done && launch->thread_check != NULL)
+        done = rl_check_threads(run, error);
     /* Only with the ranks' files gone is there room for its end, if the disk is full. */
     struct rl_trace_writer trace = run->trace;
     rl_run_free(run);

@@ -1,6 +1,7 @@
 /*
  *     source -> compile -> launch -> collect -> analyse -> rule out the machine -> findings
  *                          '- ranks -> records -> model
+ *                          '- with threads, a second build and launch (thread_check.h)
  *
  * The findings then go to tui/text, tui/export or a stage's verdict.
  */
@@ -36,6 +37,7 @@ void rl_pipeline_free(rl_pipeline *pipeline)
     g_ptr_array_unref(pipeline->findings);
     g_free(pipeline->output);
     g_free(pipeline->program);
+    g_free(pipeline->race_program);
     g_strfreev(pipeline->libraries);
     g_free(pipeline->warnings);
     g_free(pipeline);
@@ -81,6 +83,36 @@ bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, 
     return rl_project_build(project, pipeline->scratch, &compiled, &program, error) &&
            conclude_build(pipeline, project->path, project->headers != NULL, compiled, program,
                           error);
+}
+
+bool rl_pipeline_compile_for_races(rl_pipeline *pipeline, struct rl_compile compile, GError **error)
+{
+    g_autofree char *output = g_strconcat(pipeline->output, "-for-races", NULL);
+    compile.product = RL_RACE_CHECKED_PROGRAM;
+    compile.output = output;
+    struct rl_compiled compiled;
+    if (!rl_compile(&compile, pipeline->scratch, &compiled, error))
+        return false;
+    g_free(compiled.log);
+    pipeline->race_program = compiled.succeeded ? g_steal_pointer(&output) : NULL;
+    return true;
+}
+
+bool rl_pipeline_build_for_races(rl_pipeline *pipeline, struct rl_project project, GError **error)
+{
+    g_autofree char *folder = g_build_filename(pipeline->scratch->files, "for-races", NULL);
+    const rl_scratch apart = {.files = folder, .memory = pipeline->scratch->memory};
+    g_mkdir_with_parents(folder, 0700);
+    project.finds_races = true;
+    struct rl_compiled compiled;
+    struct rl_program program;
+    if (!rl_project_build(&project, &apart, &compiled, &program, error))
+        return false;
+    g_free(compiled.log);
+    g_free(program.advice);
+    g_strfreev(program.libraries);
+    pipeline->race_program = program.path;
+    return true;
 }
 
 bool rl_pipeline_run(rl_pipeline *pipeline, struct rl_launch *launch,

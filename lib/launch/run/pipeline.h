@@ -11,10 +11,11 @@
 
 typedef struct rl_pipeline {
     rl_scratch *scratch;
-    char *output;     /* where rl_pipeline_compile puts the program */
-    char *program;    /* NULL until something has been built */
-    char **libraries; /* as in rl_program */
-    char *warnings;   /* the compiler's, shortened; NULL if there are none */
+    char *output;       /* where rl_pipeline_compile puts the program */
+    char *program;      /* NULL until something has been built */
+    char **libraries;   /* as in rl_program */
+    char *warnings;     /* the compiler's, shortened; NULL if there are none */
+    char *race_program; /* the same program for a thread check; NULL until that has been built */
 
     /* Of the latest step. A file that does not build leaves a finding, and a model of no ranks. */
     rl_model *model;
@@ -30,6 +31,11 @@ bool rl_pipeline_compile(rl_pipeline *pipeline, struct rl_compile compile, GErro
 
 /* Likewise, for a user's own sources or folder. */
 bool rl_pipeline_build(rl_pipeline *pipeline, const struct rl_project *project, GError **error);
+
+/* The same two for `race_program`. A file that does not build leaves that NULL, and no finding. */
+bool rl_pipeline_compile_for_races(rl_pipeline *pipeline, struct rl_compile compile,
+                                   GError **error);
+bool rl_pipeline_build_for_races(rl_pipeline *pipeline, struct rl_project project, GError **error);
 
 /* What a stage's check, or the dashboard, adds to a plain run. Each function may be NULL. */
 struct rl_pipeline_hooks {

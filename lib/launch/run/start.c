@@ -67,6 +67,8 @@ struct rl_job_spec rl_run_job(const struct rl_run *run)
     return (struct rl_job_spec){
         .log = run->log,
         .reads_input = launch->reads_input,
+        .input_copy = launch->input_copy,
+        .input = launch->input,
         .private_network = true,
         .seconds = is_timed ? turns * (launch->limits.seconds + SUPERVISOR_SLACK_SECONDS) : 0,
         .memory = launch->limits.memory,

@@ -85,10 +85,11 @@ static struct module *load(struct rl_symbols *symbols, const char *path)
 static bool is_library_code(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    static const char *const prefixes[] = {
-        "libranklab", "libasan.", "libubsan.", "libc.so",     "libmpi.", "libopen-",
-        "mca_",       "libmca_",  "libucp.",   "libuct",      "libucs.", "libfabric.",
-        "libstdc++.", "libgomp.", "libgcc_s.", "libpthread.", "ld-linux"};
+    static const char *const prefixes[] = {"libranklab", "libasan.",  "libubsan.",   "libc.so",
+                                           "libmpi.",    "libopen-",  "mca_",        "libmca_",
+                                           "libucp.",    "libuct",    "libucs.",     "libfabric.",
+                                           "libstdc++.", "libgomp.",  "libomp.",     "libtsan.",
+                                           "libarcher.", "libgcc_s.", "libpthread.", "ld-linux"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))
             return true;

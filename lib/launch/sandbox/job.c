@@ -51,14 +51,18 @@ G_GNUC_NORETURN static void exec_command(char **command, char **environment)
 }
 
 /* mpirun will not read a terminal from the background, but it will read a pipe. */
-static int relay_terminal(void)
+static int relay_input(const char *copy)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0)
         return -1;
     if (fork() == 0) {
-        dup2(ends[1], STDOUT_FILENO);
-        exec_command((char *[]){"cat", NULL}, environ);
+        /* tee writes to its output first, so the copy has all that the job has seen. */
+        dup2(open(copy != NULL ? copy : "/dev/null", O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+             STDOUT_FILENO);
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+        exec_command((char *[]){"tee", g_strdup_printf("/proc/self/fd/%d", dup(ends[1])), NULL},
+                     environ);
     }
     close(ends[1]);
     return ends[0];
@@ -67,10 +71,12 @@ static int relay_terminal(void)
 static pid_t spawn(const struct rl_job_spec *spec, bool in_foreground)
 {
     int input = STDIN_FILENO;
-    if (!spec->reads_input || (isatty(input) && !in_foreground))
+    if (spec->input != NULL)
+        input = open(spec->input, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+    else if (!spec->reads_input || (isatty(input) && !in_foreground))
         input = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    else if (isatty(input))
-        input = relay_terminal();
+    else if (isatty(input) || spec->input_copy != NULL)
+        input = relay_input(spec->input_copy);
     const pid_t child = fork();
     if (child != 0)
         return child;

@@ -17,6 +17,8 @@ struct rl_job_spec {
     char **environment;
     const char *log; /* gets both output streams */
     bool reads_input;
+    const char *input_copy; /* gets what it reads; may be NULL */
+    const char *input;      /* a file that it reads instead; may be NULL */
     bool private_network;
     double seconds; /* 0 for no limit */
     uint64_t memory;

@@ -2,7 +2,9 @@
 
 #include "config.h"
 #include "support/error.h"
+#include "support/paths.h"
 
+#include <glob.h>
 #include <sys/stat.h>
 
 static const char *users_path = "";
@@ -84,6 +86,28 @@ bool rl_stack_is_unmixed(GError **error)
     if (has_prefix && !is_same_file(prefix, RL_MPI_PREFIX))
         return refuse(error, "Open MPI", RL_MPI_PREFIX, "OPAL_PREFIX", prefix);
     return true;
+}
+
+/* Debian has one folder for each release of LLVM, and any will do. setup.sh looks in the same. */
+const char *rl_archer_folder(void)
+{
+    const char *pattern = "/usr/lib/llvm-*/lib/libarcher.so";
+    const char *named = g_getenv("RANKLAB_ARCHER");
+    g_autofree char *chosen = g_build_filename(named != NULL ? named : "", "libarcher.so", NULL);
+    if (named != NULL)
+        pattern = chosen;
+    else if (rl_stack_is_conda())
+        pattern = RL_STACK_PROGRAMS "/../tools/archer/lib/libarcher.so";
+    const char *found = NULL;
+    glob_t paths = {0};
+    glob(pattern, 0, NULL, &paths);
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        g_autofree char *folder = g_path_get_dirname(paths.gl_pathv[i]);
+        if (rl_folder_has(folder, "libomp.so"))
+            found = g_intern_string(folder);
+    }
+    globfree(&paths);
+    return found;
 }
 
 const char *rl_make_command(void)

@@ -10,6 +10,7 @@
 
 uint32_t rl_watched_pages[RL_PAGE_SLOTS];
 rl_access_handler *_Atomic rl_on_access;
+void (*_Atomic rl_on_atomic)(const void *address, enum rl_ordering_kind kind);
 
 void rl_hook_range(const void *address, size_t bytes, uint32_t flags, const void *code)
 {
@@ -64,35 +65,48 @@ void __tsan_write_range(void *address, size_t bytes)
 #define ORDER __ATOMIC_SEQ_CST
 #define UPDATES (RL_ACCESS_ATOMIC | RL_ACCESS_WRITES | RL_ACCESS_FETCHES)
 
+static void orders(const void *address, int order, enum rl_ordering_kind kind)
+{
+    if (__builtin_expect(rl_on_atomic != NULL, false) && order != __ATOMIC_RELAXED)
+        rl_on_atomic(address, kind);
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define UPDATE(bits, type, name, builtin)                                   \
     type __tsan_atomic##bits##_##name(type *address, type value, int order) \
     {                                                                       \
-        (void)order;                                                        \
         HOOK(address, sizeof value, UPDATES);                               \
-        return builtin(address, value, ORDER);                              \
+        orders(address, order, RL_RELEASES);                                \
+        const type old = builtin(address, value, ORDER);                    \
+        orders(address, order, RL_ACQUIRES);                                \
+        return old;                                                         \
     }
 
 #define COMPARE(bits, type, name)                                                           \
     bool __tsan_atomic##bits##_##name(type *address, type *expected, type value, int order, \
                                       int failure_order)                                    \
     {                                                                                       \
-        (void)order, (void)failure_order;                                                   \
+        (void)failure_order;                                                                \
         HOOK(address, sizeof value, UPDATES);                                               \
-        return __atomic_compare_exchange_n(address, expected, value, false, ORDER, ORDER);  \
+        orders(address, order, RL_RELEASES);                                                \
+        const bool is_done =                                                                \
+            __atomic_compare_exchange_n(address, expected, value, false, ORDER, ORDER);     \
+        orders(address, order, RL_ACQUIRES);                                                \
+        return is_done;                                                                     \
     }
 
 #define ATOMIC(bits, type)                                                 \
     type __tsan_atomic##bits##_load(const type *address, int order)        \
     {                                                                      \
-        (void)order;                                                       \
         HOOK(address, sizeof *address, RL_ACCESS_ATOMIC);                  \
-        return __atomic_load_n(address, ORDER);                            \
+        const type value = __atomic_load_n(address, ORDER);                \
+        orders(address, order, RL_ACQUIRES);                               \
+        return value;                                                      \
     }                                                                      \
     void __tsan_atomic##bits##_store(type *address, type value, int order) \
     {                                                                      \
-        (void)order;                                                       \
         HOOK(address, sizeof value, RL_ACCESS_ATOMIC | RL_ACCESS_WRITES);  \
+        orders(address, order, RL_RELEASES);                               \
         __atomic_store_n(address, value, ORDER);                           \
     }                                                                      \
     UPDATE(bits, type, exchange, __atomic_exchange_n)                      \
@@ -119,10 +133,12 @@ static pthread_mutex_t wide_lock = PTHREAD_MUTEX_INITIALIZER;
     type __tsan_atomic128_##name parameters               \
     {                                                     \
         HOOK(address, sizeof *address, flags);            \
+        orders(address, ORDER, RL_RELEASES);              \
         pthread_mutex_lock(&wide_lock);                   \
         const wide old = *address;                        \
         step;                                             \
         pthread_mutex_unlock(&wide_lock);                 \
+        orders(address, ORDER, RL_ACQUIRES);              \
         return result;                                    \
     }
 #define WIDE_UPDATE(name, new_value) \
@@ -146,8 +162,9 @@ WIDE_COMPARE(compare_exchange_weak)
 
 void __tsan_atomic_thread_fence(int order)
 {
-    (void)order;
+    orders(NULL, order, RL_RELEASES);
     __atomic_thread_fence(ORDER);
+    orders(NULL, order, RL_ACQUIRES);
 }
 
 void __tsan_atomic_signal_fence(int order)

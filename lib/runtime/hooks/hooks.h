@@ -32,6 +32,10 @@ typedef void rl_access_handler(uintptr_t address, size_t bytes, uint32_t flags, 
 /* NULL while nothing is watched. */
 extern rl_access_handler *_Atomic rl_on_access;
 
+/* If set, it hears before an atomic operation releases, and after one acquires. A fence has NULL.
+ */
+extern void (*_Atomic rl_on_atomic)(const void *address, enum rl_ordering_kind kind);
+
 /* For any number of bytes, and for code that has no hooks but acts for the program. */
 void rl_hook_range(const void *address, size_t bytes, uint32_t flags, const void *code);
 

@@ -19,7 +19,13 @@
 #include <unistd.h>
 
 enum {
-    EXIT_CANNOT_START = 127
+    EXIT_CANNOT_START = 127,
+    /*
+     * Docker keeps addresses random. With vm.mmap_rnd_bits at 32, an older ThreadSanitizer then
+     * finds the libraries where it wants them in one start of eleven, and ends the others before
+     * any of the program's code has run.
+     */
+    DETECTOR_TRIES = 300
 };
 
 __attribute__((noreturn)) static void fail(const char *what)
@@ -74,6 +80,20 @@ static char **read_command(void)
     return command;
 }
 
+static int run_program(char **command, const char *directory, struct rl_block *block, int rank)
+{
+    const pid_t child = fork();
+    if (child < 0)
+        fail("fork");
+    if (child == 0)
+        become(command[0], command, directory, rank);
+    block->pid = child;
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
 __attribute__((noreturn)) static void oversee(char **command, const char *directory, int rank)
 {
     char rank_text[16];
@@ -86,15 +106,10 @@ __attribute__((noreturn)) static void oversee(char **command, const char *direct
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     rl_block_pass(block, RL_HELD_IN_SHIM);
     rl_stamp(RL_STAMP_PROCESS_BEGINS);
-    const pid_t child = fork();
-    if (child < 0)
-        fail("fork");
-    if (child == 0)
-        become(command[0], command, directory, rank);
-    block->pid = child;
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status, tries = getenv(RL_ENV_COPIES) != NULL ? DETECTOR_TRIES : 1;
+    do
+        status = run_program(command, directory, block, rank);
+    while (--tries > 0 && block->tables.state.flags == 0);
     rl_stamp(RL_STAMP_PROCESS_ENDS);
     block->wait_status = status;
     block->exited = true;

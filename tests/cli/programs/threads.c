@@ -39,6 +39,43 @@ static void listen_while_working(void)
     }
 }
 
+/* The second thread waits for the first by a relaxed flag, which orders nothing. */
+static void one_by_one(void (*first)(void), void (*second)(void))
+{
+    int flag = 0;
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+        first();
+        __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
+    } else {
+        while (!__atomic_load_n(&flag, __ATOMIC_RELAXED))
+            usleep(100);
+        second();
+    }
+}
+
+static void make_type(void)
+{
+    MPI_Datatype type;
+    MPI_Type_contiguous(2, MPI_INT, &type);
+    MPI_Type_free(&type);
+}
+
+static void probe(void)
+{
+    MPI_Probe(0, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void receive(void)
+{
+    MPI_Recv(NULL, 0, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void finalize(void)
+{
+    MPI_Finalize(); /* <finalize_elsewhere> */
+}
+
 static void crash_together(int *nothing)
 {
 #pragma omp parallel num_threads(8)
@@ -64,6 +101,14 @@ int main(int argc, char **argv)
         swap_from(1);
     else if (strcmp(argv[1], "listener") == 0)
         listen_while_working();
+    else if (strcmp(argv[1], "one_by_one") == 0)
+        one_by_one(make_type, make_type);
+    else if (strcmp(argv[1], "finalize_elsewhere") == 0)
+        one_by_one(make_type, finalize);
+    else if (strcmp(argv[1], "probe_and_receive") == 0 && rank == 0)
+        MPI_Send(NULL, 0, MPI_INT, 1, 0, WORLD);
+    else if (strcmp(argv[1], "probe_and_receive") == 0)
+        one_by_one(probe, receive);
     else
         crash_together(NULL);
     MPI_Finalize();

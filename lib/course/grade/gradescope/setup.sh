@@ -14,6 +14,7 @@ cp -R "$source/ranklab" "$home"
 cd "$home"
 groups=(core apis grading)
 [[ -z $(find "$source/course/labs" -name '*.cu' -print -quit) ]] || groups+=(cuda)
+! grep -qs '^races *=' "$source"/course/labs/*/lab.ini || groups+=(archer)
 sh lib/make/setup.sh "${groups[@]}"
 make
 id ranklab-student >/dev/null 2>&1 ||

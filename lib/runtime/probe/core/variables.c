@@ -1,5 +1,6 @@
 #include "probe/core/variables.h"
 
+#include "probe/core/detector.h"
 #include "trace/allocations.h"
 #include "trace/stacks.h"
 
@@ -11,6 +12,8 @@
 
 __attribute__((weak)) const char *__asan_locate_address(void *address, char *name, size_t name_size,
                                                         void **region, size_t *region_size);
+
+__attribute__((weak)) __typeof__(__asan_locate_address) __tsan_locate_address;
 
 static rl_variable_search *reader;
 
@@ -26,13 +29,15 @@ static void load_reader(void)
 
 struct rl_block_of_memory rl_sanitizers_block(uintptr_t address)
 {
+    __typeof__(__asan_locate_address) *const locate =
+        rl_detects_races() ? __tsan_locate_address : __asan_locate_address;
     /* The sanitizer gives up on an address that no memory could have. */
-    if (__asan_locate_address == NULL || address > getauxval(AT_EXECFN))
+    if (locate == NULL || address > getauxval(AT_EXECFN))
         return (struct rl_block_of_memory){0};
     char unused[1];
     void *region = NULL;
     size_t bytes = 0;
-    const char *where = __asan_locate_address(rl_memory_at(address), unused, 0, &region, &bytes);
+    const char *where = locate(rl_memory_at(address), unused, 0, &region, &bytes);
     if (region == NULL || address - (uintptr_t)region >= bytes)
         return (struct rl_block_of_memory){0};
     struct rl_block_of_memory block = {
@@ -46,7 +51,7 @@ struct rl_block_of_memory rl_search_variables(uintptr_t address, rl_view_visitor
                                               void *context)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (rl_is_checked_build())
+    if (rl_is_checked_build() || rl_detects_races())
         pthread_once(&once, load_reader);
     return reader != NULL ? reader(address, visit, context) : rl_sanitizers_block(address);
 }
@@ -67,6 +72,14 @@ static uint32_t site_of_allocation(const struct rl_block_of_memory *block)
     struct rl_frames frames;
     rl_frames_of(allocation->stack, allocation->caller, &frames);
     return rl_site_of_frames(allocation->call, &frames);
+}
+
+const char *rl_name_of_buffer(const void *address)
+{
+    static __thread char name[RL_NAME_BYTES];
+    name[0] = '\0';
+    rl_search_variables((uintptr_t)address, take_name, name);
+    return name;
 }
 
 const struct rl_origin *rl_origin_of(const void *address)

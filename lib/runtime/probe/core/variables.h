@@ -43,6 +43,9 @@ struct rl_block_of_memory rl_sanitizers_block(uintptr_t address);
 /* Where the buffer at an address comes from, or NULL. It lasts until this thread asks again. */
 const struct rl_origin *rl_origin_of(const void *address);
 
+/* What the program calls that buffer, or "". It lasts as long. */
+const char *rl_name_of_buffer(const void *address);
+
 static inline void *rl_memory_at(uintptr_t address)
 {
     return (void *)address; // NOLINT(performance-no-int-to-ptr)

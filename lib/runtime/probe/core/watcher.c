@@ -1,6 +1,7 @@
 #include "probe/core/watcher.h"
 
 #include "hooks/hooks.h"
+#include "probe/core/detector.h"
 
 #include <pthread.h>
 
@@ -112,7 +113,8 @@ static void note_change(const struct rl_watchpoint *point, int change)
 {
     version++;
     count_pages(point->interval.range, change);
-    rl_on_access = all_accesses != NULL || only_writes != NULL ? on_access : NULL;
+    if (!rl_detects_races()) /* or the hooks are the detector's */
+        rl_on_access = all_accesses != NULL || only_writes != NULL ? on_access : NULL;
 }
 
 void rl_add_watchpoint(struct rl_watchpoint *point)

@@ -1,6 +1,7 @@
 /* What every blocking collective does before and after the real call. */
 #include "probe/mpi/agreement.h"
 #include "probe/mpi/phases.h"
+#include "probe/mpi/thread_races.h"
 
 #include <ranklab/random.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ static uint32_t direction_of(const struct rl_collective *collective)
 
 struct rl_pending rl_collective_op(const struct rl_collective *collective, uint64_t channel)
 {
+    rl_state_collective(channel);
     /* The two sides of an inter-communicator name the root differently. */
     const int root = collective->group->is_inter
                          ? RL_PEER_NONE

@@ -1,5 +1,7 @@
 #include "probe/mpi/buffer_use.h"
 
+#include "probe/mpi/thread_races.h"
+
 enum {
     NULL_PAGE = 4096
 };
@@ -26,6 +28,8 @@ static void check(struct rl_buffer_use *use, bool holds)
     if (use->spans.items->start == (intptr_t)MPI_IN_PLACE)
         rl_refuse(use->held.site, "invalid-argument", "Pass the buffer itself.",
                   "MPI_IN_PLACE is only for collectives");
+    if (use->spans.items->start >= NULL_PAGE)
+        rl_state_buffer(use);
     /* This comes first, since a wrong type is why many a buffer seems too small. */
     if (use->spans.items->start >= NULL_PAGE)
         rl_check_buffer_type(use);

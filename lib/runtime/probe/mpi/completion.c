@@ -1,5 +1,6 @@
 /* Every form of wait and test. */
 #include "probe/mpi/open_accesses.h"
+#include "probe/mpi/thread_races.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ static void open_strictly(const struct batch *batch)
 {
     for (int i = 0; i < batch->count; i++) {
         struct rl_request *request = batch->requests[i];
+        rl_state_completion(&batch->handles[i], request);
         if (request == NULL) {
             rl_require_alive(batch->handles[i], "request", batch->site);
             continue;
@@ -250,6 +252,7 @@ int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status)
         status = &spare;
     const int result =
         PMPI_Request_get_status(request != NULL ? rl_live_handle(request) : handle, done, status);
+    rl_state_news();
     if (result != MPI_SUCCESS || !*done) {
         rl_polled(SITE());
     } else if (request != NULL && request->watch != NULL) {

@@ -151,8 +151,6 @@ struct rl_group *rl_group_of(MPI_Comm comm, uint32_t site)
             rl_require_mpi_running(site);
         return &nobody;
     }
-    if (rl_mpi_limits_threads)
-        rl_require_allowed_thread(site);
     if (comm == MPI_COMM_WORLD)
         return world;
     if (comm == MPI_COMM_NULL || comm == NULL)

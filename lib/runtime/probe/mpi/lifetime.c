@@ -141,7 +141,9 @@ int MPI_Finalize(void)
 int MPI_Abort(MPI_Comm comm, int code)
 {
     (void)comm;
-    rl_refuse(SITE(), "exit-status", NULL, "the program calls MPI_Abort with code %d", code);
+    /* Any thread may give up. */
+    rl_refuse(rl_site(RL_API_MPI, __func__, RL_CALLER()), "exit-status", NULL,
+              "the program calls MPI_Abort with code %d", code);
 }
 
 static int ask(int (*query)(MPI_Comm, int *), uint32_t site, MPI_Comm comm, int *answer)

@@ -1,5 +1,6 @@
 /* Blocking point-to-point calls. */
 #include "probe/mpi/phases.h"
+#include "probe/mpi/thread_races.h"
 #include "probe/mpi/watch.h"
 
 bool rl_is_derived(MPI_Datatype type)
@@ -70,6 +71,8 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
         op->peer = rl_world_rank(group, status->MPI_SOURCE);
         op->tag = (uint64_t)status->MPI_TAG;
         op->bytes = status->_ucount; /* MPI_Get_elements_x would cost as much as the rest */
+        if (rl_detects_races())
+            rl_state_match(op);
     } else if (rl_is_file_access(op->kind)) {
         if (op->kind == RL_OP_FILE_READ && status->_ucount < op->bytes)
             op->bytes = status->_ucount;
@@ -87,7 +90,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
     int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,       \
                    MPI_Comm comm)                                                           \
     {                                                                                       \
-        if (!rl_mpi_running || rl_mpi_limits_threads)                                       \
+        if (!rl_mpi_running)                                                                \
             rl_group_of(comm, SITE());                                                      \
         rl_named_peer = to;                                                                 \
         MPI_Request request;                                                                \

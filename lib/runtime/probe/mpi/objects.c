@@ -1,6 +1,6 @@
 /* In strict mode: what the program has made and not freed, and what it has freed and still uses. */
 #include "probe/core/handles.h"
-#include "probe/mpi/probe.h"
+#include "probe/mpi/thread_races.h"
 
 #include <string.h>
 
@@ -63,6 +63,7 @@ struct rl_ending rl_releasing(const void *handle, const char *noun)
 {
     if (!rl_strict())
         return (struct rl_ending){0};
+    rl_state_object(handle, noun, true);
     struct object *object = rl_handle_at(&objects, handle, sizeof *object);
     object->site = 0;
     object->noun = noun;
@@ -83,6 +84,8 @@ void rl_released(struct rl_ending ending, uint32_t site)
 void rl_require_alive(const void *handle, const char *noun, uint32_t site)
 {
     const struct object *object = rl_handle_find(&objects, handle);
+    if (object != NULL)
+        rl_state_object(handle, noun, false);
     if (object == NULL || object->end_site == 0 || strcmp(object->noun, noun) != 0)
         return;
     rl_reportf((struct rl_report){.kind = "invalid-argument",

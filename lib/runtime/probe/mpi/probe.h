@@ -10,8 +10,20 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The wrapper's caller. */
-#define SITE() rl_site(RL_API_MPI, __func__, rl_true_caller(RL_CALLER()))
+/* In strict mode, once MPI has started. */
+extern bool rl_mpi_checks_threads;
+void rl_check_calling_thread(const char *name, uint32_t site);
+
+static inline uint32_t rl_mpi_site(const char *name, const void *caller)
+{
+    const uint32_t site = rl_site(RL_API_MPI, name, rl_true_caller(caller));
+    if (__builtin_expect(rl_mpi_checks_threads, false))
+        rl_check_calling_thread(name, site);
+    return site;
+}
+
+/* The wrapper's caller, whose thread must be one that may call MPI. */
+#define SITE() rl_mpi_site(__func__, RL_CALLER())
 
 /* Strips the brackets that keep a parameter list in one macro argument. */
 #define UNWRAP(...) __VA_ARGS__
@@ -79,10 +91,6 @@ static inline void rl_unlock_order(void)
     if (rl_mpi_is_threaded)
         pthread_mutex_unlock(&rl_order_lock);
 }
-
-/* Set in strict mode if threads may not all call MPI at will. rl_group_of holds them to that. */
-extern bool rl_mpi_limits_threads;
-void rl_require_allowed_thread(uint32_t site);
 
 void rl_groups_begin(void);
 

@@ -1,9 +1,12 @@
-/* What the thread level that MPI has granted means for the probe. */
-#include "probe/mpi/probe.h"
+/* The thread level that MPI has granted: what it means for the probe, and who may call. */
+#include "probe/mpi/thread_races.h"
 
 #include <pthread.h>
+#include <string.h>
 
-bool rl_mpi_limits_threads;
+__attribute__((weak)) int omp_in_parallel(void);
+
+bool rl_mpi_checks_threads;
 bool rl_mpi_is_threaded;
 pthread_mutex_t rl_order_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_t main_thread;
@@ -14,7 +17,7 @@ void rl_threads_begin(void)
     main_thread = pthread_self();
     PMPI_Query_thread(&level);
     rl_mpi_is_threaded = level == MPI_THREAD_MULTIPLE;
-    rl_mpi_limits_threads = rl_strict() && !rl_mpi_is_threaded;
+    rl_mpi_checks_threads = rl_strict();
     if (rl_mpi_is_threaded)
         rl_raise_flags(RL_STATE_THREAD_MULTIPLE);
     /* At any lower level, a rank with one thread blocked in MPI can send nothing more. */
@@ -22,6 +25,8 @@ void rl_threads_begin(void)
         rl_raise_flags(RL_STATE_THREADED);
         rl_watch_blocked_threads();
     }
+    if (rl_detects_races())
+        rl_thread_races_begin(level);
 }
 
 static void require_own_turn(uint32_t site)
@@ -33,27 +38,36 @@ static void require_own_turn(uint32_t site)
         const struct rl_thread_call other = tables->threads[i];
         /* Only a call that waits is sure to be MPI's. */
         if (other.site != 0 && other.wait != RL_WAIT_NONE)
-            rl_reportf((struct rl_report){.kind = "call-order",
-                                          .advice = "At this level threads must take turns. Put "
-                                                    "the calls under `#pragma omp critical`, or "
-                                                    "ask for MPI_THREAD_MULTIPLE.",
+            rl_reportf((struct rl_report){.kind = rl_out_of_turn.kind,
+                                          .advice = rl_out_of_turn.advice,
                                           .site = site,
                                           .other_site = other.site,
-                                          .other_note = "has another thread here"},
-                       "two threads call MPI at once, but it was started with "
-                       "MPI_THREAD_SERIALIZED");
+                                          .other_note = rl_out_of_turn.note},
+                       "%s", rl_out_of_turn.message);
     }
 }
 
-void rl_require_allowed_thread(uint32_t site)
+void rl_check_calling_thread(const char *name, uint32_t site)
 {
-    if (level == MPI_THREAD_SERIALIZED)
-        require_own_turn(site);
-    else if (!pthread_equal(pthread_self(), main_thread))
+    const bool is_main = pthread_equal(pthread_self(), main_thread);
+    if (!is_main && level < MPI_THREAD_SERIALIZED)
         rl_refuse(site, "call-order",
                   "At this level only the thread that started MPI may call it. Move the call out "
                   "of the parallel region, or put it under `#pragma omp master`: `single` and "
                   "`critical` may be any thread. MPI_Init_thread can ask for a higher level.",
                   "a second thread calls MPI, which was started with %s",
                   level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED");
+    if (!is_main && strcmp(name, "MPI_Finalize") == 0)
+        rl_refuse(site, "call-order",
+                  "Call it after the parallel region, or once the other threads are joined.",
+                  "MPI_Finalize is called by another thread than the one that started MPI");
+    if (level == MPI_THREAD_SINGLE && omp_in_parallel != NULL && omp_in_parallel())
+        rl_refuse(site, "call-order",
+                  "MPI_Init promises that there is only one thread. Start with MPI_Init_thread, "
+                  "and ask for MPI_THREAD_FUNNELED if only the main thread calls MPI.",
+                  "MPI is called in a parallel region, but was started with MPI_THREAD_SINGLE");
+    if (level == MPI_THREAD_SERIALIZED)
+        require_own_turn(site);
+    if (rl_detects_races())
+        rl_state_call(name, site);
 }

@@ -8,6 +8,7 @@
 #include "probe/core/directory.h"
 #include "probe/core/handles.h"
 #include "probe/core/variables.h"
+#include "probe/mpi/thread_races.h"
 
 #include <ranklab/random.h>
 #include <stdlib.h>
@@ -233,6 +234,8 @@ void rl_watch_end(struct rl_watch *watch)
     if (taken->flags & RL_OP_WITHDRAWN)
         rl_watch_drop_buffers(watch);
     const uint32_t site = rl_current_call()->site;
+    rl_state_return(&watch->read);
+    rl_state_return(&watch->filled);
     rl_return_buffer(&watch->read.held, 0, site);
     rl_return_buffer(&watch->filled.held,
                      taken->kind == RL_OP_COLLECTIVE ? UINT64_MAX : taken->bytes, site);

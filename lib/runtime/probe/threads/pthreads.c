@@ -1,0 +1,135 @@
+/* Threads, locks and semaphores. The program's own are noted, and a runtime's are hidden. */
+#include "probe/threads/callers.h"
+#include "probe/threads/sync.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+/* `before` and `after` are for a call of the program's own. The second may look at `result`. */
+#define WRAPPER(name, parameters, arguments, before, after)                   \
+    int name parameters                                                       \
+    {                                                                         \
+        if (!rl_tells_threads_apart())                                        \
+            return RL_NEXT(name) arguments;                                   \
+        const enum rl_lock_owner owner = rl_lock_owner(RL_CALLER());          \
+        const bool hides = owner == RL_LOCK_OF_RUNTIME && rl_detects_races(); \
+        if (owner == RL_LOCK_OF_PROGRAM)                                      \
+            before;                                                           \
+        if (hides)                                                            \
+            AnnotateIgnoreSyncBegin(__FILE__, __LINE__);                      \
+        const int result = RL_NEXT(name) arguments;                           \
+        if (hides)                                                            \
+            AnnotateIgnoreSyncEnd(__FILE__, __LINE__);                        \
+        if (owner == RL_LOCK_OF_PROGRAM)                                      \
+            after;                                                            \
+        return result;                                                        \
+    }
+
+#define TAKES(name, parameters, arguments) \
+    WRAPPER(name, parameters, arguments, (void)0, result == 0 ? rl_acquires((void *)lock) : (void)0)
+#define GIVES(name, type) WRAPPER(name, (type * lock), (lock), rl_releases((void *)lock), (void)0)
+
+#define UNTIL const struct timespec *until
+#define LOCK(type, plain, trying) \
+    TAKES(plain, (type * lock), (lock)) TAKES(trying, (type * lock), (lock))
+#define TIMED_LOCK(type, prefix, suffix)                              \
+    LOCK(type, prefix##suffix, prefix##try##suffix)                   \
+    TAKES(prefix##timed##suffix, (type * lock, UNTIL), (lock, until)) \
+    TAKES(prefix##clock##suffix, (type * lock, clockid_t clock, UNTIL), (lock, clock, until))
+
+TIMED_LOCK(pthread_mutex_t, pthread_mutex_, lock)
+TIMED_LOCK(pthread_rwlock_t, pthread_rwlock_, rdlock)
+TIMED_LOCK(pthread_rwlock_t, pthread_rwlock_, wrlock)
+TIMED_LOCK(sem_t, sem_, wait)
+LOCK(pthread_spinlock_t, pthread_spin_lock, pthread_spin_trylock)
+GIVES(pthread_mutex_unlock, pthread_mutex_t)
+GIVES(pthread_rwlock_unlock, pthread_rwlock_t)
+GIVES(pthread_spin_unlock, pthread_spinlock_t)
+GIVES(sem_post, sem_t)
+
+#define CONDITION pthread_cond_t *condition, pthread_mutex_t *lock
+#define WAITS(name, parameters, arguments)                  \
+    WRAPPER(name, parameters, arguments, rl_releases(lock), \
+            (rl_acquires(condition), rl_acquires(lock)))
+
+WAITS(pthread_cond_wait, (CONDITION), (condition, lock))
+WAITS(pthread_cond_timedwait, (CONDITION, UNTIL), (condition, lock, until))
+WAITS(pthread_cond_clockwait, (CONDITION, clockid_t clock, UNTIL), (condition, lock, clock, until))
+GIVES(pthread_cond_signal, pthread_cond_t)
+GIVES(pthread_cond_broadcast, pthread_cond_t)
+
+WRAPPER(pthread_barrier_wait, (pthread_barrier_t * lock), (lock), rl_releases(lock),
+        rl_acquires(lock))
+
+/* Others may return before the thread that ran the routine does, so that one tells at once. */
+static __thread struct once {
+    pthread_once_t *control;
+    void (*routine)(void);
+} once;
+
+static void run_once(void)
+{
+    const struct once own = once;
+    own.routine();
+    rl_releases(own.control);
+}
+
+WRAPPER(pthread_once, (pthread_once_t * control, void (*routine)(void)), (control, routine),
+        (once = (struct once){control, routine}, routine = run_once), rl_acquires(control))
+
+struct start {
+    void *(*routine)(void *);
+    void *argument;
+};
+
+/* A thread is known to its joiner by its pthread_t, which is an address. */
+static void end_thread(void *unused)
+{
+    (void)unused;
+    rl_releases((void *)pthread_self()); // NOLINT(performance-no-int-to-ptr)
+}
+
+static void *run_thread(void *context)
+{
+    const struct start start = *(struct start *)context;
+    rl_acquires(context);
+    free(context);
+    void *result;
+    pthread_cleanup_push(end_thread, NULL);
+    result = start.routine(start.argument);
+    pthread_cleanup_pop(true);
+    return result;
+}
+
+/* It may outlive a time at which nobody tells threads apart, so it is always followed. */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
+                   void *argument)
+{
+    if (rl_lock_owner(RL_CALLER()) != RL_LOCK_OF_PROGRAM)
+        return RL_NEXT(pthread_create)(thread, attributes, routine, argument);
+    struct start *start = malloc(sizeof *start);
+    if (start == NULL)
+        return EAGAIN;
+    *start = (struct start){routine, argument};
+    rl_begin_threads();
+    rl_releases(start);
+    const int result = RL_NEXT(pthread_create)(thread, attributes, run_thread, start);
+    if (result != 0)
+        free(start);
+    return result;
+}
+
+#define JOINS(name, parameters, arguments)        \
+    WRAPPER(name, parameters, arguments, (void)0, \
+            result == 0 ? (rl_acquires((void *)thread), rl_after_join()) : (void)0)
+
+// NOLINTBEGIN(performance-no-int-to-ptr)
+JOINS(pthread_join, (pthread_t thread, void **value), (thread, value))
+JOINS(pthread_tryjoin_np, (pthread_t thread, void **value), (thread, value))
+JOINS(pthread_timedjoin_np, (pthread_t thread, void **value, UNTIL), (thread, value, until))
+// NOLINTEND(performance-no-int-to-ptr)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

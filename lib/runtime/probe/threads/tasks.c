@@ -1,0 +1,136 @@
+/*
+ * OpenMP's tasks. Each gets its data in memory of its own: the runtime would use its own again for
+ * a later task, which the detector takes for a race.
+ */
+#include "base/await.h"
+#include "probe/core/handles.h"
+#include "probe/threads/openmp.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    HAS_DEPENDENCES = 1 << 3,
+    HAS_NO_GROUP = 1 << 11,
+    IS_DETACHED = 1 << 13,
+    SPREAD_TASKS = 2 /* of each construct; a race between two of its tasks needs no more */
+};
+
+typedef void copier(void *to, void *from);
+
+/* What the runtime gets in place of a task's data. */
+struct task {
+    uint64_t head[3];  /* it writes a loop's bounds or an event here, and reads reductions */
+    size_t head_bytes; /* how many of those are for the task */
+    rl_outlined *body;
+    copier *copy;
+    void *data;
+    size_t bytes;
+    size_t alignment;
+    struct rl_member creator;
+    bool has_dependences;
+    bool is_spread;
+};
+
+static _Atomic uint32_t tasks_begun;
+
+/*
+ * Tasks race only if different threads run them, and a short one is often left to its creator. So
+ * for the first of each construct, the creator waits until one has begun, and the thread that has
+ * run it, until the next has.
+ */
+static bool is_to_be_spread(rl_outlined *body)
+{
+    return rl_member.team != NULL && rl_member.team->deals && omp_get_num_threads() > 1 &&
+           __atomic_fetch_add(rl_counter((uintptr_t)body), 1, __ATOMIC_RELAXED) < SPREAD_TASKS;
+}
+
+static void run_task(void *context)
+{
+    const struct task *task = context;
+    struct rl_team *team = task->creator.team;
+    const struct rl_member outer = rl_member;
+    rl_member = task->creator;
+    rl_acquires(task->data);
+    if (team != NULL && task->has_dependences)
+        rl_acquires(&team->tasks);
+    const uint32_t seen = tasks_begun + 1;
+    if (task->is_spread)
+        rl_advance_count(&tasks_begun);
+    memcpy(task->data, task->head, task->head_bytes);
+    task->body(task->data);
+    free(task->data);
+    if (team != NULL) {
+        rl_releases(&team->tasks);
+        rl_releases(&team->join);
+        rl_enter_barrier();
+    }
+    if (task->is_spread)
+        rl_await_count(&tasks_begun, seen);
+    rl_member = outer;
+}
+
+/* From a task whose data is still the creator's. */
+static void copy_task(void *to, void *from)
+{
+    const struct task pattern = *(struct task *)from;
+    struct task *task = to;
+    /* LLVM's runtime has written the bounds already. */
+    const size_t bounds = 2 * sizeof *task->head;
+    memcpy((char *)task + bounds, (const char *)&pattern + bounds, sizeof pattern - bounds);
+    if (posix_memalign(&task->data, pattern.alignment, pattern.bytes + 1) != 0)
+        abort();
+    if (pattern.copy != NULL)
+        pattern.copy(task->data, pattern.data);
+    else if (pattern.bytes > 0)
+        memcpy(task->data, pattern.data, pattern.bytes);
+    task->is_spread = is_to_be_spread(task->body);
+    rl_releases(task->data);
+}
+
+static struct task task_of(rl_outlined *body, void *data, copier *copy, long bytes, long alignment)
+{
+    struct task task = {.body = body,
+                        .copy = copy,
+                        .data = data,
+                        .bytes = (size_t)bytes,
+                        .alignment = sizeof(void *),
+                        .creator = rl_member};
+    if ((size_t)alignment > task.alignment)
+        task.alignment = (size_t)alignment;
+    return task;
+}
+
+#define DATA rl_outlined *body, void *data, copier *copy, long bytes, long alignment
+
+void GOMP_task(DATA, bool may_defer, unsigned flags, void **depend, int priority, void *event)
+{
+    struct task task = task_of(body, data, copy, bytes, alignment);
+    task.has_dependences = flags & HAS_DEPENDENCES;
+    task.head_bytes = (flags & IS_DETACHED) && bytes > 0 ? sizeof event : 0;
+    copy_task(&task, &task);
+    task.is_spread &= may_defer;
+    const uint32_t seen = tasks_begun;
+    RL_NEXT(GOMP_task)
+    (run_task, &task, NULL, sizeof task, _Alignof(struct task), may_defer, flags, depend, priority,
+     event);
+    if (task.is_spread)
+        rl_await_count(&tasks_begun, seen);
+}
+
+#define TASKLOOP(name, type)                                                                     \
+    void name(DATA, unsigned flags, unsigned long tasks, int priority, type first, type end,     \
+              type step)                                                                         \
+    {                                                                                            \
+        struct task task = task_of(body, data, copy, bytes, alignment);                          \
+        memcpy(task.head, data, task.bytes < sizeof task.head ? task.bytes : sizeof task.head);  \
+        task.head_bytes = 2 * sizeof first;                                                      \
+        RL_NEXT(name)                                                                            \
+        (run_task, &task, copy_task, sizeof task, _Alignof(struct task), flags, tasks, priority, \
+         first, end, step);                                                                      \
+        if (rl_member.team != NULL && !(flags & HAS_NO_GROUP))                                   \
+            rl_acquires(&rl_member.team->tasks);                                                 \
+    }
+
+TASKLOOP(GOMP_taskloop, long)
+TASKLOOP(GOMP_taskloop_ull, unsigned long long)
