@@ -78,10 +78,11 @@ static const char *unfollowed_calls(const struct rl_model *model)
         return "everything but the exit status, since ranklab's probe was not loaded (is the "
                "program linked statically?)";
     if (any_rank_has(model, RL_STATE_BYPASSED))
-        return "deadlocks, collectives, windows, leaks and pending buffers, since the program is "
+        return "deadlocks, collectives, windows, races, leaks and pending buffers, since the "
+               "program is "
                "linked to MPI's PMPI_ names or its Fortran bindings, which ranklab cannot see";
     if (any_rank_has(model, RL_STATE_UNMODELLED | RL_STATE_ENVELOPES_FULL))
-        return "deadlocks, types, unreceived messages and races, since a rank had more operations "
+        return "deadlocks, types and unreceived messages, since a rank had more operations "
                "or tags than ranklab follows, or a call that it cannot follow";
     return NULL;
 }
@@ -116,7 +117,8 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
         g_ptr_array_add(off, "latent deadlocks, types, pending buffers, stale handles, races and "
                              "leaks, since --no-strict was given");
     const char *const gaps[] = {missing_sanitizers(model), unknown_variables(model),
-                                unfollowed_calls(model), unchecked_threads(model)};
+                                unfollowed_calls(model), unchecked_threads(model),
+                                model->checks_stopped};
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         if (gaps[i] != NULL)
             g_ptr_array_add(off, (void *)gaps[i]);
@@ -127,7 +129,7 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
         g_ptr_array_add(off, "some calls on files, since they had more pieces than ranklab "
                              "follows, or a view that is not \"native\"");
     if (model->strict && spans_hosts(model))
-        g_ptr_array_add(off, "ready sends and flags that overtake their data, since the ranks are "
+        g_ptr_array_add(off, "ready sends, since the ranks are "
                              "on several hosts");
     return off;
 }

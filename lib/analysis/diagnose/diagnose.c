@@ -66,9 +66,8 @@ static void mark_switch(struct rl_place *place)
 }
 
 /* A race may be why the program's own check has failed, so an error among them goes first. */
-static GPtrArray *with_file_races(const struct rl_model *model, GPtrArray *others)
+static GPtrArray *with_races(GPtrArray *races, GPtrArray *others)
 {
-    GPtrArray *races = rl_file_races(model);
     const bool goes_first = rl_findings_have_error(races);
     g_ptr_array_extend_and_steal(goes_first ? races : others, goes_first ? others : races);
     return goes_first ? races : others;
@@ -76,7 +75,8 @@ static GPtrArray *with_file_races(const struct rl_model *model, GPtrArray *other
 
 GPtrArray *rl_diagnose(const struct rl_model *model)
 {
-    GPtrArray *findings = with_file_races(model, find_all(model));
+    GPtrArray *findings =
+        with_races(rl_latent_findings(model), with_races(rl_file_races(model), find_all(model)));
     for (guint i = 0; i < findings->len; i++)
         RL_EACH (struct rl_place, place, ((struct rl_finding *)findings->pdata[i])->places)
             if (place->rank >= 0 && model->processes[place->rank].is_switch)
@@ -95,7 +95,7 @@ enum rl_run_health rl_run_health_of(const struct rl_model *model)
 {
     bool failed = false, running = false;
     RL_EACH (const struct rl_fault, fault, model->faults)
-        failed |= fault->severity == RL_ERROR;
+        failed |= fault->severity == RL_ERROR && !fault->is_latent;
     for (int rank = 0; rank < model->ranks; rank++) {
         const struct rl_process *process = &model->processes[rank];
         failed |= rl_ended_fatally(process) && !is_librarys_switch(process);

@@ -32,6 +32,9 @@ char *rl_abridge_log(const char *log);
 /* Adds what the ranks reported and how they ended. */
 void rl_add_faults(const struct rl_model *model, GPtrArray *findings);
 
+/* Those faults that did not stop the run, such as races. */
+GPtrArray *rl_latent_findings(const struct rl_model *model);
+
 /* The innermost frame of a fault that is in the program's own source. */
 const struct rl_site *rl_fault_site(const struct rl_model *model, const struct rl_fault *fault);
 

@@ -87,11 +87,15 @@ static void add(const struct rl_model *model, GPtrArray *findings, const struct 
         rl_finding_cite_buffer(finding, model, fault);
         g_ptr_array_add(findings, finding);
     }
-    if (cites(finding, rank, site))
+    const bool is_cited = cites(finding, rank, site);
+    if (!is_cited)
+        rl_finding_cite(finding, rank, site,
+                        fault->is_latent && *fault->note != '\0' ? fault->note : NULL);
+    /* One write may race with several lines. */
+    if (is_cited && (!fault->is_latent || cites(finding, other_rank, other)))
         return;
-    rl_finding_cite(finding, rank, site, NULL);
     if (fault->other_site != 0 && (rl_site_is_own(rl_own_frame(other)) || !has_line(site)) &&
-        (other_rank == rank || !cites(finding, other_rank, other)))
+        ((other_rank == rank && !is_cited) || !cites(finding, other_rank, other)))
         rl_finding_cite(finding, other_rank, other, fault->other_note);
 }
 
@@ -136,39 +140,64 @@ static void add_ending(const struct rl_model *model, GPtrArray *findings, int ra
     add(model, findings, &fault);
 }
 
-static bool is_thread_race(const struct rl_fault *fault)
+static bool is_latent(const struct rl_fault *fault)
 {
-    return fault->severity == RL_ERROR && strcmp(fault->kind, "thread-race") == 0;
+    return fault->is_latent ||
+           (fault->severity == RL_ERROR && strcmp(fault->kind, "thread-race") == 0);
 }
 
-static int compare_lines(const void *a, const void *b)
+static uint32_t line_of(const struct rl_model *model, uint32_t process, uint32_t site)
 {
-    const struct rl_finding *left = *(void *const *)a, *right = *(void *const *)b;
-    return g_array_index(left->places, struct rl_place, 0).line -
-           g_array_index(right->places, struct rl_place, 0).line;
+    return rl_own_frame(rl_model_site(model, (int)process, site))->line;
 }
 
-/* They may be why all else has gone wrong. The order in which they were seen is chance. */
-static void add_thread_races(const struct rl_model *model, GPtrArray *findings)
+static int by_lines(const void *first, const void *second, void *model)
 {
-    GPtrArray *races = rl_findings_new();
+    const struct rl_fault *a = *(void *const *)first, *b = *(void *const *)second;
+    const uint32_t keys[][2] = {
+        {a->severity, b->severity},
+        {rl_own_frame(rl_fault_site(model, a))->line, rl_own_frame(rl_fault_site(model, b))->line},
+        {line_of(model, a->other_process, a->other_site),
+         line_of(model, b->other_process, b->other_site)},
+        {a->site_process, b->site_process},
+        {a->other_process, b->other_process}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return strcmp(a->message, b->message);
+}
+
+static bool is_bypassed(const struct rl_model *model)
+{
     for (int rank = 0; rank < model->ranks; rank++)
-        RL_EACH (const struct rl_fault, fault, model->faults)
-            if (fault->process == (uint32_t)rank && is_thread_race(fault))
-                add(model, races, fault);
-    g_ptr_array_sort(races, compare_lines);
-    g_ptr_array_extend_and_steal(findings, races);
+        if (model->processes[rank].state.flags & RL_STATE_BYPASSED)
+            return true;
+    return false;
+}
+
+/* The order in which they were seen is chance. Calls past the probe may have ordered anything. */
+GPtrArray *rl_latent_findings(const struct rl_model *model)
+{
+    g_autoptr(GPtrArray) faults = g_ptr_array_new();
+    const bool is_order_known = !is_bypassed(model);
+    RL_EACH (struct rl_fault, fault, model->faults)
+        if (is_latent(fault) && (is_order_known || !fault->is_latent))
+            g_ptr_array_add(faults, fault);
+    g_ptr_array_sort_with_data(faults, by_lines, (void *)model);
+    GPtrArray *findings = rl_findings_new();
+    for (guint i = 0; i < faults->len; i++)
+        add(model, findings, faults->pdata[i]);
+    return findings;
 }
 
 void rl_add_faults(const struct rl_model *model, GPtrArray *findings)
 {
-    add_thread_races(model, findings);
     for (int rank = 0; rank < model->ranks; rank++) {
         bool explained = false;
         RL_EACH (const struct rl_fault, fault, model->faults) {
-            if (fault->process != (uint32_t)rank)
+            if (fault->process != (uint32_t)rank || is_latent(fault))
                 continue;
-            if (strcmp(fault->kind, "timeout") != 0 && !is_thread_race(fault))
+            if (strcmp(fault->kind, "timeout") != 0)
                 add(model, findings, fault);
             explained |= fault->severity == RL_ERROR;
         }

@@ -61,12 +61,6 @@ int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_env
     return (int64_t)(sent->sent - envelope_of(receiver, from, sent->channel, sent->tag).received);
 }
 
-bool rl_accepts(const struct rl_op *receive, int from, uint64_t channel, uint64_t tag)
-{
-    return receive->channel == channel && (receive->peer == from || receive->peer == RL_PEER_ANY) &&
-           ((receive->flags & RL_OP_ANY_TAG) || ((receive->tag ^ tag) & ~receive->ignore) == 0);
-}
-
 /* Receives ahead of `op` that are sure to take a message of this envelope if one comes. */
 static int64_t claimed_earlier(const struct rl_process *process, const struct rl_op *op, int from,
                                const struct rl_envelope *sent)

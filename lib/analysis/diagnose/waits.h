@@ -3,6 +3,7 @@
 #define RL_DIAGNOSE_WAITS_H
 
 #include "model/model.h"
+#include "order/order.h"
 
 struct rl_obstacle {
     const struct rl_op *op; /* NULL unless the rank is stuck */
@@ -20,8 +21,6 @@ const struct rl_op *rl_lock_in_the_way(const struct rl_process *holder, const st
 
 /* The first operation that its call waits for, or NULL. */
 const struct rl_op *rl_awaited(const struct rl_process *process);
-
-bool rl_accepts(const struct rl_op *receive, int from, uint64_t channel, uint64_t tag);
 
 /* Messages under `sent` (an envelope of `from`) that the other end has not yet received. */
 int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_envelope *sent);

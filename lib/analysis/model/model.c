@@ -120,6 +120,8 @@ static void add_fault(struct rl_model *model, const union rl_any_record *record)
                              .advice = keep_text(model, record, 2),
                              .site = record->head.site,
                              .other_site = record->report.other_site,
+                             .note = keep_text(model, record, 5),
+                             .is_latent = record->report.is_latent,
                              .other_note = keep_text(model, record, 3),
                              .buffer_site = record->report.buffer_site,
                              .buffer_storage = record->report.buffer_storage,
@@ -243,6 +245,8 @@ void rl_model_apply(struct rl_model *model, const union rl_any_record *record)
         return;
     if (record->head.kind == RL_REC_RUN)
         begin_run(model, &record->run);
+    else if (record->head.kind == RL_REC_CHECKS_OFF)
+        model->checks_stopped = keep_text(model, record, 0);
     else if (record->head.kind == RL_REC_THREADS)
         model->thread_coverage = record->threads.coverage;
     else if (record->head.process < (uint32_t)model->ranks)

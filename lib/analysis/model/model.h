@@ -39,7 +39,9 @@ struct rl_fault {
     uint32_t other_site;
     uint32_t site_process; /* whose calls those two are */
     uint32_t other_process;
+    const char *note;
     const char *other_note;
+    bool is_latent;              /* the run went on */
     const struct rl_site *stack; /* the innermost frame, or NULL */
     uint32_t buffer_site;        /* 0 if it names no buffer */
     enum rl_storage buffer_storage;
@@ -95,6 +97,7 @@ struct rl_model {
     uint64_t live_time; /* the same, but it stands still once the run has been stopped */
     bool is_stopped;
     enum rl_thread_coverage thread_coverage;
+    const char *checks_stopped; /* which and why; may be NULL */
     struct rl_process *processes;
     GArray *faults;   /* struct rl_fault */
     GArray *kernels;  /* struct rl_kernel */

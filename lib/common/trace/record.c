@@ -37,6 +37,7 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_LOCAL_ACCESSES] = sizeof(struct rl_list_record),
         [RL_REC_SEEN] = sizeof(struct rl_list_record),
         [RL_REC_ORDERING] = sizeof(struct rl_ordering_record),
+        [RL_REC_CHECKS_OFF] = sizeof(struct rl_record),
         [RL_REC_STAGE] = sizeof(struct rl_stage_record),
         [RL_REC_EXPECTED] = sizeof(struct rl_expected_record),
     };

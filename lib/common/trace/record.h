@@ -56,7 +56,8 @@ enum rl_record_kind {
     RL_REC_LOCAL_ACCESSES = 50,
     RL_REC_SEEN = 51,
     RL_REC_ORDERING = 52,
-    RL_REC_THREADS = 70, /* last before the END, if the program has threads */
+    RL_REC_CHECKS_OFF = 53, /* text: which have stopped, and why */
+    RL_REC_THREADS = 70,    /* last before the END, if the program has threads */
 };
 
 enum rl_wait {
@@ -418,8 +419,9 @@ struct rl_remote_access_record {
 struct rl_list_record {
     struct rl_record head;
     struct rl_list list;
-    int32_t target; /* of a SEEN, which lists only the origins that have moved */
-    uint32_t reserved;
+    /* The rest is of a SEEN, which lists only the origins that have moved. */
+    int32_t target;
+    uint32_t ends_reads; /* the data of the reads that were completed before it is here */
 };
 
 struct rl_ordering_record {

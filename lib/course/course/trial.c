@@ -237,10 +237,11 @@ static bool prepare_repeat(void *context, struct rl_launch *launch, GError **err
 }
 
 /* They come first among the findings. */
-static bool has_thread_race(const GPtrArray *findings)
+static bool has_race(const GPtrArray *findings)
 {
     const struct rl_finding *first = findings->len > 0 ? findings->pdata[0] : NULL;
-    return first != NULL && first->severity == RL_ERROR && strcmp(first->kind, "thread-race") == 0;
+    static const char *const kinds[] = {"thread-race", "rma-race", "missing-flush", NULL};
+    return first != NULL && first->severity == RL_ERROR && g_strv_contains(kinds, first->kind);
 }
 
 static bool judge(void *context, const struct rl_model *model, GPtrArray *findings)
@@ -253,7 +254,7 @@ static bool judge(void *context, const struct rl_model *model, GPtrArray *findin
     run->finished =
         run->attempt->has_driver ? collect_answers(cases, run->drivers, run->folder) : !has_failed;
     /* After a race, a wrong answer is a matter of luck. */
-    run->reached = has_thread_race(findings)
+    run->reached = has_race(findings)
                        ? run->finished
                        : judge_cases(run->attempt, cases, run->finished, model);
     if (run->reached < cases->len || has_failed) {

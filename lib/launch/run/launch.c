@@ -45,6 +45,8 @@ void rl_run_accept(void *context, union rl_any_record *record)
     if (record->head.kind == RL_REC_STATE && run->trace.file != NULL && !run->checkpointing)
         note_polling(run, &record->state);
     rl_model_apply(run->model, record);
+    if (run->checker != NULL)
+        rl_checker_add(run->checker, record);
     if (observer->record != NULL)
         observer->record(observer->context, record);
     if (run->trace.file != NULL && (run->checkpointing || !rl_is_snapshot(&record->head)))
@@ -66,6 +68,8 @@ static void record_start(struct rl_run *run)
     rl_record_set_texts(
         &record, (const char *const[]){rl_version(), launch->title ? launch->title : command}, 2);
     rl_run_accept(run, &record);
+    if (launch->strict && !launch->finds_races)
+        run->checker = rl_checker_new(run->model, rl_run_accept, run);
     for (int rank = 0; rank < run->processes; rank++) {
         record.process = (struct rl_process_record){
             .head = RL_HEAD(RL_REC_PROCESS, record.process),
@@ -116,6 +120,8 @@ static void sample(struct rl_run *run, bool last)
 {
     if (run->cluster != NULL && !last)
         rl_cluster_gather(run->cluster);
+    if (run->checker != NULL && last)
+        rl_checker_finish(run->checker);
     run->checkpointing = run->trace.file != NULL && (last || is_checkpoint_due(run));
     if (run->checkpointing) {
         run->checkpoint_time = rl_now();
@@ -138,6 +144,8 @@ bool rl_run_collect(struct rl_run *run, int milliseconds, struct rl_collected *c
         return false;
     *collected =
         run->cluster ? rl_cluster_collected(run->cluster) : rl_collector_drain(run->collector);
+    if (run->checker != NULL)
+        rl_checker_advance(run->checker);
     return true;
 }
 

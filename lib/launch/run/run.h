@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cluster/cluster.h"
+#include "diagnose/checker.h"
 #include "run/budget.h"
 #include "run/launch.h"
 #include "run/symbols.h"
@@ -26,6 +27,7 @@ struct rl_run {
     bool is_held; /* it was started ahead of its turn */
     struct rl_model *model;
     struct rl_symbols *symbols;
+    struct rl_checker *checker; /* in strict mode */
     struct rl_cluster *cluster; /* on several hosts, where it does the work of the next two */
     struct rl_collector *collector;
     struct rl_job job;

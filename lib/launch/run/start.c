@@ -39,6 +39,7 @@ void rl_run_free(struct rl_run *run)
     g_clear_error(&run->machine_fault);
     g_clear_pointer(&run->collector, rl_collector_free);
     g_clear_pointer(&run->cluster, rl_cluster_free);
+    g_clear_pointer(&run->checker, rl_checker_free);
     rl_symbols_free(run->symbols);
     rl_remove_tree(run->shared);
     rl_remove_tree(run->files);

@@ -1,7 +1,9 @@
 #include "run/symbols.h"
 
 #include "run/function_names.h"
+#include "run/loops.h"
 #include "support/paths.h"
+#include "support/source.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -18,11 +20,13 @@ struct place {
     gint64 offset;
     char *file;
     int line;
+    int column;
     const char *function;
 };
 
 struct rl_symbols {
     GHashTable *modules;
+    GHashTable *sources; /* by path: its loops, or NULL if it cannot be read */
 };
 
 static void free_place(void *data)
@@ -41,16 +45,24 @@ static void free_module(void *data)
     g_free(module);
 }
 
+static void free_loops(void *loops)
+{
+    if (loops != NULL)
+        rl_loops_free(loops);
+}
+
 struct rl_symbols *rl_symbols_new(void)
 {
     struct rl_symbols *symbols = g_new(struct rl_symbols, 1);
     symbols->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_module);
+    symbols->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loops);
     return symbols;
 }
 
 void rl_symbols_free(struct rl_symbols *symbols)
 {
     g_hash_table_unref(symbols->modules);
+    g_hash_table_unref(symbols->sources);
     g_free(symbols);
 }
 
@@ -130,7 +142,7 @@ static const char *leave_headers(Dwarf_Die *unit, Dwarf_Die *scope, Dwarf_Addr a
 }
 
 /* Walks the units, because clang leaves out the index that would find one by address. */
-static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
+static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number, int *column)
 {
     Dwarf_Addr bias;
     for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias)) != NULL;) {
@@ -139,6 +151,8 @@ static char *find_line(Dwfl_Module *module, Dwarf_Addr address, int *number)
         const char *file = line != NULL ? dwarf_linesrc(line, NULL, NULL) : NULL;
         if (file == NULL || dwarf_lineno(line, number) != 0)
             continue;
+        if (!is_fabric_header(file))
+            dwarf_linecol(line, column);
         if (is_fabric_header(file) &&
             (file = leave_headers(unit, unit, address - bias, number)) == NULL)
             break;
@@ -167,11 +181,25 @@ static const struct place *place_at(struct module *module, gint64 offset)
     if (place == NULL) {
         place = g_new0(struct place, 1);
         place->offset = offset;
-        place->file = find_line(module->code, (Dwarf_Addr)offset, &place->line);
+        place->file = find_line(module->code, (Dwarf_Addr)offset, &place->line, &place->column);
         place->function = function_at(module, (Dwarf_Addr)offset);
         g_hash_table_insert(module->places, &place->offset, place);
     }
     return place;
+}
+
+static uint32_t loops_around(struct rl_symbols *symbols, const struct place *place)
+{
+    if (place->line == 0 || g_str_has_prefix(place->file, "/usr/include/") ||
+        is_fabric_header(place->file))
+        return 0;
+    if (!g_hash_table_contains(symbols->sources, place->file)) {
+        g_autofree char *source = rl_read_text(place->file, NULL);
+        g_hash_table_insert(symbols->sources, g_strdup(place->file),
+                            source != NULL ? rl_loops_of(source) : NULL);
+    }
+    const struct rl_loops *loops = g_hash_table_lookup(symbols->sources, place->file);
+    return loops != NULL ? rl_loops_around(loops, place->line, place->column) : 0;
 }
 
 void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
@@ -196,5 +224,6 @@ void rl_symbols_resolve(struct rl_symbols *symbols, union rl_any_record *site)
         return;
     const struct place *place = place_at(module, (gint64)site->site.offset);
     site->site.line = (uint32_t)place->line;
+    site->site.flags |= loops_around(symbols, place);
     rl_record_set_texts(site, (const char *const[]){name, path, place->file, place->function}, 4);
 }

@@ -100,7 +100,7 @@ void rl_note_content(uint64_t digest)
         0, (struct rl_ordering){.kind = RL_CONTENT, .peer = RL_PEER_NONE, .value = digest});
 }
 
-bool rl_deliver_seen(int target, bool even_if_none)
+bool rl_deliver_seen(int target, bool ends_reads)
 {
     static uint32_t known[RL_MAX_RANKS][RL_MAX_RANKS];
     const struct rl_publications *publications = rl_publications_to(target);
@@ -111,11 +111,13 @@ bool rl_deliver_seen(int target, bool even_if_none)
         if (begun != known[target][origin] && origin != rl_own_block->setup.rank)
             news[count++] = (struct rl_seen){(uint32_t)origin, known[target][origin] = begun};
     }
-    if (count == 0 && !even_if_none)
+    if (count == 0 && !ends_reads)
         return false;
     union rl_any_record record;
-    record.list = (struct rl_list_record){
-        .head = {.kind = RL_REC_SEEN, .thread = rl_thread_number()}, .target = target};
+    record.list =
+        (struct rl_list_record){.head = {.kind = RL_REC_SEEN, .thread = rl_thread_number()},
+                                .target = target,
+                                .ends_reads = ends_reads};
     rl_deliver_list(&record, news, count);
     return count > 0;
 }

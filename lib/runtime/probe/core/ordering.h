@@ -41,6 +41,6 @@ void rl_unlock_ordering(void);
 void rl_deliver_list(union rl_any_record *record, const void *items, size_t count);
 
 /* Records the publications to `target` that are news, and says whether there were any. */
-bool rl_deliver_seen(int target, bool even_if_none);
+bool rl_deliver_seen(int target, bool ends_reads);
 
 #endif
