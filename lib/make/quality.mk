@@ -40,7 +40,7 @@ UNIT_SOURCES := $(call sources,tests/unit)
 $(call objects,$(UNIT_SOURCES)): LAYER_CFLAGS := $(HOST_CFLAGS)
 $(BUILD)/tests/unit: $(call objects,$(UNIT_SOURCES) $(ENGINE_SOURCES) $(COMMON_SOURCES) \
     lib/common/trace/stacks.c $(addprefix lib/runtime/probe/mpi/,layouts.c misfits.c) \
-    $(addprefix lib/runtime/probe/core/,instructions.c results.c))
+    $(addprefix lib/runtime/probe/core/,instructions.c intervals.c results.c))
 	$(call link,$(HOST_LIBS) $$(pkg-config --libs cmocka) -ldl -lm)
 $(BUILD)/tests/unit: $(call objects,$(patsubst %,tui/cli/scale_%.c,figures plot table))
 -include $(wildcard $(patsubst %.c,$(BUILD)/obj/%.d,$(UNIT_SOURCES)))
