@@ -21,6 +21,6 @@ __attribute__((weak, visibility("default"))) void *
 rl_device_bytes(const void *address, size_t bytes, enum rl_device_use use, uint32_t site);
 
 /* The other way: the call that is filling this byte, or 0. Weak, because only a probe has it. */
-__attribute__((weak, visibility("default"))) uint32_t rl_sealer_of(const void *address);
+__attribute__((weak, visibility("default"))) uint32_t rl_filler_of(const void *address);
 
 #endif

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 struct rl_block *rl_own_block;
-void (*_Atomic rl_op_watcher)(const struct rl_op *op);
 void (*_Atomic rl_catch_up)(void);
 _Atomic bool rl_is_one_sided;
 void (*rl_leave_watcher)(void);
@@ -211,14 +210,6 @@ static inline void finish(struct rl_block *block, uint32_t site, struct rl_pendi
         put_op(block, RL_REC_FINISH, site, &pending->op, time);
 }
 
-static inline void tell_watcher(const struct rl_pending *ops, size_t count)
-{
-    void (*watcher)(const struct rl_op *) =
-        atomic_load_explicit(&rl_op_watcher, memory_order_relaxed);
-    for (size_t i = 0; watcher != NULL && i < count; i++)
-        watcher(&ops[i].op);
-}
-
 __attribute__((flatten)) void rl_enter(struct rl_call *call, uint32_t site, enum rl_wait wait,
                                        struct rl_pending *ops, size_t count)
 {
@@ -234,7 +225,6 @@ __attribute__((flatten)) void rl_enter(struct rl_call *call, uint32_t site, enum
     for (size_t i = 0; i < count; i++)
         start(block, &ops[i], time);
     unlock(block);
-    tell_watcher(ops, count);
 }
 
 __attribute__((flatten)) void rl_leave(struct rl_call *call, struct rl_pending *ops, size_t count)
@@ -262,7 +252,6 @@ void rl_start(struct rl_pending *pending)
     struct rl_block *block = lock_for_event();
     start(block, pending, admit(block, 1));
     unlock(block);
-    tell_watcher(pending, 1);
 }
 
 void rl_finish(struct rl_pending *pending)
@@ -306,7 +295,6 @@ __attribute__((flatten)) void rl_note_call(uint32_t site, struct rl_pending *pen
     if (time != 0)
         put_whole_call(block, site, id, pending, finished, time);
     unlock(block);
-    tell_watcher(pending, pending != NULL);
 }
 
 __attribute__((flatten)) void rl_note_finish(uint32_t site, struct rl_pending *pending)

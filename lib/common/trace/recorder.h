@@ -102,9 +102,6 @@ void rl_note_finish(uint32_t site, struct rl_pending *pending);
 void rl_note_slot_taken(struct rl_pending *slot, uint64_t bytes, const void *caller);
 void rl_note_slot_freed(struct rl_pending *slot);
 
-/* If set, it hears of every operation that any probe starts, just afterwards. */
-extern void (*_Atomic rl_op_watcher)(const struct rl_op *op);
-
 /* If set, it is called ahead of each event, and after a report, to record what has been kept back.
  */
 extern void (*_Atomic rl_catch_up)(void);

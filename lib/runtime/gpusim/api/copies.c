@@ -94,7 +94,7 @@ static cudaError_t copy(void *to, const void *from, size_t size, enum cudaMemcpy
     const struct end target = find_end(to, size, directions[kind].to, "destination");
     const struct end source = find_end(from, size, directions[kind].from, "source");
     gs_note_call();
-    if (rl_sealer_of != NULL && rl_sealer_of(source.bytes) != 0)
+    if (rl_filler_of != NULL && rl_filler_of(source.bytes) != 0)
         gs_fail_call(
             "buffer-in-use", "reads a buffer that a get or a receive is still filling",
             "The data is there only once that operation is complete, so wait for it first.");

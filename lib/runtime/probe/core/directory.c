@@ -42,12 +42,7 @@ struct page {
     struct bucket buckets[ENTRY_BUCKETS];
 };
 
-struct directory {
-    _Atomic uint32_t landings;
-    struct page pages[];
-};
-
-static struct directory *mapped;
+static struct page *mapped; /* one for each rank */
 static size_t size;
 static int changes; /* to the agent, on several hosts */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -57,7 +52,7 @@ static void map_directory(void)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, RL_DIRECTORY_PATH, getenv(RL_ENV_SHARED));
-    size = sizeof *mapped + (size_t)rl_own_block->setup.ranks * sizeof *mapped->pages;
+    size = (size_t)rl_own_block->setup.ranks * sizeof *mapped;
     const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0 || ftruncate(file, (off_t)size) != 0 ||
         (mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) == MAP_FAILED)
@@ -68,7 +63,7 @@ static void map_directory(void)
         rl_refuse(0, "limit", NULL, "the probe cannot open %s: %s", path, strerror(errno));
 }
 
-static struct directory *directory(void)
+static struct page *directory(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, map_directory);
@@ -77,7 +72,7 @@ static struct directory *directory(void)
 
 static struct page *own_page(void)
 {
-    return &directory()->pages[rl_own_block->setup.rank];
+    return &directory()[rl_own_block->setup.rank];
 }
 
 /* This rank has changed a part of the directory. */
@@ -127,7 +122,7 @@ int rl_owner_of(enum rl_api api, uint64_t name)
     const uint64_t wanted = rl_mix(name, api);
     int owner = RL_PEER_NONE;
     for (int rank = 0; rank < rl_own_block->setup.ranks; rank++) {
-        const struct page *page = &directory()->pages[rank];
+        const struct page *page = &directory()[rank];
         for (uint32_t i = 0; i < page->name_count && i < MAX_NAMES; i++) {
             if (page->names[i] != wanted || owner == rank)
                 continue;
@@ -167,6 +162,14 @@ struct rl_open_region *rl_list_region(const struct rl_open_region *region)
     return slot;
 }
 
+void rl_update_region(const struct rl_open_region *region)
+{
+    pthread_mutex_lock(&lock);
+    SHARE(*region);
+    pthread_mutex_unlock(&lock);
+    await_copies();
+}
+
 void rl_unlist_region(struct rl_open_region *region)
 {
     if (region == NULL)
@@ -180,21 +183,20 @@ void rl_unlist_region(struct rl_open_region *region)
 
 const struct rl_open_region *rl_regions_of(int rank, size_t *count)
 {
-    const struct page *page = &directory()->pages[rank];
+    const struct page *page = &directory()[rank];
     *count = page->region_count;
     return page->regions_overflowed ? NULL : page->regions;
 }
 
 const struct rl_open_region *rl_region_by_serial(int rank, uint32_t serial)
 {
-    const struct rl_open_region *region =
-        &directory()->pages[rank].regions[serial % RL_MAX_OPEN_REGIONS];
+    const struct rl_open_region *region = &directory()[rank].regions[serial % RL_MAX_OPEN_REGIONS];
     return region->serial == serial ? region : NULL;
 }
 
 _Atomic uint32_t *rl_receive_count(int rank, uint64_t tag)
 {
-    return &directory()->pages[rank].receive_count[rl_mix(tag, 0) % TAG_BUCKETS];
+    return &directory()[rank].receive_count[rl_mix(tag, 0) % TAG_BUCKETS];
 }
 
 void rl_count_receive(uint64_t tag)
@@ -206,13 +208,13 @@ void rl_count_receive(uint64_t tag)
 
 const struct rl_publications *rl_publications_to(int target)
 {
-    return &directory()->pages[target].publications;
+    return &directory()[target].publications;
 }
 
 uint32_t rl_publish(int target, bool rings)
 {
     static uint64_t rung;
-    struct rl_publications *publications = &directory()->pages[target].publications;
+    struct rl_publications *publications = &directory()[target].publications;
     const int rank = rl_own_block->setup.rank;
     pthread_mutex_lock(&lock);
     const uint32_t number = ++publications->begun[rank];
@@ -224,11 +226,6 @@ uint32_t rl_publish(int target, bool rings)
     pthread_mutex_unlock(&lock);
     await_copies();
     return number;
-}
-
-_Atomic uint32_t *rl_landings(void)
-{
-    return &directory()->landings;
 }
 
 void rl_directory_put(uint64_t key, const void *entry, size_t bytes)
@@ -253,7 +250,7 @@ void rl_directory_commit(void)
 
 bool rl_directory_get(int rank, uint64_t key, void *entry, size_t bytes)
 {
-    const struct bucket *bucket = &directory()->pages[rank].buckets[key % ENTRY_BUCKETS];
+    const struct bucket *bucket = &directory()[rank].buckets[key % ENTRY_BUCKETS];
     const uint32_t posted = bucket->posted;
     for (uint32_t age = 1; key != 0 && age <= BUCKET_ENTRIES; age++) {
         const uint32_t at = (posted - age) % BUCKET_ENTRIES;

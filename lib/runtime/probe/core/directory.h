@@ -36,6 +36,7 @@ enum {
 
 /* Lists a region, setting its serial. NULL if there is no room. */
 struct rl_open_region *rl_list_region(const struct rl_open_region *region);
+void rl_update_region(const struct rl_open_region *region); /* after a change to it */
 void rl_unlist_region(struct rl_open_region *region);
 
 /* A rank's slots, of which those with serial 0 are empty. NULL if its list is not complete. */
@@ -68,9 +69,6 @@ const struct rl_publications *rl_publications_to(int target);
 
 /* Counts one before it can be seen, and returns its number. */
 uint32_t rl_publish(int target, bool rings);
-
-/* Moves whenever any rank lets go of a write that it has held back. */
-_Atomic uint32_t *rl_landings(void);
 
 enum {
     RL_ENTRY_BYTES = 72

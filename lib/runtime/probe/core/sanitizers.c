@@ -1,5 +1,4 @@
 /* Turns AddressSanitizer's and UndefinedBehaviorSanitizer's reports into findings. */
-#include "probe/core/buffers.h"
 #include "probe/core/variables.h"
 #include "trace/allocations.h"
 
@@ -61,16 +60,7 @@ static void on_address_error(const char *full_text)
     char message[MESSAGE_BYTES];
     struct rl_report report = {.kind = "memory", .severity = RL_ERROR, .message = message};
     const void *buffer = __asan_get_report_address();
-    report.other_site = rl_sealer_of(buffer);
-    if (report.other_site != 0) {
-        snprintf(message, sizeof message, "the program %s a buffer that is still being filled",
-                 __asan_get_report_access_type() ? "writes to" : "looks at");
-        report.kind = "buffer-in-use";
-        report.other_note = "starts to fill it";
-        report.advice = "The data is there only once the operation is complete, so wait for that "
-                        "before you use the buffer or return. Shared memory often delivers at "
-                        "once, and a network does not.";
-    } else if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
+    if (strstr(what, "buffer-") != NULL || strcmp(what, "unknown-crash") == 0) {
         buffer = describe_overflow(message, access);
         report.advice =
             "Check the index and the sizes. In a call to a communication library, MPI and UCC "

@@ -96,11 +96,7 @@ struct peer *new_peer(fi_addr_t address)
 {
     struct peer *peer = rl_probe_memory(sizeof *peer);
     peer->address = address;
-    peer->writes.peer = RL_PEER_NONE;
-    peer->writes.advice =
-        "Before you tell the target, read the completion of a write that has FI_DELIVERY_COMPLETE "
-        "(a flag of fi_writemsg): an ordinary completion only frees your buffer. Or let the write "
-        "announce itself with fi_writedata.";
+    peer->rank = RL_PEER_NONE;
     return peer;
 }
 
@@ -155,16 +151,16 @@ __attribute__((noinline)) static void look_up(const struct endpoint *endpoint, s
 {
     if (!peer->named)
         ask_for_name(endpoint, peer);
-    for (int i = 0; peer->named && i < 2 && peer->writes.peer == RL_PEER_NONE; i++)
-        peer->writes.peer = rl_owner_of(RL_API_OFI, peer->names[i]);
+    for (int i = 0; peer->named && i < 2 && peer->rank == RL_PEER_NONE; i++)
+        peer->rank = rl_owner_of(RL_API_OFI, peer->names[i]);
 }
 
 /* A well-known address may be inserted before its owner is up, so this asks until it is. */
 int rank_of(const struct endpoint *endpoint, struct peer *peer)
 {
-    if (peer != NULL && peer->writes.peer == RL_PEER_NONE)
+    if (peer != NULL && peer->rank == RL_PEER_NONE)
         look_up(endpoint, peer);
-    return peer != NULL ? peer->writes.peer : RL_PEER_NONE;
+    return peer != NULL ? peer->rank : RL_PEER_NONE;
 }
 
 /* Not every provider can look a string up again, so it is taken as it goes in. */

@@ -1,11 +1,11 @@
-/* The wrappers of fi_atomic(3). What a swap compares with is neither counted nor watched. */
+/* The wrappers of fi_atomic(3). What a swap compares with is not counted. */
 #include "probe/ofi/transfers.h"
 
 #define REAL (t.endpoint->atomic.real)
-#define TO(peer, type, op)                                                            \
+#define TO(peer, datatype, operation)                                                 \
     .endpoint = RECORD_OF(ep->atomic, struct endpoint, atomic), .kind = RL_OP_ATOMIC, \
-    .feature = FI_ATOMIC, .address = (peer), .element_bytes = size_of(type),          \
-    .only_reads = (op) == FI_ATOMIC_READ
+    .feature = FI_ATOMIC, .address = (peer), .element_bytes = size_of(datatype),      \
+    .type = (datatype), .op = (operation), .only_reads = (operation) == FI_ATOMIC_READ
 
 /* A type that is newer than this list counts as one byte, which can cause no finding. */
 static uint32_t size_of(enum fi_datatype type)
@@ -31,7 +31,6 @@ static uint32_t size_of(enum fi_datatype type)
 
 static const struct fi_msg_atomic *altered(struct fi_msg_atomic *msg, const struct transfer *t)
 {
-    msg->msg_iov = LIST(t->data);
     msg->context = t->context;
     return msg;
 }
@@ -51,7 +50,7 @@ static ssize_t update_one(struct fid_ep *ep, const void *buf, size_t count, void
     struct transfer t = {TO(peer, type, op), AT(addr, key), .data = ONE(buf, count),
                          .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_atomic",
-                 REAL->write(ep, BASE(t.data), count, desc, peer, addr, key, type, op, t.context));
+                 REAL->write(ep, buf, count, desc, peer, addr, key, type, op, t.context));
 }
 
 static ssize_t update_list(struct fid_ep *ep, const struct fi_ioc *iov, void **desc, size_t count,
@@ -61,7 +60,7 @@ static ssize_t update_list(struct fid_ep *ep, const struct fi_ioc *iov, void **d
     struct transfer t = {TO(peer, type, op), AT(addr, key), .data = MANY(iov, count),
                          .context = context, DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_atomicv",
-                 REAL->writev(ep, LIST(t.data), desc, count, peer, addr, key, type, op, t.context));
+                 REAL->writev(ep, iov, desc, count, peer, addr, key, type, op, t.context));
 }
 
 static ssize_t update_described(struct fid_ep *ep, const struct fi_msg_atomic *msg, uint64_t flags)
@@ -80,8 +79,8 @@ static ssize_t fetch_one(struct fid_ep *ep, const void *buf, size_t count, void 
     struct transfer t = {TO(peer, type, op),           AT(addr, key),      .data = ONE(buf, count),
                          .result = ONE(result, count), .context = context, DESCRIBED(desc)};
     return RELAY(t, "fi_fetch_atomic",
-                 REAL->readwrite(ep, BASE(t.data), count, desc, BASE(t.result), result_desc, peer,
-                                 addr, key, type, op, t.context));
+                 REAL->readwrite(ep, buf, count, desc, BASE(t.result), result_desc, peer, addr, key,
+                                 type, op, t.context));
 }
 
 static ssize_t fetch_list(struct fid_ep *ep, const struct fi_ioc *iov, void **desc, size_t count,
@@ -93,8 +92,8 @@ static ssize_t fetch_list(struct fid_ep *ep, const struct fi_ioc *iov, void **de
                          .data = MANY(iov, count), .result = MANY(result, result_count),
                          .context = context,       DESCRIBED_LIST(desc, count)};
     return RELAY(t, "fi_fetch_atomicv",
-                 REAL->readwritev(ep, LIST(t.data), desc, count, LIST(t.result), result_desc,
-                                  result_count, peer, addr, key, type, op, t.context));
+                 REAL->readwritev(ep, iov, desc, count, LIST(t.result), result_desc, result_count,
+                                  peer, addr, key, type, op, t.context));
 }
 
 static ssize_t fetch_described(struct fid_ep *ep, const struct fi_msg_atomic *msg,
@@ -116,12 +115,16 @@ static ssize_t compare_one(struct fid_ep *ep, const void *buf, size_t count, voi
                            fi_addr_t peer, uint64_t addr, uint64_t key, enum fi_datatype type,
                            enum fi_op op, void *context)
 {
-    struct transfer t = {TO(peer, type, op),           AT(addr, key),      .data = ONE(buf, count),
-                         .result = ONE(result, count), .context = context, DESCRIBED(desc)};
+    struct transfer t = {TO(peer, type, op),
+                         AT(addr, key),
+                         .data = ONE(buf, count),
+                         .result = ONE(result, count),
+                         .context = context,
+                         DESCRIBED(desc),
+                         .compared = ONE(compare, count)};
     return RELAY(t, "fi_compare_atomic",
-                 REAL->compwrite(ep, BASE(t.data), count, desc, compare, compare_desc,
-                                 BASE(t.result), result_desc, peer, addr, key, type, op,
-                                 t.context));
+                 REAL->compwrite(ep, buf, count, desc, compare, compare_desc, BASE(t.result),
+                                 result_desc, peer, addr, key, type, op, t.context));
 }
 
 static ssize_t compare_list(struct fid_ep *ep, const struct fi_ioc *iov, void **desc, size_t count,
@@ -130,13 +133,17 @@ static ssize_t compare_list(struct fid_ep *ep, const struct fi_ioc *iov, void **
                             fi_addr_t peer, uint64_t addr, uint64_t key, enum fi_datatype type,
                             enum fi_op op, void *context)
 {
-    struct transfer t = {TO(peer, type, op),       AT(addr, key),
-                         .data = MANY(iov, count), .result = MANY(result, result_count),
-                         .context = context,       DESCRIBED_LIST(desc, count)};
+    struct transfer t = {TO(peer, type, op),
+                         AT(addr, key),
+                         .data = MANY(iov, count),
+                         .result = MANY(result, result_count),
+                         .context = context,
+                         DESCRIBED_LIST(desc, count),
+                         .compared = MANY(compare, compare_count)};
     return RELAY(t, "fi_compare_atomicv",
-                 REAL->compwritev(ep, LIST(t.data), desc, count, compare, compare_desc,
-                                  compare_count, LIST(t.result), result_desc, result_count, peer,
-                                  addr, key, type, op, t.context));
+                 REAL->compwritev(ep, iov, desc, count, compare, compare_desc, compare_count,
+                                  LIST(t.result), result_desc, result_count, peer, addr, key, type,
+                                  op, t.context));
 }
 
 static ssize_t compare_described(struct fid_ep *ep, const struct fi_msg_atomic *msg,
@@ -145,10 +152,10 @@ static ssize_t compare_described(struct fid_ep *ep, const struct fi_msg_atomic *
                                  size_t result_count, uint64_t flags)
 {
     struct fi_msg_atomic copy = *msg;
-    struct transfer t = {TO(msg->addr, msg->datatype, msg->op), AS_IN(msg, flags),
-                         .data = MANY(msg->msg_iov, msg->iov_count),
-                         .result = MANY(result, result_count),
-                         DESCRIBED_LIST(msg->desc, msg->iov_count)};
+    struct transfer t = {
+        TO(msg->addr, msg->datatype, msg->op),      AS_IN(msg, flags),
+        .data = MANY(msg->msg_iov, msg->iov_count), .result = MANY(result, result_count),
+        DESCRIBED_LIST(msg->desc, msg->iov_count),  .compared = MANY(compare, compare_count)};
     return RELAY(t, "fi_compare_atomicmsg",
                  REAL->compwritemsg(ep, altered(&copy, &t), compare, compare_desc, compare_count,
                                     LIST(t.result), result_desc, result_count, flags));

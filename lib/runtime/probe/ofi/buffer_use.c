@@ -1,37 +1,21 @@
 /*
- * In strict mode, a transfer's buffers and context are the provider's until its completion is read.
- * Where it can, the provider works on copies, so that data arrives at the last moment and a
- * mistake shows at the same place every time.
+ * In strict mode, a transfer's buffers and context are the provider's until the program learns that
+ * it is over. Where it can, the provider fills a copy, so that data arrives at the last moment.
  */
-#include "probe/core/buffers.h"
+#include "probe/core/variables.h"
 #include "probe/ofi/transfers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    MAX_PIECES = 8, /* longer lists go unwatched */
     NULL_PAGE_BYTES = 4096
-};
-
-struct buffer_use {
-    size_t count;
-    struct rl_watched_buffer buffers[MAX_PIECES];
-    struct piece copies[MAX_PIECES];
-};
-
-struct buffer_uses {
-    struct buffer_use data, result;
-    struct rl_watched_buffer context;
-    bool is_abandoned;
 };
 
 static const char OWN_CONTEXT[] =
     "The hints offer FI_CONTEXT, so the provider may keep its notes in each operation's struct "
     "fi_context. Give each its own, and leave it alone until its completion has been read.";
 
-static struct rl_watched_buffer watch_context(const struct operation *operation, size_t bytes,
-                                              uint32_t site)
+static void lend_context(const struct operation *operation, size_t bytes, uint32_t site)
 {
     if ((uintptr_t)operation->context < NULL_PAGE_BYTES) {
         rl_reportf((struct rl_report){.kind = "invalid-argument",
@@ -39,10 +23,11 @@ static struct rl_watched_buffer watch_context(const struct operation *operation,
                                       .advice = OWN_CONTEXT,
                                       .site = site},
                    "this call's context is not the address of a struct fi_context");
-        return (struct rl_watched_buffer){0};
+        return;
     }
     EACH_OPERATION (other)
-        if (other != operation && other->context == operation->context && other->endpoint != NULL)
+        if (other != operation && other->context == operation->context && other->endpoint != NULL &&
+            other->queue != NULL)
             rl_reportf((struct rl_report){.kind = "buffer-in-use",
                                           .advice = OWN_CONTEXT,
                                           .site = site,
@@ -51,93 +36,81 @@ static struct rl_watched_buffer watch_context(const struct operation *operation,
                                                             : 0,
                                           .other_note = "is still using it"},
                        "this call's context belongs to an operation that is not yet complete");
-    struct rl_watched_buffer watched = rl_watch_buffer(operation->context, bytes, site);
-    watched.is_context = true;
-    return watched;
+    rl_lend_buffer(&operation->checks->context,
+                   (struct rl_held_buffer){.site = site, .noun = "context"},
+                   &(struct rl_piece){operation->context, bytes}, 1, 1);
 }
 
-static void watch_data(struct buffer_use *use, struct transfer *transfer, uint32_t site)
+/* An atomic may bring the old value back to where its operand was. */
+static void lend_source(struct rl_lent_buffer *buffer, const struct transfer *transfer,
+                        struct rl_held_buffer held, struct pieces pieces)
 {
-    const bool copies = transfer->endpoint->takes_any_memory;
-    for (; use->count < transfer->data.count; use->count++) {
-        const struct piece *piece = &transfer->data.list[use->count];
-        const size_t bytes = bytes_in(transfer, piece->count);
-        use->buffers[use->count] = rl_watch_buffer(piece->base, bytes, site);
-        if (copies && bytes > 0)
-            use->copies[use->count] =
-                (struct piece){memcpy(rl_probe_memory(bytes), piece->base, bytes), piece->count};
-    }
-    if (copies)
-        transfer->data.list = use->copies;
+    if (pieces.count > 0 && !(fetches(transfer) && BASE(pieces) == BASE(transfer->result)))
+        rl_lend_buffer(buffer, held, pieces.list, pieces.count, bytes_in(transfer, 1));
 }
 
-static void watch_result(struct buffer_use *use, struct transfer *transfer, uint32_t site)
+static void point_at_landing(struct checks *checks, struct transfer *transfer)
 {
-    for (; use->count < transfer->result.count; use->count++) {
-        const struct piece *piece = &transfer->result.list[use->count];
-        const size_t bytes = bytes_in(transfer, piece->count);
-        rl_seal((void *)piece->base, bytes, site);
-        use->buffers[use->count] =
-            (struct rl_watched_buffer){.address = piece->base, .bytes = bytes};
-        use->copies[use->count] = (struct piece){rl_probe_memory(bytes), piece->count};
+    checks->landing = rl_probe_memory(transfer->result.count * sizeof *checks->landing);
+    const char *next = checks->result.landing;
+    for (size_t i = 0; i < transfer->result.count; i++) {
+        checks->landing[i] = (struct rl_piece){next, transfer->result.list[i].count};
+        next += bytes_in(transfer, checks->landing[i].count);
     }
-    transfer->result.list = use->copies;
+    transfer->result.list = checks->landing;
 }
 
-struct buffer_uses *begin_buffer_uses(struct transfer *transfer, const struct operation *operation,
-                                      uint32_t site)
+void lend_buffers(struct transfer *transfer, const struct attempt *attempt)
 {
     const struct endpoint *endpoint = transfer->endpoint;
-    struct buffer_uses *uses = rl_probe_memory(sizeof *uses);
-    if (endpoint->context_bytes > 0)
-        uses->context = watch_context(operation, endpoint->context_bytes, site);
+    struct checks *checks = attempt->checks;
+    const bool has_entry = attempt->operation != NULL && attempt->operation->queue != NULL;
+    if (has_entry && endpoint->context_bytes > 0)
+        lend_context(attempt->operation, endpoint->context_bytes, attempt->site);
     /* A prefix is the provider's to write in, and a device's memory is not the probe's to read. */
     if (endpoint->prefix_bytes > 0 || (endpoint->caps & FI_HMEM))
-        return uses;
-    if (transfer->data.count <= MAX_PIECES && !transfer->only_reads &&
-        !(transfer->flags & FI_INJECT))
-        watch_data(&uses->data, transfer, site);
-    if (transfer->result.count <= MAX_PIECES && endpoint->takes_any_memory)
-        watch_result(&uses->result, transfer, site);
-    return uses;
-}
-
-__attribute__((noinline)) void end_buffer_uses(struct buffer_uses *uses, uint64_t filled,
-                                               uint32_t site)
-{
-    for (size_t i = 0; !uses->is_abandoned && i < uses->data.count; i++)
-        rl_check_untouched(&uses->data.buffers[i], site);
-    if (!uses->is_abandoned)
-        rl_check_untouched(&uses->context, site);
-    for (size_t i = 0; i < uses->result.count; i++) {
-        const struct rl_watched_buffer *buffer = &uses->result.buffers[i];
-        const size_t share = filled < buffer->bytes ? filled : buffer->bytes;
-        rl_unseal((void *)buffer->address, buffer->bytes, uses->result.copies[i].base, share, site);
-        filled -= share;
-    }
-}
-
-__attribute__((noinline)) void abandon_buffer_uses(struct buffer_uses *uses, uint32_t site)
-{
-    if (uses == NULL)
         return;
-    uses->is_abandoned = true;
-    for (size_t i = 0; i < uses->result.count; i++)
-        rl_unseal((void *)uses->result.buffers[i].address, uses->result.buffers[i].bytes, NULL, 0,
-                  site);
+    struct rl_held_buffer held = {.site = attempt->site, .is_one_sided = transfer->targets != NULL};
+    if (!transfer->only_reads)
+        lend_source(&checks->data, transfer, held, transfer->data);
+    lend_source(&checks->compared, transfer, held, transfer->compared);
+    if (transfer->result.count == 0 || (transfer->flags & (FI_PEEK | FI_DISCARD)))
+        return;
+    /* A counter does not say which operation is over, so the probe could land the wrong one. */
+    held.is_filled = true;
+    held.stays_the_same = has_entry && endpoint->takes_any_memory && checks->tally == NULL;
+    rl_lend_buffer(&checks->result, held, transfer->result.list, transfer->result.count,
+                   bytes_in(transfer, 1));
+    if (held.stays_the_same)
+        point_at_landing(checks, transfer);
 }
 
-__attribute__((noinline)) void free_buffer_uses(struct buffer_uses *uses)
+void return_buffers(struct checks *checks, uint64_t filled, uint32_t site)
 {
-    for (size_t i = 0; i < MAX_PIECES; i++) {
-        free((void *)uses->data.copies[i].base);
-        free((void *)uses->result.copies[i].base);
-    }
-    free(uses);
+    rl_take_back_buffer(&checks->data, 0, site);
+    rl_take_back_buffer(&checks->compared, 0, site);
+    rl_take_back_buffer(&checks->context, 0, site);
+    rl_take_back_buffer(&checks->result, filled, site);
 }
 
-void *original_of(const struct buffer_uses *uses, void *address)
+void drop_buffers(struct checks *checks)
 {
-    const bool is_copy = uses != NULL && address != NULL && address == uses->result.copies[0].base;
-    return is_copy ? (void *)uses->result.buffers[0].address : address;
+    rl_forget_buffer(&checks->data);
+    rl_forget_buffer(&checks->compared);
+    rl_forget_buffer(&checks->context);
+    rl_drop_buffer(&checks->result.held);
+}
+
+__attribute__((noinline)) void free_checks(struct checks *checks)
+{
+    drop_buffers(checks);
+    rl_forget_buffer(&checks->result);
+    free(checks->landing);
+    free(checks);
+}
+
+void *original_of(const struct checks *checks, void *address)
+{
+    const bool is_copy = checks != NULL && address != NULL && address == checks->result.landing;
+    return is_copy ? rl_memory_at(checks->result.ranges->start) : address;
 }

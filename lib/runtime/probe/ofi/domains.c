@@ -74,6 +74,8 @@ static void adopt_domain(struct fid_domain *fid, const struct fi_info *info, uin
     struct domain *domain = adopt(&fid->fid, &domain_class, sizeof *domain, site);
     domain->mr_mode = mode_bits(info);
     domain->address_format = info->addr_format;
+    const size_t bytes = info->domain_attr != NULL ? info->domain_attr->cq_data_size : 0;
+    domain->data_mask = bytes < sizeof(uint64_t) ? (UINT64_C(1) << 8 * bytes) - 1 : UINT64_MAX;
     if (TAKE_OVER(domain->ops, fid->ops)) {
         domain->ops.own.av_open = av_open;
         domain->ops.own.cq_open = cq_open;

@@ -25,6 +25,20 @@ static void make_opaque(struct endpoint *endpoint)
     rl_raise_flags(RL_STATE_UNMODELLED);
 }
 
+static void bind_counter(struct endpoint *endpoint, struct counter *counter, uint64_t flags)
+{
+    static const uint64_t kinds[COUNTED_KINDS] = {FI_SEND, FI_RECV, FI_READ, FI_WRITE};
+    for (size_t i = 0; i < COUNTED_KINDS; i++)
+        if (flags & kinds[i])
+            endpoint->counters[i] = counter;
+    endpoint->transmit.has_counter |= (flags & (FI_SEND | FI_READ | FI_WRITE)) != 0;
+    endpoint->receive.has_counter |= (flags & FI_RECV) != 0;
+    if (counter != NULL && (flags & (FI_REMOTE_READ | FI_REMOTE_WRITE))) {
+        counter->counts_remote_accesses = true;
+        count_remote_accesses(endpoint->domain, flags);
+    }
+}
+
 static void note_binding(struct endpoint *endpoint, const struct fid *bound, uint64_t flags)
 {
     if (bound->fclass == FI_CLASS_AV)
@@ -33,12 +47,8 @@ static void note_binding(struct endpoint *endpoint, const struct fid *bound, uin
         bind_direction(&endpoint->transmit, record_of(bound, &queue_class), flags);
     if (bound->fclass == FI_CLASS_CQ && (flags & FI_RECV))
         bind_direction(&endpoint->receive, record_of(bound, &queue_class), flags);
-    if (bound->fclass == FI_CLASS_CNTR) {
-        endpoint->transmit.has_counter |= (flags & (FI_SEND | FI_READ | FI_WRITE)) != 0;
-        endpoint->receive.has_counter |= (flags & FI_RECV) != 0;
-        if (flags & FI_REMOTE_WRITE)
-            count_remote_writes(endpoint->domain);
-    }
+    if (bound->fclass == FI_CLASS_CNTR)
+        bind_counter(endpoint, record_of(bound, &counter_class), flags);
     endpoint->fast_forms = 0;
     if (bound->fclass == FI_CLASS_SRX_CTX || bound->fclass == FI_CLASS_STX_CTX)
         make_opaque(endpoint);
@@ -124,8 +134,8 @@ static ssize_t cancel(struct fid *fid, void *context)
     struct operation *chosen = NULL;
     lock_records();
     EACH_OPERATION (operation)
-        if (operation->endpoint == endpoint && operation->context == context &&
-            (chosen == NULL || chosen->is_cancelled))
+        if (operation->endpoint == endpoint && operation->queue != NULL &&
+            operation->context == context && (chosen == NULL || chosen->is_cancelled))
             chosen = operation;
     if (chosen != NULL)
         chosen->is_cancelled = true;
@@ -203,7 +213,6 @@ static void closing(struct object *object)
 {
     const struct endpoint *endpoint = (struct endpoint *)object;
     report_refusals(endpoint, RL_WARNING);
-    end_writes(endpoint);
     lock_records();
     abandon_operations(endpoint);
     unlock_records();

@@ -23,7 +23,7 @@ void *real_function(const char *name)
 }
 
 /* What libfabric or MPI opens for itself is no concern of the program's, and is left unwrapped. */
-static bool is_programs(const void *caller)
+bool is_programs(const void *caller)
 {
     static const char *const prefixes[] = {"libfabric.", "libmpi.", "libopen-", "mca_", "libmca_"};
     Dl_info module;

@@ -72,7 +72,7 @@ ssize_t read_error(struct fid_cq *cq, struct fi_cq_err_entry *entry, uint64_t fl
         if (is_truncation(operation, entry))
             warn_of_truncation(operation, entry);
         entry->op_context = operation->context;
-        entry->buf = original_of(operation->uses, entry->buf);
+        entry->buf = original_of(operation->checks, entry->buf);
         fail(operation, site, entry);
     }
     unlock_records();

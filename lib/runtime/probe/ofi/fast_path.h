@@ -41,7 +41,7 @@ __attribute__((always_inline, flatten)) static inline bool begin_fast_path(struc
     lock_records();
     const bool has_peer = names_peer(endpoint, fast->kind, fast->address);
     fast->peer = has_peer ? peer_at(endpoint, fast->address) : NULL;
-    if ((has_peer && (fast->peer == NULL || fast->peer->writes.peer < 0)) ||
+    if ((has_peer && (fast->peer == NULL || fast->peer->rank < 0)) ||
         (fast->form != INJECTS &&
          (fast->context = new_operation(endpoint, fast->kind, fast->context)) == NULL)) {
         unlock_records();
@@ -56,16 +56,13 @@ end_fast_path(struct fast_path *fast, uint32_t site, ssize_t result)
     struct operation *operation = fast->form != INJECTS ? fast->context : NULL;
     if (result == 0) {
         struct rl_pending whole, *pending = operation != NULL ? &operation->pending : &whole;
-        pending->op =
-            (struct rl_op){.api = RL_API_OFI,
-                           .kind = fast->kind,
-                           .channel = channel_for(fast->feature),
-                           .peer = fast->peer != NULL ? fast->peer->writes.peer : RL_PEER_ANY,
-                           .tag = fast->tag,
-                           .ignore = fast->ignore,
-                           .bytes = fast->bytes};
-        if (fast->kind == RL_OP_SEND && fast->peer != NULL)
-            note_send(fast->endpoint, fast->peer);
+        pending->op = (struct rl_op){.api = RL_API_OFI,
+                                     .kind = fast->kind,
+                                     .channel = channel_for(fast->feature),
+                                     .peer = fast->peer != NULL ? fast->peer->rank : RL_PEER_ANY,
+                                     .tag = fast->tag,
+                                     .ignore = fast->ignore,
+                                     .bytes = fast->bytes};
         rl_note_call(site, pending, operation == NULL);
     } else if (operation != NULL) {
         free_operation(operation);

@@ -9,7 +9,6 @@
 #include "probe/core/directory.h"
 #include "probe/core/findings.h"
 #include "probe/core/handles.h"
-#include "probe/core/writes.h"
 #include "probe/ofi/lock.h"
 
 #include <rdma/fi_atomic.h>
@@ -73,6 +72,9 @@ static inline void note(uint32_t site)
         rl_note_call(site, NULL, false);
 }
 
+/* Whether the code at `caller` is the program's, and not libfabric's or MPI's. */
+bool is_programs(const void *caller);
+
 /* A function of libfabric's own, which this library does not link. */
 void *real_function(const char *name);
 
@@ -115,7 +117,7 @@ void *adopt(struct fid *fid, const struct object_class *class, size_t size, uint
 void *record_of(const struct fid *fid, const struct object_class *class);
 
 extern struct object *newest_object;
-extern const struct object_class vector_class, queue_class;
+extern const struct object_class vector_class, queue_class, counter_class;
 
 struct domain {
     struct object object;
@@ -123,7 +125,8 @@ struct domain {
     TABLE(struct fi_ops_mr) mr;
     int mr_mode;
     uint32_t address_format;
-    bool counts_remote_writes; /* one of its endpoints has a counter for them */
+    uint64_t counted;   /* FI_REMOTE_READ and FI_REMOTE_WRITE, if an endpoint has such a counter */
+    uint64_t data_mask; /* the bits of remote completion data that arrive */
 };
 
 /* One entry of an address vector, or the other end of a connection. It is never freed. */
@@ -132,12 +135,11 @@ struct peer {
     uint64_t names[2]; /* as it would be listed in the directory: exactly, and by its port alone */
     bool named;
     bool has_been_tried;
-    unsigned insertions;         /* less removals */
-    struct rl_writes writes;     /* its `peer` is the rank, once that is known */
-    uint64_t latest_unconfirmed; /* the last write whose completion will not mean that it landed */
-    uint64_t confirmations_due;
-    uint64_t fenced;           /* the writes before the latest FI_FENCE */
-    uint64_t fenced_to_target; /* those before the latest that had FI_DELIVERY_COMPLETE too */
+    unsigned insertions; /* less removals */
+    int rank;            /* RL_PEER_NONE until it is known */
+    /* In strict mode, the latest access before the latest FI_FENCE to it. */
+    uint64_t fenced;
+    uint64_t fenced_to_target; /* and before the latest that had FI_DELIVERY_COMPLETE too */
     struct peer *next;
 };
 
@@ -158,9 +160,35 @@ struct queue {
     TABLE(struct fi_ops_cq) ops;
     size_t real_entry_bytes;
     size_t shown_entry_bytes;
+    const struct domain *domain;
     uint32_t spins;
     uint32_t error_site;    /* the read that said -FI_EAVAIL, until fi_cq_readerr follows */
     uint32_t error_repeats; /* reads that have said so since */
+};
+
+/* Of the operations that a counter counts, so many have begun and so many are known to be over. */
+struct tally {
+    uint64_t begun;
+    uint64_t ended;
+};
+
+struct counter {
+    struct object object;
+    TABLE(struct fi_ops_cntr) ops;
+    uint64_t latest;
+    uint32_t spins;
+    /* The rest is for strict mode. */
+    uint64_t known, known_errors; /* the values that the program has learnt */
+    struct tally transmits, receives;
+    bool counts_remote_accesses;
+};
+
+enum counted {
+    COUNTED_SENDS,
+    COUNTED_RECEIVES,
+    COUNTED_READS,
+    COUNTED_WRITES,
+    COUNTED_KINDS
 };
 
 /* The sending or the receiving half of an endpoint. */
@@ -183,6 +211,7 @@ struct endpoint {
     struct vector *vector;
     struct peer *connection; /* NULL unless its type is FI_EP_MSG */
     struct direction transmit, receive;
+    struct counter *counters[COUNTED_KINDS];
     uint64_t caps;
     uint64_t order;
     size_t context_bytes; /* of each context that belong to the provider */
@@ -221,8 +250,8 @@ struct peer *peer_at(const struct endpoint *endpoint, fi_addr_t address);
 /* RL_PEER_NONE while no rank has claimed its name. */
 int rank_of(const struct endpoint *endpoint, struct peer *peer);
 
-/* From now on the domain's owner can tell when a write to any of its regions has landed. */
-void count_remote_writes(struct domain *domain);
+/* From now on a counter shows these accesses by others to any of the domain's regions. */
+void count_remote_accesses(struct domain *domain, uint64_t flags);
 
 #pragma GCC visibility pop
 

@@ -1,4 +1,4 @@
-/* Completion queues and counters: where operations finish, and where a rank waits. */
+/* Completion queues: where operations finish, and where a rank waits. */
 #include "probe/core/idle.h"
 #include "probe/ofi/transfers.h"
 
@@ -6,13 +6,6 @@
 
 enum {
     BATCH = 64 /* a read may always return fewer entries than were asked for */
-};
-
-struct counter {
-    struct object object;
-    TABLE(struct fi_ops_cntr) ops;
-    uint64_t latest;
-    uint32_t spins;
 };
 
 static struct queue *queue_of(const struct fid_cq *cq)
@@ -35,7 +28,8 @@ static size_t entry_bytes(enum fi_cq_format format)
 }
 
 /* Each format begins with the whole of the one before it. */
-static void hand_over(const struct queue *queue, void *real, void *shown, uint32_t site)
+static void hand_over(const struct queue *queue, void *real, void *shown, fi_addr_t source,
+                      uint32_t site)
 {
     struct fi_cq_tagged_entry widened, *entry = real;
     if (queue->real_entry_bytes < sizeof widened) {
@@ -44,24 +38,29 @@ static void hand_over(const struct queue *queue, void *real, void *shown, uint32
     }
     void *context = entry->op_context;
     struct operation *operation = operation_at(context);
-    if (operation != NULL && operation->queue == queue) {
+    if (operation != NULL && operation->queue != queue)
+        operation = NULL;
+    if (rl_strict())
+        check_entry(queue, entry, operation, source, site);
+    if (operation != NULL) {
         context = operation->context;
-        entry->buf = original_of(operation->uses, entry->buf);
+        entry->buf = original_of(operation->checks, entry->buf);
         complete(operation, site, entry->len, entry->tag);
     }
     if (queue->shown_entry_bytes > sizeof(struct fi_cq_entry))
         memcpy(shown, entry, queue->shown_entry_bytes);
     ((struct fi_cq_entry *)shown)->op_context = context;
+    if (rl_strict())
+        mark_unset_fields(queue, entry, shown, site);
 }
 
-static inline __attribute__((always_inline)) ssize_t
-digest(struct queue *queue, uint32_t site, ssize_t result, void *real, void *shown, size_t wanted)
+static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue, uint32_t site,
+                                                            ssize_t result, void *real, void *shown,
+                                                            size_t wanted, const fi_addr_t *sources)
 {
     if (result <= 0) {
         if (result == -FI_EAVAIL && wanted > 0)
             note_error_waiting(queue, site);
-        if (rl_strict())
-            note_empty_read();
         rl_idle(site, &queue->spins);
         return result;
     }
@@ -69,7 +68,8 @@ digest(struct queue *queue, uint32_t site, ssize_t result, void *real, void *sho
     lock_records();
     for (ssize_t i = 0; i < result; i++)
         hand_over(queue, (char *)real + i * queue->real_entry_bytes,
-                  (char *)shown + i * queue->shown_entry_bytes, site);
+                  (char *)shown + i * queue->shown_entry_bytes,
+                  sources != NULL ? sources[i] : FI_ADDR_NOTAVAIL, site);
     unlock_records();
     return result;
 }
@@ -87,7 +87,7 @@ __attribute__((flatten)) static ssize_t read_entries(struct fid_cq *cq, void *sh
         return queue->ops.real->read(cq, shown, count);
     struct fi_cq_tagged_entry real[BATCH];
     const ssize_t result = IN_PROVIDER(queue->ops.real->read(cq, real, batch_of(count)));
-    return digest(queue, site, result, real, shown, count);
+    return digest(queue, site, result, real, shown, count, NULL);
 }
 
 static ssize_t read_with_sources(struct fid_cq *cq, void *shown, size_t count, fi_addr_t *sources)
@@ -99,20 +99,8 @@ static ssize_t read_with_sources(struct fid_cq *cq, void *shown, size_t count, f
     struct fi_cq_tagged_entry real[BATCH];
     const ssize_t result =
         IN_PROVIDER(queue->ops.real->readfrom(cq, real, batch_of(count), sources));
-    return digest(queue, site, result, real, shown, count);
+    return digest(queue, site, result, real, shown, count, sources);
 }
-
-/* Shown as a call that the rank is in. What would end it is not known, so it is no deadlock. */
-#define WAIT(site, timeout, call)                            \
-    __extension__({                                          \
-        struct rl_call wait_;                                \
-        timed_waits += (timeout) >= 0;                       \
-        rl_enter(&wait_, site, RL_WAIT_NONE, NULL, 0);       \
-        const __typeof__(call) outcome_ = IN_PROVIDER(call); \
-        rl_leave(&wait_, NULL, 0);                           \
-        timed_waits -= (timeout) >= 0;                       \
-        outcome_;                                            \
-    })
 
 static ssize_t await_entries(struct fid_cq *cq, void *shown, size_t count, const void *condition,
                              int timeout)
@@ -124,7 +112,7 @@ static ssize_t await_entries(struct fid_cq *cq, void *shown, size_t count, const
     struct fi_cq_tagged_entry real[BATCH];
     const ssize_t result =
         WAIT(site, timeout, queue->ops.real->sread(cq, real, batch_of(count), condition, timeout));
-    return digest(queue, site, result, real, shown, count);
+    return digest(queue, site, result, real, shown, count, NULL);
 }
 
 static ssize_t await_with_sources(struct fid_cq *cq, void *shown, size_t count, fi_addr_t *sources,
@@ -138,18 +126,17 @@ static ssize_t await_with_sources(struct fid_cq *cq, void *shown, size_t count, 
     const ssize_t result =
         WAIT(site, timeout,
              queue->ops.real->sreadfrom(cq, real, batch_of(count), sources, condition, timeout));
-    return digest(queue, site, result, real, shown, count);
+    return digest(queue, site, result, real, shown, count, sources);
 }
 
 static void closed(struct object *object)
 {
     EACH_OPERATION (operation)
-        if (&operation->queue->object == object)
+        if (operation->queue == (struct queue *)object)
             free_operation(operation);
 }
 
 const struct object_class queue_class = {"completion queue", report_unread_error, closed};
-static const struct object_class counter_class = {.noun = "counter"};
 
 /* Whatever the program asks for, the probe needs each receive's length and tag. */
 int open_queue(struct fid_domain *fid, const struct domain *domain, struct fi_cq_attr *attr,
@@ -165,6 +152,7 @@ int open_queue(struct fid_domain *fid, const struct domain *domain, struct fi_cq
     if (result != 0)
         return result;
     struct queue *queue = adopt(&(*cq)->fid, &queue_class, sizeof *queue, site);
+    queue->domain = domain;
     queue->real_entry_bytes = entry_bytes(real.format);
     queue->shown_entry_bytes = entry_bytes(attr->format);
     if (TAKE_OVER(queue->ops, (*cq)->ops)) {
@@ -175,34 +163,4 @@ int open_queue(struct fid_domain *fid, const struct domain *domain, struct fi_cq
         queue->ops.own.readerr = read_error;
     }
     return 0;
-}
-
-static uint64_t read_counter(struct fid_cntr *cntr)
-{
-    struct counter *counter = RECORD_OF(cntr->ops, struct counter, ops);
-    const uint32_t site = SITE("fi_cntr_read");
-    const uint64_t value = IN_PROVIDER(counter->ops.real->read(cntr));
-    if (site != 0 && value == counter->latest)
-        rl_idle(site, &counter->spins);
-    else
-        counter->spins = 0;
-    counter->latest = value;
-    return value;
-}
-
-static int await_counter(struct fid_cntr *cntr, uint64_t threshold, int timeout)
-{
-    const struct counter *counter = RECORD_OF(cntr->ops, struct counter, ops);
-    const uint32_t site = SITE("fi_cntr_wait");
-    return site != 0 ? WAIT(site, timeout, counter->ops.real->wait(cntr, threshold, timeout))
-                     : counter->ops.real->wait(cntr, threshold, timeout);
-}
-
-void adopt_counter(struct fid_cntr *cntr, uint32_t site)
-{
-    struct counter *counter = adopt(&cntr->fid, &counter_class, sizeof *counter, site);
-    if (TAKE_OVER(counter->ops, cntr->ops)) {
-        counter->ops.own.read = read_counter;
-        counter->ops.own.wait = await_counter;
-    }
 }

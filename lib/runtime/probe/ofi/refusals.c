@@ -40,7 +40,8 @@ static uint64_t content_of(const struct transfer *transfer, const struct attempt
     if (transfer->data.count != 1 || transfer->only_reads || attempt->buffer == NULL ||
         (transfer->endpoint->caps & FI_HMEM))
         return 0;
-    uint64_t sum = rl_mix(attempt->bytes, transfer->tag ^ attempt->offset);
+    uint64_t sum =
+        rl_mix(attempt->bytes, transfer->targets != NULL ? attempt->offset : transfer->tag);
     for (size_t i = 0; i < attempt->bytes && i < COMPARED_BYTES; i++)
         sum = rl_mix(sum, ((const unsigned char *)attempt->buffer)[i]);
     return sum;

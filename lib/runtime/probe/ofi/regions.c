@@ -1,14 +1,18 @@
 /* Lists each registered region in the directory, where the ranks that use it can check theirs. */
+#include "probe/core/exposed.h"
 #include "probe/ofi/transfers.h"
+#include "trace/device.h"
 
 struct region {
     struct object object;
     const struct domain *domain;
     struct rl_open_region *listed; /* NULL if there was no room */
+    struct rl_exposure *exposure;
 };
 
 static void closed(struct object *object)
 {
+    rl_end_exposure(((struct region *)object)->exposure);
     rl_unlist_region(((struct region *)object)->listed);
 }
 
@@ -19,12 +23,29 @@ static struct region *region_of(const struct fid *fid)
     return (struct region *)RECORD_OF(fid->ops, struct object, ops);
 }
 
+static uint16_t counting_traits(uint64_t flags)
+{
+    return (flags & FI_REMOTE_READ ? COUNTS_READS : 0) |
+           (flags & FI_REMOTE_WRITE ? COUNTS_WRITES : 0);
+}
+
+static void count_in(const struct region *region, uint64_t flags)
+{
+    if (region->listed == NULL)
+        return;
+    region->listed->access |= counting_traits(flags);
+    rl_update_region(region->listed);
+}
+
 static int bind_object(struct fid *fid, struct fid *bound, uint64_t flags)
 {
     const struct region *region = region_of(fid);
     const int result = IN_PROVIDER(region->object.ops.real->bind(fid, bound, flags));
-    if (result == 0 && bound->fclass == FI_CLASS_CNTR && region->listed != NULL)
-        region->listed->access |= COUNTS_WRITES;
+    struct counter *counter = record_of(bound, &counter_class);
+    if (result == 0 && counter != NULL) {
+        counter->counts_remote_accesses = true;
+        count_in(region, flags | FI_REMOTE_WRITE);
+    }
     return result;
 }
 
@@ -33,19 +54,21 @@ static int control(struct fid *fid, int command, void *argument)
 {
     const struct region *region = region_of(fid);
     const int result = IN_PROVIDER(region->object.ops.real->control(fid, command, argument));
-    if (region->listed != NULL)
+    if (region->listed != NULL) {
         region->listed->key = fi_mr_key((struct fid_mr *)fid);
+        rl_update_region(region->listed);
+    }
     return result;
 }
 
-void count_remote_writes(struct domain *domain)
+void count_remote_accesses(struct domain *domain, uint64_t flags)
 {
     lock_records();
-    domain->counts_remote_writes = true;
+    domain->counted |= flags;
     for (struct object *object = newest_object; object != NULL; object = object->older) {
         const struct region *region = (struct region *)object;
-        if (object->class == &region_class && region->domain == domain && region->listed != NULL)
-            region->listed->access |= COUNTS_WRITES;
+        if (object->class == &region_class && region->domain == domain)
+            count_in(region, flags);
     }
     unlock_records();
 }
@@ -55,7 +78,7 @@ static uint16_t traits_of(const struct domain *domain, const struct fi_mr_attr *
     return (attr->access & FI_REMOTE_READ ? RL_MAY_READ : 0) |
            (attr->access & FI_REMOTE_WRITE ? RL_MAY_WRITE : 0) |
            (domain->mr_mode & FI_MR_VIRT_ADDR ? BY_VIRTUAL_ADDRESS : 0) |
-           (domain->counts_remote_writes ? COUNTS_WRITES : 0) |
+           counting_traits(domain->counted) | (attr->iov_count > 1 ? IS_SCATTERED : 0) |
            (attr->offset != 0 ? HAS_UNKNOWN_START : 0);
 }
 
@@ -74,6 +97,10 @@ static void adopt_region(struct fid_mr *mr, const struct domain *domain,
         .key = fi_mr_key(mr)};
     for (size_t i = 0; i < attr->iov_count; i++)
         entry.length += attr->mr_iov[i].iov_len;
+    /* CUDA's host code has no hooks. */
+    if ((entry.access & (RL_MAY_READ | RL_MAY_WRITE)) && has_known_addresses(&entry))
+        region->exposure = rl_expose((struct rl_range){entry.address, entry.address + entry.length},
+                                     rl_device_bytes == NULL);
     region->listed = rl_list_region(&entry);
 }
 

@@ -106,8 +106,12 @@ void check_remote_access(const struct transfer *transfer, struct attempt *attemp
                                       .key = target->key,
                                       .needs = reads ? RL_MAY_READ : RL_MAY_WRITE};
         const struct rl_open_region *region = access.bytes > 0 ? region_for(&access) : NULL;
-        attempt->target_counts |= region == NULL || (region->access & COUNTS_WRITES);
-        if (region != NULL && i == 0)
-            attempt->offset = access.address - start_of(region);
+        if (region == NULL)
+            continue;
+        const uint64_t offset = access.address - start_of(region);
+        if (i == 0)
+            attempt->offset = offset;
+        if (attempt->checks != NULL)
+            add_reach(attempt->checks, region, offset, access.bytes);
     }
 }

@@ -45,8 +45,7 @@ static ssize_t write_one(struct fid_ep *ep, const void *buf, size_t len, void *d
 {
     struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key), .data = ONE(buf, len),
                          .context = context, DESCRIBED(desc)};
-    return RELAY(t, "fi_write",
-                 REAL->write(ep, BASE(t.data), len, desc, peer, addr, key, t.context));
+    return RELAY(t, "fi_write", REAL->write(ep, buf, len, desc, peer, addr, key, t.context));
 }
 
 static ssize_t write_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
@@ -54,8 +53,7 @@ static ssize_t write_list(struct fid_ep *ep, const struct iovec *iov, void **des
 {
     struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key), .data = MANY(iov, count),
                          .context = context, DESCRIBED_LIST(desc, count)};
-    return RELAY(t, "fi_writev",
-                 REAL->writev(ep, LIST(t.data), desc, count, peer, addr, key, t.context));
+    return RELAY(t, "fi_writev", REAL->writev(ep, iov, desc, count, peer, addr, key, t.context));
 }
 
 static ssize_t write_described(struct fid_ep *ep, const struct fi_msg_rma *msg, uint64_t flags)
@@ -71,10 +69,11 @@ static ssize_t write_with_data(struct fid_ep *ep, const void *buf, size_t len, v
                                uint64_t data, fi_addr_t peer, uint64_t addr, uint64_t key,
                                void *context)
 {
-    struct transfer t = {TO(RL_OP_PUT, peer),   AT(addr, key),      .flags = FI_REMOTE_CQ_DATA,
-                         .data = ONE(buf, len), .context = context, DESCRIBED(desc)};
+    struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key),         .flags = FI_REMOTE_CQ_DATA,
+                         .tag = data,         .data = ONE(buf, len), .context = context,
+                         DESCRIBED(desc)};
     return RELAY(t, "fi_writedata",
-                 REAL->writedata(ep, BASE(t.data), len, desc, data, peer, addr, key, t.context));
+                 REAL->writedata(ep, buf, len, desc, data, peer, addr, key, t.context));
 }
 
 static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t peer, uint64_t addr,
@@ -88,8 +87,8 @@ static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t 
 static ssize_t inject_with_data(struct fid_ep *ep, const void *buf, size_t len, uint64_t data,
                                 fi_addr_t peer, uint64_t addr, uint64_t key)
 {
-    struct transfer t = {TO(RL_OP_PUT, peer), AT(addr, key), .form = INJECTS,
-                         .flags = FI_REMOTE_CQ_DATA, .data = ONE(buf, len)};
+    struct transfer t = {TO(RL_OP_PUT, peer),        AT(addr, key), .form = INJECTS,
+                         .flags = FI_REMOTE_CQ_DATA, .tag = data,   .data = ONE(buf, len)};
     return RELAY(t, "fi_inject_writedata", REAL->injectdata(ep, buf, len, data, peer, addr, key));
 }
 

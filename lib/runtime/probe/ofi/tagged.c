@@ -61,7 +61,7 @@ static ssize_t send_one(struct fid_ep *ep, const void *buf, size_t len, void *de
         return 0;
     struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context,
                          DESCRIBED(desc)};
-    return RELAY_AFTER(fast, t, site, REAL->send(ep, BASE(t.data), len, desc, to, tag, t.context));
+    return RELAY_AFTER(fast, t, site, REAL->send(ep, buf, len, desc, to, tag, t.context));
 }
 
 static ssize_t send_list(struct fid_ep *ep, const struct iovec *iov, void **desc, size_t count,
@@ -69,7 +69,7 @@ static ssize_t send_list(struct fid_ep *ep, const struct iovec *iov, void **desc
 {
     struct transfer t = {TO(RL_OP_SEND, to), .data = MANY(iov, count), .tag = tag,
                          .context = context, DESCRIBED_LIST(desc, count)};
-    return RELAY(t, "fi_tsendv", REAL->sendv(ep, LIST(t.data), desc, count, to, tag, t.context));
+    return RELAY(t, "fi_tsendv", REAL->sendv(ep, iov, desc, count, to, tag, t.context));
 }
 
 static ssize_t send_described(struct fid_ep *ep, const struct fi_msg_tagged *msg, uint64_t flags)
@@ -90,8 +90,7 @@ static ssize_t send_with_data(struct fid_ep *ep, const void *buf, size_t len, vo
 {
     struct transfer t = {TO(RL_OP_SEND, to), .data = ONE(buf, len), .tag = tag, .context = context,
                          DESCRIBED(desc)};
-    return RELAY(t, "fi_tsenddata",
-                 REAL->senddata(ep, BASE(t.data), len, desc, data, to, tag, t.context));
+    return RELAY(t, "fi_tsenddata", REAL->senddata(ep, buf, len, desc, data, to, tag, t.context));
 }
 
 static ssize_t inject(struct fid_ep *ep, const void *buf, size_t len, fi_addr_t to, uint64_t tag)

@@ -31,13 +31,30 @@ static uint64_t payload_of(const struct transfer *transfer)
     return bytes_in(transfer, count) - (count >= prefix ? prefix : 0);
 }
 
-/* With a counter, a program may learn of a completion without ever reading the queue. */
-static bool can_follow(const struct transfer *transfer)
+static bool has_entry(const struct transfer *transfer)
 {
     const struct direction *direction = direction_of(transfer);
-    return transfer->form != INJECTS && direction->queue != NULL && !direction->has_counter &&
-           !transfer->endpoint->is_opaque && !(transfer->flags & UNFOLLOWED) &&
+    return direction->queue != NULL &&
            (!direction->is_selective || (transfer->flags & FI_COMPLETION));
+}
+
+/* With a counter, a program may never read the queue. Only strict mode follows that. */
+static bool can_follow(const struct transfer *transfer, const struct checks *checks)
+{
+    if (transfer->form == INJECTS || transfer->endpoint->is_opaque ||
+        (transfer->flags & UNFOLLOWED))
+        return false;
+    if (checks != NULL)
+        return has_entry(transfer) || checks->tally != NULL;
+    return has_entry(transfer) && !direction_of(transfer)->has_counter;
+}
+
+static struct checks *new_checks(const struct transfer *transfer)
+{
+    struct checks *checks =
+        rl_probe_memory(sizeof *checks + transfer->target_count * sizeof *checks->ranges);
+    checks->tally = tally_for(transfer);
+    return checks;
 }
 
 /* The lock is held up to end_transfer, or another thread could read the completion too soon. */
@@ -53,20 +70,28 @@ bool begin_transfer(struct transfer *transfer, struct attempt *attempt)
     if (names_peer(transfer->endpoint, transfer->kind, transfer->address))
         attempt->peer = peer_at(transfer->endpoint, transfer->address);
     check_transfer(transfer, attempt);
+    if (rl_strict())
+        attempt->checks = new_checks(transfer);
     if (transfer->targets != NULL)
         check_remote_access(transfer, attempt, rank_of(transfer->endpoint, attempt->peer));
     if (rl_strict() && should_refuse(transfer, attempt)) {
         end_transfer(transfer, attempt, -FI_EAGAIN);
         return false;
     }
-    attempt->operation = can_follow(transfer)
-                             ? new_operation(transfer->endpoint, transfer->kind, transfer->context)
-                             : NULL;
-    if (attempt->operation != NULL) {
-        if (rl_strict())
-            attempt->operation->uses =
-                begin_buffer_uses(transfer, attempt->operation, attempt->site);
-        transfer->context = attempt->operation;
+    struct operation *operation = attempt->operation =
+        can_follow(transfer, attempt->checks)
+            ? new_operation(transfer->endpoint, transfer->kind, transfer->context)
+            : NULL;
+    if (operation != NULL) {
+        operation->checks = attempt->checks;
+        if (has_entry(transfer))
+            transfer->context = operation;
+        else
+            operation->queue = NULL;
+    }
+    if (attempt->checks != NULL) {
+        lend_buffers(transfer, attempt);
+        prepare_access(transfer, attempt);
     }
     return true;
 }
@@ -84,19 +109,40 @@ static struct rl_op describe(const struct transfer *transfer, const struct attem
                           .bytes = attempt->bytes};
 }
 
+/* An end that the probe will not see is taken to have come, which can cause no finding. */
+static void check_accepted(const struct transfer *transfer, const struct attempt *attempt,
+                           const struct rl_op *op)
+{
+    struct checks *checks = attempt->checks;
+    if (checks->tally != NULL)
+        checks->turn = ++checks->tally->begun;
+    if (transfer->flags & FI_INJECT) {
+        rl_forget_buffer(&checks->data);
+        rl_forget_buffer(&checks->compared);
+    }
+    if (attempt->operation != NULL)
+        return;
+    if (transfer->kind == RL_OP_RECV)
+        expect_entries(transfer);
+    else
+        order_end(checks, op, attempt->site);
+}
+
 static void record(const struct transfer *transfer, const struct attempt *attempt)
 {
-    if (attempt->operation == NULL && transfer->kind == RL_OP_RECV) {
-        rl_raise_flags(RL_STATE_UNMODELLED); /* what it takes will not be seen */
-        note(attempt->site);
-        return;
-    }
+    struct operation *operation = attempt->operation;
     struct rl_pending whole;
-    struct rl_pending *pending = attempt->operation != NULL ? &attempt->operation->pending : &whole;
+    struct rl_pending *pending = operation != NULL ? &operation->pending : &whole;
     pending->op = describe(transfer, attempt);
-    if (transfer->kind != RL_OP_RECV && pending->op.peer >= 0)
-        note_ordering(transfer, attempt);
-    rl_note_call(attempt->site, pending, attempt->operation == NULL);
+    const bool is_receive = transfer->kind == RL_OP_RECV;
+    if (is_receive && (operation == NULL || transfer->endpoint->receive.has_counter))
+        rl_raise_flags(RL_STATE_UNMODELLED); /* what it takes will not be seen, or not exactly */
+    if (attempt->checks != NULL)
+        order_start(transfer, attempt, true);
+    rl_note_call(attempt->site, is_receive && operation == NULL ? NULL : pending,
+                 operation == NULL);
+    if (attempt->checks != NULL)
+        check_accepted(transfer, attempt, &pending->op);
 }
 
 static void note_persistence(const struct transfer *transfer, const struct attempt *attempt,
@@ -134,12 +180,14 @@ ssize_t end_transfer(const struct transfer *transfer, struct attempt *attempt, s
     note_persistence(transfer, attempt, result);
     if (result == 0)
         record(transfer, attempt);
+    else if (attempt->checks != NULL)
+        order_start(transfer, attempt, false);
     note_answer(transfer, attempt, result);
     vet(transfer, attempt);
-    if (result != 0 && attempt->operation != NULL) {
-        abandon_buffer_uses(attempt->operation->uses, attempt->site);
+    if (result != 0 && attempt->operation != NULL)
         free_operation(attempt->operation);
-    }
+    else if (attempt->operation == NULL && attempt->checks != NULL)
+        free_checks(attempt->checks);
     unlock_records();
     /* Not counted as a poll: a loop that only retries is one that never reads its queue. */
     if (result == -FI_EAGAIN && rl_own_block->setup.shares_cores)

@@ -1,5 +1,4 @@
 /* The making and ending of contexts and workers. */
-#include "probe/ucp/held.h"
 #include "probe/ucp/operations.h"
 
 #include <dlfcn.h>
@@ -25,58 +24,30 @@ static bool is_mpi_library(const void *caller)
 static void end_worker(struct rl_ucp_worker *worker)
 {
     LOCK(worker);
-    while (worker->endpoints != NULL) {
-        struct rl_ucp_endpoint *endpoint = worker->endpoints;
-        rl_ucp_end_endpoint(endpoint);
-        rl_ucp_check_write_error(endpoint);
-    }
-    rl_ucp_stop_holding(worker);
+    while (worker->endpoints != NULL)
+        rl_ucp_end_endpoint(worker->endpoints);
     rl_ucp_end_requests(worker);
     rl_ucp_check_keys_left(worker);
     rl_ucp_died(&worker->object);
-}
-
-static void let_writes_go(int status, void *unused)
-{
-    (void)status, (void)unused;
-    AT_SITE(rl_site(RL_API_UCP, "exit", NULL));
-    RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
-        if (!worker->object.alive || getpid() != first_process)
-            continue;
-        LOCK(worker);
-        rl_ucp_stop_holding(worker);
-    }
-}
-
-/* Handlers run in reverse, so this one comes before UCX's destructors. */
-static void watch_exit(void)
-{
-    on_exit(let_writes_go, NULL);
 }
 
 /* A program that fails has other things to mend than what it left open. */
 static void check_what_is_left(int status, void *unused)
 {
     (void)unused;
-    if (getpid() != first_process)
+    if (getpid() != first_process || status != 0)
         return;
     RL_EACH_HANDLE (struct rl_ucp_worker, worker, &rl_ucp_workers) {
         if (!worker->object.alive || worker->object.nested)
             continue;
-        for (struct rl_ucp_endpoint *each = worker->endpoints; each != NULL; each = each->next) {
-            rl_writes_end(&each->writes);
-            rl_ucp_check_write_error(each);
-        }
-        if (status == 0) {
-            rl_ucp_check_requests_left(worker);
-            rl_ucp_check_keys_left(worker);
-        }
+        rl_ucp_check_requests_left(worker);
+        rl_ucp_check_keys_left(worker);
     }
-    if (status == 0)
-        rl_ucp_check_mappings_left(NULL);
+    rl_ucp_check_mappings_left(NULL);
 }
 
-/* And this one comes after the program's own handlers, which may still tidy up. */
+/* Handlers run in reverse, so this one comes after the program's own handlers, which may still tidy
+ * up. */
 __attribute__((constructor)) static void watch_end(void)
 {
     first_process = getpid();
@@ -124,8 +95,6 @@ ucs_status_t ucp_init_version(unsigned major, unsigned minor, const ucp_params_t
     if (status == UCS_OK)
         describe(rl_ucp_born(&rl_ucp_contexts, *made, sizeof(struct rl_ucp_context), nested),
                  params);
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_exit);
     return status;
 }
 
@@ -171,19 +140,16 @@ ucs_status_t ucp_worker_create(ucp_context_h handle, const ucp_worker_params_t *
     const bool nested = context->object.nested, strict = rl_strict() && !nested;
     const bool threaded = (params->field_mask & UCP_WORKER_PARAM_FIELD_THREAD_MODE) &&
                           params->thread_mode == UCS_THREAD_MODE_MULTI;
-    ucp_worker_params_t changed = *params;
-    if (strict && !threaded) { /* a thread of the probe lets held writes go */
-        changed.field_mask |= UCP_WORKER_PARAM_FIELD_THREAD_MODE;
-        changed.thread_mode = UCS_THREAD_MODE_SERIALIZED;
-    }
     rl_ucp_note(nested);
-    const ucs_status_t status = rl_ucp.worker_create(handle, &changed, made);
+    const ucs_status_t status = rl_ucp.worker_create(handle, params, made);
     if (status != UCS_OK)
         return status;
     struct rl_ucp_worker *worker = rl_ucp_born(&rl_ucp_workers, *made, sizeof *worker, nested);
     worker->context = context;
     worker->strict = strict;
-    worker->locks = strict || threaded;
+    worker->locks = threaded;
+    worker->kept = NULL;
+    worker->fenced = worker->flushed = 0;
     worker->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     if (strict)
         rl_ucp_begin_deferring(worker);

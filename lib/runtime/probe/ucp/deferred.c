@@ -27,41 +27,9 @@ void rl_ucp_begin_deferring(struct rl_ucp_worker *worker)
     deferral->last_spare = &deferral->spare;
 }
 
-bool rl_ucp_watches_buffers(const struct rl_ucp_op *op)
+bool rl_ucp_is_odd_turn(const struct rl_ucp_worker *worker)
 {
-    const bool contiguous = !(op->fields & UCP_OP_ATTR_FIELD_DATATYPE) ||
-                            (op->param.datatype & UCP_DATATYPE_CLASS_MASK) == UCP_DATATYPE_CONTIG;
-    return op->deferred && contiguous && op->worker->context->host_only &&
-           !(op->fields & RL_UCP_FIELD_MEMH);
-}
-
-void rl_ucp_reads(struct rl_ucp_op *op, const void *buffer)
-{
-    if (rl_ucp_watches_buffers(op))
-        op->source = rl_watch_buffer(buffer, op->pending.op.bytes, rl_ucp_self.site);
-}
-
-void *rl_ucp_fills(struct rl_ucp_op *op, void *buffer)
-{
-    if (!rl_ucp_watches_buffers(op))
-        return buffer;
-    op->target = buffer;
-    op->room = op->pending.op.bytes;
-    rl_seal(buffer, op->room, rl_ucp_self.site);
-    return op->landing = rl_probe_memory(op->room);
-}
-
-/* Gives the program its buffers back, and leaves the fields clear for the next operation. */
-static void give_back(struct rl_ucp_op *op, bool with_data, uint32_t site)
-{
-    if (op->landing != NULL) {
-        const size_t filled = op->shape == RL_UCP_PLAIN ? op->room : op->info.length;
-        rl_unseal(op->target, op->room, with_data ? op->landing : NULL, filled, site);
-        if (op->arrived)
-            free(op->landing);
-    }
-    op->source.address = op->landing = NULL;
-    op->receive_count = NULL;
+    return worker->deferral->turns[rl_ucp_self.site % TURNS] % 2 == 0;
 }
 
 static void *take_request(struct rl_ucp_worker *worker)
@@ -99,13 +67,12 @@ bool rl_ucp_owes_completion(const struct rl_ucp_worker *worker)
 ucs_status_ptr_t rl_ucp_defer(struct rl_ucp_op *op)
 {
     struct rl_ucp_deferral *deferral = op->worker->deferral;
-    const bool prompt = deferral->turns[rl_ucp_self.site % TURNS]++ % 2 == 1;
-    if (op->arrived && op->parts == 0 &&
+    const bool prompt = !rl_ucp_is_odd_turn(op->worker);
+    deferral->turns[rl_ucp_self.site % TURNS]++;
+    if (op->arrived && op->checks.parts == 0 &&
         (op->status != UCS_OK || (prompt && !rl_ucp_owes_completion(op->worker) &&
-                                  !(op->fields & UCP_OP_ATTR_FLAG_NO_IMM_CMPL)))) {
-        give_back(op, op->status == UCS_OK, rl_ucp_self.site);
+                                  !(op->fields & UCP_OP_ATTR_FLAG_NO_IMM_CMPL))))
         return rl_ucp_complete_at_once(op);
-    }
     void *address = take_request(op->worker);
     rl_ucp_hand_out(op, address, true);
     op->next = NULL;
@@ -118,7 +85,7 @@ ucs_status_ptr_t rl_ucp_defer(struct rl_ucp_op *op)
 static bool is_flushed(const struct rl_ucp_op *op)
 {
     for (const struct rl_ucp_op *later = op->next; later != NULL; later = later->next)
-        if (later->pending.op.kind == RL_OP_FLUSH && later->arrived && later->parts == 0 &&
+        if (later->pending.op.kind == RL_OP_FLUSH && later->arrived && later->checks.parts == 0 &&
             (later->endpoint == NULL || later->endpoint == op->endpoint))
             return true;
     return false;
@@ -126,9 +93,9 @@ static bool is_flushed(const struct rl_ucp_op *op)
 
 static bool is_due(const struct rl_ucp_op *op)
 {
-    return op->arrived && op->parts == 0 &&
-           (op->receive_count == NULL || *op->receive_count != op->taken || op->status != UCS_OK ||
-            is_flushed(op));
+    return op->arrived && op->checks.parts == 0 &&
+           (op->checks.receive_count == NULL || *op->checks.receive_count != op->checks.taken ||
+            op->status != UCS_OK || is_flushed(op));
 }
 
 /* What callbacks start meanwhile waits for the next progress, so that this one ends. */
@@ -139,16 +106,12 @@ unsigned rl_ucp_deliver(struct rl_ucp_worker *worker)
     unsigned count = 0;
     for (struct rl_ucp_op **link = &deferral->first, *op;
          (op = *link) != NULL && op->pending.op.id <= newest;) {
-        if (op->postponed)
-            rl_ucp_resume_flush(op);
         if (!is_due(op)) {
             link = &op->next;
             continue;
         }
         if ((*link = op->next) == NULL)
             deferral->last = link;
-        rl_check_untouched(&op->source, op->request->object.made);
-        give_back(op, op->status == UCS_OK, op->request->object.made);
         rl_ucp_complete(op);
         count++;
     }
@@ -158,8 +121,6 @@ unsigned rl_ucp_deliver(struct rl_ucp_worker *worker)
 /* The requests' memory stays, so that no other object ever has one of their addresses. */
 void rl_ucp_end_deferring(struct rl_ucp_worker *worker)
 {
-    for (struct rl_ucp_op *op = worker->deferral->first; op != NULL; op = op->next)
-        give_back(op, false, 0);
     free(worker->deferral);
     worker->deferral = NULL;
 }

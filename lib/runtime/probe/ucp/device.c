@@ -13,9 +13,7 @@ static void refuse_scattered(const ucp_dt_iov_t *pieces, uint64_t bytes)
 
 void *rl_ucp_simulated_buffer(struct rl_ucp_op *op, const void *buffer, enum rl_device_use use)
 {
-    const ucp_datatype_t class = op->fields & UCP_OP_ATTR_FIELD_DATATYPE
-                                     ? op->param.datatype & UCP_DATATYPE_CLASS_MASK
-                                     : UCP_DATATYPE_CONTIG;
+    const ucp_datatype_t class = rl_ucp_class_of(op);
     if (class == UCP_DATATYPE_IOV)
         refuse_scattered(buffer, op->pending.op.bytes);
     if (class != UCP_DATATYPE_CONTIG)

@@ -1,13 +1,8 @@
 /* Endpoints, and the rank at the far end of each. */
-#include "probe/ucp/held.h"
+#include "probe/core/ordering.h"
 #include "probe/ucp/transfers.h"
 
 #include <netinet/in.h>
-
-static const char HOW_TO_FLUSH[] =
-    "When a put or an atomic completes, only its buffer is free: the data may not have arrived. "
-    "Call ucp_ep_flush_nbx and wait for it before you tell the target. Between data and a flag, "
-    "ucp_worker_fence is enough.";
 
 struct rl_ucp_endpoint *rl_ucp_adopt_endpoint(struct rl_ucp_worker *worker, ucp_ep_h handle,
                                               int peer)
@@ -19,17 +14,13 @@ struct rl_ucp_endpoint *rl_ucp_adopt_endpoint(struct rl_ucp_worker *worker, ucp_
     endpoint->worker = worker;
     endpoint->next = worker->endpoints;
     worker->endpoints = endpoint;
-    endpoint->peer = endpoint->writes.peer = peer;
-    endpoint->writes.advice = HOW_TO_FLUSH;
-    endpoint->invited_replies = false;
-    endpoint->write_error = UCS_OK;
+    endpoint->peer = peer;
+    endpoint->invited_replies = endpoint->has_written = false;
     return endpoint;
 }
 
 void rl_ucp_end_endpoint(struct rl_ucp_endpoint *endpoint)
 {
-    rl_writes_end(&endpoint->writes);
-    rl_ucp_release_writes(endpoint->worker, endpoint);
     struct rl_ucp_endpoint **link = &endpoint->worker->endpoints;
     while (*link != endpoint)
         link = &(*link)->next;
@@ -97,6 +88,9 @@ ucs_status_ptr_t rl_ucp_close(ucp_ep_h handle, const ucp_request_param_t *param)
     LOCK(endpoint->worker);
     rl_ucp_end_endpoint(endpoint);
     struct rl_ucp_op *op = rl_ucp_begin_on(endpoint, RL_OP_FLUSH, param);
+    if (op->worker->strict &&
+        !((op->fields & UCP_OP_ATTR_FIELD_FLAGS) && (param->flags & UCP_EP_CLOSE_FLAG_FORCE)))
+        op->checks.access = rl_latest_remote_access();
     return rl_ucp_issued(op, rl_ucp.ep_close_nbx(handle, &op->param));
 }
 

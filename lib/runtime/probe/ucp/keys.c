@@ -66,12 +66,6 @@ ucs_status_t ucp_ep_rkey_unpack(ucp_ep_h handle, const void *packed, ucp_rkey_h 
     return UCS_OK;
 }
 
-void rl_ucp_let_go(struct rl_ucp_key *key)
-{
-    if (--key->holds == 0 && !key->object.alive)
-        rl_ucp.rkey_destroy((ucp_rkey_h)key->object.handle.address);
-}
-
 void ucp_rkey_destroy(ucp_rkey_h handle)
 {
     WRAP(rkey_destroy, handle);
@@ -82,17 +76,33 @@ void ucp_rkey_destroy(ucp_rkey_h handle)
     LOCK(key->worker);
     rl_ucp_note(key->object.nested);
     rl_ucp_died(&key->object);
-    key->holds++;
-    rl_ucp_let_go(key);
+    rl_end_exposure(key->direct);
+    rl_ucp.rkey_destroy(handle);
+}
+
+/* The whole region is mapped here, whichever byte of it was asked for. */
+static void watch_directly(struct rl_ucp_key *key, uint64_t address, const void *pointer)
+{
+    const struct rl_open_region *region = rl_region_by_serial(key->peer, key->serial);
+    if (region == NULL || (key->peer == rl_own_block->setup.rank && (uintptr_t)pointer == address))
+        return;
+    const uint64_t start = (uintptr_t)pointer - (address - region->address);
+    key->direct = rl_expose_shared((struct rl_range){start, start + region->length}, key->peer,
+                                   region->address);
 }
 
 ucs_status_t ucp_rkey_ptr(ucp_rkey_h handle, uint64_t address, void **pointer)
 {
     WRAP(rkey_ptr, handle, address, pointer);
-    const struct rl_ucp_key *key = rl_ucp_living(&rl_ucp_keys, handle, "remote key");
-    if (key != NULL)
-        rl_ucp_note(key->object.nested);
-    return rl_ucp.rkey_ptr(handle, address, pointer);
+    struct rl_ucp_key *key = rl_ucp_living(&rl_ucp_keys, handle, "remote key");
+    const ucs_status_t status = rl_ucp.rkey_ptr(handle, address, pointer);
+    if (key == NULL)
+        return status;
+    LOCK(key->worker);
+    rl_ucp_note(key->object.nested);
+    if (status == UCS_OK && key->exact && key->peer >= 0 && key->direct == NULL)
+        watch_directly(key, address, *pointer);
+    return status;
 }
 
 void rl_ucp_check_keys_left(const struct rl_ucp_worker *worker)

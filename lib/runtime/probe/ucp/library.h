@@ -24,7 +24,7 @@
     X(tag_recv_nbx) X(tag_recv_nb) X(tag_recv_nbr) X(tag_probe_nb) \
     X(tag_msg_recv_nbx) X(tag_msg_recv_nb) \
     X(stream_send_nbx) X(stream_send_nb) X(stream_recv_nbx) X(stream_recv_nb) \
-    X(stream_recv_data_nb) X(am_send_nbx) X(am_send_nb) X(am_recv_data_nbx) \
+    X(stream_recv_data_nb) X(am_send_nbx) X(am_send_nb) X(am_recv_data_nbx) X(am_data_release) \
     X(put_nbx) X(put_nb) X(put_nbi) X(put) X(get_nbx) X(get_nb) X(get_nbi) X(get) \
     X(atomic_op_nbx) X(atomic_post) X(atomic_fetch_nb) \
     X(atomic_add32) X(atomic_add64) X(atomic_fadd32) X(atomic_fadd64) \
@@ -46,6 +46,12 @@
 #define RL_UCP_FIELD_MEMH UCP_OP_ATTR_FIELD_MEMH
 #else
 #define RL_UCP_FIELD_MEMH 0 /* an operation cannot name its buffer's mapping */
+#endif
+
+#if UCP_API_VERSION >= UCP_VERSION(1, 14)
+#define RL_UCP_COPY_HEADER UCP_AM_SEND_FLAG_COPY_HEADER
+#else
+#define RL_UCP_COPY_HEADER 0
 #endif
 
 #define RL_UCP_POINTER(name) __typeof__(ucp_##name) *name;

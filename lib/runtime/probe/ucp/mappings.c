@@ -10,6 +10,10 @@ struct mapping {
     const struct rl_ucp_context *context;
     struct rl_open_region *region; /* may be NULL */
     unsigned count;                /* UCP may give one handle to several calls */
+    struct exposure {
+        struct rl_exposure *own;
+        struct exposure *next;
+    } * exposures; /* one for each of those */
 };
 
 struct packed_key {
@@ -33,6 +37,32 @@ static void widen(struct rl_open_region *region, uint64_t address, uint64_t leng
     const uint64_t start = address < region->address ? address : region->address;
     region->length = (old_end > new_end ? old_end : new_end) - start;
     region->address = start;
+    rl_update_region(region);
+}
+
+/* CUDA's host code has no hooks. What UCP allocates, others may reach through ucp_rkey_ptr. */
+static void expose(struct mapping *mapping, const struct rl_open_region *region, bool is_allocated)
+{
+    const uint64_t start = region->address + region->shift;
+    const struct rl_range range = {start, start + region->length};
+    const bool is_watched = rl_device_bytes == NULL;
+    struct exposure *exposure = rl_probe_memory(sizeof *exposure);
+    exposure->own = is_allocated && is_watched
+                        ? rl_expose_shared(range, rl_own_block->setup.rank, start)
+                        : rl_expose(range, is_watched);
+    exposure->next = mapping->exposures;
+    mapping->exposures = exposure;
+}
+
+static void end_mapping(struct mapping *mapping)
+{
+    for (struct exposure *exposure; (exposure = mapping->exposures) != NULL; free(exposure)) {
+        rl_end_exposure(exposure->own);
+        mapping->exposures = exposure->next;
+    }
+    mapping->count = 0;
+    rl_unlist_region(mapping->region);
+    rl_ucp_died(&mapping->object);
 }
 
 /* UCP rounds up to whole pages, but promises only what was asked for. */
@@ -40,8 +70,9 @@ static void list(const struct rl_ucp_context *context, ucp_mem_h handle,
                  const ucp_mem_map_params_t *params, uint64_t shift)
 {
     ucp_mem_attr_t given = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS, .address = params->address};
-    if ((params->field_mask & UCP_MEM_MAP_PARAM_FIELD_FLAGS) &&
-        (params->flags & UCP_MEM_MAP_ALLOCATE))
+    const bool is_allocated = (params->field_mask & UCP_MEM_MAP_PARAM_FIELD_FLAGS) &&
+                              (params->flags & UCP_MEM_MAP_ALLOCATE);
+    if (is_allocated)
         rl_ucp.mem_query(handle, &given);
     const struct rl_open_region region = {.api = RL_API_UCP,
                                           .access = access_of(params),
@@ -50,11 +81,13 @@ static void list(const struct rl_ucp_context *context, ucp_mem_h handle,
                                           .shift = shift};
     struct mapping *mapping = rl_ucp_born(&mappings, handle, sizeof *mapping, false);
     mapping->context = context;
+    if (rl_strict() && region.access != 0)
+        expose(mapping, &region, is_allocated);
     if (mapping->count++ == 0) {
         mapping->region = rl_list_region(&region);
     } else if (mapping->region != NULL && region.length > 0) {
-        widen(mapping->region, region.address, region.length);
         mapping->region->access |= region.access;
+        widen(mapping->region, region.address, region.length);
     }
 }
 
@@ -99,10 +132,8 @@ ucs_status_t ucp_mem_unmap(ucp_context_h handle, ucp_mem_h memory)
 {
     WRAP(mem_unmap, handle, memory);
     struct mapping *mapping = mapping_in(handle, memory);
-    if (mapping != NULL && --mapping->count == 0) {
-        rl_unlist_region(mapping->region);
-        rl_ucp_died(&mapping->object);
-    }
+    if (mapping != NULL && --mapping->count == 0)
+        end_mapping(mapping);
     return rl_ucp.mem_unmap(handle, memory);
 }
 
@@ -218,11 +249,8 @@ void rl_ucp_check_mappings_left(const struct rl_ucp_context *context)
         if (!mapping->object.alive || (context != NULL && mapping->context != context))
             continue;
         rl_ucp_leaked(mapping->object.made, "mapping", "ucp_mem_unmap");
-        if (context != NULL) {
-            mapping->count = 0;
-            rl_unlist_region(mapping->region);
-            rl_ucp_died(&mapping->object);
-        }
+        if (context != NULL)
+            end_mapping(mapping);
     }
     RL_EACH_HANDLE (struct packed_key, key, &packed_keys)
         if (context == NULL && key->object.alive)

@@ -11,8 +11,8 @@ static struct rl_ucp_op *begin_send(struct rl_ucp_endpoint *endpoint, enum rl_ch
     op->pending.op.channel = channel;
     op->pending.op.bytes = rl_ucp_payload(param, *buffer, count, true);
     *buffer = rl_ucp_buffer(op, *buffer, RL_DEVICE_READ);
-    if (op->deferred)
-        rl_ucp_reads(op, *buffer);
+    if (op->worker->strict)
+        rl_ucp_reads(op, *buffer, count);
     return op;
 }
 
@@ -27,9 +27,11 @@ ucs_status_ptr_t rl_ucp_tag_send(__typeof__(ucp_tag_send_nbx) *send, ucp_ep_h ha
     LOCK(endpoint->worker);
     struct rl_ucp_op *op = begin_send(endpoint, RL_CHANNEL_UCP_TAG, &buffer, count, param);
     op->pending.op.tag = tag;
+    if (send == rl_ucp.tag_send_sync_nbx)
+        op->pending.op.flags |= RL_OP_SYNCHRONOUS;
     if (op->deferred && endpoint->peer >= 0) {
-        op->receive_count = rl_receive_count(endpoint->peer, tag);
-        op->taken = *op->receive_count;
+        op->checks.receive_count = rl_receive_count(endpoint->peer, tag);
+        op->checks.taken = *op->checks.receive_count;
     }
     return rl_ucp_issued(op, send(handle, buffer, count, tag, &op->param));
 }
@@ -60,8 +62,8 @@ static struct rl_ucp_op *begin_receive(struct rl_ucp_worker *worker, enum rl_cha
     op->pending.op.peer = RL_PEER_ANY;
     op->pending.op.bytes = rl_ucp_payload(param, *buffer, count, false);
     *buffer = rl_ucp_buffer(op, *buffer, RL_DEVICE_WRITE);
-    if (op->deferred)
-        *buffer = rl_ucp_fills(op, *buffer);
+    if (worker->strict)
+        *buffer = rl_ucp_fills(op, *buffer, count);
     return op;
 }
 
@@ -153,6 +155,15 @@ ucs_status_ptr_t ucp_stream_send_nbx(ucp_ep_h handle, const void *buffer, size_t
     return rl_ucp_stream_send(handle, buffer, count, param);
 }
 
+/* One element is all that UCP promises, and the only length that is the same in every run. */
+static bool is_cut_short(const struct rl_ucp_op *op)
+{
+    const bool waits_for_all =
+        (op->fields & UCP_OP_ATTR_FIELD_FLAGS) && (op->param.flags & UCP_STREAM_RECV_FLAG_WAITALL);
+    return op->deferred && !waits_for_all && rl_ucp_class_of(op) == UCP_DATATYPE_CONTIG &&
+           rl_ucp_is_odd_turn(op->worker);
+}
+
 ucs_status_ptr_t rl_ucp_stream_receive(ucp_ep_h handle, void *buffer, size_t count, size_t *length,
                                        const ucp_request_param_t *param)
 {
@@ -165,6 +176,8 @@ ucs_status_ptr_t rl_ucp_stream_receive(ucp_ep_h handle, void *buffer, size_t cou
         begin_receive(endpoint->worker, RL_CHANNEL_UCP_STREAM, &buffer, count, param);
     op->pending.op.peer = endpoint->peer;
     op->length = length;
+    if (count > 1 && is_cut_short(op))
+        count = 1;
     return rl_ucp_issued(op, rl_ucp.stream_recv_nbx(handle, buffer, count, length, &op->param));
 }
 

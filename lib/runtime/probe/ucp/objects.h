@@ -3,8 +3,8 @@
 #define RL_PROBE_UCP_OBJECTS_H
 
 #include "probe/core/directory.h"
+#include "probe/core/exposed.h"
 #include "probe/core/handles.h"
-#include "probe/core/writes.h"
 #include "probe/ucp/library.h"
 
 #include <pthread.h>
@@ -32,13 +32,16 @@ struct rl_ucp_worker {
     struct rl_ucp_object object;
     struct rl_ucp_context *context;
     bool strict;
-    bool locks; /* more than one thread may be in it, the probe's own included */
+    bool locks; /* more than one thread may be in it */
     pthread_mutex_t lock;
     uint32_t spins;
     struct rl_ucp_endpoint *endpoints;
     struct rl_ucp_op *spare_ops;
-    struct rl_ucp_deferral *deferral; /* in strict mode */
-    struct rl_ucp_holding *holding;   /* from the first write that is held */
+    /* The rest is for strict mode. */
+    struct rl_ucp_deferral *deferral;
+    struct rl_ucp_copy *kept; /* of active messages' data that the program has not given back */
+    uint64_t fenced;          /* the latest access before its latest fence */
+    uint64_t flushed;         /* and before its latest flush of all endpoints that is complete */
 };
 
 struct rl_ucp_endpoint {
@@ -47,11 +50,7 @@ struct rl_ucp_endpoint {
     struct rl_ucp_endpoint *next; /* among its worker's open ones */
     int peer;
     bool invited_replies;
-    struct rl_writes writes;
-    uint64_t flush_covers; /* writes.issued when the latest flush began */
-    /* A held write has failed after its call returned. The next flush or close gives this. */
-    ucs_status_t write_error;
-    uint32_t write_error_site;
+    bool has_written; /* in strict mode */
 };
 
 struct rl_ucp_key {
@@ -61,7 +60,7 @@ struct rl_ucp_key {
     uint32_t serial; /* of its region: for certain if `exact`, else the one last reached */
     bool exact;
     const struct rl_open_region *region;
-    unsigned holds; /* writes that are held back still need it */
+    struct rl_exposure *direct; /* what ucp_rkey_ptr has shown of that */
 };
 
 extern struct rl_handles rl_ucp_contexts, rl_ucp_workers, rl_ucp_endpoints, rl_ucp_keys;
@@ -154,9 +153,6 @@ void rl_ucp_check_mappings_left(const struct rl_ucp_context *context);
 /* Stops the rank unless the target allows this access. Returns its offset in the region. */
 uint64_t rl_ucp_check_access(struct rl_ucp_key *key, const struct rl_ucp_endpoint *endpoint,
                              uint64_t address, uint64_t bytes, enum rl_access access);
-
-/* Ends one of a key's holds. */
-void rl_ucp_let_go(struct rl_ucp_key *key);
 
 #define RL_UCP_KEY_MAGIC UINT32_C(0x79656b52)
 

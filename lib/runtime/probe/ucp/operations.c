@@ -91,8 +91,26 @@ struct rl_ucp_op *rl_ucp_begin(struct rl_ucp_worker *worker, enum rl_op_kind kin
     return op;
 }
 
+/* A receive's data has come only after its send, and a read's before its completion. */
+__attribute__((noinline)) static void check_before_finish(struct rl_ucp_op *op)
+{
+    if (op->pending.op.kind != RL_OP_RECV)
+        rl_ucp_return_buffers(op);
+    if (op->status == UCS_OK)
+        rl_ucp_order_finish(op);
+}
+
+__attribute__((noinline)) static void check_after_finish(struct rl_ucp_op *op)
+{
+    if (op->pending.op.kind == RL_OP_RECV)
+        rl_ucp_return_buffers(op);
+    op->checks = (struct rl_ucp_checks){0};
+}
+
 static void retire(struct rl_ucp_op *op)
 {
+    if (op->worker->strict)
+        check_after_finish(op);
     op->next = op->worker->spare_ops;
     op->worker->spare_ops = op;
 }
@@ -106,38 +124,12 @@ static void refuse_truncation(const struct rl_ucp_op *op, uint32_t site)
               op->info.length, op->pending.op.bytes);
 }
 
-static void note_flushed(const struct rl_ucp_op *op)
-{
-    for (struct rl_ucp_endpoint *each = op->worker->endpoints; each != NULL; each = each->next)
-        if (op->endpoint == NULL || op->endpoint == each)
-            rl_writes_ordered(&each->writes, each->flush_covers);
-}
-
-static void take_error(struct rl_ucp_op *flush, ucs_status_t *error)
-{
-    if (flush->status == UCS_OK)
-        flush->status = *error;
-    *error = UCS_OK;
-}
-
-/* A flush fails if anything has that the probe did on its behalf, or held until then. */
-static void take_errors(struct rl_ucp_op *flush)
-{
-    take_error(flush, &flush->part_error);
-    if (flush->endpoint != NULL) {
-        take_error(flush, &flush->endpoint->write_error);
-        return;
-    }
-    for (struct rl_ucp_endpoint *each = flush->worker->endpoints; each != NULL; each = each->next)
-        take_error(flush, &each->write_error);
-}
-
 /* Corrects the record to what happened. */
 static void settle(struct rl_ucp_op *op, uint32_t site)
 {
     struct rl_op *record = &op->pending.op;
-    if (op->deferred && record->kind == RL_OP_FLUSH)
-        take_errors(op);
+    if (op->deferred && op->status == UCS_OK)
+        op->status = op->checks.part_error;
     if (op->status == UCS_ERR_MESSAGE_TRUNCATED && !op->worker->object.nested)
         refuse_truncation(op, site);
     if (op->status != UCS_OK) {
@@ -145,9 +137,9 @@ static void settle(struct rl_ucp_op *op, uint32_t site)
     } else if (op->shape != RL_UCP_PLAIN) {
         record->bytes = op->info.length;
         record->tag = op->shape == RL_UCP_TAGGED ? op->info.sender_tag : record->tag;
-    } else if (record->kind == RL_OP_FLUSH) {
-        note_flushed(op);
     }
+    if (op->worker->strict)
+        check_before_finish(op);
 }
 
 ucs_status_ptr_t rl_ucp_complete_at_once(struct rl_ucp_op *op)
@@ -157,6 +149,8 @@ ucs_status_ptr_t rl_ucp_complete_at_once(struct rl_ucp_op *op)
         *op->param.recv_info.tag_info = op->info;
     if (op->length != NULL && op->status == UCS_OK)
         *op->length = op->info.length;
+    if (op->worker->strict && op->status == UCS_OK)
+        rl_ucp_order_start(op);
     if (rl_ucp_is_shown(op->worker->object.nested))
         rl_note_call(rl_ucp_self.site, op->status == UCS_OK ? &op->pending : NULL, true);
     retire(op);
@@ -175,6 +169,10 @@ void rl_ucp_hand_out(struct rl_ucp_op *op, void *address, bool is_ours)
     request->status = UCS_INPROGRESS;
     op->request = request;
     op->shown = rl_ucp_is_shown(op->worker->object.nested);
+    if (op->worker->strict) {
+        request->unfilled = (struct rl_range){0};
+        rl_ucp_order_start(op);
+    }
     if (op->shown)
         rl_note_call(rl_ucp_self.site, &op->pending, false);
 }
@@ -200,10 +198,10 @@ void rl_ucp_complete(struct rl_ucp_op *op)
     settle(op, request->object.made);
     if (op->shown)
         rl_note_finish(rl_ucp_self.site, &op->pending);
-    request->op = NULL;
-    request->status = op->status;
-    request->info = op->info;
     retire(op);
+    request->op = NULL;
+    request->info = op->info;
+    request->status = op->status;
     if ((op->fields & UCP_OP_ATTR_FIELD_CALLBACK) && op->callback.send != NULL)
         call_back(op, address);
     if (was_freed && request->is_ours)
@@ -222,6 +220,7 @@ void rl_ucp_abandon(struct rl_ucp_op *op)
     if (op->real != NULL && !(op->fields & UCP_OP_ATTR_FIELD_REQUEST))
         rl_ucp.request_free(op->real);
     op->request->op = NULL;
+    rl_ucp_drop_buffers(op);
 }
 
 ucs_status_ptr_t rl_ucp_issued(struct rl_ucp_op *op, ucs_status_ptr_t result)

@@ -10,7 +10,7 @@
 #ifndef RL_PROBE_UCP_OPERATIONS_H
 #define RL_PROBE_UCP_OPERATIONS_H
 
-#include "probe/core/buffers.h"
+#include "probe/core/lent_buffers.h"
 #include "probe/ucp/objects.h"
 
 #pragma GCC visibility push(hidden)
@@ -44,17 +44,17 @@ struct rl_ucp_op {
     ucs_status_t status;
     ucp_tag_recv_info_t info;
 
-    /* The rest is set only if it is deferred. */
-    struct rl_watched_buffer source;
-    void *target; /* where the program wants the data */
-    void *landing;
-    size_t room;
-    uint64_t operand; /* a copy, because the original may be the sealed reply buffer */
-    _Atomic uint32_t *receive_count; /* a send is complete once this differs from `taken` */
-    uint32_t taken;
-    unsigned parts; /* what a flush still waits for: flushes of single endpoints, and a flag test */
-    ucs_status_t part_error; /* of one of those */
-    bool postponed;          /* a flush whose writes are held until a flag test is over */
+    /* The rest is for strict mode, and is all zeros between operations. */
+    struct rl_ucp_checks {
+        struct rl_lent_buffer payload;
+        struct rl_lent_buffer extra; /* an atomic's operand, or an active message's header */
+        uint64_t digest;             /* of what a send carries */
+        uint64_t access; /* the id of a read, or of the latest access that a flush covers */
+        _Atomic uint32_t *receive_count; /* a send is complete once this differs from `taken` */
+        uint32_t taken;
+        unsigned parts;          /* flushes of single endpoints, for which a flush still waits */
+        ucs_status_t part_error; /* of one of those */
+    } checks;
 };
 
 /* A request as the program holds it: UCP's own, or in strict mode one of the probe's. */
@@ -65,6 +65,7 @@ struct rl_ucp_request {
     bool is_ours;
     ucs_status_t status; /* these two only if it is ours */
     ucp_tag_recv_info_t info;
+    struct rl_range unfilled; /* by a stream receive, whose length the program has not asked for */
     struct rl_ucp_request *next_spare;
 };
 
@@ -102,6 +103,12 @@ void rl_ucp_abandon(struct rl_ucp_op *op);
 uint64_t rl_ucp_payload(const ucp_request_param_t *param, const void *buffer, size_t count,
                         bool sent);
 
+static inline ucp_datatype_t rl_ucp_class_of(const struct rl_ucp_op *op)
+{
+    return op->fields & UCP_OP_ATTR_FIELD_DATATYPE ? op->param.datatype & UCP_DATATYPE_CLASS_MASK
+                                                   : UCP_DATATYPE_CONTIG;
+}
+
 /* Progress, as ucp_worker_progress does it. */
 unsigned rl_ucp_progress(struct rl_ucp_worker *worker);
 
@@ -112,24 +119,37 @@ ucs_status_t rl_ucp_forget(ucs_status_ptr_t result);
 void rl_ucp_check_requests_left(const struct rl_ucp_worker *worker);
 void rl_ucp_end_requests(struct rl_ucp_worker *worker);
 
-/* In strict mode (deferred.c) --------------------------------------------------------------- */
+/* The rest is for strict mode. buffers.c: ---------------------------------------------------- */
+
+/* Whether the probe may touch the worker's buffers, and will hear of the end before the program. */
+bool rl_ucp_watches_buffers(const struct rl_ucp_op *op);
+
+/* The operation reads `count` items of its datatype, which must not change until it is complete. */
+void rl_ucp_reads(struct rl_ucp_op *op, const void *buffer, size_t count);
+void rl_ucp_also_reads(struct rl_ucp_op *op, const void *buffer, size_t bytes, const char *noun);
+
+/* Its data is to land in `buffer` on completion. Returns what UCP should fill meanwhile. */
+void *rl_ucp_fills(struct rl_ucp_op *op, void *buffer, size_t count);
+
+/* Gives the buffers back to the program, from an operation that has arrived or that never will. */
+void rl_ucp_return_buffers(struct rl_ucp_op *op);
+void rl_ucp_drop_buffers(struct rl_ucp_op *op);
+
+/* ordering.c: -------------------------------------------------------------------------------- */
+
+/* Each comes just before the record that it is named for. */
+void rl_ucp_order_start(const struct rl_ucp_op *op);
+void rl_ucp_order_finish(const struct rl_ucp_op *op);
+
+/* deferred.c: -------------------------------------------------------------------------------- */
 
 void rl_ucp_begin_deferring(struct rl_ucp_worker *worker);
 void rl_ucp_end_deferring(struct rl_ucp_worker *worker);
 
-/* Whether the probe may touch the operation's buffers. */
-bool rl_ucp_watches_buffers(const struct rl_ucp_op *op);
-
-/* The operation reads its payload from `buffer`, which must not change until it is complete. */
-void rl_ucp_reads(struct rl_ucp_op *op, const void *buffer);
-
-/* Its data is to land in `buffer` on completion. Returns what UCP should fill meanwhile. */
-void *rl_ucp_fills(struct rl_ucp_op *op, void *buffer);
+/* Whether the current call is the first from its line, or the third, and so on. */
+bool rl_ucp_is_odd_turn(const struct rl_ucp_worker *worker);
 
 ucs_status_ptr_t rl_ucp_defer(struct rl_ucp_op *op);
-
-/* Carries on with a postponed flush, if its flag test is over. */
-void rl_ucp_resume_flush(struct rl_ucp_op *op);
 
 /* Completes what has arrived, and returns how many that was. */
 unsigned rl_ucp_deliver(struct rl_ucp_worker *worker);

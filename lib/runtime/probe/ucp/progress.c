@@ -1,6 +1,5 @@
 /* The calls that drive a worker, or sleep until it has work. */
 #include "probe/core/idle.h"
-#include "probe/ucp/held.h"
 #include "probe/ucp/operations.h"
 
 static inline unsigned poll_once(struct rl_ucp_worker *worker)
@@ -44,7 +43,6 @@ static bool may_sleep(ucp_worker_h handle)
         return true;
     rl_ucp_require(worker, UCP_FEATURE_WAKEUP);
     LOCK(worker);
-    rl_ucp_release_writes(worker, NULL);
     return !worker->strict || !rl_ucp_owes_completion(worker);
 }
 

@@ -1,42 +1,70 @@
 /* Puts, gets and atomics. */
+#include "probe/core/ordering.h"
 #include "probe/ucp/device.h"
-#include "probe/ucp/held.h"
 #include "probe/ucp/transfers.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static struct rl_ucp_key *key_of(const struct rl_ucp_endpoint *endpoint, ucp_rkey_h handle,
-                                 size_t count)
-{
-    return endpoint->object.nested || count == 0
-               ? NULL
-               : rl_ucp_living(&rl_ucp_keys, handle, "remote key");
-}
+struct access {
+    struct rl_ucp_op *op;
+    const struct rl_ucp_key *key; /* NULL if it is not to be judged */
+    struct rl_range range;        /* as UCP is to know it */
+    struct rl_remote_access record;
+};
 
-static struct rl_ucp_op *begin_access(struct rl_ucp_endpoint *endpoint, enum rl_op_kind kind,
-                                      struct rl_ucp_access *access,
-                                      const ucp_request_param_t *param)
+static inline void begin_access(struct access *access, struct rl_ucp_endpoint *endpoint,
+                                enum rl_op_kind kind, uint64_t address, uint64_t bytes,
+                                ucp_rkey_h handle, const ucp_request_param_t *param)
 {
     enum rl_access needs = RL_MAY_READ | RL_MAY_WRITE; /* for an atomic */
     if (kind == RL_OP_GET)
         needs = RL_MAY_READ;
     else if (kind == RL_OP_PUT)
         needs = RL_MAY_WRITE;
-    struct rl_ucp_op *op = rl_ucp_begin_on(endpoint, kind, param);
-    op->pending.op.bytes = access->bytes;
-    op->pending.op.tag =
-        rl_ucp_check_access(access->key, endpoint, access->address, access->bytes, needs);
-    if (access->key != NULL && access->key->region != NULL)
-        access->address += access->key->region->shift;
-    return op;
+    struct rl_ucp_key *key = endpoint->object.nested || bytes == 0
+                                 ? NULL
+                                 : rl_ucp_living(&rl_ucp_keys, handle, "remote key");
+    struct rl_ucp_op *op = access->op = rl_ucp_begin_on(endpoint, kind, param);
+    op->pending.op.bytes = bytes;
+    op->pending.op.tag = rl_ucp_check_access(key, endpoint, address, bytes, needs);
+    if (key != NULL && key->region != NULL)
+        address += key->region->shift;
+    access->key = key;
+    access->range = (struct rl_range){address, address + bytes};
 }
 
-/* Notes a write, and in strict mode may keep it back from UCP. True if it has done that. */
-static bool withhold(struct rl_ucp_op *op, const struct rl_ucp_access *write, const void *data)
+static bool is_recorded(const struct access *access)
 {
-    return write->key != NULL && rl_wrote(&op->endpoint->writes, rl_ucp_self.site, write->bytes) &&
-           op->deferred && rl_ucp_watches_buffers(op) && rl_ucp_hold(op->endpoint, write, data);
+    return access->op->worker->strict && access->key != NULL && access->op->endpoint->peer >= 0;
+}
+
+/* In strict mode, once its buffers are lent. */
+static void prepare(struct access *access, uint32_t flags)
+{
+    struct rl_ucp_op *op = access->op;
+    if (!is_recorded(access))
+        return;
+    const bool reads = !(flags & RL_ACCESS_WRITES) || (flags & RL_ACCESS_FETCHES);
+    access->record = (struct rl_remote_access){
+        .path = (uintptr_t)op->worker,
+        .base = access->range.start - op->pending.op.tag,
+        .after_writes = op->worker->fenced,
+        .after_reads = op->worker->fenced,
+        .target = op->endpoint->peer,
+        .flags = flags | (reads ? RL_ACCESS_ALONE : 0),
+        .element_bytes = flags & RL_ACCESS_ATOMIC ? (uint16_t)op->pending.op.bytes : 0};
+    rl_prepare_remote_access(&access->record, &access->range, 1);
+    op->checks.access = reads ? access->record.id : 0;
+    op->endpoint->has_written |= (flags & RL_ACCESS_WRITES) != 0;
+}
+
+static inline ucs_status_ptr_t issued(struct access *access, ucs_status_ptr_t result)
+{
+    if (is_recorded(access))
+        rl_note_remote_access(&access->record, rl_ucp_self.site, &access->range,
+                              UCS_PTR_IS_ERR(result) ? 0 : 1);
+    return rl_ucp_issued(access->op, result);
 }
 
 ucs_status_ptr_t rl_ucp_put(ucp_ep_h handle, const void *buffer, size_t count, uint64_t address,
@@ -47,16 +75,16 @@ ucs_status_ptr_t rl_ucp_put(ucp_ep_h handle, const void *buffer, size_t count, u
         return rl_ucp.put_nbx(handle, buffer, count, address, key, param);
     rl_ucp_require(endpoint->worker, UCP_FEATURE_RMA);
     LOCK(endpoint->worker);
-    struct rl_ucp_access write = {
-        .key = key_of(endpoint, key, count), .address = address, .bytes = count};
-    struct rl_ucp_op *op = begin_access(endpoint, RL_OP_PUT, &write, param);
+    struct access access;
+    begin_access(&access, endpoint, RL_OP_PUT, address, count, key, param);
+    struct rl_ucp_op *op = access.op;
     buffer = rl_ucp_buffer(op, buffer, RL_DEVICE_READ);
-    if (op->deferred)
-        rl_ucp_reads(op, buffer);
-    return rl_ucp_issued(
-        op, withhold(op, &write, buffer)
-                ? NULL
-                : rl_ucp.put_nbx(handle, buffer, count, write.address, key, &op->param));
+    if (op->worker->strict) {
+        rl_ucp_reads(op, buffer, count);
+        prepare(&access, RL_ACCESS_WRITES);
+    }
+    return issued(&access,
+                  rl_ucp.put_nbx(handle, buffer, count, access.range.start, key, &op->param));
 }
 
 __attribute__((flatten)) ucs_status_ptr_t ucp_put_nbx(ucp_ep_h handle, const void *buffer,
@@ -76,15 +104,16 @@ ucs_status_ptr_t rl_ucp_get(ucp_ep_h handle, void *buffer, size_t count, uint64_
         return rl_ucp.get_nbx(handle, buffer, count, address, key, param);
     rl_ucp_require(endpoint->worker, UCP_FEATURE_RMA);
     LOCK(endpoint->worker);
-    struct rl_ucp_access read = {
-        .key = key_of(endpoint, key, count), .address = address, .bytes = count};
-    struct rl_ucp_op *op = begin_access(endpoint, RL_OP_GET, &read, param);
+    struct access access;
+    begin_access(&access, endpoint, RL_OP_GET, address, count, key, param);
+    struct rl_ucp_op *op = access.op;
     buffer = rl_ucp_buffer(op, buffer, RL_DEVICE_WRITE);
-    if (op->deferred) {
-        rl_ucp_warn_of_overtaking(endpoint, &read);
-        buffer = rl_ucp_fills(op, buffer);
+    if (op->worker->strict) {
+        buffer = rl_ucp_fills(op, buffer, count);
+        prepare(&access, 0);
     }
-    return rl_ucp_issued(op, rl_ucp.get_nbx(handle, buffer, count, read.address, key, &op->param));
+    return issued(&access,
+                  rl_ucp.get_nbx(handle, buffer, count, access.range.start, key, &op->param));
 }
 
 __attribute__((flatten)) ucs_status_ptr_t ucp_get_nbx(ucp_ep_h handle, void *buffer, size_t count,
@@ -124,11 +153,34 @@ static uint64_t word_size(const struct rl_ucp_endpoint *endpoint, ucp_atomic_op_
 /* A compare-and-swap also reads its reply buffer, for the value to store. */
 static void redirect_reply(struct rl_ucp_op *op, ucp_atomic_op_t opcode)
 {
-    uint64_t stored = 0;
-    if (opcode == UCP_ATOMIC_OP_CSWAP)
-        memcpy(&stored, op->param.reply_buffer, op->pending.op.bytes);
-    op->param.reply_buffer = rl_ucp_fills(op, op->param.reply_buffer);
-    memcpy(op->param.reply_buffer, &stored, op->pending.op.bytes);
+    const void *own = op->param.reply_buffer;
+    op->param.reply_buffer = rl_ucp_fills(op, op->param.reply_buffer, 1);
+    if (opcode == UCP_ATOMIC_OP_CSWAP && op->param.reply_buffer != own)
+        memcpy(op->param.reply_buffer, own, op->pending.op.bytes);
+}
+
+/* UCP has no atomic read, so programs fetch with an operation that changes nothing. */
+static bool only_reads(const struct rl_ucp_op *op, ucp_atomic_op_t opcode, const void *operand)
+{
+    const uint64_t zero = 0;
+    return (opcode == UCP_ATOMIC_OP_ADD || opcode == UCP_ATOMIC_OP_OR ||
+            opcode == UCP_ATOMIC_OP_XOR) &&
+           op->worker->context->host_only && memcmp(operand, &zero, op->pending.op.bytes) == 0;
+}
+
+static void prepare_atomic(struct access *access, ucp_atomic_op_t opcode, const void *operand,
+                           bool is_borrowed)
+{
+    struct rl_ucp_op *op = access->op;
+    const bool fetches = op->pending.op.flags & RL_OP_FETCHES;
+    if (is_borrowed && !(fetches && operand == op->param.reply_buffer))
+        rl_ucp_also_reads(op, operand, op->pending.op.bytes, NULL);
+    uint32_t flags = RL_ACCESS_WRITES;
+    if (fetches) {
+        flags = only_reads(op, opcode, operand) ? 0 : RL_ACCESS_WRITES | RL_ACCESS_FETCHES;
+        redirect_reply(op, opcode);
+    }
+    prepare(access, RL_ACCESS_ATOMIC | flags);
 }
 
 ucs_status_ptr_t rl_ucp_atomic(ucp_ep_h handle, ucp_atomic_op_t opcode, const void *operand,
@@ -139,22 +191,16 @@ ucs_status_ptr_t rl_ucp_atomic(ucp_ep_h handle, ucp_atomic_op_t opcode, const vo
     if (endpoint == NULL)
         return rl_ucp.atomic_op_nbx(handle, opcode, operand, 1, address, key, param);
     LOCK(endpoint->worker);
-    struct rl_ucp_access write = {key_of(endpoint, key, 1), address,
-                                  word_size(endpoint, opcode, address, param), true, opcode};
-    struct rl_ucp_op *op = begin_access(endpoint, RL_OP_ATOMIC, &write, param);
-    const bool fetches = op->fields & UCP_OP_ATTR_FIELD_REPLY_BUFFER;
-    op->pending.op.flags |= fetches ? RL_OP_FETCHES : 0;
-    if (is_borrowed && op->deferred && !(fetches && operand == param->reply_buffer))
-        rl_ucp_reads(op, operand);
-    if (!fetches && withhold(op, &write, operand))
-        return rl_ucp_issued(op, NULL);
-    if (fetches && op->deferred && rl_ucp_watches_buffers(op)) {
-        rl_ucp_release_overlapping(endpoint, &write);
-        operand = memcpy(&op->operand, operand, write.bytes);
-        redirect_reply(op, opcode);
-    }
-    return rl_ucp_issued(
-        op, rl_ucp.atomic_op_nbx(handle, opcode, operand, 1, write.address, key, &op->param));
+    struct access access;
+    begin_access(&access, endpoint, RL_OP_ATOMIC, address,
+                 word_size(endpoint, opcode, address, param), key, param);
+    struct rl_ucp_op *op = access.op;
+    if (op->fields & UCP_OP_ATTR_FIELD_REPLY_BUFFER)
+        op->pending.op.flags |= RL_OP_FETCHES;
+    if (op->worker->strict)
+        prepare_atomic(&access, opcode, operand, is_borrowed);
+    return issued(&access, rl_ucp.atomic_op_nbx(handle, opcode, operand, 1, access.range.start, key,
+                                                &op->param));
 }
 
 ucs_status_ptr_t ucp_atomic_op_nbx(ucp_ep_h handle, ucp_atomic_op_t opcode, const void *operand,

@@ -1,4 +1,5 @@
 /* The calls that take a request. */
+#include "probe/core/undefined.h"
 #include "probe/ucp/operations.h"
 
 #include <stdio.h>
@@ -70,8 +71,10 @@ ucs_status_t ucp_stream_recv_request_test(void *address, size_t *length)
     const struct rl_ucp_request *request = ours(address);
     if (request == NULL)
         return rl_ucp.stream_recv_request_test(address, length);
-    if (request->status != UCS_INPROGRESS)
+    if (request->status != UCS_INPROGRESS) {
         *length = request->info.length;
+        rl_mark_defined(request->unfilled);
+    }
     return request->status;
 }
 
@@ -116,10 +119,10 @@ static void give_up(struct rl_ucp_request *request, bool keeps_callback)
     if (!keeps_callback)
         op->fields &= ~(uint32_t)UCP_OP_ATTR_FIELD_CALLBACK;
     /* The program may yet learn that the message has arrived, in ways that the probe cannot see. */
-    if (op->pending.op.kind == RL_OP_SEND && op->deferred) {
-        rl_check_untouched(&op->source, request->object.made);
-        op->source.address = NULL;
-        op->receive_count = NULL;
+    if (op->pending.op.kind == RL_OP_SEND && op->worker->strict) {
+        rl_take_back_buffer(&op->checks.payload, 0, rl_ucp_self.site);
+        rl_take_back_buffer(&op->checks.extra, 0, rl_ucp_self.site);
+        op->checks.receive_count = NULL;
     }
 }
 

@@ -1,5 +1,5 @@
 /* Where the variables of the calls in progress are. */
-#include "probe/core/buffers.h"
+#include "probe/core/held_buffers.h"
 #include "probe/variables/reader.h"
 
 #include <unwind.h>

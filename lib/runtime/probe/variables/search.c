@@ -3,8 +3,8 @@
  * information, so it is seen through the pointers that lead to it: those in variables first, and
  * then those in what they point to.
  */
-#include "probe/core/buffers.h"
 #include "probe/core/handles.h"
+#include "probe/core/held_buffers.h"
 #include "probe/variables/reader.h"
 #include "trace/allocations.h"
 
