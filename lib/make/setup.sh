@@ -67,11 +67,11 @@ survey() {
             program "${RANKLAB_CLANG:-clang}" clang
             ;;
         archer)
-            # rl_archer_folder looks in the same places.
+            # rl_find_archer looks in the same places.
             if [ -n "${RANKLAB_ARCHER:-}" ]; then
                 continue
             elif $conda; then
-                [ -e "$STACK_DIR/tools/archer/lib/libarcher.so" ] || need archer
+                ls "$STACK_DIR"/tools/archer/lib/libarcher.so* >/dev/null 2>&1 || need archer
             else
                 ls /usr/lib/llvm-*/lib/libarcher.so >/dev/null 2>&1 || need libomp-dev
             fi

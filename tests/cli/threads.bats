@@ -58,7 +58,7 @@ marked_races() {
     holds --argjson line "$(grep -n '<caller>' "$programs/thread_races.c" | cut -d: -f1)" \
         '.findings[0].sites[0].callers[0].line == $line'
     for words in '`part`' 'what `cells` points to' '`visits`' '`late`' 'collective calls' \
-        'same request' 'frees an object' MPI_Finalize; do
+        'same request' 'each probe' 'frees an object' MPI_Finalize; do
         holds --arg words "$words" 'any(.findings[]; .message | contains($words))'
     done
     ranklab export trace --format perfetto -o replay.json

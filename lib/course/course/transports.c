@@ -82,7 +82,7 @@ const char *rl_stage_lacks(const struct rl_stage *stage)
     const char *cure = lacks(stage, rl_api_name(stage->lab->api));
     for (char **name = stage->needs; cure == NULL && name != NULL && *name != NULL; name++)
         cure = lacks(stage, *name);
-    if (cure == NULL && stage->checks_races && rl_archer_folder() == NULL) {
+    if (cure == NULL && stage->checks_races && rl_find_archer().tool == NULL) {
         g_autofree char *text = g_strconcat("the search for races needs LLVM's OpenMP runtime: ",
                                             rl_install_command("libomp-dev"), NULL);
         cure = g_intern_string(text);

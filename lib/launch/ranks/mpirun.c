@@ -98,21 +98,20 @@ static char **add_race_detector(char **environment, const char *shared, const ch
         ":detect_deadlocks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0"
         ":allocator_may_return_null=1:die_after_fork=0:atexit_sleep_ms=0:exitcode=0",
         shared);
-    const char *folder = rl_archer_folder();
-    g_autofree char *runtime = folder ? g_build_filename(folder, "libomp.so", NULL) : NULL;
-    g_autofree char *archer = folder ? g_build_filename(folder, "libarcher.so", NULL) : NULL;
+    const struct rl_archer archer = rl_find_archer();
     /* LLVM's runtime answers gcc's calls too. It comes after the probe, which wraps them. */
     g_autofree char *preload =
         g_strjoin(":", "libranklab-probe-races.so", g_environ_getenv(environment, RL_ENV_PRELOAD),
-                  runtime, NULL);
-    const char *const settings[][2] = {{RL_ENV_PRELOAD, preload},
-                                       {RL_ENV_COPIES, files},
-                                       {"TSAN_OPTIONS", options},
-                                       {"OMP_TOOL", "enabled"},
-                                       {"OMP_TOOL_LIBRARIES", archer != NULL ? archer : ""},
-                                       {"OMP_DYNAMIC", "false"},
-                                       {"OMP_WAIT_POLICY", "passive"},
-                                       {"KMP_BLOCKTIME", "0"}};
+                  archer.runtime, NULL);
+    const char *const settings[][2] = {
+        {RL_ENV_PRELOAD, preload},
+        {RL_ENV_COPIES, files},
+        {"TSAN_OPTIONS", options},
+        {"OMP_TOOL", "enabled"},
+        {"OMP_TOOL_LIBRARIES", archer.tool != NULL ? archer.tool : ""},
+        {"OMP_DYNAMIC", "false"},
+        {"OMP_WAIT_POLICY", "passive"},
+        {"KMP_BLOCKTIME", "0"}};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
     /* The same team on any machine. Clusters often set this to 1 for everyone. */

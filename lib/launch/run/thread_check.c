@@ -40,7 +40,7 @@ enum rl_thread_coverage rl_thread_check_obstacle(const char *program, char *cons
 #ifdef __clang__ /* its ThreadSanitizer is part of the program, where no probe can hear it */
     return RL_THREADS_NO_DETECTOR;
 #endif
-    if (calls(program, libraries, OPENMP_NAMES) && rl_archer_folder() == NULL)
+    if (calls(program, libraries, OPENMP_NAMES) && rl_find_archer().tool == NULL)
         return RL_THREADS_NO_ARCHER;
     return RL_THREADS_CHECKED;
 }

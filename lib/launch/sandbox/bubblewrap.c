@@ -54,8 +54,9 @@ static GPtrArray *system_and_stack(void)
         g_ptr_array_add(shown, g_strdup(system_paths[i]));
     add_folder(shown, RL_MPI_PREFIX);
     add_home_of(shown, RL_CC);
-    if (rl_archer_folder() != NULL)
-        add_folder(shown, rl_archer_folder());
+    const char *archer = rl_find_archer().tool;
+    g_autofree char *archer_folder = g_path_get_dirname(archer != NULL ? archer : "");
+    add_folder(shown, archer_folder);
     add_home_of(shown, g_getenv("RANKLAB_CLANG") != NULL ? g_getenv("RANKLAB_CLANG") : "clang");
     g_autofree char *folders =
         g_strjoin(" ", RL_RANK_CFLAGS, RL_UCP_FOLDER, RL_UCC_FOLDER, RL_OFI_LIBS, RL_TOPO_LIBS,

@@ -2,7 +2,6 @@
 
 #include "config.h"
 #include "support/error.h"
-#include "support/paths.h"
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -88,23 +87,31 @@ bool rl_stack_is_unmixed(GError **error)
     return true;
 }
 
-/* Debian has one folder for each release of LLVM, and any will do. setup.sh looks in the same. */
-const char *rl_archer_folder(void)
+static const char *runtime_beside(const char *archer)
 {
-    const char *pattern = "/usr/lib/llvm-*/lib/libarcher.so";
-    const char *named = g_getenv("RANKLAB_ARCHER");
-    g_autofree char *chosen = g_build_filename(named != NULL ? named : "", "libarcher.so", NULL);
-    if (named != NULL)
-        pattern = chosen;
-    else if (rl_stack_is_conda())
-        pattern = RL_STACK_PROGRAMS "/../tools/archer/lib/libarcher.so";
-    const char *found = NULL;
+    g_autofree char *folder = g_path_get_dirname(archer);
+    g_autofree char *runtime = g_build_filename(folder, "libomp.so", NULL);
+    return g_file_test(runtime, G_FILE_TEST_EXISTS) ? g_intern_string(runtime) : NULL;
+}
+
+/*
+ * Debian has a folder for each release of LLVM, and any will do. conda-forge adds .bak to Archer's
+ * name, so that it is not loaded unasked. setup.sh looks in the same places.
+ */
+struct rl_archer rl_find_archer(void)
+{
+    const char *folder = g_getenv("RANKLAB_ARCHER");
+    if (folder == NULL)
+        folder =
+            rl_stack_is_conda() ? RL_STACK_PROGRAMS "/../tools/archer/lib" : "/usr/lib/llvm-*/lib";
+    g_autofree char *pattern = g_build_filename(folder, "libarcher.so*", NULL);
+    struct rl_archer found = {0};
     glob_t paths = {0};
     glob(pattern, 0, NULL, &paths);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
-        g_autofree char *folder = g_path_get_dirname(paths.gl_pathv[i]);
-        if (rl_folder_has(folder, "libomp.so"))
-            found = g_intern_string(folder);
+        g_autofree char *tool = g_canonicalize_filename(paths.gl_pathv[i], NULL);
+        if (runtime_beside(tool) != NULL)
+            found = (struct rl_archer){runtime_beside(tool), g_intern_string(tool)};
     }
     globfree(&paths);
     return found;

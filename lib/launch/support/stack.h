@@ -16,8 +16,12 @@ char *rl_users_program(const char *name);
 /* Fails, naming both, if the environment would give the ranks a part of another stack. */
 bool rl_stack_is_unmixed(GError **error);
 
-/* The folder with LLVM's OpenMP runtime and Archer, its tool for races. NULL if there is none. */
-const char *rl_archer_folder(void);
+/* LLVM's OpenMP runtime, and its tool for races. Both are NULL unless both are there. */
+struct rl_archer {
+    const char *runtime;
+    const char *tool;
+};
+struct rl_archer rl_find_archer(void);
 
 /* How to call make so that it works on this stack. */
 const char *rl_make_command(void);

@@ -16,7 +16,7 @@ extern "C" int omp_get_thread_num();
 
 static void loops()
 {
-    long sum = 0, bins[4] = {}, order = 0, last = 0;
+    long sum = 0, bins[4] = {}, steps[20] = {}, order = 0, last = 0;
     double real = 0;
     std::vector<int> seen(103);
 #pragma omp parallel
@@ -34,6 +34,12 @@ static void loops()
         for (int i = 0; i < 10; i++)
 #pragma omp ordered
             order = 2 * order + 1;
+#pragma omp for ordered(1)
+        for (int i = 1; i < 20; i++) {
+#pragma omp ordered depend(sink : i - 1)
+            steps[i] = steps[i - 1] + 1;
+#pragma omp ordered depend(source)
+        }
         int own = 0;
 #pragma omp single copyprivate(own)
         own = 5;
@@ -50,7 +56,7 @@ static void loops()
         real += static_cast<double>(sum);
     }
     assert(sum == 4951 && real == 9902 && bins[3] == 25 && order == 1023 && last == 99);
-    assert(seen == std::vector<int>(103, 1));
+    assert(seen == std::vector<int>(103, 1) && steps[19] == 19);
 }
 
 static int fibonacci(int n)
@@ -77,12 +83,13 @@ static void tasks()
         for (int i = 0; i < 20; i++)
 #pragma omp task depend(inout : chain)
             chain++;
+#pragma omp taskwait depend(in : chain)
+        assert(chain == 20);
 #pragma omp taskloop grainsize(4) firstprivate(copied)
         for (int i = 0; i < 50; i++)
             squares[i] = copied[0] = i * i;
         assert(squares[49] == 2401 && fibonacci(10) == 55);
     }
-    assert(chain == 20);
 }
 
 static void flag_with_flush()

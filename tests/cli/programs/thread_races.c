@@ -12,6 +12,7 @@ int omp_get_thread_num(void);
 
 #define WORLD MPI_COMM_WORLD
 #define IGNORE MPI_STATUS_IGNORE
+#define RECEIVE_FROM(rank) MPI_Recv(NULL, 0, MPI_INT, rank, 0, WORLD, IGNORE)
 #define PRAGMA(text) _Pragma(#text)
 #define TWO_THREADS PRAGMA(omp parallel num_threads(2))
 #define SECOND (omp_get_thread_num() == 1)
@@ -181,6 +182,23 @@ static void buffers(void)
     }
 }
 
+static void probes(void)
+{
+    int flag = 0, rank;
+    MPI_Request sends[2];
+    MPI_Comm_rank(WORLD, &rank);
+    for (int i = 0; i < 2; i++)
+        MPI_Isend(NULL, 0, MPI_INT, rank, 0, WORLD, &sends[i]);
+    TWO_THREADS
+    {
+        in_turn(&flag);
+        CURE(critical)
+        (void)(MPI_Probe(rank, 0, WORLD, IGNORE), RECEIVE_FROM(rank)); /* <probes> */
+        pass_turn(&flag);
+    }
+    MPI_Waitall(2, sends, MPI_STATUSES_IGNORE);
+}
+
 static void early_free(void)
 {
     MPI_Comm comm;
@@ -228,6 +246,7 @@ int main(int argc, char **argv)
     collectives();
     one_request();
     buffers();
+    probes();
     early_free();
     early_finalize();
     return 0;

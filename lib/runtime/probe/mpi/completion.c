@@ -26,7 +26,7 @@ static void open_strictly(const struct batch *batch)
 {
     for (int i = 0; i < batch->count; i++) {
         struct rl_request *request = batch->requests[i];
-        rl_state_completion(&batch->handles[i], request);
+        rl_state_request(&batch->handles[i], request);
         if (request == NULL) {
             rl_require_alive(batch->handles[i], "request", batch->site);
             continue;

@@ -2,6 +2,7 @@
 
 #include "probe/mpi/copies.h"
 #include "probe/mpi/open_accesses.h"
+#include "probe/mpi/thread_races.h"
 
 #include <pthread.h>
 #include <ranklab/random.h>
@@ -113,6 +114,7 @@ int rl_request_leave(struct rl_call *call, struct rl_request *request, int resul
                      const MPI_Request *handle)
 {
     if (result == MPI_SUCCESS) {
+        rl_state_request(handle, NULL);
         rl_leave(call, NULL, 0);
         request->handle = *handle;
         if (rl_strict())

@@ -36,9 +36,9 @@ static const struct rl_race_wording COLLECTIVE = {
 static const struct rl_race_wording REQUEST = {
     "thread-race",
     RL_ERROR,
-    "two threads wait for or test the same request, with nothing to order them",
-    "The first to complete it frees it under the other. Leave each request to one thread, or give "
-    "each thread a request of its own.",
+    "two threads use the same request, with nothing to order them",
+    "The first to complete it frees it under the other, and a second start overwrites the handle. "
+    "Leave each request to one thread, or give each thread an MPI_Request of its own.",
     "has another thread here",
     true};
 
@@ -58,6 +58,15 @@ static const struct rl_race_wording PROBE = {
     "the message that one thread finds with a probe may be received by another",
     "A probe leaves the message for anyone. MPI_Mprobe and MPI_Mrecv keep it for the thread that "
     "found it.",
+    "has another thread here",
+    true};
+
+static const struct rl_race_wording PROBE_AND_RECEIVE = {
+    "thread-race",
+    RL_ERROR,
+    "two threads each probe for a message and then receive it, so one may get the other's",
+    "A probe leaves the message for anyone. MPI_Mprobe and MPI_Mrecv keep it for the thread that "
+    "found it, and so does one lock around both calls.",
     "has another thread here",
     true};
 
@@ -170,7 +179,7 @@ void rl_state_collective(uint64_t channel)
 }
 
 /* A record or an object is its own token, since the detector forgets what malloc gives out anew. */
-void rl_state_completion(const MPI_Request *handle, const void *request)
+void rl_state_request(const MPI_Request *handle, const void *request)
 {
     if (!may_call_at_once())
         return;
@@ -190,7 +199,13 @@ void rl_state_object(const void *handle, const char *noun, bool frees)
 /* Neither two receives nor two probes are at odds. */
 void rl_state_match(const struct rl_op *op)
 {
-    if (may_call_at_once() && op->channel != RL_CHANNEL_UNKNOWN)
-        state(&PROBE, op->kind == RL_OP_PROBE ? RL_THREAD_READS : RL_THREAD_UPDATES,
-              rl_token(rl_mix(rl_mix(op->channel, (uint64_t)op->peer), op->tag)));
+    static __thread uint64_t probed;
+    if (!may_call_at_once() || op->channel == RL_CHANNEL_UNKNOWN)
+        return;
+    const uint64_t envelope = rl_mix(rl_mix(op->channel, (uint64_t)op->peer), op->tag);
+    if (op->kind == RL_OP_RECV && probed == envelope)
+        state(&PROBE_AND_RECEIVE, RL_THREAD_WRITES, rl_token(~envelope));
+    state(&PROBE, op->kind == RL_OP_PROBE ? RL_THREAD_READS : RL_THREAD_UPDATES,
+          rl_token(envelope));
+    probed = op->kind == RL_OP_PROBE ? envelope : 0;
 }

@@ -19,8 +19,8 @@ void rl_state_return(const struct rl_buffer_use *use);
 
 void rl_state_collective(uint64_t channel);
 
-/* A wait or a test. `request` is the probe's own record of it, or NULL. */
-void rl_state_completion(const MPI_Request *handle, const void *request);
+/* A start, a wait or a test. `request` is the probe's own record of it, or NULL. */
+void rl_state_request(const MPI_Request *handle, const void *request);
 
 /* The call uses or frees a communicator, a datatype or the like. */
 void rl_state_object(const void *handle, const char *noun, bool frees);

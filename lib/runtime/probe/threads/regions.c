@@ -1,6 +1,8 @@
 /* OpenMP's parallel regions, barriers and locks. */
 #include "probe/threads/openmp.h"
 
+#include <stdarg.h>
+
 __thread struct rl_member rl_member;
 
 struct rl_team rl_team_begin(rl_outlined *body, void *data)
@@ -119,6 +121,35 @@ LOCK(omp_set_nest_lock, omp_unset_nest_lock, (void *lock), (lock), lock)
 TRIES(omp_test_lock)
 TRIES(omp_test_nest_lock)
 
+/*
+ * `ordered depend`, of which Archer does not hear. A wait has an argument for each loop of the
+ * nest, and nothing says how many. The runtime ignores those that are to spare.
+ */
+#define DOACROSS(name, type)                                                   \
+    void name##_post(void *counts)                                             \
+    {                                                                          \
+        rl_releases(OF_TEAM(ordered));                                         \
+        if (rl_detects_races())                                                \
+            rl_detector_release(OF_TEAM(ordered));                             \
+        RL_NEXT(name##_post)(counts);                                          \
+    }                                                                          \
+    void name##_wait(type first, ...)                                          \
+    {                                                                          \
+        type n[7];                                                             \
+        va_list more;                                                          \
+        va_start(more, first);                                                 \
+        for (size_t i = 0; i < sizeof n / sizeof *n; i++)                      \
+            n[i] = va_arg(more, type);                                         \
+        va_end(more);                                                          \
+        RL_NEXT(name##_wait)(first, n[0], n[1], n[2], n[3], n[4], n[5], n[6]); \
+        rl_acquires(OF_TEAM(ordered));                                         \
+        if (rl_detects_races())                                                \
+            rl_detector_acquire(OF_TEAM(ordered));                             \
+    }
+
+DOACROSS(GOMP_doacross, long)
+DOACROSS(GOMP_doacross_ull, unsigned long long)
+
 GIVES(GOMP_single_copy_end, (void *data), (data), OF_TEAM(copy))
 
 void *GOMP_single_copy_start(void)
@@ -129,5 +160,4 @@ void *GOMP_single_copy_start(void)
 }
 
 TAKES(GOMP_taskwait, (void), (), OF_TEAM(tasks))
-TAKES(GOMP_taskwait_depend, (void **depend), (depend), OF_TEAM(tasks))
 TAKES(GOMP_taskgroup_end, (void), (), OF_TEAM(tasks))

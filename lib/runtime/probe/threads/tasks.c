@@ -32,7 +32,7 @@ struct task {
     bool is_spread;
 };
 
-static _Atomic uint32_t tasks_begun;
+static _Atomic uint32_t tasks_begun, offers_begun, offers_ended;
 
 /*
  * Tasks race only if different threads run them, and a short one is often left to its creator. So
@@ -43,6 +43,22 @@ static bool is_to_be_spread(rl_outlined *body)
 {
     return rl_member.team != NULL && rl_member.team->deals && omp_get_num_threads() > 1 &&
            __atomic_fetch_add(rl_counter((uintptr_t)body), 1, __ATOMIC_RELAXED) < SPREAD_TASKS;
+}
+
+static void offer_task(uint32_t seen)
+{
+    offers_begun++;
+    rl_await_count(&tasks_begun, seen);
+    offers_ended++;
+}
+
+/* A creator whose offer nobody takes may yet run that task itself. */
+static void leave_next_task(uint32_t seen)
+{
+    uint32_t ended;
+    do
+        ended = offers_ended;
+    while (!rl_await_count(&tasks_begun, seen) && offers_begun != ended);
 }
 
 static void run_task(void *context)
@@ -66,7 +82,7 @@ static void run_task(void *context)
         rl_enter_barrier();
     }
     if (task->is_spread)
-        rl_await_count(&tasks_begun, seen);
+        leave_next_task(seen);
     rl_member = outer;
 }
 
@@ -115,7 +131,18 @@ void GOMP_task(DATA, bool may_defer, unsigned flags, void **depend, int priority
     (run_task, &task, NULL, sizeof task, _Alignof(struct task), may_defer, flags, depend, priority,
      event);
     if (task.is_spread)
-        rl_await_count(&tasks_begun, seen);
+        offer_task(seen);
+}
+
+static void do_nothing(void *data)
+{
+    (void)data;
+}
+
+/* OpenMP defines it as such a task, and Archer 14 crashes on the real thing. */
+void GOMP_taskwait_depend(void **depend)
+{
+    GOMP_task(do_nothing, NULL, NULL, 0, 1, false, HAS_DEPENDENCES, depend, 0, NULL);
 }
 
 #define TASKLOOP(name, type)                                                                     \
