@@ -76,6 +76,7 @@ marked_races() {
     holds '.findings == [] and all(.checks_off[]; contains("threads") | not)'
     says "Running it again"
     [[ $(grep -c 'has read hello' <<<"$output") == 1 && $(cat log) == $'before\nhello' ]]
+    [[ -e first && ! -e second && ! -e draft ]]
 }
 
 @test "a folder with a Makefile is built a second time by its own rules" {

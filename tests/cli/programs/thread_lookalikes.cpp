@@ -1,9 +1,11 @@
-/* Every way to order threads, in a correct program. It adds its input to the file `log`. */
+/* Every way to order threads, in a correct program. It adds its input to the file `log`.
+ * Run again in the same folder, it would make `second` and remove `log`. */
 #include <mpi.h>
 
 #include <atomic>
 #include <cassert>
 #include <condition_variable>
+#include <cstdio>
 #include <fstream>
 #include <future>
 #include <iostream>
@@ -163,6 +165,9 @@ int main(int argc, char **argv)
         std::cin >> word;
         assert(word == "hello");
         std::ofstream("log", std::ios::app) << word << '\n';
+        std::ofstream("draft") << word;
+        std::rename("draft", std::ifstream("first") ? "second" : "first");
+        std::remove(std::ifstream("second") ? "log" : "absent");
         std::cout << "has read " << word << '\n';
     }
     loops();

@@ -64,6 +64,7 @@ static inline void rl_team_end(struct rl_team *team)
 #pragma GCC visibility pop
 
 void GOMP_barrier(void);
+void GOMP_taskwait(void);
 __attribute__((weak)) int omp_get_thread_num(void);
 __attribute__((weak)) int omp_get_num_threads(void);
 __attribute__((weak)) int omp_get_cancellation(void);

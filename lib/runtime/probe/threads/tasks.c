@@ -119,8 +119,23 @@ static struct task task_of(rl_outlined *body, void *data, copier *copy, long byt
 
 #define DATA rl_outlined *body, void *data, copier *copy, long bytes, long alignment
 
+/* Archer crashes where a thread waits for dependences, so there it waits for all its tasks. */
+void GOMP_taskwait_depend(void **depend)
+{
+    if (rl_detects_races())
+        RL_NEXT(GOMP_taskwait)();
+    else
+        RL_NEXT(GOMP_taskwait_depend)(depend);
+    if (rl_member.team != NULL)
+        rl_acquires(&rl_member.team->tasks);
+}
+
 void GOMP_task(DATA, bool may_defer, unsigned flags, void **depend, int priority, void *event)
 {
+    if (rl_detects_races() && !may_defer && (flags & HAS_DEPENDENCES)) {
+        GOMP_taskwait_depend(depend);
+        flags &= ~(unsigned)HAS_DEPENDENCES;
+    }
     struct task task = task_of(body, data, copy, bytes, alignment);
     task.has_dependences = flags & HAS_DEPENDENCES;
     task.head_bytes = (flags & IS_DETACHED) && bytes > 0 ? sizeof event : 0;
@@ -132,17 +147,6 @@ void GOMP_task(DATA, bool may_defer, unsigned flags, void **depend, int priority
      event);
     if (task.is_spread)
         offer_task(seen);
-}
-
-static void do_nothing(void *data)
-{
-    (void)data;
-}
-
-/* OpenMP defines it as such a task, and Archer 14 crashes on the real thing. */
-void GOMP_taskwait_depend(void **depend)
-{
-    GOMP_task(do_nothing, NULL, NULL, 0, 1, false, HAS_DEPENDENCES, depend, 0, NULL);
 }
 
 #define TASKLOOP(name, type)                                                                     \
