@@ -79,6 +79,15 @@ marked_races() {
     [[ -e first && ! -e second && ! -e draft ]]
 }
 
+@test "a thread may read a window only if it is ordered after the thread that heard of the put" {
+    reported 0 run -n 2 "$(built thread_windows.c)" atomic rwlock condition once barrier semaphore \
+        omp_barrier omp_ordered omp_tasks
+    holds '.findings == []'
+    reported 1 run -n 2 "$(built thread_windows.c)" none
+    holds --argjson lines "[$(grep -n '<read>\|<put>' "$programs/thread_windows.c" | cut -d: -f1 | paste -sd,)]" \
+        '[.findings[] | [.kind, ([.sites[].line] | unique)]] == [["rma-race", $lines]]'
+}
+
 @test "a folder with a Makefile is built a second time by its own rules" {
     mkdir hybrid
     cp "$programs/threads.c" hybrid
@@ -128,7 +137,7 @@ for (int i = 0; i < n; i++) {
 }
 END
     holds '.stages[0].findings | length == 1 and .[0].kind == "thread-race" and
-           .[0].sites[0].line == 8'
+           .[0].sites[0].line == 8 and (.[0].message | contains("`total`"))'
 }
 
 @test "a missing barrier between two loops is a race" {

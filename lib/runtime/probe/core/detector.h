@@ -47,7 +47,8 @@ const void *rl_token(uint64_t key);
 bool rl_is_stated_access(void *const stack[], uint32_t *site,
                          const struct rl_race_wording **wording);
 
-/* Names the variables of the races so far, which only the thread that declared them can do. */
-__attribute__((weak)) void rl_name_raced_variables(void);
+/* Names the variables of the races so far, which only the thread that declared them can do.
+ * `body` and `data` are those of an OpenMP region that has just ended, or NULL. */
+__attribute__((weak)) void rl_name_raced_variables(const void *body, const void *data);
 
 #endif

@@ -16,13 +16,16 @@ __attribute__((weak)) const char *__asan_locate_address(void *address, char *nam
 __attribute__((weak)) __typeof__(__asan_locate_address) __tsan_locate_address;
 
 static rl_variable_search *reader;
+static rl_region_search *region_reader;
 
 /* Another host of a cluster may have no libdw, and the run must then go on without it. */
 static void load_reader(void)
 {
     void *library = dlopen("libranklab-variables.so", RTLD_LAZY);
-    if (library != NULL)
+    if (library != NULL) {
         reader = (rl_variable_search *)dlsym(library, "rl_search_debug_information");
+        region_reader = (rl_region_search *)dlsym(library, "rl_search_region");
+    }
     if (reader == NULL)
         rl_raise_flags(RL_STATE_VARIABLES_UNREAD);
 }
@@ -47,13 +50,18 @@ struct rl_block_of_memory rl_sanitizers_block(uintptr_t address)
     return block;
 }
 
-struct rl_block_of_memory rl_search_variables(uintptr_t address, rl_view_visitor *visit,
-                                              void *context)
+static bool has_reader(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (rl_is_checked_build() || rl_detects_races())
         pthread_once(&once, load_reader);
-    return reader != NULL ? reader(address, visit, context) : rl_sanitizers_block(address);
+    return reader != NULL;
+}
+
+struct rl_block_of_memory rl_search_variables(uintptr_t address, rl_view_visitor *visit,
+                                              void *context)
+{
+    return has_reader() ? reader(address, visit, context) : rl_sanitizers_block(address);
 }
 
 static bool take_name(const struct rl_view *view, void *name)
@@ -96,4 +104,16 @@ const struct rl_origin *rl_origin_of(const void *address)
     else if (block.file != NULL)
         origin.site = rl_site_at_line(RL_API_RANKLAB, block.file, block.line, block.function);
     return origin.site != 0 ? &origin : NULL;
+}
+
+const struct rl_origin *rl_origin_in_region(const void *body, uintptr_t offset)
+{
+    static __thread struct rl_origin origin;
+    const struct rl_block_of_memory block =
+        has_reader() ? region_reader(body, offset) : (struct rl_block_of_memory){0};
+    if (block.file == NULL)
+        return NULL;
+    origin = (struct rl_origin){rl_site_at_line(RL_API_RANKLAB, block.file, block.line, ""),
+                                block.storage, block.end - block.start, block.name};
+    return &origin;
 }

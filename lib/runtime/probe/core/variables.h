@@ -37,11 +37,21 @@ rl_variable_search rl_search_variables;
 /* The reader's own, which that calls. */
 rl_variable_search rl_search_debug_information;
 
+/*
+ * gcc copies a shared scalar into a record of its own for the length of an OpenMP region. This
+ * gives the variable at `offset` in that record. `start` and `end` are offsets too.
+ */
+typedef struct rl_block_of_memory rl_region_search(const void *body, uintptr_t offset);
+rl_region_search rl_search_region; /* the reader's own */
+
 /* The block as AddressSanitizer knows it, if that is there. It may have been freed. */
 struct rl_block_of_memory rl_sanitizers_block(uintptr_t address);
 
 /* Where the buffer at an address comes from, or NULL. It lasts until this thread asks again. */
 const struct rl_origin *rl_origin_of(const void *address);
+
+/* The same for such a scalar. */
+const struct rl_origin *rl_origin_in_region(const void *body, uintptr_t offset);
 
 /* What the program calls that buffer, or "". It lasts as long. */
 const char *rl_name_of_buffer(const void *address);

@@ -148,7 +148,7 @@ void __tsan_on_report(void *report)
 }
 
 /* The launcher keeps the later of two reports about the same sites. */
-void rl_name_raced_variables(void)
+void rl_name_raced_variables(const void *body, const void *data)
 {
     for (struct race *race = races; race < races + race_count; race++) {
         struct rl_origin origin = race->allocation;
@@ -156,6 +156,8 @@ void rl_name_raced_variables(void)
         if (atomic_exchange(&race->is_named, true))
             continue;
         const struct rl_origin *declared = origin.site == 0 ? rl_origin_of(race->address) : NULL;
+        if (declared == NULL && origin.site == 0 && body != NULL)
+            declared = rl_origin_in_region(body, (uintptr_t)race->address - (uintptr_t)data);
         if (declared != NULL)
             origin = *declared;
         else

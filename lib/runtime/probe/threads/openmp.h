@@ -58,7 +58,7 @@ static inline void rl_team_end(struct rl_team *team)
 {
     rl_acquires(&team->join);
     if (rl_member.team == NULL)
-        rl_after_join();
+        rl_after_join((const void *)team->body, team->data);
 }
 
 #pragma GCC visibility pop

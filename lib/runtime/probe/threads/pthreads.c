@@ -125,7 +125,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 
 #define JOINS(name, parameters, arguments)        \
     WRAPPER(name, parameters, arguments, (void)0, \
-            result == 0 ? (rl_acquires((void *)thread), rl_after_join()) : (void)0)
+            result == 0 ? (rl_acquires((void *)thread), rl_after_join(NULL, NULL)) : (void)0)
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
 JOINS(pthread_join, (pthread_t thread, void **value), (thread, value))

@@ -46,10 +46,10 @@ static inline bool rl_tells_threads_apart(void)
 }
 
 /* The threads that were joined may have raced on this one's variables, which are still there. */
-static inline void rl_after_join(void)
+static inline void rl_after_join(const void *body, const void *data)
 {
     if (rl_name_raced_variables != NULL)
-        rl_name_raced_variables();
+        rl_name_raced_variables(body, data);
 }
 
 #endif

@@ -255,10 +255,11 @@ static void take_variable(struct search *search, struct rl_variable *variable)
     search->is_over = search->is_over || search->visit(&view, search->context);
 }
 
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
 struct rl_block_of_memory rl_search_debug_information(uintptr_t address, rl_view_visitor *visit,
                                                       void *context)
 {
-    static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     struct search search = {.address = address,
                             .visit = visit,
                             .context = context,
@@ -279,5 +280,37 @@ struct rl_block_of_memory rl_search_debug_information(uintptr_t address, rl_view
     }
     pthread_mutex_unlock(&lock);
     free(locals.items);
+    return search.block;
+}
+
+/* The region's function reaches it through its one parameter. */
+static bool is_in_record(Dwarf_Die *entry, uintptr_t offset)
+{
+    Dwarf_Attribute place;
+    Dwarf_Op *steps;
+    size_t count;
+    if (dwarf_tag(entry) != DW_TAG_variable || dwarf_diename(entry) == NULL ||
+        dwarf_getlocation(dwarf_attr(entry, DW_AT_location, &place), &steps, &count) != 0 ||
+        count < 2 || steps[1].atom != DW_OP_deref)
+        return false;
+    if (count == 2)
+        return offset == 0;
+    return count == 3 && steps[2].atom == DW_OP_plus_uconst && steps[2].number == offset;
+}
+
+struct rl_block_of_memory rl_search_region(const void *body, uintptr_t offset)
+{
+    struct search search = {.is_over = true};
+    pthread_mutex_lock(&lock);
+    const struct rl_function *function = rl_function_at((uintptr_t)body);
+    if (function != NULL) {
+        Dwarf_Die scope = function->entry;
+        RL_EACH_CHILD (child, &scope)
+            if (search.block.name == NULL && is_in_record(&child, offset))
+                take_variable(&search,
+                              &(struct rl_variable){child, "", offset, rl_type_of(&child)->size,
+                                                    RL_STORAGE_STACK});
+    }
+    pthread_mutex_unlock(&lock);
     return search.block;
 }
