@@ -142,8 +142,7 @@ static void add_ending(const struct rl_model *model, GPtrArray *findings, int ra
 
 static bool is_latent(const struct rl_fault *fault)
 {
-    return fault->is_latent ||
-           (fault->severity == RL_ERROR && strcmp(fault->kind, "thread-race") == 0);
+    return fault->is_latent || strcmp(fault->kind, "thread-race") == 0;
 }
 
 static uint32_t line_of(const struct rl_model *model, uint32_t process, uint32_t site)

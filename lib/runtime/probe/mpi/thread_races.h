@@ -10,7 +10,7 @@
 extern const struct rl_race_wording rl_out_of_turn;
 
 /* Only for a run that detects races. What follows is on behalf of this thread's latest call. */
-void rl_thread_races_begin(int level);
+void rl_thread_races_begin(int granted);
 void rl_state_call(const char *name, uint32_t site);
 
 /* As an operation starts; and as a request's completes, just before its buffer is returned. */
