@@ -63,7 +63,7 @@ conforms() {
 }
 
 @test "each way of knowing that a write has landed passes" {
-    local ways='landed_by_delivery_complete landed_by_ordering landed_by_remote_data'
+    local ways='landed_by_delivery_complete landed_by_ordering landed_by_remote_data watched'
     providers=tcp passes "$ways"
     providers=shm passes "$ways landed_by_counter"
 }
@@ -80,6 +80,12 @@ conforms() {
 
 @test "sends that only a counter completes are counted" {
     passes counted_sends "$(sends '[["send", 1, 20, 160]]')"
+}
+
+@test "a counter, a multi-receive and a claim order writes as an entry does" {
+    local ordered='all(.checks_off[]; contains("races in the rest") | not)'
+    passes all_by_counter "$ordered"
+    providers=tcp passes told_by_multi_receive_and_claim "$ordered"
 }
 
 @test "plain contexts, multi-receive, other addressing, threads and closing at exit pass" {

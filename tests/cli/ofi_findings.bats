@@ -55,20 +55,16 @@ warns() {
     finds bad-remote-access read_only "without FI_REMOTE_WRITE"
 }
 
-@test "missing-flush is an error under --strict, unless the target may have watched" {
+@test "missing-flush and rma-race" {
     finds missing-flush told_too_soon "may still be on the way"
-    FI_PROVIDER=tcp reported 1 run -n 2 --strict "$(built ofi_faults.c)" only_last_confirmed
-    holds '.findings[0].kind == "missing-flush"'
-    FI_PROVIDER=tcp reported 0 run --no-strict -n 2 "$(built ofi_faults.c)" told_too_soon
-    holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
-    warns missing-flush watched "may still be on the way"
+    providers=tcp finds missing-flush only_last_confirmed "bytes 8 to 15"
+    providers=shm finds rma-race write_beside_load "nothing orders them"
 }
 
 @test "missing-flush: a fence completes nothing" {
     fi_info -l | grep -q '^sockets:' || skip "only the sockets provider has FI_FENCE"
     providers=sockets finds missing-flush only_fenced "may still be on the way"
-    FI_PROVIDER=sockets reported 0 run -n 2 --strict "$(built ofi_faults.c)" fence_not_awaited
-    holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
+    providers=sockets finds missing-flush fence_not_awaited "may still be on the way"
 }
 
 @test "buffer-in-use, of buffers and of contexts" {
@@ -76,7 +72,14 @@ warns() {
     providers=tcp
     finds buffer-in-use read_too_soon "still being filled"
     finds buffer-in-use context_shared "context belongs to an operation"
-    finds buffer-in-use context_gone "context is freed, or its function returns"
+    finds buffer-in-use context_gone "context is freed, or goes out of scope"
+    finds buffer-in-use receives_overlap "an earlier operation is still receiving into"
+    finds buffer-in-use compared_changed "buffer is changed"
+    providers=shm finds buffer-in-use counted_too_few "still being filled"
+}
+
+@test "unset-data is a warning, for a field of a completion that need not be set" {
+    warns unset-data length_of_send "/* <length_of_send> */"
 }
 
 @test "missing-feature and invalid-argument" {

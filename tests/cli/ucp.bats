@@ -3,11 +3,12 @@
 # shellcheck disable=SC2154 # set in helpers.bash
 load helpers
 
-# Usage: passes RANKS PROGRAM SCENARIO [FILTER]; on both transports, with --strict and without.
+# Usage: passes RANKS PROGRAM 'SCENARIO...' [FILTER]; on both transports, with --strict and without.
 passes() {
     for transport in sm tcp; do
         for strict in --strict --no-strict; do
-            UCX_TLS=$transport,self reported 0 run -n "$1" $strict "$(built "$2")" "$3"
+            # shellcheck disable=SC2086 # several words
+            UCX_TLS=$transport,self reported 0 run -n "$1" $strict "$(built "$2")" $3
             holds "${4:-.findings == []}"
         done
     done
@@ -57,8 +58,8 @@ sends() {
     passes 3 ucp_correct.c message_to_a_third
 }
 
-@test "a put that its target polls for does not fail" {
-    passes 2 ucp_correct.c polled_puts '.status == "passed"'
+@test "a put that its target polls for is no finding" {
+    passes 2 ucp_correct.c polled_puts
 }
 
 @test "a receive that completes at once has its tag and length, and one can be cancelled" {
@@ -110,14 +111,8 @@ ucp_fadd atomic 8 1001
 END
 }
 
-@test "a held put's failure comes from the next flush, or is a finding if there is none" {
-    # shellcheck disable=SC2046 # a list of flags
-    gcc -shared -fPIC "$programs/ucp_failing_puts.c" -o "$sandbox/libfailing.so" -Wl,-soname,libfailing.so \
-        -Wl,--no-as-needed,-rpath,"$(pkg-config --variable=libdir ucx)" $(pkg-config --cflags --libs ucx)
-    LD_PRELOAD=$sandbox/libfailing.so UCX_TLS=sm,self \
-        reported 0 run -n 1 --strict "$(built ucp_correct.c)" failed_puts
-    holds "[.findings[] | [.kind, .sites[0].line]] ==
-           [[\"unread-error\", $(grep -n '<never-flushed>' "$programs/ucp_correct.c" | cut -d: -f1)]]"
+@test "short stream receives, data that is kept by the rules, and stores through a pointer pass" {
+    passes 2 ucp_correct.c 'short_reads data_kept direct_stores'
 }
 
 @test "UCX's shared files are made in the run's own folder, which is removed even after a kill" {

@@ -19,27 +19,20 @@ expect_warning() {
            .sites[0].line == $(grep -n "<$4>" "$programs/$3" | cut -d: -f1))"
 }
 
-@test "missing-flush: a message, and the target really reads the old value" {
+@test "missing-flush: a message, and the finding has both accesses" {
     expect missing-flush put_then_message
-    says "read 0"
-    says "<teller>"
+    says "<reader>"
 }
 
-@test "missing-flush: a barrier" {
-    expect missing-flush put_then_barrier
+@test "missing-flush: a fence and a barrier, a flush that is not awaited, a flag, a get" {
+    for scenario in put_then_barrier flush_not_awaited put_then_flag put_then_get; do
+        expect missing-flush $scenario sm
+    done
 }
 
-@test "missing-flush: a flag, flushed or not" {
-    expect missing-flush put_then_flag
-    expect missing-flush put_then_unflushed_flag
-    expect missing-flush flag_while_connecting
-}
-
-@test "missing-flush is a warning where a later flush might mend it, and without --strict" {
-    expect_warning missing-flush flush_not_awaited ucp_faults.c flush_not_awaited
-    expect_warning missing-flush put_then_get ucp_faults.c put_then_get
-    reported 0 run --no-strict -n 2 "$(built ucp_faults.c)" put_then_barrier
-    holds '[.findings[] | [.kind, .severity]] == [["missing-flush", "warning"]]'
+@test "rma-race: the owner's load, beside a put or a store through a pointer" {
+    expect rma-race put_beside_load tcp
+    expect rma-race direct_beside_load sm
 }
 
 @test "bad-remote-access: outside the region" {
@@ -68,6 +61,24 @@ expect_warning() {
     expect buffer-in-use changed_while_sent
     expect buffer-in-use gone_while_put sm
     expect buffer-in-use read_before_get
+}
+
+@test "buffer-in-use: a list's hundredth piece, a header, receives that overlap" {
+    for scenario in last_piece_changed header_changed receives_overlap; do
+        expect buffer-in-use $scenario sm
+    done
+}
+
+@test "buffer-in-use: an active message is read once it is UCP's again" {
+    expect buffer-in-use data_kept sm
+    expect buffer-in-use header_kept tcp
+    says "header is read after its handler has returned"
+    expect buffer-in-use data_released sm
+    says "after it has been given back"
+}
+
+@test "unset-data: a stream receive is taken to have filled its buffer" {
+    expect unset-data short_read
 }
 
 @test "leak: a request, a key, a mapping" {

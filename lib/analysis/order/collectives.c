@@ -107,7 +107,7 @@ void rl_start_collective(const struct rl_step *step)
     rl_order *order = step->order;
     const struct rl_op *op = &step->record->op.op;
     struct group *group = g_hash_table_lookup(order->collectives->groups, &op->channel);
-    if (group == NULL || (op->flags & RL_OP_OPAQUE) ||
+    if (group == NULL || ((op->flags & RL_OP_OPAQUE) && op->api != RL_API_UCC) ||
         !rl_rank_set_has(&group->members, step->process)) {
         rl_stop_looking(order, RL_ORDER_UNSEEN);
         return;

@@ -186,6 +186,16 @@ SCENARIO(refused_in_anothers_turn)
     end();
 }
 
+/* The target watches the word change. */
+SCENARIO(watched)
+{
+    begin_exposed(0, 0);
+    POST(fi_inject_write(s.ep, &words[1], 8, THERE(1)));
+    while (__atomic_load_n(&memory[1], __ATOMIC_ACQUIRE) == 0)
+        fi_cq_read(s.cq, NULL, 0);
+    end();
+}
+
 SCENARIO(landed_by_remote_data)
 {
     begin_exposed(0, 0);
@@ -193,26 +203,6 @@ SCENARIO(landed_by_remote_data)
     EXPECT(await(1).data == 9);
     expect_from_left(0, 4);
     end();
-}
-
-static void open_by_hand(enum fi_cq_format format, uint64_t queue_flags, struct fid_cntr **counter,
-                         uint64_t counted)
-{
-    EXPECT(fi_fabric(s.info->fabric_attr, &s.fabric, NULL) == 0);
-    EXPECT(fi_domain(s.fabric, s.info, &s.domain, NULL) == 0);
-    EXPECT(fi_av_open(s.domain, &(struct fi_av_attr){.type = FI_AV_MAP}, &s.av, NULL) == 0);
-    EXPECT(fi_cq_open(s.domain, &(struct fi_cq_attr){.format = format, .wait_obj = FI_WAIT_UNSPEC},
-                      &s.cq, NULL) == 0);
-    EXPECT(fi_endpoint(s.domain, s.info, &s.ep, NULL) == 0);
-    EXPECT(fi_ep_bind(s.ep, &s.av->fid, 0) == 0);
-    EXPECT(fi_ep_bind(s.ep, &s.cq->fid, FI_TRANSMIT | queue_flags) == 0);
-    EXPECT(fi_ep_bind(s.ep, &s.cq->fid, FI_RECV) == 0);
-    if (counter != NULL) {
-        EXPECT(fi_cntr_open(s.domain, &(struct fi_cntr_attr){.wait_obj = FI_WAIT_UNSPEC}, counter,
-                            NULL) == 0);
-        EXPECT(fi_ep_bind(s.ep, &(*counter)->fid, counted) == 0);
-    }
-    EXPECT(fi_enable(s.ep) == 0 && rl_station_meet(&s) == RL_OK);
 }
 
 static void end_with(struct fid_cntr *counter)
@@ -248,6 +238,33 @@ SCENARIO(counted_sends)
         POST(fi_send(s.ep, &i, 8, NULL, RIGHT, &contexts[1]));
         EXPECT(fi_cntr_wait(counter, i, -1) == 0);
         EXPECT(await(1).op_context == &contexts[0] && memory[0] == i);
+    }
+    end_with(counter);
+}
+
+/* One counter tells of a write's landing, of a read and of a receive, and is set back each time. */
+SCENARIO(all_by_counter)
+{
+    struct fid_cntr *counter;
+    choose(FI_MSG | FI_RMA, 0);
+    open_by_hand(FI_CQ_FORMAT_TAGGED, 0, &counter, FI_READ | FI_WRITE | FI_RECV);
+    expose(FI_REMOTE_READ | FI_REMOTE_WRITE);
+    for (uint64_t round = 0, back, notice; round < 3; round++) {
+        EXPECT(fi_cntr_set(counter, 0) == 0);
+        rl_boot_barrier();
+        write_with(FI_DELIVERY_COMPLETE, 0, 4, &contexts[0]);
+        POST(fi_read(s.ep, &back, 8, NULL, THERE(8), &contexts[1]));
+        while (fi_cntr_read(counter) < 2)
+            fi_cq_read(s.cq, NULL, 0);
+        words[0] += back;
+        rl_boot_barrier();
+        POST(fi_recv(s.ep, &notice, 8, NULL, FI_ADDR_UNSPEC, &contexts[2]));
+        POST(fi_inject(s.ep, &round, 8, RIGHT));
+        while (fi_cntr_read(counter) < 3)
+            fi_cq_read(s.cq, NULL, 0);
+        EXPECT(notice == round);
+        expect_from_left(0, 4);
+        await(3);
     }
     end_with(counter);
 }
@@ -304,6 +321,35 @@ SCENARIO(multi_receive)
         const struct fi_cq_tagged_entry entry = await(1);
         EXPECT(entry.op_context == contexts && *(uint64_t *)entry.buf == 100 * (uint64_t)left + i);
     }
+    end();
+}
+
+/* A message that is taken in either of these ways orders a write like any other. */
+SCENARIO(told_by_multi_receive_and_claim)
+{
+    begin_exposed(FI_TAGGED | FI_MULTI_RECV, FI_ORDER_SAW);
+    static uint64_t room[8192];
+    const struct iovec all = {room, sizeof room}, word = {&words[9], 8};
+    POST(fi_recvmsg(s.ep, &(struct fi_msg){&all, NULL, 1, FI_ADDR_UNSPEC, contexts, 0},
+                    FI_COMPLETION | FI_MULTI_RECV));
+    POST(fi_inject_write(s.ep, words, 32, THERE(0)));
+    POST(fi_inject(s.ep, words, 8, RIGHT));
+    await(1);
+    expect_from_left(0, 4);
+    rl_boot_barrier();
+    POST(fi_inject_write(s.ep, &words[4], 32, THERE(4)));
+    POST(fi_tinject(s.ep, words, 8, RIGHT, 5));
+    const struct fi_msg_tagged wanted = {&word, NULL, 1, FI_ADDR_UNSPEC, 5, 0, &contexts[1], 0};
+    struct fi_cq_tagged_entry entry;
+    for (ssize_t found = 0; found != 1;) {
+        POST(fi_trecvmsg(s.ep, &wanted, FI_COMPLETION | FI_PEEK | FI_CLAIM));
+        while ((found = fi_cq_read(s.cq, &entry, 1)) == -FI_EAGAIN)
+            continue;
+        EXPECT(found == 1 || fi_cq_readerr(s.cq, &(struct fi_cq_err_entry){0}, 0) == 1);
+    }
+    POST(fi_trecvmsg(s.ep, &wanted, FI_COMPLETION | FI_CLAIM));
+    await(1);
+    expect_from_left(4, 4);
     end();
 }
 

@@ -157,6 +157,7 @@ SCENARIO(told_too_soon)
     POST(fi_write(s.ep, words, 32, NULL, THERE(0), &contexts[0])); /* <told_too_soon> */
     await(1);
     pass_notice();
+    words[0] = memory[1];
     end();
 }
 
@@ -164,9 +165,12 @@ SCENARIO(told_too_soon)
 SCENARIO(only_last_confirmed)
 {
     begin_exposed(0, 0);
-    POST(fi_inject_write(s.ep, words, 32, THERE(0)));
+    POST(fi_inject_write(s.ep, words, 32, THERE(0))); /* <only_last_confirmed> */
     write_with(FI_DELIVERY_COMPLETE, 4, 4, &contexts[0]);
     await(1);
+    rl_boot_barrier();
+    words[0] = memory[4];
+    words[0] = memory[1];
     end();
 }
 
@@ -180,6 +184,7 @@ SCENARIO(only_fenced)
     POST(fi_sendmsg(s.ep, &(struct fi_msg){&text, NULL, 1, RIGHT, &contexts[1], 0},
                     FI_COMPLETION | FI_FENCE));
     await(2);
+    words[0] = memory[1];
     end();
 }
 
@@ -193,24 +198,59 @@ SCENARIO(fence_not_awaited)
     POST(fi_readmsg(s.ep, &(struct fi_msg_rma){&into, NULL, 1, RIGHT, &from, 1, &contexts[0], 0},
                     FI_COMPLETION | FI_FENCE | FI_DELIVERY_COMPLETE));
     rl_boot_barrier();
+    words[0] = memory[1];
     await(1);
     end();
 }
 
-/* The target sees the word change, which the probe cannot. */
-SCENARIO(watched)
+SCENARIO(write_beside_load)
 {
     begin_exposed(0, 0);
-    rl_station_serve(NULL);
-    rl_boot_barrier();
-    if (rank == 0) {
-        POST(fi_write(s.ep, &words[1], 8, NULL, THERE(1), &contexts[0]));
-        await(1);
+    POST(fi_inject_write(s.ep, words, 32, THERE(0))); /* <write_beside_load> */
+    words[0] = memory[1];
+    end();
+}
+
+SCENARIO(receives_overlap)
+{
+    begin(FI_MSG);
+    receive_word();
+    POST(fi_recv(s.ep, memory, 16, NULL, FI_ADDR_UNSPEC, &contexts[1])); /* <receives_overlap> */
+}
+
+SCENARIO(compared_changed)
+{
+    begin_exposed(FI_ATOMIC, 0);
+    POST(fi_compare_atomic(s.ep, &words[0], 1, NULL, &words[1], NULL, &words[2], NULL, THERE(0),
+                           FI_UINT64, FI_CSWAP, &contexts[0]));
+    words[1]++; /* <compared_changed> */
+}
+
+/* The counter has told of the first read alone. */
+SCENARIO(counted_too_few)
+{
+    struct fid_cntr *counter;
+    choose(FI_MSG | FI_RMA, 0);
+    open_by_hand(FI_CQ_FORMAT_TAGGED, FI_SELECTIVE_COMPLETION, &counter, FI_READ);
+    expose(FI_REMOTE_READ);
+    POST(fi_read(s.ep, &words[0], 8, NULL, THERE(0), &contexts[0]));
+    POST(fi_read(s.ep, &words[1], 8, NULL, THERE(1), &contexts[1]));
+    EXPECT(fi_cntr_wait(counter, 1, -1) == 0);
+    words[2] = words[0];
+    words[2] = words[1]; /* <counted_too_few> */
+}
+
+SCENARIO(length_of_send)
+{
+    begin(FI_MSG);
+    receive_word();
+    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[1]));
+    struct fi_cq_tagged_entry entry;
+    for (int count = 0; count < 2; count++) {
+        while (fi_cq_read(s.cq, &entry, 1) != 1)
+            continue;
+        words[1] += entry.len; /* <length_of_send> */
     }
-    while (rank == 1 && fi_cq_read(s.cq, NULL, 0) <= 0 &&
-           __atomic_load_n(&memory[1], __ATOMIC_ACQUIRE) == 0)
-        continue;
-    rl_station_serve(&s);
     end();
 }
 
@@ -218,8 +258,8 @@ SCENARIO(send_changed)
 {
     begin(FI_MSG);
     receive_word();
-    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[1])); /* <send_changed> */
-    words[0]++;
+    POST(fi_send(s.ep, words, 8, NULL, RIGHT, &contexts[1]));
+    words[0]++; /* <send_changed> */
     await(2);
 }
 

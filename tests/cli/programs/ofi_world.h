@@ -71,6 +71,26 @@ static inline void begin_exposed(uint64_t caps, uint64_t order)
     expose(FI_REMOTE_READ | FI_REMOTE_WRITE);
 }
 
+static inline void open_by_hand(enum fi_cq_format format, uint64_t queue_flags,
+                                struct fid_cntr **counter, uint64_t counted)
+{
+    EXPECT(fi_fabric(s.info->fabric_attr, &s.fabric, NULL) == 0);
+    EXPECT(fi_domain(s.fabric, s.info, &s.domain, NULL) == 0);
+    EXPECT(fi_av_open(s.domain, &(struct fi_av_attr){.type = FI_AV_MAP}, &s.av, NULL) == 0);
+    EXPECT(fi_cq_open(s.domain, &(struct fi_cq_attr){.format = format, .wait_obj = FI_WAIT_UNSPEC},
+                      &s.cq, NULL) == 0);
+    EXPECT(fi_endpoint(s.domain, s.info, &s.ep, NULL) == 0);
+    EXPECT(fi_ep_bind(s.ep, &s.av->fid, 0) == 0);
+    EXPECT(fi_ep_bind(s.ep, &s.cq->fid, FI_TRANSMIT | queue_flags) == 0);
+    EXPECT(fi_ep_bind(s.ep, &s.cq->fid, FI_RECV) == 0);
+    if (counter != NULL) {
+        EXPECT(fi_cntr_open(s.domain, &(struct fi_cntr_attr){.wait_obj = FI_WAIT_UNSPEC}, counter,
+                            NULL) == 0);
+        EXPECT(fi_ep_bind(s.ep, &(*counter)->fid, counted) == 0);
+    }
+    EXPECT(fi_enable(s.ep) == 0 && rl_station_meet(&s) == RL_OK);
+}
+
 static inline void end(void)
 {
     rl_boot_barrier();

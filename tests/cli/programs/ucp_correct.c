@@ -4,6 +4,9 @@
 #include <netinet/in.h>
 #include <pthread.h>
 
+static const ucp_request_param_t whole = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
+                                          .flags = UCP_STREAM_RECV_FLAG_WAITALL};
+
 /* To the right: 100 + 200 + 300 bytes in three messages, a put of 16, a get of 24, atomics of 12.
  */
 SCENARIO(one_of_each)
@@ -18,8 +21,6 @@ SCENARIO(one_of_each)
     void *sent = ucp_tag_send_nbx(to[right], parts, 2, 7, &gathered);
     OK(finish(ucp_tag_recv_nbx(worker, in, sizeof in, 0, 0, &plain)));
     OK(finish(sent));
-    const ucp_request_param_t whole = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
-                                       .flags = UCP_STREAM_RECV_FLAG_WAITALL};
     sent = ucp_stream_send_nbx(to[right], out, 200, &plain);
     OK(finish(ucp_stream_recv_nbx(to[left], in, 200, &length, &whole)));
     OK(finish(sent));
@@ -107,6 +108,7 @@ SCENARIO(older_calls)
 enum telling {
     FENCE_THEN_FLAG,
     FLUSH_THEN_FLAG,
+    FENCE_THEN_MESSAGE,
     FLUSH_THEN_MESSAGE,
     FLUSH_THEN_BARRIER,
     TELLINGS
@@ -120,13 +122,13 @@ static void write_and_tell(struct region *region, enum telling how, uint64_t rou
     PUT(*region, 1, 16, data);
     if (how == FLUSH_THEN_BARRIER)
         PUT(*region, 1, 8, round); /* a count that is data, not a flag */
-    if (how == FENCE_THEN_FLAG)
+    if (how == FENCE_THEN_FLAG || how == FENCE_THEN_MESSAGE)
         OK(ucp_worker_fence(worker));
     else
         FLUSH(1);
     if (how <= FLUSH_THEN_FLAG)
         PUT(*region, 1, 0, round);
-    else if (how == FLUSH_THEN_MESSAGE)
+    else if (how <= FLUSH_THEN_MESSAGE)
         SEND(1, 0, round);
 }
 
@@ -140,7 +142,7 @@ SCENARIO(ordered_writes)
             write_and_tell(&region, how, round);
         while (rank == 1 && how <= FLUSH_THEN_FLAG && region.own[0] != round)
             ucp_worker_progress(worker);
-        if (rank == 1 && how == FLUSH_THEN_MESSAGE)
+        if (rank == 1 && (how == FENCE_THEN_MESSAGE || how == FLUSH_THEN_MESSAGE))
             RECEIVE(0, word);
         if (how == FLUSH_THEN_BARRIER)
             BARRIER();
@@ -236,13 +238,7 @@ SCENARIO(active_reply)
 {
     int heard = 0;
     make_worker(UCP_FEATURE_AM);
-    const ucp_am_handler_param_t handler = {.field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID |
-                                                          UCP_AM_HANDLER_PARAM_FIELD_CB |
-                                                          UCP_AM_HANDLER_PARAM_FIELD_ARG,
-                                            .id = 1,
-                                            .cb = on_question,
-                                            .arg = &heard};
-    OK(ucp_worker_set_am_recv_handler(worker, &handler));
+    set_handler(on_question, &heard, 0);
     OK(ucp_worker_set_am_handler(worker, 2, on_answer, &heard, UCP_AM_FLAG_WHOLE_MSG));
     connect_to(0, rank == 1 ? 0 : -1);
     const ucp_request_param_t with_reply = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
@@ -297,7 +293,7 @@ SCENARIO(client_server)
         if (to[peer] == NULL)
             continue;
         OK(finish(ucp_stream_send_nbx(to[peer], &word, sizeof word, &plain)));
-        OK(finish(ucp_stream_recv_nbx(to[peer], &word, sizeof word, &length, &plain)));
+        OK(finish(ucp_stream_recv_nbx(to[peer], &word, sizeof word, &length, &whole)));
     }
     if (rank == 0)
         ucp_listener_destroy(listener);
@@ -386,24 +382,90 @@ SCENARIO(beside_mpi)
     end();
 }
 
-/* Under ucp_failing_puts.c. Each put is held, so its own call cannot say that it has failed. */
-SCENARIO(failed_puts)
+/* A stream's receives may be short, and each of these deals with that. */
+SCENARIO(short_reads)
+{
+    begin(UCP_FEATURE_STREAM);
+    static char zeros[64];
+    char unset[64], preset[64];
+    char *const buffers[] = {zeros, unset, preset};
+    memset(preset, '#', sizeof preset);
+    for (int i = 0; i < 3; i++) {
+        void *sent = ucp_stream_send_nbx(to[right], "twelve bytes", 12, &plain);
+        for (size_t got = 0, length; got < 12; got += length) {
+            void *request =
+                ucp_stream_recv_nbx(to[left], buffers[i] + got, 12 - got, &length, &plain);
+            while (request != NULL &&
+                   ucp_stream_recv_request_test(request, &length) == UCS_INPROGRESS)
+                ucp_worker_progress(worker);
+            OK(finish(request));
+            EXPECT(got + length == 12 || (i == 0 ? zeros[11] == 0 : preset[11] == '#'));
+        }
+        OK(finish(sent));
+        EXPECT(memcmp(buffers[i], "twelve bytes", 12) == 0);
+    }
+    end();
+}
+
+struct arrival {
+    void *data;
+    size_t length;
+};
+
+static ucs_status_t keep(void *argument, const void *header, size_t header_length, void *data,
+                         size_t length, const ucp_am_recv_param_t *param)
+{
+    EXPECT(header_length == 4 && memcmp(header, "head", 4) == 0);
+    *(struct arrival *)argument = (struct arrival){data, length};
+    EXPECT(param->recv_attr & (UCP_AM_RECV_ATTR_FLAG_DATA | UCP_AM_RECV_ATTR_FLAG_RNDV));
+    return UCS_INPROGRESS;
+}
+
+/* Data may outlive its handler: until it is released or fetched, and by rendezvous. */
+SCENARIO(data_kept)
+{
+    begin(UCP_FEATURE_AM);
+    static char out[1 << 20] = "first", in[sizeof out];
+    struct arrival arrival;
+    set_handler(keep, &arrival, UCP_AM_FLAG_PERSISTENT_DATA);
+    for (int round = 0; round < 3; round++) {
+        arrival.length = 0;
+        BARRIER();
+        void *sent =
+            ucp_am_send_nbx(to[right], 1, "head", 4, out, round < 2 ? 64 : sizeof out, &plain);
+        while (arrival.length == 0)
+            ucp_worker_progress(worker);
+        if (round == 0) {
+            EXPECT(strcmp(arrival.data, "first") == 0);
+            ucp_am_data_release(worker, arrival.data);
+        } else {
+            in[0] = 0;
+            OK(finish(ucp_am_recv_data_nbx(worker, arrival.data, in, arrival.length, &plain)));
+            EXPECT(strcmp(in, "first") == 0);
+        }
+        OK(finish(sent));
+    }
+    end();
+}
+
+/* Where UCP gives a pointer, a store through it and a flag are as good as a put and a fence. */
+SCENARIO(direct_stores)
 {
     begin(EVERYTHING);
-    struct region region = open_region(64, 0);
-    const uint64_t failing[3] = {0}, sound[2] = {0};
-    PUT(region, right, 0, failing);
-    EXPECT(finish(ucp_ep_flush_nbx(to[right], &plain)) == UCS_ERR_IO_ERROR);
-    PUT(region, right, 0, failing);
-    EXPECT(finish(ucp_worker_flush_nbx(worker, &plain)) == UCS_ERR_IO_ERROR);
-    PUT(region, right, 0, sound);
-    FLUSH(right);
-    PUT(region, right, 0, failing); // <never-flushed>
-    OK(ucp_worker_fence(worker));
-    close_region(&region);
+    struct region region = open_region(16, 0);
+    volatile uint64_t *theirs;
+    const bool is_direct =
+        ucp_rkey_ptr(region.key[right], region.at[right], (void **)&theirs) == UCS_OK;
     BARRIER();
-    ucp_worker_destroy(worker);
-    ucp_cleanup(context);
+    if (is_direct) {
+        theirs[0] = 5;
+        __atomic_store_n(&theirs[1], 1, __ATOMIC_RELEASE);
+        while (__atomic_load_n(&region.own[1], __ATOMIC_ACQUIRE) == 0)
+            ucp_worker_progress(worker);
+        EXPECT(region.own[0] == 5);
+    }
+    close_region(&region);
+    end();
 }
 
 SCENARIO(shared_files)

@@ -20,18 +20,26 @@ WITH_REGION(put_then_message)
 {
     if (rank == 0) {
         PUT(region, 1, 0, word); // <put_then_message>
-        SEND(1, 0, word);        // <teller>
+        SEND(1, 0, word);
     } else {
         RECEIVE(0, word);
-        printf("read %d\n", (int)region.own[0]);
+        printf("read %d\n", (int)region.own[0]); // <reader>
     }
+}
+
+static void read_block(void)
+{
+    if (rank == 1)
+        word = region.own[1];
 }
 
 WITH_REGION(put_then_barrier)
 {
     if (rank == 0)
         PUT(region, 1, 0, block); // <put_then_barrier>
-    MPI_Barrier(WORLD);
+    ucp_worker_fence(worker);
+    BARRIER();
+    read_block();
 }
 
 WITH_REGION(flush_not_awaited)
@@ -42,6 +50,7 @@ WITH_REGION(flush_not_awaited)
         flush = ucp_ep_flush_nbx(to[1], &plain);
     }
     MPI_Barrier(WORLD);
+    read_block();
     OK(finish(flush));
 }
 
@@ -49,6 +58,7 @@ static void await_flag(void)
 {
     while (rank == 1 && region.own[100] == 0)
         ucp_worker_progress(worker);
+    read_block();
 }
 
 WITH_REGION(put_then_flag)
@@ -61,44 +71,22 @@ WITH_REGION(put_then_flag)
     await_flag();
 }
 
-/* With no progress after it is made, so that the endpoint is still connecting when it is used. */
-static void reconnect(void)
-{
-    static char addresses[MAX_RANKS][BLOB], keys[MAX_RANKS][BLOB];
-    ucp_address_t *own;
-    void *packed;
-    size_t length;
-    OK(ucp_worker_get_address(worker, &own, &length));
-    share(own, length, addresses);
-    OK(ucp_rkey_pack(context, region.memory, &packed, &length));
-    share(packed, length, keys);
-    const ucp_ep_params_t params = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
-                                    .address = (ucp_address_t *)addresses[right]};
-    OK(ucp_ep_create(worker, &params, &to[right]));
-    OK(ucp_ep_rkey_unpack(to[right], keys[right], &region.key[right]));
-}
-
-WITH_REGION(flag_while_connecting)
-{
-    reconnect();
-    if (rank == 0) {
-        PUT(region, 1, 0, block); // <flag_while_connecting>
-        PUT(region, 1, 800, word);
-        OK(finish(ucp_worker_flush_nbx(worker, &plain)));
-    }
-    await_flag();
-}
-
-WITH_REGION(put_then_unflushed_flag)
+WITH_REGION(put_beside_load)
 {
     if (rank == 0) {
-        PUT(region, 1, 0, block); // <put_then_unflushed_flag>
-        PUT(region, 1, 800, word);
-        RECEIVE(0, word);
+        PUT(region, 1, 0, block); // <put_beside_load>
+        FLUSH(1);
     }
-    await_flag();
-    if (rank == 1)
-        SEND(0, 0, word);
+    read_block();
+}
+
+WITH_REGION(direct_beside_load)
+{
+    uint64_t *theirs;
+    OK(ucp_rkey_ptr(region.key[1], region.at[1], (void **)&theirs));
+    if (rank == 0)
+        theirs[1] = 1; // <direct_beside_load>
+    read_block();
 }
 
 WITH_REGION(put_then_get)
@@ -159,8 +147,8 @@ WITH_REGION(misaligned)
 
 WITH_REGION(changed_while_sent)
 {
-    void *sent = ucp_tag_send_nbx(to[right], &word, 8, 0, &plain); // <changed_while_sent>
-    word++;
+    void *sent = ucp_tag_send_nbx(to[right], &word, 8, 0, &plain);
+    word++; // <changed_while_sent>
     RECEIVE(0, block);
     finish(sent);
 }
@@ -181,6 +169,82 @@ WITH_REGION(read_before_get)
     void *got = ucp_get_nbx(to[right], block, 16, region.at[right], region.key[right], &plain);
     word = block[rank]; // <read_before_get>
     finish(got);
+}
+
+WITH_REGION(last_piece_changed)
+{
+    ucp_dt_iov_t pieces[100];
+    for (int i = 0; i < 100; i++)
+        pieces[i] = (ucp_dt_iov_t){&block[i], 4};
+    ucp_tag_send_nbx(to[right], pieces, 100, 0,
+                     &(ucp_request_param_t){.op_attr_mask = UCP_OP_ATTR_FIELD_DATATYPE,
+                                            .datatype = ucp_dt_make_iov()});
+    ((uint32_t *)&block[99])[1] = 0;
+    block[99] = 0; // <last_piece_changed>
+}
+
+WITH_REGION(receives_overlap)
+{
+    ucp_tag_recv_nbx(worker, block, 16, 1, ALL_BITS, &plain);
+    ucp_tag_recv_nbx(worker, block + 1, 16, 2, ALL_BITS, &plain); // <receives_overlap>
+}
+
+WITH_REGION(header_changed)
+{
+    ucp_am_send_nbx(to[right], 1, &word, sizeof word, NULL, 0, &plain);
+    word++; // <header_changed>
+}
+
+static struct {
+    const uint64_t *header;
+    uint64_t *data;
+} kept;
+
+static ucs_status_t keep(void *status, const void *header, size_t header_length, void *data,
+                         size_t length, const ucp_am_recv_param_t *param)
+{
+    (void)header_length, (void)length, (void)param;
+    kept.header = header;
+    kept.data = data;
+    return *(ucs_status_t *)status;
+}
+
+static void keep_a_message(ucs_status_t status)
+{
+    set_handler(keep, &status, UCP_AM_FLAG_PERSISTENT_DATA);
+    BARRIER();
+    OK(finish(ucp_am_send_nbx(to[right], 1, &word, sizeof word, block, 16, &plain)));
+    while (kept.data == NULL)
+        ucp_worker_progress(worker);
+}
+
+WITH_REGION(data_kept)
+{
+    keep_a_message(UCS_OK);
+    word = kept.data[0]; // <data_kept>
+}
+
+WITH_REGION(header_kept)
+{
+    keep_a_message(UCS_INPROGRESS);
+    word = kept.data[0];
+    word = *kept.header; // <header_kept>
+}
+
+WITH_REGION(data_released)
+{
+    keep_a_message(UCS_INPROGRESS);
+    ucp_am_data_release(worker, kept.data);
+    word = kept.data[0]; // <data_released>
+}
+
+WITH_REGION(short_read)
+{
+    uint64_t got[4];
+    size_t length;
+    OK(finish(ucp_stream_send_nbx(to[right], block, sizeof got, &plain)));
+    OK(finish(ucp_stream_recv_nbx(to[left], got, sizeof got, &length, &plain)));
+    word = got[3]; // <short_read>
 }
 
 WITH_REGION(leaked_request)

@@ -144,6 +144,19 @@ static inline ucp_request_param_t atomic_on(size_t bytes, void *reply)
                                  .reply_buffer = reply};
 }
 
+/* For the id 1. */
+static inline void set_handler(ucp_am_recv_callback_t function, void *argument, uint32_t flags)
+{
+    OK(ucp_worker_set_am_recv_handler(
+        worker, &(ucp_am_handler_param_t){
+                    .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_FLAGS |
+                                  UCP_AM_HANDLER_PARAM_FIELD_CB | UCP_AM_HANDLER_PARAM_FIELD_ARG,
+                    .id = 1,
+                    .flags = flags,
+                    .cb = function,
+                    .arg = argument}));
+}
+
 #define PUT(region, peer, offset, data)                                                  \
     OK(finish(ucp_put_nbx(to[peer], &(data), sizeof(data), (region).at[peer] + (offset), \
                           (region).key[peer], &plain)))

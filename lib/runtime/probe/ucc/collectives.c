@@ -5,14 +5,19 @@
 #include "probe/core/handles.h"
 #include "probe/core/idle.h"
 #include "probe/ucc/payload.h"
+#include "trace/device.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 struct collective {
     struct rl_handle handle; /* its request */
     const char *name;
     struct rl_pending pending;
     struct collective *next_posted;
+    /* The rest is for strict mode. */
+    struct rl_ucc_buffer source, destination;
+    struct rl_lent_buffer lent_source, lent_destination;
 };
 
 static struct rl_handles collectives;
@@ -68,6 +73,21 @@ static void require_destination(const ucc_coll_args_t *args, ucc_team_h team, ui
             "this reduction has a source, and nowhere to put its result");
 }
 
+/* For lib/analysis/order. With no data, a rank need not wait for the others. */
+static void place_on_channel(struct rl_op *op, const ucc_coll_args_t *args, ucc_team_h team)
+{
+    if (args->mask & UCC_COLL_ARGS_FIELD_ACTIVE_SET)
+        return;
+    op->channel = rl_ucc_channel_of(team);
+    op->flags |= RL_OP_MAY_BUFFER;
+    if (op->channel == RL_CHANNEL_UNKNOWN ||
+        !(args->coll_type & (RL_UCC_TO_ROOT | RL_UCC_FROM_ROOT)))
+        return;
+    const int root = rl_ucc_rank_at(op->channel, args->root);
+    op->tag = (uint64_t)root + 1;
+    op->flags |= args->coll_type & RL_UCC_TO_ROOT ? RL_OP_TO_ROOT : RL_OP_FROM_ROOT;
+}
+
 ucc_status_t ucc_collective_init(ucc_coll_args_t *coll_args, ucc_coll_req_h *request,
                                  ucc_team_h team)
 {
@@ -88,7 +108,31 @@ ucc_status_t ucc_collective_init(ucc_coll_args_t *coll_args, ucc_coll_req_h *req
                                       .peer = RL_PEER_NONE,
                                       .bytes = rl_ucc_payload(coll_args, team),
                                       .flags = RL_OP_OPAQUE | (is_own ? 0 : RL_OP_NESTED)};
+    free(made->source.pieces);
+    free(made->destination.pieces);
+    made->source = made->destination = (struct rl_ucc_buffer){0};
+    if (is_own && rl_strict()) {
+        place_on_channel(&made->pending.op, coll_args, team);
+        rl_ucc_find_buffers(coll_args, team, &made->source, &made->destination);
+    }
     return status;
+}
+
+/* Another thread could see the end before the probe does, and a device's memory is not its to read.
+ */
+static void lend_buffers(struct collective *collective, uint32_t site)
+{
+    const struct rl_ucc_buffer *source = &collective->source,
+                               *destination = &collective->destination;
+    if (!rl_strict() || rl_own_block->tables.thread_count > 1 || rl_device_bytes != NULL)
+        return;
+    if (source->count > 0 &&
+        (destination->count == 0 || source->pieces->base != destination->pieces->base))
+        rl_lend_buffer(&collective->lent_source, (struct rl_held_buffer){.site = site},
+                       source->pieces, source->count, 1);
+    rl_lend_buffer(&collective->lent_destination,
+                   (struct rl_held_buffer){.site = site, .is_filled = true}, destination->pieces,
+                   destination->count, 1);
 }
 
 /*
@@ -105,6 +149,8 @@ static void note_ends(uint32_t site, const struct collective *given_up)
             continue;
         }
         rl_note_finish(site, &at->pending);
+        rl_take_back_buffer(&at->lent_source, 0, site);
+        rl_take_back_buffer(&at->lent_destination, UINT64_MAX, site);
         *link = at->next_posted;
         spins = 0;
     }
@@ -121,6 +167,7 @@ ucc_status_t ucc_collective_post(ucc_coll_req_h request)
         rl_refuse(site, "call-order", "Post it once, and then wait with ucc_context_progress.",
                   "a collective is posted again while it is still in progress");
     note_ends(site, collective);
+    lend_buffers(collective, site);
     struct rl_call call;
     rl_enter(&call, site, RL_WAIT_NONE, NULL, 0);
     rl_start(&collective->pending);

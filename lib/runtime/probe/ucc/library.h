@@ -36,6 +36,12 @@ static inline bool is_programs_call(void)
 /* Refuses the call at `site` if the team is known to be still in the making. */
 void rl_ucc_require_ready(ucc_team_h team, uint32_t site);
 
+/* In strict mode, a team of all ranks has a channel. Any other gives RL_CHANNEL_UNKNOWN. */
+uint64_t rl_ucc_channel_of(ucc_team_h team);
+
+/* The rank that has this place in a team with a channel, or RL_PEER_NONE. */
+int rl_ucc_rank_at(uint64_t channel, uint64_t place);
+
 #pragma GCC visibility pop
 
 #endif

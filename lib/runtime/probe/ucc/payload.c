@@ -1,5 +1,7 @@
 #include "probe/ucc/payload.h"
 
+#include "probe/core/handles.h"
+
 static uint64_t width_of(ucc_datatype_t type)
 {
     static const struct {
@@ -96,4 +98,76 @@ uint64_t rl_ucc_payload(const ucc_coll_args_t *args, ucc_team_h team)
     default:
         return 0;
     }
+}
+
+static struct rl_ucc_buffer one_piece(const void *base, ucc_memory_type_t memory, uint64_t bytes)
+{
+    struct rl_piece *piece = rl_probe_memory(sizeof *piece);
+    *piece = (struct rl_piece){base, bytes};
+    return (struct rl_ucc_buffer){piece, memory == UCC_MEMORY_TYPE_HOST};
+}
+
+static struct rl_ucc_buffer all_of(const ucc_coll_buffer_info_t *buffer)
+{
+    return one_piece(buffer->buffer, buffer->mem_type, whole(buffer));
+}
+
+static struct rl_ucc_buffer each_share(const ucc_coll_args_t *args,
+                                       const ucc_coll_buffer_info_v_t *buffer, size_t ranks)
+{
+    const bool is_wide = rl_ucc_has_flag(args, UCC_COLL_ARGS_FLAG_DISPLACEMENTS_64BIT);
+    struct rl_piece *pieces = rl_probe_memory(ranks * sizeof *pieces);
+    for (size_t i = 0; i < ranks; i++) {
+        const uint64_t place =
+            is_wide ? buffer->displacements[i] : ((const uint32_t *)buffer->displacements)[i];
+        pieces[i] = (struct rl_piece){(char *)buffer->buffer + place * width_of(buffer->datatype),
+                                      shares(args, buffer, i, 1)};
+    }
+    return (struct rl_ucc_buffer){pieces, buffer->mem_type == UCC_MEMORY_TYPE_HOST ? ranks : 0};
+}
+
+static struct rl_ucc_buffer source_of(const ucc_coll_args_t *args, ucc_team_h team,
+                                      ucc_team_attr_t own)
+{
+    const ucc_coll_type_t type = args->coll_type;
+    const bool is_root = own.ep == args->root;
+    const bool has_all =
+        type & (UCC_COLL_TYPE_BCAST | UCC_COLL_TYPE_SCATTER | UCC_COLL_TYPE_SCATTERV);
+    const bool only_gives = !is_root && (type & RL_UCC_TO_ROOT);
+    if (has_all ? !is_root : rl_ucc_has_flag(args, UCC_COLL_ARGS_FLAG_IN_PLACE) && !only_gives)
+        return (struct rl_ucc_buffer){0};
+    if (type & (UCC_COLL_TYPE_ALLTOALLV | UCC_COLL_TYPE_SCATTERV))
+        return each_share(args, &args->src.info_v, own.size);
+    return one_piece(args->src.info.buffer, args->src.info.mem_type, rl_ucc_payload(args, team));
+}
+
+static struct rl_ucc_buffer destination_of(const ucc_coll_args_t *args, ucc_team_attr_t own)
+{
+    const ucc_coll_type_t type = args->coll_type;
+    const bool is_root = own.ep == args->root;
+    const bool in_place = rl_ucc_has_flag(args, UCC_COLL_ARGS_FLAG_IN_PLACE);
+    if (is_root ? type == UCC_COLL_TYPE_BCAST || (in_place && (type & RL_UCC_FROM_ROOT))
+                : (type & RL_UCC_TO_ROOT) != 0)
+        return (struct rl_ucc_buffer){0};
+    if (type == UCC_COLL_TYPE_BCAST)
+        return all_of(&args->src.info);
+    if (type & (UCC_COLL_TYPE_ALLGATHERV | UCC_COLL_TYPE_ALLTOALLV | UCC_COLL_TYPE_GATHERV))
+        return each_share(args, &args->dst.info_v, own.size);
+    if (type != UCC_COLL_TYPE_REDUCE_SCATTERV)
+        return all_of(&args->dst.info);
+    const ucc_coll_buffer_info_v_t *buffer = &args->dst.info_v;
+    return one_piece(buffer->buffer, buffer->mem_type,
+                     in_place ? shares(args, buffer, 0, own.size)
+                              : shares(args, buffer, own.ep, 1));
+}
+
+void rl_ucc_find_buffers(const ucc_coll_args_t *args, ucc_team_h team, struct rl_ucc_buffer *source,
+                         struct rl_ucc_buffer *destination)
+{
+    const ucc_team_attr_t own = place_in(team);
+    const bool has_data =
+        own.size > 0 && !(args->mask & UCC_COLL_ARGS_FIELD_ACTIVE_SET) &&
+        !(args->coll_type & (UCC_COLL_TYPE_BARRIER | UCC_COLL_TYPE_FANIN | UCC_COLL_TYPE_FANOUT));
+    *source = has_data ? source_of(args, team, own) : (struct rl_ucc_buffer){0};
+    *destination = has_data ? destination_of(args, own) : (struct rl_ucc_buffer){0};
 }
