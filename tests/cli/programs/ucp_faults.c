@@ -196,8 +196,8 @@ WITH_REGION(header_changed)
 }
 
 static struct {
-    const uint64_t *header;
-    uint64_t *data;
+    const char *header;
+    char *data;
 } kept;
 
 static ucs_status_t keep(void *status, const void *header, size_t header_length, void *data,

@@ -66,7 +66,7 @@ static void expire_data(struct rl_ucp_worker *worker, struct rl_ucp_copy *copy, 
                copy->released, "gives it back");
     else
         expire(copy, "an active message's data is read after its handler has returned", handler,
-               "is that handler");
+               "runs that handler");
 }
 
 void rl_ucp_copy_arrival(struct rl_ucp_worker *worker, struct rl_ucp_arrival *arrival)
@@ -88,7 +88,7 @@ void rl_ucp_end_arrival(struct rl_ucp_worker *worker, const struct rl_ucp_arriva
     if (arrival->header_copy != NULL)
         expire(arrival->header_copy,
                "an active message's header is read after its handler has returned", site,
-               "is that handler");
+               "runs that handler");
     struct rl_ucp_copy *copy = arrival->data_copy;
     if (copy == NULL)
         return;
