@@ -13,6 +13,7 @@ bench: all
 	@sh lib/make/setup.sh --wanted links
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
+	@$(RANKLAB) bench order
 	@$(RANKLAB) bench ucp
 	@$(RANKLAB) bench ofi
 	@$(RANKLAB) bench allreduce

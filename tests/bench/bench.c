@@ -62,6 +62,11 @@ char *build_bench_program(const struct bench *bench, const char *path, const cha
     return rl_compile_own(compile, bench->scratch, error) ? g_steal_pointer(&program) : NULL;
 }
 
+char *bench_trace_path(const struct bench *bench)
+{
+    return g_build_filename(bench->scratch->files, "trace", NULL);
+}
+
 static void keep_output(void *output, int rank, enum rl_stream stream, const char *bytes,
                         size_t length)
 {
@@ -72,7 +77,7 @@ static void keep_output(void *output, int rank, enum rl_stream stream, const cha
 static bool launch_into(const struct bench *bench, struct rl_launch launch, GString *output,
                         rl_model *model, GError **error)
 {
-    g_autofree char *trace = g_build_filename(bench->scratch->files, "trace", NULL);
+    g_autofree char *trace = bench_trace_path(bench);
     launch.limits = (struct rl_limits){.seconds = MAX(launch.limits.seconds, 120),
                                        .memory = MAX(launch.limits.memory, 2048 * RL_MEBIBYTE),
                                        .output = RL_MEBIBYTE,

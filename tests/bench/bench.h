@@ -54,11 +54,15 @@ char *build_bench_program(const struct bench *bench, const char *path, const cha
 /* Runs a launch as `ranklab run` would. Returns all that happened, or NULL if a rank failed. */
 rl_model *launch_for_model(const struct bench *bench, struct rl_launch launch, GError **error);
 
+/* Where that leaves its trace. */
+char *bench_trace_path(const struct bench *bench);
+
 /* The same with no history kept. It reads the number that rank 0 prints after `label`. */
 bool launch_for_number(const struct bench *bench, struct rl_launch launch, const char *label,
                        double *value, GError **error);
 
 bool bench_feedback(struct bench *bench, GError **error);
+bool bench_order(struct bench *bench, GError **error);
 bool bench_matmul(struct bench *bench, GError **error);
 bool bench_allreduce(struct bench *bench, GError **error);
 bool bench_gpu(struct bench *bench, GError **error);

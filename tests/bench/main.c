@@ -7,13 +7,10 @@
 static const struct benchmark {
     const char *name;
     bool (*run)(struct bench *, GError **);
-} benchmarks[] = {{"feedback", bench_feedback},
-                  {"probe", bench_probe},
-                  {"ucp", bench_ucp},
-                  {"ofi", bench_ofi},
-                  {"gpu", bench_gpu},
-                  {"matmul", bench_matmul},
-                  {"allreduce", bench_allreduce},
+} benchmarks[] = {{"feedback", bench_feedback}, {"probe", bench_probe},
+                  {"order", bench_order},       {"ucp", bench_ucp},
+                  {"ofi", bench_ofi},           {"gpu", bench_gpu},
+                  {"matmul", bench_matmul},     {"allreduce", bench_allreduce},
                   {"sharp", bench_sharp}};
 
 static const struct benchmark *benchmark_named(const char *name, GError **error)

@@ -14,9 +14,9 @@ marked_line() {
     awk -v mark="<$2>" 'index($0, mark) { print NR + 1 }' "$1"
 }
 
-# The exit status for a finding's kind and its rule. Leaks, and races under shared locks, are only warnings.
+# The exit status for a finding's kind.
 status_of() {
-    [[ $1 == leak || ${2:-} == shared_* ]] && echo 0 || echo 1
+    [[ $1 == leak ]] && echo 0 || echo 1
 }
 
 # Breaks each rule of a program in turn.
@@ -32,7 +32,7 @@ each_is_found() {
         echo "rule: $name"
         kind=$(grep -o "<$name [a-z-]*>" "$source" | grep -v ' other>' | tr -d '>' | cut -d' ' -f2)
         other=$(marked_line "$source" "$name other")
-        reported "$(status_of "$kind" "$name")" run -n 3 --strict "./$1" "$name"
+        reported "$(status_of "$kind")" run -n 3 --strict "./$1" "$name"
         holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
                ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"
         says "$(sed -nE "s|.*<$name $kind> ?(.*[^ ])? \*/|\1|p" "$source")"
@@ -138,10 +138,10 @@ each_is_found() {
     holds '.findings[0].kind == "unreceived-message"'
 }
 
-@test "unordered puts are a warning in every API, and ordered ones are not" {
+@test "unordered puts are an error in every API, and ordered ones are not" {
     for api in mpi ucp ofi; do
-        reported 0 run -n 3 --strict "$programs/conflicting_accesses.c" $api race
-        holds '[.findings[] | [.kind, .severity, [.sites[].rank]]] == [["rma-race", "warning", [1, 2]]]'
+        reported 1 run -n 3 --strict "$programs/conflicting_accesses.c" $api race
+        holds '[.findings[] | [.kind, .severity, [.sites[].rank]]] == [["rma-race", "error", [1, 2]]]'
         reported 0 run -n 3 --strict "$programs/conflicting_accesses.c" $api correct
         holds '.findings == []'
     done

@@ -33,41 +33,44 @@ static const char *missing_sanitizers(const struct rl_model *model)
 {
     const bool lacks_address = any_rank_lacks(model, RL_STATE_ADDRESS_SANITIZER);
     const bool lacks_undefined = any_rank_lacks(model, RL_STATE_UNDEFINED_SANITIZER);
-    const bool has_datatypes = model->strict && rl_model_uses(model, RL_API_MPI);
-    if (lacks_address && rl_model_uses(model, RL_API_CUDA) && has_datatypes)
-        return "overruns, undefined behaviour, buffers' C types and unset data in host code, since "
-               "CUDA is built with no sanitizers";
-    if (lacks_address && rl_model_uses(model, RL_API_CUDA))
+    if (rl_model_uses(model, RL_API_CUDA) && lacks_address)
         return "overruns and undefined behaviour in host code, since CUDA is built with no "
                "sanitizers";
-    if (lacks_address && has_datatypes)
-        return "memory overruns, undefined behaviour, early reads of a receive's buffer, buffers' "
-               "C "
-               "types and unset data, since the program was prebuilt with no sanitizers (give "
-               "ranklab its source file)";
     if (lacks_address)
-        return "memory overruns, undefined behaviour and early reads of a receive's buffer, since "
-               "the program was prebuilt with no sanitizers (give ranklab its source or its "
-               "folder)";
+        return "memory overruns and undefined behaviour, since the program was prebuilt with no "
+               "sanitizers (give ranklab its source or its folder)";
     if (rl_model_uses(model, RL_API_CUDA))
         return "overruns and undefined behaviour in the host code of .cu files, since CUDA is "
-               "built "
-               "with no sanitizers";
+               "built with no sanitizers";
     if (lacks_undefined)
         return "undefined behaviour, since the program was prebuilt without -fsanitize=undefined";
     return NULL;
 }
 
-/* What a program with no AddressSanitizer lacks is said above. */
+static bool communicates(const struct rl_model *model)
+{
+    return rl_model_uses(model, RL_API_MPI) || rl_model_uses(model, RL_API_UCP) ||
+           rl_model_uses(model, RL_API_OFI);
+}
+
+/* What takes the compiler's help. */
 static const char *unknown_variables(const struct rl_model *model)
 {
-    if (!model->strict || !rl_model_uses(model, RL_API_MPI) ||
-        any_rank_lacks(model, RL_STATE_ADDRESS_SANITIZER))
+#define ACCESSES "early uses of a pending buffer, races with a rank's own loads and stores"
+#define TYPES "buffers' C types and unset data"
+    if (!model->strict || !communicates(model))
         return NULL;
-    if (any_rank_lacks(model, RL_STATE_CHECKED_BUILD))
-        return "buffers' C types and unset data, since the program was prebuilt (give ranklab its "
-               "source file)";
-    if (any_rank_has(model, RL_STATE_VARIABLES_UNREAD))
+    const bool has_datatypes = rl_model_uses(model, RL_API_MPI);
+    const bool is_unchecked = any_rank_lacks(model, RL_STATE_CHECKED_BUILD);
+    if (is_unchecked && rl_model_uses(model, RL_API_CUDA))
+        return has_datatypes ? ACCESSES ", " TYPES ", since the program uses CUDA"
+                             : ACCESSES ", since the program uses CUDA";
+    if (is_unchecked && has_datatypes)
+        return ACCESSES ", " TYPES
+                        ", since the program was prebuilt (give ranklab its source file)";
+    if (is_unchecked)
+        return ACCESSES ", since the program was prebuilt (give ranklab its source file)";
+    if (has_datatypes && any_rank_has(model, RL_STATE_VARIABLES_UNREAD))
         return "buffers' C types and unset local variables, since a rank could not load libdw";
     return NULL;
 }
@@ -110,9 +113,7 @@ static const char *unchecked_threads(const struct rl_model *model)
 GPtrArray *rl_checks_off(const struct rl_model *model)
 {
     GPtrArray *off = g_ptr_array_new();
-    const bool communicates = rl_model_uses(model, RL_API_MPI) ||
-                              rl_model_uses(model, RL_API_UCP) || rl_model_uses(model, RL_API_OFI);
-    const bool is_lone_gpu = !communicates && rl_model_uses(model, RL_API_CUDA);
+    const bool is_lone_gpu = !communicates(model) && rl_model_uses(model, RL_API_CUDA);
     if (model->ranks > 0 && !model->strict && !is_lone_gpu)
         g_ptr_array_add(off, "latent deadlocks, types, pending buffers, stale handles, races and "
                              "leaks, since --no-strict was given");

@@ -51,6 +51,8 @@ int main(int argc, char **argv)
     else if (rank > 0)
         put((size_t)(rank - 1) * (sizeof data - 1));
     rl_region_sync(region);
+    if (rank == 0)
+        memcpy(data, rl_region_base(region), sizeof data);
     rl_region_destroy(region);
     rl_comm_close(comm);
     rl_boot_stop();

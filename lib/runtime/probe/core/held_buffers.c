@@ -11,6 +11,7 @@
 /* AddressSanitizer's own interface; weak, because most programs are built without it. */
 #define WEAK __attribute__((weak))
 WEAK void *__asan_region_is_poisoned(void *address, size_t size);
+WEAK void __asan_get_shadow_mapping(size_t *scale, size_t *offset);
 WEAK const char *__asan_locate_address(void *address, char *name, size_t name_size, void **region,
                                        size_t *region_size);
 
@@ -201,17 +202,30 @@ void rl_drop_buffer(struct rl_held_buffer *buffer)
     forget_pieces(buffer);
 }
 
+/* Its block has ended, but not its function. */
+static bool is_out_of_scope(const char *missing)
+{
+    enum {
+        AFTER_SCOPE = 0xf8
+    };
+    size_t scale, offset;
+    __asan_get_shadow_mapping(&scale, &offset);
+    return *(const uint8_t *)rl_memory_at(((uintptr_t)missing >> scale) + offset) == AFTER_SCOPE;
+}
+
 /* No hook shows a free, a return, or a store by code that ranklab did not compile. */
 static void require_left_alone(const struct rl_held_buffer *buffer, uint32_t site)
 {
-    const char *fate = NULL;
-    for (size_t i = 0; i < buffer->piece_count; i++)
-        if (first_missing(buffer->pieces[i].point.interval.range) != NULL)
-            fate = "freed, or goes out of scope,";
-    if (fate == NULL && fingerprint_of(buffer) != buffer->fingerprint)
-        fate = "changed";
-    if (fate != NULL)
+    const char *missing = NULL;
+    for (size_t i = 0; missing == NULL && i < buffer->piece_count; i++)
+        missing = first_missing(buffer->pieces[i].point.interval.range);
+    const bool is_harmless = missing != NULL && buffer->may_leave_scope &&
+                             is_out_of_scope(missing) &&
+                             fingerprint_of(buffer) == buffer->fingerprint;
+    const char *fate = missing != NULL ? "freed, or goes out of scope," : "changed";
+    if (missing != NULL || fingerprint_of(buffer) != buffer->fingerprint)
         rl_reportf((struct rl_report){.kind = "buffer-in-use",
+                                      .severity = is_harmless ? RL_WARNING : RL_ERROR,
                                       .advice = UNTIL_COMPLETE,
                                       .site = buffer->site,
                                       .other_site = site,

@@ -8,11 +8,12 @@
 struct rl_held_buffer {
     uint32_t site; /* of the call that gives it to the library */
     bool is_filled;
-    bool is_one_sided;   /* no other rank's call decides when it is filled */
-    bool stays_the_same; /* it is filled, but the library does not have it until the end */
-    bool is_noted_apart; /* its operation's start is on record already: see rl_note_read */
-    int partner;         /* the peer of a receive or of a blocking send, plus 1; else 0 */
-    const char *noun;    /* NULL for "buffer" */
+    bool is_one_sided;    /* no other rank's call decides when it is filled */
+    bool stays_the_same;  /* it is filled, but the library does not have it until the end */
+    bool is_noted_apart;  /* its operation's start is on record already: see rl_note_read */
+    bool may_leave_scope; /* if it keeps its bytes, that is only a warning */
+    int partner;          /* the peer of a receive or of a blocking send, plus 1; else 0 */
+    const char *noun;     /* NULL for "buffer" */
     /* The rest starts as zeros. */
     struct rl_held_piece *pieces;
     size_t piece_count;

@@ -145,6 +145,8 @@ static void hold_operands(const struct access *access, struct rl_open_access *op
                                             .is_filled = operand->is_filled,
                                             .is_one_sided = true,
                                             .stays_the_same = open->is_withheld};
+        /* Published examples declare an accumulate's operand in the `if` that picks its rank. */
+        use->held.may_leave_scope = access->kind == RL_OP_ATOMIC && !operand->is_filled;
         use->op = operand->op;
         if (rl_payload(operand->count, operand->type) > 0)
             rl_spans_add(&use->spans, (intptr_t)operand->buffer, operand->count, operand->type);

@@ -47,6 +47,18 @@ CONSTRUCTOR(Dist_graph_create,
             (count, sources, degrees, targets, weights, info, reorder, made))
 CONSTRUCTOR(Intercomm_merge, (int high, MPI_Comm *made), (high, made))
 
+static void note_meeting(MPI_Comm made, uint32_t site)
+{
+    struct rl_group *group = rl_group_of(made, site);
+    if (group->channel == RL_CHANNEL_UNKNOWN)
+        return;
+    const struct rl_collective collective = {
+        .group = group, .root = MPI_PROC_NULL, .flags = RL_OP_NO_DATA};
+    struct rl_pending meeting = rl_collective_op(&collective, group->channel);
+    rl_start(&meeting);
+    rl_finish(&meeting);
+}
+
 /* Who takes part is known only afterwards, so a rank in one of these counts as able to go on. */
 #define GROUP_CONSTRUCTOR(name, parameters, arguments)                \
     int MPI_##name(MPI_Comm comm, UNWRAP parameters, MPI_Comm *made)  \
@@ -59,6 +71,7 @@ CONSTRUCTOR(Intercomm_merge, (int high, MPI_Comm *made), (high, made))
         if (result == MPI_SUCCESS) {                                  \
             rl_adopt_by_members(*made);                               \
             acquired(*made, site);                                    \
+            note_meeting(*made, site);                                \
         }                                                             \
         rl_leave(&call, NULL, 0);                                     \
         return result;                                                \
