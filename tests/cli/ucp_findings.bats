@@ -44,6 +44,16 @@ expect_warning() {
     found_at bad-remote-access ucp_faults.c past_the_end
 }
 
+@test "a line that has taken the fast path is still held to its region and its key" {
+    # shellcheck disable=SC2046 # a list of flags
+    gcc -g -pthread "$programs/ucp_faults.c" -o program $(pkg-config --cflags --libs ompi-c ucx)
+    reported 1 run --no-strict -n 1 ./program walks_past_the_end
+    found_at bad-remote-access ucp_faults.c walks_past_the_end
+    says "offset 808 of a region of 808"
+    reported 1 run --no-strict -n 1 ./program key_ends_in_loop
+    found_at call-order ucp_faults.c key_ends_in_loop
+}
+
 @test "bad-remote-access: the wrong key" {
     expect bad-remote-access other_regions_key
     says "the key is for another"

@@ -101,6 +101,21 @@ WITH_REGION(past_the_end)
     PUT(region, right, 16, block); // <past_the_end>
 }
 
+WITH_REGION(walks_past_the_end)
+{
+    for (int offset = 0; offset <= 808; offset += 8)
+        PUT(region, right, offset, word); // <walks_past_the_end>
+}
+
+WITH_REGION(key_ends_in_loop)
+{
+    for (int i = 0; i < 8; i++) {
+        PUT(region, right, 0, word); // <key_ends_in_loop>
+        if (i == 4)
+            ucp_rkey_destroy(region.key[right]);
+    }
+}
+
 WITH_REGION(offset_for_address)
 {
     finish(ucp_get_nbx(to[right], &word, 8, 16, region.key[right], &plain)); // <offset_for_address>

@@ -85,7 +85,7 @@ void lend_buffers(struct transfer *transfer, const struct attempt *attempt)
         point_at_landing(checks, transfer);
 }
 
-void return_buffers(struct checks *checks, uint64_t filled, uint32_t site)
+__attribute__((noinline)) void return_buffers(struct checks *checks, uint64_t filled, uint32_t site)
 {
     rl_take_back_buffer(&checks->data, 0, site);
     rl_take_back_buffer(&checks->compared, 0, site);

@@ -54,6 +54,30 @@ static void hand_over(const struct queue *queue, void *real, void *shown, fi_add
         mark_unset_fields(queue, entry, shown, site);
 }
 
+__attribute__((noinline)) static void hand_over_all(const struct queue *queue, char *real,
+                                                    char *shown, ssize_t count,
+                                                    const fi_addr_t *sources, uint32_t site)
+{
+    for (ssize_t i = 0; i < count; i++)
+        hand_over(queue, real + i * queue->real_entry_bytes, shown + i * queue->shown_entry_bytes,
+                  sources != NULL ? sources[i] : FI_ADDR_NOTAVAIL, site);
+}
+
+/* The same for one full entry outside strict mode, which a small message's reply is waiting for. */
+static inline void hand_over_one(const struct queue *queue, const struct fi_cq_tagged_entry *entry,
+                                 struct fi_cq_entry *shown, uint32_t site)
+{
+    struct operation *operation = operation_at(entry->op_context);
+    if (queue->shown_entry_bytes > sizeof *shown)
+        memcpy(shown, entry, queue->shown_entry_bytes);
+    if (operation == NULL || operation->queue != queue) {
+        shown->op_context = entry->op_context;
+        return;
+    }
+    shown->op_context = operation->context;
+    complete(operation, site, entry->len, entry->tag);
+}
+
 static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue, uint32_t site,
                                                             ssize_t result, void *real, void *shown,
                                                             size_t wanted, const fi_addr_t *sources)
@@ -66,10 +90,10 @@ static inline __attribute__((always_inline)) ssize_t digest(struct queue *queue,
     }
     queue->spins = 0;
     lock_records();
-    for (ssize_t i = 0; i < result; i++)
-        hand_over(queue, (char *)real + i * queue->real_entry_bytes,
-                  (char *)shown + i * queue->shown_entry_bytes,
-                  sources != NULL ? sources[i] : FI_ADDR_NOTAVAIL, site);
+    if (result == 1 && queue->real_entry_bytes == sizeof(struct fi_cq_tagged_entry) && !rl_strict())
+        hand_over_one(queue, real, shown, site);
+    else
+        hand_over_all(queue, real, shown, result, sources, site);
     unlock_records();
     return result;
 }

@@ -29,6 +29,7 @@ static void end_worker(struct rl_ucp_worker *worker)
     rl_ucp_end_requests(worker);
     rl_ucp_check_keys_left(worker);
     rl_ucp_died(&worker->object);
+    rl_ucp_endings++;
 }
 
 /* A program that fails has other things to mend than what it left open. */

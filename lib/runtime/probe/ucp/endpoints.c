@@ -26,6 +26,7 @@ void rl_ucp_end_endpoint(struct rl_ucp_endpoint *endpoint)
         link = &(*link)->next;
     *link = endpoint->next;
     rl_ucp_died(&endpoint->object);
+    rl_ucp_endings++;
 }
 
 /* A port that ranks on two hosts both have names neither. It is at one place in both families. */

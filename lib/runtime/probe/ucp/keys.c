@@ -76,6 +76,7 @@ void ucp_rkey_destroy(ucp_rkey_h handle)
     LOCK(key->worker);
     rl_ucp_note(key->object.nested);
     rl_ucp_died(&key->object);
+    rl_ucp_endings++;
     rl_end_exposure(key->direct);
     rl_ucp.rkey_destroy(handle);
 }

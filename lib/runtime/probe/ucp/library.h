@@ -63,10 +63,11 @@ extern struct rl_ucp_library {
 /* Fills in rl_ucp. The calls that can come first in a program do this. */
 void rl_ucp_find_library(void);
 
+struct rl_ucp_worker;
+
 extern __thread struct rl_ucp_thread {
     uint32_t site; /* of the wrapper that it is in; 0 in the program, and in its callbacks */
     const struct rl_ucp_worker *callback_of;
-    struct rl_ucp_worker *polled; /* the latest, which saves looking it up at every poll */
 } rl_ucp_self __attribute__((tls_model("initial-exec")));
 
 static inline void rl_ucp_restore_callback(const struct rl_ucp_worker *const *before)
@@ -85,17 +86,19 @@ static inline void rl_ucp_restore_site(const uint32_t *before)
         rl_ucp_self.site;                                                             \
     rl_ucp_self.site = (new_site)
 
-#define CALLERS_SITE()                                             \
-    __extension__({                                                \
-        static _Atomic uint64_t latest;                            \
-        rl_site_again(&latest, RL_API_UCP, __func__, RL_CALLER()); \
+#define SITE_OF(name, caller)                             \
+    __extension__({                                       \
+        static _Atomic uint64_t latest;                   \
+        rl_site_again(&latest, RL_API_UCP, name, caller); \
     })
+#define CALLERS_SITE() SITE_OF(__func__, RL_CALLER())
 
 /* Opens the wrapper of ucp_`name`. UCP's calls to itself go straight through. */
-#define WRAP(name, ...)                                                    \
+#define WRAP(name, ...) WRAP_FOR(RL_CALLER(), name, __VA_ARGS__)
+#define WRAP_FOR(caller, name, ...)                                        \
     if (__builtin_expect(rl_ucp_self.site != 0 || !rl_recording(), false)) \
         return rl_ucp.name(__VA_ARGS__);                                   \
-    AT_SITE(CALLERS_SITE())
+    AT_SITE(SITE_OF("ucp_" #name, caller))
 
 /* The rest of the block is the program's own code, called back by `worker`. */
 #define CALL_BACK(worker)                                                 \

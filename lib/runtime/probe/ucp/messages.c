@@ -1,5 +1,5 @@
 /* Tagged and stream messages. */
-#include "probe/ucp/device.h"
+#include "probe/ucp/fast_path.h"
 #include "probe/ucp/transfers.h"
 
 /* Points `*buffer` at what UCP should read. */
@@ -36,12 +36,37 @@ ucs_status_ptr_t rl_ucp_tag_send(__typeof__(ucp_tag_send_nbx) *send, ucp_ep_h ha
     return rl_ucp_issued(op, send(handle, buffer, count, tag, &op->param));
 }
 
+FOR_THIS_THREAD struct rl_ucp_vetted latest_send;
+
+__attribute__((flatten, noinline)) static ucs_status_ptr_t
+send_the_long_way(ucp_ep_h handle, const void *buffer, size_t count, ucp_tag_t tag,
+                  const ucp_request_param_t *param, const void *caller)
+{
+    WRAP_FOR(caller, tag_send_nbx, handle, buffer, count, tag, param);
+    ucs_status_ptr_t result =
+        rl_ucp_tag_send(rl_ucp.tag_send_nbx, handle, buffer, count, tag, param);
+    struct rl_ucp_endpoint *endpoint = rl_handle_find(&rl_ucp_endpoints, handle);
+    if (endpoint != NULL && endpoint->object.alive)
+        rl_ucp_vet(&latest_send, caller, handle, endpoint->worker, endpoint);
+    return result;
+}
+
 __attribute__((flatten)) ucs_status_ptr_t ucp_tag_send_nbx(ucp_ep_h handle, const void *buffer,
                                                            size_t count, ucp_tag_t tag,
                                                            const ucp_request_param_t *param)
 {
-    WRAP(tag_send_nbx, handle, buffer, count, tag, param);
-    return rl_ucp_tag_send(rl_ucp.tag_send_nbx, handle, buffer, count, tag, param);
+    struct rl_ucp_op *op;
+    if (!rl_ucp_is_vetted(&latest_send, RL_CALLER(), handle) ||
+        (op = rl_ucp_begin_fast(&latest_send, param)) == NULL)
+        return send_the_long_way(handle, buffer, count, tag, param, RL_CALLER());
+    struct rl_ucp_endpoint *endpoint = latest_send.endpoint;
+    const uint64_t bytes = rl_ucp_payload(param, buffer, count, true);
+    ucs_status_ptr_t result = rl_ucp.tag_send_nbx(handle, buffer, count, tag, &op->param);
+    return rl_ucp_end_fast(
+        op, endpoint, param,
+        (struct rl_op){
+            .kind = RL_OP_SEND, .channel = RL_CHANNEL_UCP_TAG, .tag = tag, .bytes = bytes},
+        result);
 }
 
 ucs_status_ptr_t ucp_tag_send_sync_nbx(ucp_ep_h handle, const void *buffer, size_t count,

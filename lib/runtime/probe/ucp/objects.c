@@ -3,6 +3,7 @@
 #include <string.h>
 
 struct rl_handles rl_ucp_contexts, rl_ucp_workers, rl_ucp_endpoints, rl_ucp_keys;
+_Atomic uint64_t rl_ucp_endings;
 
 void *rl_ucp_born(struct rl_handles *table, const void *handle, size_t size, bool nested)
 {

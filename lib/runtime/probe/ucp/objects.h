@@ -65,6 +65,9 @@ struct rl_ucp_key {
 
 extern struct rl_handles rl_ucp_contexts, rl_ucp_workers, rl_ucp_endpoints, rl_ucp_keys;
 
+/* Moves whenever a worker, an endpoint or a key ends. */
+extern _Atomic uint64_t rl_ucp_endings;
+
 /* The record of an object that the current call has made. The rest of it is as it was left. */
 void *rl_ucp_born(struct rl_handles *table, const void *handle, size_t size, bool nested);
 void rl_ucp_died(struct rl_ucp_object *object);

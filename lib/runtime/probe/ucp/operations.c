@@ -50,32 +50,10 @@ static bool may_defer(const struct rl_ucp_worker *worker, uint32_t fields)
            !(fields & (UCP_OP_ATTR_FIELD_REQUEST | UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL));
 }
 
-struct rl_ucp_op *rl_ucp_begin(struct rl_ucp_worker *worker, enum rl_op_kind kind,
-                               enum rl_ucp_shape shape, const ucp_request_param_t *param)
+void rl_ucp_intercept(struct rl_ucp_op *op, enum rl_ucp_shape shape,
+                      const ucp_request_param_t *param)
 {
-    if (param == NULL)
-        REFUSE("invalid-argument", "For no options, pass the address of one that is all zeros.",
-               "the ucp_request_param_t is NULL");
-    struct rl_ucp_op *op =
-        worker->spare_ops != NULL ? worker->spare_ops : rl_probe_memory(sizeof *op);
-    worker->spare_ops = op->next;
-    worker->spins = 0; /* a rank that polls its own memory never finds work in its worker */
     op->param = *param;
-    op->pending.op = (struct rl_op){.api = RL_API_UCP,
-                                    .kind = kind,
-                                    .peer = RL_PEER_NONE,
-                                    .flags = worker->object.nested ? RL_OP_NESTED : 0};
-    op->worker = worker;
-    op->endpoint = NULL;
-    op->request = NULL;
-    op->fields = param->op_attr_mask;
-    op->callback = param->cb;
-    op->user_data = op->fields & UCP_OP_ATTR_FIELD_USER_DATA ? param->user_data : NULL;
-    op->length = NULL;
-    op->shape = shape;
-    op->arrived = false;
-    op->deferred = may_defer(worker, op->fields);
-
     op->param.op_attr_mask |= UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA;
     op->param.user_data = op;
     if (shape == RL_UCP_PLAIN) {
@@ -88,6 +66,39 @@ struct rl_ucp_op *rl_ucp_begin(struct rl_ucp_worker *worker, enum rl_op_kind kin
         op->param.op_attr_mask &= ~(uint32_t)UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL;
         op->param.cb.recv = on_tagged;
     }
+}
+
+static void set_up(struct rl_ucp_op *op, struct rl_ucp_worker *worker, enum rl_ucp_shape shape,
+                   const ucp_request_param_t *param)
+{
+    worker->spins = 0; /* a rank that polls its own memory never finds work in its worker */
+    op->worker = worker;
+    op->endpoint = NULL;
+    op->request = NULL;
+    op->fields = param->op_attr_mask;
+    op->callback = param->cb;
+    op->user_data = op->fields & UCP_OP_ATTR_FIELD_USER_DATA ? param->user_data : NULL;
+    op->length = NULL;
+    op->shape = shape;
+    op->arrived = false;
+    op->deferred = may_defer(worker, op->fields);
+}
+
+struct rl_ucp_op *rl_ucp_begin(struct rl_ucp_worker *worker, enum rl_op_kind kind,
+                               enum rl_ucp_shape shape, const ucp_request_param_t *param)
+{
+    if (param == NULL)
+        REFUSE("invalid-argument", "For no options, pass the address of one that is all zeros.",
+               "the ucp_request_param_t is NULL");
+    struct rl_ucp_op *op =
+        worker->spare_ops != NULL ? worker->spare_ops : rl_probe_memory(sizeof *op);
+    worker->spare_ops = op->next;
+    op->pending.op = (struct rl_op){.api = RL_API_UCP,
+                                    .kind = kind,
+                                    .peer = RL_PEER_NONE,
+                                    .flags = worker->object.nested ? RL_OP_NESTED : 0};
+    rl_ucp_intercept(op, shape, param);
+    set_up(op, worker, shape, param);
     return op;
 }
 
@@ -246,4 +257,14 @@ ucs_status_ptr_t rl_ucp_issued(struct rl_ucp_op *op, ucs_status_ptr_t result)
     if (op->arrived)
         rl_ucp_complete(op);
     return result;
+}
+
+__attribute__((noinline)) ucs_status_ptr_t rl_ucp_issued_late(struct rl_ucp_op *op,
+                                                              struct rl_ucp_endpoint *endpoint,
+                                                              const ucp_request_param_t *param,
+                                                              ucs_status_ptr_t result)
+{
+    set_up(op, endpoint->worker, RL_UCP_PLAIN, param);
+    op->endpoint = endpoint;
+    return rl_ucp_issued(op, result);
 }

@@ -87,6 +87,12 @@ static inline struct rl_ucp_op *rl_ucp_begin_on(struct rl_ucp_endpoint *endpoint
 /* Returns what the program gets. */
 ucs_status_ptr_t rl_ucp_issued(struct rl_ucp_op *op, ucs_status_ptr_t result);
 
+/* For fast_path.h: the part of rl_ucp_begin that must come before UCP's call, and all the rest. */
+void rl_ucp_intercept(struct rl_ucp_op *op, enum rl_ucp_shape shape,
+                      const ucp_request_param_t *param);
+ucs_status_ptr_t rl_ucp_issued_late(struct rl_ucp_op *op, struct rl_ucp_endpoint *endpoint,
+                                    const ucp_request_param_t *param, ucs_status_ptr_t result);
+
 /* Ends an operation that has arrived and has no request, and returns what its call does. */
 ucs_status_ptr_t rl_ucp_complete_at_once(struct rl_ucp_op *op);
 

@@ -1,12 +1,21 @@
 /* The calls that drive a worker, or sleep until it has work. */
 #include "probe/core/idle.h"
-#include "probe/ucp/operations.h"
+#include "probe/ucp/fast_path.h"
 
 static inline unsigned poll_once(struct rl_ucp_worker *worker)
 {
     LOCK(worker);
     const unsigned count = rl_ucp.worker_progress((ucp_worker_h)worker->object.handle.address);
     return worker->strict ? count + rl_ucp_deliver(worker) : count;
+}
+
+static inline unsigned polled(struct rl_ucp_worker *worker, unsigned count)
+{
+    if (count == 0)
+        rl_idle(rl_ucp_self.site, &worker->spins);
+    else
+        worker->spins = 0;
+    return count;
 }
 
 unsigned rl_ucp_progress(struct rl_ucp_worker *worker)
@@ -18,21 +27,31 @@ unsigned rl_ucp_progress(struct rl_ucp_worker *worker)
                "A callback runs inside the worker's progress, which cannot be entered twice. Let "
                "it only take a note or start an operation, and do the waiting after it returns.",
                "a worker is made to progress inside one of its own callbacks");
-    const unsigned count = poll_once(worker);
-    if (count == 0)
-        rl_idle(rl_ucp_self.site, &worker->spins);
-    else
-        worker->spins = 0;
-    return count;
+    return polled(worker, poll_once(worker));
+}
+
+FOR_THIS_THREAD struct rl_ucp_vetted latest_poll;
+
+__attribute__((flatten, noinline)) static unsigned poll_the_long_way(ucp_worker_h handle,
+                                                                     const void *caller)
+{
+    WRAP_FOR(caller, worker_progress, handle);
+    struct rl_ucp_worker *worker = rl_ucp_worker(handle);
+    if (worker == NULL)
+        return rl_ucp.worker_progress(handle);
+    rl_ucp_vet(&latest_poll, caller, handle, worker, NULL);
+    return rl_ucp_progress(worker);
 }
 
 __attribute__((flatten)) unsigned ucp_worker_progress(ucp_worker_h handle)
 {
-    WRAP(worker_progress, handle);
-    struct rl_ucp_worker *worker = rl_ucp_self.polled;
-    if (worker == NULL || worker->object.handle.address != handle || !worker->object.alive)
-        worker = rl_ucp_self.polled = rl_ucp_worker(handle);
-    return worker != NULL ? rl_ucp_progress(worker) : rl_ucp.worker_progress(handle);
+    if (!rl_ucp_is_vetted(&latest_poll, RL_CALLER(), handle) || rl_ucp_self.callback_of != NULL)
+        return poll_the_long_way(handle, RL_CALLER());
+    struct rl_ucp_worker *worker = latest_poll.worker;
+    rl_ucp_self.site = latest_poll.site;
+    const unsigned count = polled(worker, rl_ucp.worker_progress(handle));
+    rl_ucp_self.site = 0;
+    return count;
 }
 
 /* UCP would never wake the program for a completion that the probe is keeping back. */

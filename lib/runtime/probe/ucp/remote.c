@@ -1,6 +1,6 @@
 /* Puts, gets and atomics. */
 #include "probe/core/ordering.h"
-#include "probe/ucp/device.h"
+#include "probe/ucp/fast_path.h"
 #include "probe/ucp/transfers.h"
 
 #include <inttypes.h>
@@ -87,13 +87,49 @@ ucs_status_ptr_t rl_ucp_put(ucp_ep_h handle, const void *buffer, size_t count, u
                   rl_ucp.put_nbx(handle, buffer, count, access.range.start, key, &op->param));
 }
 
+FOR_THIS_THREAD struct {
+    struct rl_ucp_vetted call;
+    ucp_rkey_h key;
+    const struct rl_open_region *region; /* which allows writes */
+    uint32_t serial;
+} latest_put;
+
+__attribute__((flatten, noinline)) static ucs_status_ptr_t
+put_the_long_way(ucp_ep_h handle, const void *buffer, size_t count, uint64_t address,
+                 ucp_rkey_h key, const ucp_request_param_t *param, const void *caller)
+{
+    WRAP_FOR(caller, put_nbx, handle, buffer, count, address, key, param);
+    ucs_status_ptr_t result = rl_ucp_put(handle, buffer, count, address, key, param);
+    struct rl_ucp_endpoint *endpoint = rl_handle_find(&rl_ucp_endpoints, handle);
+    const struct rl_ucp_key *known = rl_handle_find(&rl_ucp_keys, key);
+    latest_put.call.caller = NULL;
+    if (count > 0 && endpoint != NULL && endpoint->object.alive && known != NULL &&
+        known->object.alive && known->region != NULL && known->region->shift == 0) {
+        rl_ucp_vet(&latest_put.call, caller, handle, endpoint->worker, endpoint);
+        latest_put.key = key;
+        latest_put.region = known->region;
+        latest_put.serial = known->serial;
+    }
+    return result;
+}
+
 __attribute__((flatten)) ucs_status_ptr_t ucp_put_nbx(ucp_ep_h handle, const void *buffer,
                                                       size_t count, uint64_t address,
                                                       ucp_rkey_h key,
                                                       const ucp_request_param_t *param)
 {
-    WRAP(put_nbx, handle, buffer, count, address, key, param);
-    return rl_ucp_put(handle, buffer, count, address, key, param);
+    const struct rl_open_region *region = latest_put.region;
+    struct rl_ucp_op *op;
+    if (!rl_ucp_is_vetted(&latest_put.call, RL_CALLER(), handle) || key != latest_put.key ||
+        region->serial != latest_put.serial || !rl_region_holds(region, address, count) ||
+        (op = rl_ucp_begin_fast(&latest_put.call, param)) == NULL)
+        return put_the_long_way(handle, buffer, count, address, key, param, RL_CALLER());
+    struct rl_ucp_endpoint *endpoint = latest_put.call.endpoint;
+    const uint64_t offset = address - region->address;
+    ucs_status_ptr_t result = rl_ucp.put_nbx(handle, buffer, count, address, key, &op->param);
+    return rl_ucp_end_fast(op, endpoint, param,
+                           (struct rl_op){.kind = RL_OP_PUT, .tag = offset, .bytes = count},
+                           result);
 }
 
 ucs_status_ptr_t rl_ucp_get(ucp_ep_h handle, void *buffer, size_t count, uint64_t address,
