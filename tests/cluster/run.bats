@@ -69,6 +69,8 @@ load helpers
         FI_PROVIDER=tcp,ofi_rxm across 0 run -n 2 --strict --hostfile single "$programs/${program% *}" "${program#* }"
         holds '.findings == []'
     done
+    across 1 run -n 3 --strict --hostfile single "$programs/rules_messages.c" early_by_luck
+    says "this ready send can start before rank 1 has posted"
     for program in rules_messages.c rules_together.c; do
         across 0 run -n 3 --strict --hostfile single "$programs/$program"
         holds '.findings == []'

@@ -19,6 +19,16 @@ load helpers
     grep -q '60 B in 15 messages' t.svg
 }
 
+@test "UCP's messages have their arrows too" {
+    exits 0 ranklab run -n 2 --trace t.rltrace "$checkout/tests/cli/programs/ucp_correct.c" receive_at_once
+    exits 0 ranklab export t.rltrace --format csv -o t.csv
+    exits 0 ranklab export t.rltrace --format perfetto -o report.json
+    local sends
+    sends=$(grep -c ,ucp,send, t.csv)
+    holds "[.traceEvents[] | select(.cat == \"message\")] | group_by(.ph) | map([.[0].ph, length]) ==
+           [[\"X\", 2 * $sends], [\"f\", $sends], [\"s\", $sends]]"
+}
+
 @test "a send that never finished is exported with no end" {
     exits 0 ranklab export "$deadlock" --format csv -o -
     [[ $(grep -cE '^[012],[0-9]+,,mpi,send,[012],4,0,1,0,"MPI_Send","ring.c",9,"main"' <<<"$output") == 3 ]]

@@ -1,6 +1,7 @@
 /* Races and mismatches on files, from records built by hand. */
 #include "model/files.h"
 #include "base/clock.h"
+#include "checked.h"
 #include "diagnose/diagnose.h"
 #include "suite.h"
 
@@ -11,42 +12,25 @@
 enum {
     RANKS = 3,
     AT_OPEN = 1,
-    AT_CLOSE,
     AT_ACCESS,
     READS = 0
 };
 
-static void apply(struct rl_model *model, int rank, uint32_t site, union rl_any_record *record)
-{
-    record->head.process = (uint32_t)rank;
-    record->head.site = site;
-    assert_true(rl_record_normalise(record));
-    rl_model_apply(model, record);
-}
-
-static void place_on(struct rl_model *model, int rank, const char *host)
+static void place_on(checked_run *run, int rank, const char *host)
 {
     union rl_any_record record = {.head = RL_HEAD(RL_REC_PROCESS, record.process)};
     rl_record_set_texts(&record, &host, 1);
-    apply(model, rank, 0, &record);
+    checked_add(run, rank, 0, &record);
 }
 
-static struct rl_model *new_world(void)
+static checked_run *new_world(void)
 {
-    struct rl_model *model = rl_model_new(false);
-    union rl_any_record record = {.run = {RL_HEAD(RL_REC_RUN, record.run), RANKS, 0, 0}};
-    rl_model_apply(model, &record);
-    static const char *const calls[] = {"MPI_File_open", "MPI_File_close", "MPI_File_write"};
+    checked_run *run = checked_run_new(RANKS);
     for (int rank = 0; rank < RANKS; rank++) {
-        place_on(model, rank, "host");
-        for (uint32_t i = 0; i < G_N_ELEMENTS(calls); i++) {
-            record.site =
-                (struct rl_site_record){.head = RL_HEAD(RL_REC_SITE, record.site), .line = i + 1};
-            rl_record_set_texts(&record, (const char *const[]){calls[i], "", "a.c"}, 3);
-            apply(model, rank, i + 1, &record);
-        }
+        place_on(run, rank, "host");
+        checked_site(run, rank, AT_OPEN, "MPI_File_open");
     }
-    return model;
+    return run;
 }
 
 /* `members` has a bit for each rank, and also serves as the opening's id. */
@@ -59,7 +43,7 @@ struct opening {
 
 static const struct opening together = {7, "out", "/home/out", 0};
 
-static void open_on(struct rl_model *model, int rank, struct opening opening)
+static void open_on(checked_run *run, int rank, struct opening opening)
 {
     union rl_any_record record;
     record.file_call = (struct rl_file_call_record){RL_HEAD(RL_REC_FILE_CALL, record.file_call),
@@ -69,19 +53,19 @@ static void open_on(struct rl_model *model, int rank, struct opening opening)
                                                     {{opening.members}}};
     rl_record_set_texts(&record, (const char *const[]){"", "", "", "", opening.name, opening.path},
                         RL_FILE_TEXTS);
-    apply(model, rank, AT_OPEN, &record);
+    checked_add(run, rank, AT_OPEN, &record);
 }
 
-static struct rl_model *world_with_file(void)
+static checked_run *world_with_file(void)
 {
-    struct rl_model *model = new_world();
+    checked_run *run = new_world();
     for (int rank = 0; rank < RANKS; rank++)
-        open_on(model, rank, together);
-    return model;
+        open_on(run, rank, together);
+    return run;
 }
 
 /* With no file in `access`, it is the one that all have opened. */
-static void reach(struct rl_model *model, int rank, struct rl_file_access_record access,
+static void reach(checked_run *run, int rank, struct rl_file_access_record access,
                   struct rl_file_piece piece)
 {
     union rl_any_record record = {.file_access = access};
@@ -91,14 +75,7 @@ static void reach(struct rl_model *model, int rank, struct rl_file_access_record
                                      .kind = RL_REC_FILE_ACCESS,
                                      .text = sizeof access};
     memcpy(record.bytes + sizeof access, &piece, sizeof piece);
-    apply(model, rank, AT_ACCESS, &record);
-}
-
-static void end_phase(struct rl_model *model, int rank, uint64_t phase, uint64_t contacts)
-{
-    union rl_any_record record = {
-        .phase_end = {RL_HEAD(RL_REC_PHASE_END, record.phase_end), phase, contacts}};
-    apply(model, rank, 0, &record);
+    checked_add(run, rank, AT_ACCESS, &record);
 }
 
 enum verdict {
@@ -107,9 +84,9 @@ enum verdict {
     ERROR
 };
 
-static enum verdict verdict_of(const struct rl_model *model)
+static enum verdict verdict_of(checked_run *run)
 {
-    g_autoptr(GPtrArray) findings = rl_file_races(model);
+    g_autoptr(GPtrArray) findings = checked_findings(run);
     if (findings->len == 0)
         return NOTHING;
     return rl_findings_have_error(findings) ? ERROR : WARNING;
@@ -118,79 +95,92 @@ static enum verdict verdict_of(const struct rl_model *model)
 #define WRITE(...) ((struct rl_file_access_record){.flags = RL_FILE_WRITES, __VA_ARGS__})
 #define READ(...) ((struct rl_file_access_record){.flags = READS, __VA_ARGS__})
 
-/* Ranks 0 and 1 overlap, and each then makes so many more contacts in its phase. */
-static enum verdict overlap(struct rl_file_access_record first, uint64_t first_after,
-                            struct rl_file_access_record second, uint64_t second_after)
+enum between {
+    NO_MESSAGE,
+    FROM_THE_FIRST,
+    BY_WAY_OF_A_THIRD,
+    TO_THE_FIRST,
+    WITH_A_THIRD, /* each has one, but they make no chain */
+};
+
+/* Rank 0 makes the first access and rank 1 the second, and they share a byte. */
+static enum verdict overlap(struct rl_file_access_record first, enum between between,
+                            struct rl_file_access_record second)
 {
-    g_autoptr(rl_model) model = world_with_file();
-    reach(model, 0, first, (struct rl_file_piece){0, 8, 1});
-    end_phase(model, 0, first.phase, first.contacts + first_after);
-    reach(model, 1, second, (struct rl_file_piece){7, 8, 2});
-    end_phase(model, 1, second.phase, second.contacts + second_after);
-    return verdict_of(model);
+    g_autoptr(checked_run) run = world_with_file();
+    reach(run, 0, first, (struct rl_file_piece){0, 8, 1});
+    if (between == FROM_THE_FIRST)
+        checked_message(run, 0, 1);
+    if (between == TO_THE_FIRST)
+        checked_message(run, 1, 0);
+    if (between == WITH_A_THIRD)
+        checked_message(run, 2, 1);
+    if (between == WITH_A_THIRD || between == BY_WAY_OF_A_THIRD)
+        checked_message(run, 0, 2);
+    if (between == BY_WAY_OF_A_THIRD)
+        checked_message(run, 2, 1);
+    reach(run, 1, second, (struct rl_file_piece){7, 8, 2});
+    return verdict_of(run);
 }
 
-TEST(an_overlap_is_an_error_only_if_nothing_can_have_ordered_it)
+TEST(an_overlap_is_an_error_only_if_nothing_orders_it)
 {
-    assert_int_equal(overlap(WRITE(), 0, WRITE(), 0), ERROR);
-    assert_int_equal(overlap(WRITE(.contacts = 5), 0, WRITE(.contacts = 5), 0), ERROR);
-    assert_int_equal(overlap(WRITE(), 5, WRITE(), 5), ERROR);
-    assert_int_equal(overlap(WRITE(.contacts = 5), 5, WRITE(), 0), ERROR);
-    assert_int_equal(overlap(WRITE(), 2, WRITE(.contacts = 2), 0), WARNING);
-    assert_int_equal(overlap(WRITE(.contacts = 2), 0, WRITE(), 2), WARNING);
-    assert_int_equal(overlap(WRITE(), 0, WRITE(.phase = 1), 0), WARNING);
-    /* One collective call, on part of the world. */
-    assert_int_equal(
-        overlap(WRITE(.turn = 4, .contacts = 2), 2, WRITE(.turn = 4, .contacts = 2), 2), ERROR);
+    assert_int_equal(overlap(WRITE(), NO_MESSAGE, WRITE()), ERROR);
+    assert_int_equal(overlap(WRITE(), TO_THE_FIRST, WRITE()), ERROR);
+    assert_int_equal(overlap(WRITE(), WITH_A_THIRD, WRITE()), ERROR);
+    assert_int_equal(overlap(WRITE(), FROM_THE_FIRST, WRITE()), WARNING);
+    assert_int_equal(overlap(WRITE(), BY_WAY_OF_A_THIRD, WRITE()), WARNING);
+    /* One collective call, which is non-blocking. */
+    assert_int_equal(overlap(WRITE(.turn = 4), FROM_THE_FIRST, WRITE(.turn = 4)), ERROR);
 }
 
 TEST(two_syncs_or_atomic_mode_make_an_overlap_legal)
 {
     for (uint64_t syncs = 0; syncs < 3; syncs++) {
         const struct rl_file_access_record first = WRITE(.syncs = syncs);
-        assert_int_equal(overlap(first, 0, WRITE(.phase = 2, .syncs = syncs + 1), 0), WARNING);
-        assert_int_equal(overlap(first, 0, WRITE(.phase = 3, .syncs = syncs + 2), 0), NOTHING);
+        assert_int_equal(overlap(first, FROM_THE_FIRST, WRITE(.syncs = syncs + 1)), WARNING);
+        assert_int_equal(overlap(first, FROM_THE_FIRST, WRITE(.syncs = syncs + 2)), NOTHING);
     }
     const struct rl_file_access_record atomic = {.flags = RL_FILE_WRITES | RL_FILE_ATOMIC};
-    assert_int_equal(overlap(atomic, 0, atomic, 0), NOTHING);
+    assert_int_equal(overlap(atomic, NO_MESSAGE, atomic), NOTHING);
 }
 
 TEST(a_read_races_only_with_a_write_that_nothing_orders)
 {
-    assert_int_equal(overlap(READ(), 0, READ(), 0), NOTHING);
-    assert_int_equal(overlap(READ(), 0, WRITE(), 0), ERROR);
-    assert_int_equal(overlap(WRITE(), 0, READ(.phase = 1), 0), NOTHING);
+    assert_int_equal(overlap(READ(), NO_MESSAGE, READ()), NOTHING);
+    assert_int_equal(overlap(READ(), NO_MESSAGE, WRITE()), ERROR);
+    assert_int_equal(overlap(WRITE(), BY_WAY_OF_A_THIRD, READ()), NOTHING);
 }
 
-TEST(a_phase_that_never_ended_may_have_had_more_contacts)
+TEST(ranks_that_may_meet_unseen_have_no_file_race_and_the_run_says_so)
 {
-    g_autoptr(rl_model) model = world_with_file();
-    reach(model, 0, WRITE(), (struct rl_file_piece){0, 8, 1});
-    reach(model, 1, READ(.contacts = 2), (struct rl_file_piece){0, 8, 0});
-    assert_int_equal(verdict_of(model), NOTHING);
-    end_phase(model, 0, 0, 0);
-    assert_int_equal(verdict_of(model), ERROR);
+    g_autoptr(checked_run) run = world_with_file();
+    checked_site(run, 0, CHECKED_LINES, "MPI_Win_allocate_shared");
+    reach(run, 0, WRITE(), (struct rl_file_piece){0, 8, 1});
+    reach(run, 1, READ(), (struct rl_file_piece){0, 8, 0});
+    assert_int_equal(verdict_of(run), NOTHING);
+    assert_non_null(strstr(run->model->checks_stopped, "races on files"));
 }
 
 TEST(the_same_bytes_in_the_same_place_do_not_race)
 {
-    g_autoptr(rl_model) model = world_with_file();
-    for (int rank = 0; rank < 2; rank++)
-        reach(model, rank, WRITE(), (struct rl_file_piece){0, 8, 1});
-    assert_int_equal(verdict_of(model), NOTHING);
-    reach(model, 2, WRITE(), (struct rl_file_piece){0, 8, 2});
-    assert_int_equal(verdict_of(model), ERROR);
+    for (uint64_t last = 1; last <= 2; last++) {
+        g_autoptr(checked_run) run = world_with_file();
+        for (int rank = 0; rank < RANKS; rank++)
+            reach(run, rank, WRITE(), (struct rl_file_piece){0, 8, rank == 2 ? last : 1});
+        assert_int_equal(verdict_of(run), last == 1 ? NOTHING : ERROR);
+    }
 }
 
 static enum verdict separately(struct opening first, struct opening second, const char *second_host)
 {
-    g_autoptr(rl_model) model = new_world();
-    place_on(model, 1, second_host);
-    open_on(model, 0, first);
-    open_on(model, 1, second);
-    reach(model, 0, WRITE(.file = first.members), (struct rl_file_piece){0, 8, 1});
-    reach(model, 1, WRITE(.file = second.members), (struct rl_file_piece){0, 8, 2});
-    return verdict_of(model);
+    g_autoptr(checked_run) run = new_world();
+    place_on(run, 1, second_host);
+    open_on(run, 0, first);
+    open_on(run, 1, second);
+    reach(run, 0, WRITE(.file = first.members), (struct rl_file_piece){0, 8, 1});
+    reach(run, 1, WRITE(.file = second.members), (struct rl_file_piece){0, 8, 2});
+    return verdict_of(run);
 }
 
 TEST(separate_openings_race_only_on_one_path_of_one_host)
@@ -202,18 +192,18 @@ TEST(separate_openings_race_only_on_one_path_of_one_host)
     assert_int_equal(separately(own, (struct opening){3, "out", "/home/out", 0}, "host"), NOTHING);
 }
 
-TEST(the_sweep_agrees_with_comparing_every_pair)
+TEST(a_files_history_agrees_with_comparing_every_pair)
 {
     rl_random random = {5};
     int races = 0;
     for (int round = 0; round < 500; round++) {
-        g_autoptr(rl_model) model = world_with_file();
+        g_autoptr(checked_run) run = world_with_file();
         uint8_t writers[64] = {0}, users[64] = {0}; /* a bit for each rank */
         for (uint64_t i = 0; i < 7; i++) {
             const int rank = rl_random_int(&random, 0, RANKS - 1),
                       start = rl_random_int(&random, 0, 55);
             const int bytes = rl_random_int(&random, 1, 8), writes = rl_random_int(&random, 0, 1);
-            reach(model, rank, writes ? WRITE() : READ(),
+            reach(run, rank, writes ? WRITE() : READ(),
                   (struct rl_file_piece){(uint64_t)start, (uint64_t)bytes, i});
             for (int at = start; at < start + bytes; at++) {
                 writers[at] |= writes << rank;
@@ -223,7 +213,7 @@ TEST(the_sweep_agrees_with_comparing_every_pair)
         bool has_race = false;
         for (int at = 0; at < 64; at++)
             has_race |= writers[at] != 0 && __builtin_popcount(users[at]) > 1;
-        assert_int_equal(verdict_of(model), has_race ? ERROR : NOTHING);
+        assert_int_equal(verdict_of(run), has_race ? ERROR : NOTHING);
         races += has_race;
     }
     assert_in_range(races, 100, 400);
@@ -231,12 +221,12 @@ TEST(the_sweep_agrees_with_comparing_every_pair)
 
 static bool opens_another(struct opening other, const char *host)
 {
-    g_autoptr(rl_model) model = new_world();
-    place_on(model, 2, host);
-    open_on(model, 2, other);
-    open_on(model, 0, (struct opening){7, "out", "/home/out", 9});
-    const bool has_failed = rl_run_health_of(model) != RL_NOT_FAILED;
-    g_autoptr(GPtrArray) findings = rl_diagnose(model);
+    g_autoptr(checked_run) run = new_world();
+    place_on(run, 2, host);
+    open_on(run, 2, other);
+    open_on(run, 0, (struct opening){7, "out", "/home/out", 9});
+    const bool has_failed = rl_run_health_of(run->model) != RL_NOT_FAILED;
+    g_autoptr(GPtrArray) findings = rl_diagnose(run->model);
     const struct rl_finding *first = findings->pdata[0];
     assert_int_equal(has_failed, g_str_has_prefix(first->message, "ranks 0 and 2 open different"));
     return has_failed;
@@ -254,20 +244,21 @@ TEST(names_that_may_lead_to_one_file_are_no_mismatch)
 
 TEST(a_hang_inside_an_opening_is_put_down_to_the_file_system)
 {
-    g_autoptr(rl_model) model = world_with_file();
-    model->time = model->live_time = 60 * RL_SECOND;
+    g_autoptr(checked_run) run = world_with_file();
+    run->model->time = run->model->live_time = 60 * RL_SECOND;
     for (int rank = 0; rank < RANKS; rank++)
-        model->processes[rank].call = AT_OPEN;
-    struct rl_finding *finding = rl_out_of_time(model, &(struct rl_fault){.message = "stopped"});
+        run->model->processes[rank].call = AT_OPEN;
+    struct rl_finding *finding =
+        rl_out_of_time(run->model, &(struct rl_fault){.message = "stopped"});
     assert_non_null(strstr(finding->advice, "a file system that they share"));
     rl_finding_free(finding);
 }
 
 TEST(a_turn_that_all_took_alike_is_forgotten)
 {
-    g_autoptr(rl_model) model = world_with_file();
-    assert_int_equal(g_hash_table_size(model->files->turns), 0);
-    assert_null(rl_file_mismatch(model));
+    g_autoptr(checked_run) run = world_with_file();
+    assert_int_equal(g_hash_table_size(run->model->files->turns), 0);
+    assert_null(rl_file_mismatch(run->model));
 }
 
 TEST(an_access_cannot_claim_more_pieces_than_it_holds)

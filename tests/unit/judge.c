@@ -55,10 +55,10 @@ static int rounds_of(int ranks, const char *messages)
         c->file->ranks[rank].steps = rl_room(c, strlen(messages), sizeof(rl_step));
     for (size_t at = 0; at < strlen(messages); at += 3) {
         const int from = messages[at] - '0', to = messages[at + 1] - '0';
-        c->file->ranks[from].steps[used[from]++] =
-            (rl_step){.kind = RL_STEP_SEND, .rank = from, .peer = to, .order = at};
+        rl_step *send = &c->file->ranks[from].steps[used[from]++];
+        *send = (rl_step){.kind = RL_STEP_SEND, .rank = from, .peer = to};
         c->file->ranks[to].steps[used[to]++] =
-            (rl_step){.kind = RL_STEP_RECV_DONE, .rank = to, .peer = from, .order = at};
+            (rl_step){.kind = RL_STEP_RECV_DONE, .rank = to, .peer = from, .send = send};
     }
     for (int rank = 0; rank < ranks; rank++)
         c->file->ranks[rank].steps[used[rank]].kind = RL_STEP_END;

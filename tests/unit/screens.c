@@ -123,6 +123,18 @@ TEST(the_timeline_shows_overlap_and_zooms_and_pans)
     SHOWS(play(shown, "click:70,3 5"), "waiting +MPI_Wait .* rank 1 to receive");
 }
 
+TEST(an_opened_message_names_the_line_at_its_other_end)
+{
+    g_autoptr(fixture) run = fixture_new(2);
+    run->time = RL_MILLISECOND;
+    fixture_call(run, 1, AT_RECV, RL_OP_RECV, 0, 8, RL_MILLISECOND);
+    fixture_drain(run);
+    fixture_call(run, 0, AT_SEND, RL_OP_SEND, 1, 8, RL_MILLISECOND);
+    g_autoptr(screen) shown = finish(run);
+    SHOWS(play(shown, "3 Enter"), "mpi send to 1, 8 B, tag 0  taken by rank 1 at fixture.h:14");
+    SHOWS(play(shown, "j"), "mpi recv from 0, 8 B, tag 0  sent by rank 0 at fixture.h:13");
+}
+
 TEST(an_mpi_call_opens_to_the_ucp_beneath_it_which_is_not_traffic)
 {
     g_autoptr(fixture) run = fixture_new(2);

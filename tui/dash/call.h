@@ -7,4 +7,7 @@
 /* `first` is the row to start from, and is kept within range. */
 void draw_call(const struct scene *scene, int *first, struct rect room);
 
+/* Adds to the line of one of the selected rank's operations where its message's other end is. */
+void put_other_end(const struct scene *scene, struct rect *line, const struct rl_op *op);
+
 #endif

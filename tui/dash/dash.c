@@ -55,6 +55,7 @@ void dash_free(struct dash *dash)
         g_free(dash->states[view->number]);
     }
     outcome_clear(&dash->outcome);
+    g_clear_pointer(&dash->pairs, rl_pairs_free);
     g_clear_pointer(&dash->replay, rl_replay_free);
     g_free(dash->notice);
     g_free(dash->file_to_edit);
@@ -116,8 +117,10 @@ void dash_next_case(struct dash *dash)
 
 void dash_show_run(struct dash *dash, rl_replay *replay)
 {
+    g_clear_pointer(&dash->pairs, rl_pairs_free);
     g_clear_pointer(&dash->replay, rl_replay_free);
     dash->replay = replay;
+    dash->pairs = rl_pairs_new(replay);
     start_afresh(dash);
     outcome_find(&dash->outcome, replay);
     dash->rank = outcome_first_rank(&dash->outcome, replay);
@@ -186,6 +189,7 @@ bool dash_tick(struct dash *dash, uint64_t now)
         const enum play_mode mode = dash->player.mode;
         player_advance(&dash->player, elapsed);
         changed |= dash->player.mode != mode;
+        changed |= rl_pairs_resume(dash->pairs);
     }
     EACH_VIEW (view)
         if (view->tick != NULL)

@@ -5,6 +5,7 @@
 #include "dash/outcome.h"
 #include "dash/player.h"
 #include "dash/widgets.h"
+#include "order/pairs.h"
 #include "support/error.h"
 
 enum {
@@ -51,7 +52,8 @@ const struct view *view_numbered(int number);
 const struct view *view_named(const char *name);
 
 struct dash {
-    rl_replay *replay; /* may be NULL */
+    rl_replay *replay;      /* may be NULL */
+    struct rl_pairs *pairs; /* of that replay */
     struct player player;
     struct outcome outcome;
     const struct view *view;

@@ -2,13 +2,13 @@
 #include "export/export.h"
 
 #include "base/clock.h"
+#include "order/order.h"
 #include "sandbox/job.h"
 #include "text/layout.h"
 #include "text/text.h"
 
 #include <inttypes.h>
 #include <jansson.h>
-#include <ranklab/random.h>
 
 enum {
     THREADS = 64,
@@ -20,7 +20,8 @@ struct events {
     const struct rl_model *model;
     FILE *out;
     bool has_any;
-    GHashTable *counts; /* of the MPI messages so far at one end of an envelope */
+    rl_order *order; /* NULL if events are missing, since it would join the wrong ends */
+    uint64_t arrows;
     int depths[RL_MAX_RANKS][THREADS];
 };
 
@@ -66,26 +67,29 @@ static void add_call(struct events *events, const union rl_any_record *record, u
                    text_of(site->file), "line", (json_int_t)site->line));
 }
 
-/* MPI keeps an envelope's messages in order, so its nth send is its nth receive. */
-static void add_arrow(struct events *events, const struct rl_op_record *record, uint64_t time)
+/* An arrow needs a slice at each end, and only MPI's calls are sure to give it one. */
+static void add_arrow_end(struct events *events, const char *phase,
+                          const struct rl_message_end *end)
 {
-    const struct rl_op *op = &record->op;
-    const bool sends = op->kind == RL_OP_SEND && record->head.kind == RL_REC_START;
-    const bool arrives = op->kind == RL_OP_RECV && record->head.kind == RL_REC_FINISH;
-    if (!(sends || arrives) || op->api != RL_API_MPI || op->peer < 0 ||
-        (op->flags & RL_OP_WITHDRAWN))
-        return;
-    const int rank = (int)record->head.process;
-    const int from = sends ? rank : op->peer, to = sends ? op->peer : rank;
-    const uint64_t envelope =
-        rl_mix(rl_mix(op->channel, op->tag), (uint64_t)from << 32 | (uint32_t)to);
-    void *end = GSIZE_TO_POINTER(envelope ^ sends);
-    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(events->counts, end)) + 1;
-    g_hash_table_insert(events->counts, end, GUINT_TO_POINTER(count));
+    const struct rl_record head = {.process = (uint32_t)end->process, .thread = end->thread};
+    if (end->op.api != RL_API_MPI)
+        emit(events, "X", rl_op_name(end->op.kind), &head, end->time,
+             json_pack("{ss, si}", "cat", "message", "dur", 0));
     /* Perfetto reads an arrow's id as a hexadecimal number. */
-    const struct label id = label_of("%#" PRIx64, rl_mix(envelope, count));
-    emit(events, sends ? "s" : "f", "message", &record->head, time,
+    const struct label id = label_of("%#" PRIx64, events->arrows);
+    emit(events, phase, "message", &head, end->time,
          json_pack("{ss, ss, ss}", "cat", "message", "id", id.text, "bp", "e"));
+}
+
+static void add_arrow(void *context, const struct rl_message_end *send,
+                      const struct rl_message_end *receive)
+{
+    struct events *events = context;
+    if (receive->op.kind != RL_OP_RECV || receive->is_guess)
+        return;
+    events->arrows++;
+    add_arrow_end(events, "s", send);
+    add_arrow_end(events, "f", receive);
 }
 
 static void add_operation(struct events *events, const struct rl_op_record *record, uint64_t time)
@@ -97,16 +101,15 @@ static void add_operation(struct events *events, const struct rl_op_record *reco
                    label_of("%#" PRIx64, op->id).text, "args", "peer",
                    op->peer >= 0 ? json_integer(op->peer) : json_null(), "bytes",
                    (json_int_t)op->bytes, "tag", label_of("%" PRIu64, op->tag).text));
-    if (events->counts != NULL)
-        add_arrow(events, record, time);
 }
 
-static bool add_record(void *context, const union rl_any_record *record, uint64_t time)
+static void add_event(void *context, const union rl_any_record *record,
+                      const struct rl_timestamp *now)
 {
+    (void)now;
     struct events *events = context;
     const struct rl_record *head = &record->head;
-    if (head->process >= (uint32_t)events->model->ranks)
-        return true;
+    const uint64_t time = head->time;
     if (head->kind == RL_REC_ENTER || head->kind == RL_REC_LEAVE)
         add_call(events, record, time);
     else if (head->kind == RL_REC_START || head->kind == RL_REC_FINISH)
@@ -114,6 +117,22 @@ static bool add_record(void *context, const union rl_any_record *record, uint64_
     else if (head->kind == RL_REC_MARK || head->kind == RL_REC_OUTPUT ||
              head->kind == RL_REC_REPORT || (head->kind == RL_REC_KERNEL && head->site == 0))
         emit(events, "i", rl_record_text(record, 0), head, time, json_pack("{ss}", "s", "t"));
+}
+
+static bool add_record(void *context, const union rl_any_record *original, uint64_t time)
+{
+    struct events *events = context;
+    if (original->head.process >= (uint32_t)events->model->ranks)
+        return true;
+    union rl_any_record record;
+    memcpy(&record, original, original->head.size);
+    record.head.time = time;
+    if (events->order != NULL) {
+        rl_order_add(events->order, &record);
+        rl_order_advance(events->order);
+    } else {
+        add_event(events, &record, NULL);
+    }
     return !rl_interrupted;
 }
 
@@ -129,11 +148,13 @@ static void close_calls(struct events *events, uint64_t end)
 
 void export_perfetto(rl_replay *replay, FILE *out)
 {
-    /* With events missing, counting would join the wrong ends. */
-    g_autoptr(GHashTable) counts =
-        rl_model_dropped(replay->model) == 0 ? g_hash_table_new(NULL, NULL) : NULL;
     g_autofree struct events *events = g_new(struct events, 1);
-    *events = (struct events){.model = replay->model, .out = out, .counts = counts};
+    *events = (struct events){.model = replay->model, .out = out};
+    const struct rl_order_observer observer = {
+        .event = add_event, .message = add_arrow, .context = events};
+    g_autoptr(rl_order) order = rl_order_new(replay->model->ranks, observer);
+    if (rl_model_dropped(replay->model) == 0)
+        events->order = order;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (int rank = 0; rank < replay->model->ranks; rank++)
         emit(events, "M", "process_name", &(struct rl_record){.process = rank}, 0,
@@ -144,6 +165,7 @@ void export_perfetto(rl_replay *replay, FILE *out)
                           rank)
                      .text));
     rl_index_scan(&replay->index, (struct rl_span){0, RL_LATEST_TIME}, add_record, events);
+    rl_order_finish(order);
     close_calls(events, replay->duration);
     fputs("\n]}\n", out);
 }

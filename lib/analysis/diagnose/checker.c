@@ -1,13 +1,36 @@
-#include "diagnose/checker.h"
+#include "diagnose/checks.h"
 
 struct rl_checker {
     const struct rl_model *model;
     rl_order *order;
     rl_record_sink *sink;
     void *context;
+    struct rl_message_check *messages;
+    struct rl_collective_check *collectives;
+    struct rl_file_check *files;
+    GArray *causes;     /* struct rl_point: where a rank would have done better to stop */
+    GHashTable *warned; /* processes with their sites */
     bool has_accesses;
+    bool may_meet_unseen;
     bool has_told_of_limit;
 };
+
+static void on_event(void *context, const union rl_any_record *record,
+                     const struct rl_timestamp *now)
+{
+    struct rl_checker *checker = context;
+    rl_check_message_event(checker->messages, record, now);
+    rl_check_collective_event(checker->collectives, record, now);
+    if (record->head.kind == RL_REC_FILE_ACCESS)
+        rl_check_file_access(checker->files, record, now);
+}
+
+static void on_message(void *context, const struct rl_message_end *send,
+                       const struct rl_message_end *receive)
+{
+    struct rl_checker *checker = context;
+    rl_check_message(checker->messages, send, receive);
+}
 
 static void on_race(void *checker, const struct rl_race *race)
 {
@@ -17,22 +40,51 @@ static void on_race(void *checker, const struct rl_race *race)
 struct rl_checker *rl_checker_new(const struct rl_model *model, rl_record_sink *sink, void *context)
 {
     struct rl_checker *checker = g_new0(struct rl_checker, 1);
-    const struct rl_order_observer observer = {.race = on_race, .context = checker};
+    const struct rl_order_observer observer = {
+        .event = on_event, .message = on_message, .race = on_race, .context = checker};
     *checker = (struct rl_checker){model, rl_order_new(model->ranks, observer), sink, context};
+    checker->messages = rl_message_check_new(checker, checker->order);
+    checker->collectives = rl_collective_check_new(checker);
+    checker->files = rl_file_check_new(checker, model);
+    checker->causes = g_array_new(false, false, sizeof(struct rl_point));
+    checker->warned = g_hash_table_new(NULL, NULL);
     return checker;
 }
 
+/* The checks' timestamps are counted in order's memory, so they go first. */
 void rl_checker_free(struct rl_checker *checker)
 {
+    rl_message_check_free(checker->messages);
+    rl_collective_check_free(checker->collectives);
+    rl_file_check_free(checker->files);
     rl_order_free(checker->order);
+    g_array_unref(checker->causes);
+    g_hash_table_unref(checker->warned);
     g_free(checker);
+}
+
+/* Ranks can signal by a file's shared pointer, or in a window whose loads are not seen. */
+static bool lets_ranks_meet_unseen(const union rl_any_record *site)
+{
+    const char *call = rl_record_text(site, 0);
+    if (g_str_has_prefix(call, "MPI_Win_") && !(site->site.flags & RL_SITE_WATCHED))
+        return true;
+    return g_str_has_prefix(call, "MPI_") && g_str_has_suffix(call, "_shared") &&
+           strcmp(call, "MPI_File_seek_shared") != 0;
+}
+
+bool rl_checker_knows_order(const struct rl_checker *checker)
+{
+    return rl_order_is_exact(checker->order) && !checker->may_meet_unseen;
 }
 
 void rl_checker_add(struct rl_checker *checker, const union rl_any_record *record)
 {
     const uint16_t kind = record->head.kind;
     checker->has_accesses |= kind == RL_REC_REMOTE_ACCESS || kind == RL_REC_LOCAL_ACCESSES;
-    if (kind != RL_REC_REPORT)
+    checker->may_meet_unseen |= kind == RL_REC_SITE && lets_ranks_meet_unseen(record);
+    if (kind != RL_REC_REPORT && kind != RL_REC_ENTER && kind != RL_REC_LEAVE &&
+        kind != RL_REC_OUTPUT)
         rl_order_add(checker->order, record);
 }
 
@@ -42,7 +94,14 @@ static void emit(struct rl_checker *checker, union rl_any_record *record)
     checker->sink(checker->context, record);
 }
 
-void rl_checker_report(struct rl_checker *checker, const struct rl_latent_fault *fault)
+enum consequence {
+    LATENT,
+    CAUSE,
+    AS_FROM_A_RANK
+};
+
+static void report(struct rl_checker *checker, const struct rl_latent_fault *fault,
+                   enum consequence consequence)
 {
     const struct rl_cited_site *first = &fault->sites[0], *second = &fault->sites[1];
     union rl_any_record record;
@@ -50,16 +109,79 @@ void rl_checker_report(struct rl_checker *checker, const struct rl_latent_fault 
                                               .severity = fault->severity,
                                               .other_site = second->site,
                                               .other_process = (uint16_t)(second->process + 1),
-                                              .is_latent = true};
+                                              .buffer_site = fault->buffer.site,
+                                              .buffer_storage = fault->buffer.storage,
+                                              .buffer_bytes = fault->buffer.bytes,
+                                              .is_latent = consequence == LATENT,
+                                              .is_cause = consequence == CAUSE};
     record.head.process = (uint32_t)first->process;
     record.head.site = first->site;
     const char *const texts[] = {fault->kind,
                                  fault->message,
                                  fault->advice,
                                  second->note != NULL ? second->note : "",
-                                 "",
+                                 fault->buffer.name != NULL ? fault->buffer.name : "",
                                  first->note != NULL ? first->note : ""};
     rl_record_set_texts(&record, texts, G_N_ELEMENTS(texts));
+    emit(checker, &record);
+}
+
+void rl_checker_report(struct rl_checker *checker, const struct rl_latent_fault *fault)
+{
+    report(checker, fault, LATENT);
+}
+
+static bool is_effect(const struct rl_checker *checker, const struct rl_timestamp *event)
+{
+    RL_EACH (const struct rl_point, cause, checker->causes)
+        if (rl_precedes(*cause, event))
+            return true;
+    return false;
+}
+
+void rl_checker_mark_cause(struct rl_checker *checker, const struct rl_timestamp *event)
+{
+    if (!is_effect(checker, event))
+        g_array_append_val(checker->causes, event->point);
+}
+
+void rl_checker_report_cause(struct rl_checker *checker, const struct rl_latent_fault *fault,
+                             const struct rl_timestamp *event)
+{
+    if (is_effect(checker, event))
+        return;
+    rl_checker_mark_cause(checker, event);
+    report(checker, fault, CAUSE);
+}
+
+bool rl_checker_compare_types(struct rl_checker *checker, const struct rl_end *sender,
+                              const struct rl_end *receiver, const struct rl_timestamp *event)
+{
+    struct rl_type_mismatch mismatch;
+    if (!rl_types_differ(sender, receiver, &mismatch))
+        return false;
+    struct rl_latent_fault fault =
+        rl_fault_between(sender, receiver, "type-mismatch", mismatch.message, mismatch.advice);
+    if (!mismatch.is_harmless) {
+        rl_checker_report_cause(checker, &fault, event);
+        return true;
+    }
+    fault.severity = RL_WARNING;
+    const gsize place = (gsize)receiver->site * RL_MAX_RANKS + (gsize)receiver->rank;
+    if (g_hash_table_add(checker->warned, GSIZE_TO_POINTER(place)))
+        report(checker, &fault, AS_FROM_A_RANK);
+    return false;
+}
+
+void rl_checker_tell_of_gap(struct rl_checker *checker, const char *text)
+{
+    if (checker->has_told_of_limit)
+        return;
+    checker->has_told_of_limit = true;
+    union rl_any_record record;
+    record.head = RL_HEAD(RL_REC_CHECKS_OFF, record.head);
+    record.head.process = RL_NO_PROCESS;
+    rl_record_set_texts(&record, &text, 1);
     emit(checker, &record);
 }
 
@@ -69,19 +191,16 @@ static void tell_of_limit(struct rl_checker *checker)
     if (limit == RL_WITHIN_LIMITS || checker->has_told_of_limit ||
         (limit == RL_ORDER_UNSEEN && !checker->has_accesses))
         return;
-    checker->has_told_of_limit = true;
     g_autofree char *text =
         limit == RL_OUT_OF_ROOM
-            ? g_strdup_printf("races in the rest of the run, since following them took more than "
+            ? g_strdup_printf("%s in the rest of the run, since following them took more than "
                               "%d MiB (try a smaller input)",
+                              rl_order_has_stopped_pairing(checker->order) ? "races and types"
+                                                                           : "races",
                               RL_ORDER_MEBIBYTES)
             : g_strdup("races in the rest of the run, since the ranks met in a way that ranklab "
                        "cannot follow, such as on a communicator from MPI_Comm_idup");
-    union rl_any_record record;
-    record.head = RL_HEAD(RL_REC_CHECKS_OFF, record.head);
-    record.head.process = RL_NO_PROCESS;
-    rl_record_set_texts(&record, (const char *const[]){text}, 1);
-    emit(checker, &record);
+    rl_checker_tell_of_gap(checker, text);
 }
 
 void rl_checker_advance(struct rl_checker *checker)
@@ -95,6 +214,9 @@ void rl_checker_finish(struct rl_checker *checker)
 {
     rl_checker_advance(checker);
     rl_order_finish(checker->order);
+    rl_finish_collective_check(checker->collectives);
+    rl_finish_message_check(checker->messages);
+    rl_finish_file_check(checker->files);
     for (int rank = 0; rank < checker->model->ranks; rank++)
         if (!checker->model->processes[rank].exited)
             return;

@@ -36,6 +36,12 @@ struct rl_latent_fault {
     const char *message;
     const char *advice;
     struct rl_cited_site sites[2];
+    struct {
+        uint32_t site; /* of the first one's process; 0 if no buffer is involved */
+        enum rl_storage storage;
+        uint64_t bytes;
+        const char *name;
+    } buffer;
 };
 
 void rl_checker_report(struct rl_checker *checker, const struct rl_latent_fault *fault);

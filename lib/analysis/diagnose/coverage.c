@@ -21,14 +21,6 @@ static bool any_rank_lacks(const struct rl_model *model, uint32_t flag)
     return false;
 }
 
-static bool spans_hosts(const struct rl_model *model)
-{
-    for (int rank = 1; rank < model->ranks; rank++)
-        if (strcmp(model->processes[rank].host, model->processes[0].host) != 0)
-            return true;
-    return false;
-}
-
 static const char *missing_sanitizers(const struct rl_model *model)
 {
     const bool lacks_address = any_rank_lacks(model, RL_STATE_ADDRESS_SANITIZER);
@@ -81,11 +73,12 @@ static const char *unfollowed_calls(const struct rl_model *model)
         return "everything but the exit status, since ranklab's probe was not loaded (is the "
                "program linked statically?)";
     if (any_rank_has(model, RL_STATE_BYPASSED))
-        return "deadlocks, collectives, windows, races, leaks and pending buffers, since the "
+        return "deadlocks, types, collectives, windows, races, leaks and pending buffers, since "
+               "the "
                "program is "
                "linked to MPI's PMPI_ names or its Fortran bindings, which ranklab cannot see";
     if (any_rank_has(model, RL_STATE_UNMODELLED | RL_STATE_ENVELOPES_FULL))
-        return "deadlocks, types and unreceived messages, since a rank had more operations "
+        return "deadlocks and unreceived messages, since a rank had more operations "
                "or tags than ranklab follows, or a call that it cannot follow";
     return NULL;
 }
@@ -129,8 +122,5 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
     if (any_rank_has(model, RL_STATE_FILES_UNFOLLOWED))
         g_ptr_array_add(off, "some calls on files, since they had more pieces than ranklab "
                              "follows, or a view that is not \"native\"");
-    if (model->strict && spans_hosts(model))
-        g_ptr_array_add(off, "ready sends, since the ranks are "
-                             "on several hosts");
     return off;
 }

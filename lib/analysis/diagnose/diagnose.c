@@ -75,8 +75,10 @@ static GPtrArray *with_races(GPtrArray *races, GPtrArray *others)
 
 GPtrArray *rl_diagnose(const struct rl_model *model)
 {
-    GPtrArray *findings =
-        with_races(rl_latent_findings(model), with_races(rl_file_races(model), find_all(model)));
+    GPtrArray *findings = rl_cause_findings(model);
+    if (findings->len == 0)
+        g_ptr_array_extend_and_steal(findings,
+                                     with_races(rl_latent_findings(model), find_all(model)));
     for (guint i = 0; i < findings->len; i++)
         RL_EACH (struct rl_place, place, ((struct rl_finding *)findings->pdata[i])->places)
             if (place->rank >= 0 && model->processes[place->rank].is_switch)

@@ -32,6 +32,9 @@ char *rl_abridge_log(const char *log);
 /* Adds what the ranks reported and how they ended. */
 void rl_add_faults(const struct rl_model *model, GPtrArray *findings);
 
+/* Those that the checker has found after the ranks had gone on, and that hide all others. */
+GPtrArray *rl_cause_findings(const struct rl_model *model);
+
 /* Those faults that did not stop the run, such as races. */
 GPtrArray *rl_latent_findings(const struct rl_model *model);
 
@@ -44,7 +47,6 @@ bool rl_ended_fatally(const struct rl_process *process);
 struct rl_finding *rl_deadlock(const struct rl_model *model);
 struct rl_finding *rl_collective_mismatch(const struct rl_model *model);
 struct rl_finding *rl_file_mismatch(const struct rl_model *model);
-GPtrArray *rl_file_races(const struct rl_model *model);
 
 /* For a collective that some rank leaves out, or makes another in place of. NULL if none is a
  * file's. */

@@ -189,6 +189,16 @@ GPtrArray *rl_latent_findings(const struct rl_model *model)
     return findings;
 }
 
+GPtrArray *rl_cause_findings(const struct rl_model *model)
+{
+    GPtrArray *findings = rl_findings_new();
+    for (int rank = 0; rank < model->ranks; rank++)
+        RL_EACH (const struct rl_fault, fault, model->faults)
+            if (fault->is_cause && fault->process == (uint32_t)rank)
+                add(model, findings, fault);
+    return findings;
+}
+
 void rl_add_faults(const struct rl_model *model, GPtrArray *findings)
 {
     for (int rank = 0; rank < model->ranks; rank++) {

@@ -1,43 +1,58 @@
 /*
  * Two ranks reach the same bytes of a file, and one writes. The standard defines the outcome only
  * in atomic mode, or with a sync, a barrier and a sync between the two, for which a close and a new
- * opening also serve. It is an error if nothing at all can have ordered them. If something may
- * have, two writes get a warning. A read gets none, since MPICH's own tests read behind a bare
+ * opening also serve. It is an error if nothing at all orders them. If something does, two
+ * writes get a warning. A read gets none, since MPICH's own tests read behind a bare
  * barrier.
  */
-#include "diagnose/diagnose.h"
-#include "model/files.h"
+#include "diagnose/checks.h"
+#include "diagnose/file_history.h"
+#include "diagnose/finding.h"
 
 #include <inttypes.h>
+#include <ranklab/random.h>
 
-/* A range, among those that one sweep compares it with. */
-struct item {
-    uint64_t place; /* a file */
-    uint64_t time;  /* a phase, or a stretch between syncs */
-    uint64_t start;
-    const struct rl_file_range *range;
-    const struct rl_file_access *access;
+enum lack {
+    IN_ONE_CALL, /* they are parts of one collective call */
+    UNORDERED,
+    UNSYNCED,
 };
 
-struct search {
+/* The lowest bytes at which two lines clash in one way. */
+struct clash {
+    uint64_t key;
+    enum lack lack;
+    struct rl_file_use first, second;
+};
+
+struct rl_file_check {
+    struct rl_checker *checker;
     const struct rl_model *model;
-    GPtrArray *findings;
-    GHashTable *reported; /* pairs of lines */
+    GHashTable *by_opening; /* to its history */
+    GHashTable *by_path;    /* the same of writes, for ranks that open one file separately */
+    GHashTable *clashes;
 };
 
-static bool writes(const struct item *item)
+struct rl_file_check *rl_file_check_new(struct rl_checker *checker, const struct rl_model *model)
 {
-    return item->access->flags & RL_FILE_WRITES;
+    const struct rl_file_check check = {
+        checker, model, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_tree_unref),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_tree_unref),
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    return g_memdup2(&check, sizeof check);
 }
 
-/* Within a phase, order takes a contact after the one access and a contact before the other. */
-static bool may_precede(const struct rl_file_access *a, const struct rl_file_access *b)
+void rl_file_check_free(struct rl_file_check *check)
 {
-    if (a->opening == b->opening && a->turn != 0 && a->turn == b->turn)
-        return false;
-    if (a->phase != b->phase)
-        return a->phase < b->phase;
-    return a->contact_follows && b->contacts > 0;
+    g_hash_table_unref(check->by_opening);
+    g_hash_table_unref(check->by_path);
+    g_hash_table_unref(check->clashes);
+    g_free(check);
+}
+
+static bool writes(const struct rl_file_use *use)
+{
+    return use->flags & RL_FILE_WRITES;
 }
 
 static bool share_a_rank(const struct rl_rank_set *a, const struct rl_rank_set *b)
@@ -48,23 +63,132 @@ static bool share_a_rank(const struct rl_rank_set *a, const struct rl_rank_set *
     return false;
 }
 
-static bool may_clash(const struct item *a, const struct item *b)
+static bool may_clash(const struct rl_file_use *a, const struct rl_file_use *b)
 {
-    const struct rl_file_access *first = a->access, *second = b->access;
-    if (first->rank == second->rank || !(writes(a) || writes(b)))
+    if (a->rank == b->rank || !(writes(a) || writes(b)))
         return false;
     /* As when every rank writes the header: whichever comes last, the file is the same. */
-    if (writes(a) && writes(b) && a->start == b->start && a->range->end == b->range->end &&
-        a->range->digest == b->range->digest)
+    if (writes(a) && writes(b) && a->bytes.start == b->bytes.start &&
+        a->bytes.end == b->bytes.end && a->digest == b->digest)
         return false;
-    if (first->opening != second->opening) /* a common member could order one after the other */
-        return !share_a_rank(&first->opening->members, &second->opening->members);
-    return !((first->flags | second->flags) & RL_FILE_ATOMIC);
+    if (a->opening != b->opening) /* a common member could order one after the other */
+        return !share_a_rank(&a->opening->members, &b->opening->members);
+    return !((a->flags | b->flags) & RL_FILE_ATOMIC);
 }
 
-static bool is_unordered(const struct item *a, const struct item *b)
+/* The model interns a site's strings, so their addresses tell lines apart. */
+static uint64_t line_of(const struct rl_file_check *check, const struct rl_file_use *use)
 {
-    return !may_precede(a->access, b->access) && !may_precede(b->access, a->access);
+    const struct rl_site *site = rl_own_frame(rl_model_site(check->model, use->rank, use->site));
+    return rl_mix(rl_mix(GPOINTER_TO_SIZE(site->file), GPOINTER_TO_SIZE(site->name)), site->line);
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const struct clash *a = first, *b = second;
+    const uint64_t keys[][2] = {{MAX(a->first.bytes.start, a->second.bytes.start),
+                                 MAX(b->first.bytes.start, b->second.bytes.start)},
+                                {(uint64_t)a->first.rank, (uint64_t)b->first.rank},
+                                {(uint64_t)a->second.rank, (uint64_t)b->second.rank},
+                                {a->lack, b->lack}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+static uint64_t lines_of(const struct rl_file_check *check, const struct clash *clash)
+{
+    return line_of(check, &clash->first) + line_of(check, &clash->second);
+}
+
+static void note_clash(const struct rl_file_check *check, struct clash clash, enum lack lack)
+{
+    clash.lack = lack;
+    clash.key = rl_mix(lines_of(check, &clash), lack);
+    const struct clash *known = g_hash_table_lookup(check->clashes, &clash.key);
+    if (known == NULL || by_place(&clash, known) < 0)
+        g_hash_table_add(check->clashes, g_memdup2(&clash, sizeof clash));
+}
+
+struct comparison {
+    const struct rl_file_check *check;
+    const struct rl_file_use *use;
+    const struct rl_timestamp *now;
+};
+
+static void compare(void *context, const struct rl_file_use *earlier)
+{
+    const struct comparison *comparison = context;
+    const struct rl_file_use *later = comparison->use;
+    if (!may_clash(earlier, later))
+        return;
+    const bool is_ordered = rl_precedes(earlier->event, comparison->now);
+    const bool is_one_opening = earlier->opening == later->opening;
+    /* A write is named ahead of a read, and otherwise the one that precedes or the lower rank. */
+    bool goes_first = is_ordered || earlier->rank < later->rank;
+    if (writes(earlier) != writes(later))
+        goes_first = writes(earlier);
+    const struct clash clash = {.first = goes_first ? *earlier : *later,
+                                .second = goes_first ? *later : *earlier};
+    if (is_one_opening && earlier->turn != 0 && earlier->turn == later->turn)
+        note_clash(comparison->check, clash, IN_ONE_CALL);
+    else if (!is_ordered)
+        note_clash(comparison->check, clash, UNORDERED);
+    if (is_one_opening && writes(earlier) && writes(later) && later->syncs < earlier->syncs + 2)
+        note_clash(comparison->check, clash, UNSYNCED);
+}
+
+static GTree *history_of_opening(const struct rl_file_check *check, struct rl_opening *opening)
+{
+    GTree *history = g_hash_table_lookup(check->by_opening, opening);
+    if (history == NULL)
+        g_hash_table_insert(check->by_opening, opening, history = rl_file_history_new());
+    return history;
+}
+
+/* NULL where no other opening can be compared with this use's. */
+static GTree *history_of_path(const struct rl_file_check *check, const struct rl_file_use *use)
+{
+    const struct rl_model *model = check->model;
+    const char *host = model->processes[use->opening->rank].host;
+    bool is_everyones = true;
+    for (int rank = 0; rank < model->ranks; rank++)
+        is_everyones &= rl_rank_set_has(&use->opening->members, rank);
+    if (is_everyones || !writes(use) || *use->opening->path == '\0' ||
+        host != model->processes[use->rank].host)
+        return NULL;
+    g_autofree char *key = g_strconcat(host, ":", use->opening->path, NULL);
+    GTree *history = g_hash_table_lookup(check->by_path, key);
+    if (history == NULL)
+        g_hash_table_insert(check->by_path, g_steal_pointer(&key), history = rl_file_history_new());
+    return history;
+}
+
+void rl_check_file_access(struct rl_file_check *check, const union rl_any_record *record,
+                          const struct rl_timestamp *now)
+{
+    const struct rl_file_access_record *access = &record->file_access;
+    struct rl_opening *opening = g_hash_table_lookup(check->model->files->openings, &access->file);
+    if (opening == NULL)
+        return;
+    struct rl_file_use use = {.opening = opening,
+                              .turn = access->turn,
+                              .syncs = access->syncs,
+                              .flags = access->flags,
+                              .site = access->head.site,
+                              .rank = (int)access->head.process,
+                              .is_scattered = access->piece_count > 1,
+                              .event = now->point};
+    GTree *histories[] = {history_of_opening(check, opening), history_of_path(check, &use)};
+    for (uint32_t i = 0; i < access->piece_count; i++) {
+        struct rl_file_piece piece;
+        memcpy(&piece, record->bytes + access->head.text + i * sizeof piece, sizeof piece);
+        use.bytes = (struct rl_range){piece.offset, piece.offset + piece.bytes};
+        use.digest = piece.digest;
+        for (size_t j = 0; j < G_N_ELEMENTS(histories) && histories[j] != NULL; j++)
+            rl_add_file_use(histories[j], &use, compare, &(struct comparison){check, &use, now});
+    }
 }
 
 static char *name_bytes(uint64_t start, uint64_t end)
@@ -74,19 +198,19 @@ static char *name_bytes(uint64_t start, uint64_t end)
     return g_strdup_printf("bytes %" PRIu64 " to %" PRIu64, start, end - 1);
 }
 
-static const char *advice_on_race(const struct item *a, const struct item *b)
+static const char *advice_on_race(const struct rl_file_use *a, const struct rl_file_use *b)
 {
     if (!writes(a) || !writes(b))
         return "The read may see the old bytes, the new ones or some of each. Between the two, "
                "have every rank call MPI_File_sync, MPI_Barrier and MPI_File_sync, or close the "
                "file and open it again.";
-    if (a->access->opening != b->access->opening)
+    if (a->opening != b->opening)
         return "The ranks have opened the file separately, and the last to write wins. Give each "
                "its own offset or its own file, or let one rank write.";
-    if (a->access->is_scattered || b->access->is_scattered)
+    if (a->is_scattered || b->is_scattered)
         return "The last to write wins. The views must divide the file among the ranks: check each "
                "one's displacement, which counts bytes, and the sizes and starts of its filetype.";
-    if (a->start == b->start)
+    if (a->bytes.start == b->bytes.start)
         return "The last to write wins. Each rank has a file pointer of its own, and all start at "
                "0. Give each rank its own offset, or let one rank write.";
     return "The last to write wins. An offset counts bytes, unless MPI_File_set_view has set "
@@ -100,171 +224,57 @@ static const char SYNCS_ADVICE[] =
     "Between the two, have every rank call MPI_File_sync, MPI_Barrier and MPI_File_sync, or close "
     "the file and open it again.";
 
-static const struct rl_site *site_of(const struct search *search, const struct item *item)
+static char *note_on(const struct rl_file_use *use)
 {
-    return rl_model_site(search->model, item->access->rank, item->access->site);
+    g_autofree char *bytes = name_bytes(use->bytes.start, use->bytes.end);
+    return g_strdup_printf("%s %s%s", writes(use) ? "writes" : "reads", bytes,
+                           use->is_scattered ? ", among others" : "");
 }
 
-static void cite(const struct search *search, struct rl_finding *finding, const struct item *item)
+static void report(const struct rl_file_check *check, const struct clash *clash)
 {
-    g_autofree char *bytes = name_bytes(item->start, item->range->end);
-    g_autofree char *note = g_strdup_printf("%s %s%s", writes(item) ? "writes" : "reads", bytes,
-                                            item->access->is_scattered ? ", among others" : "");
-    rl_finding_cite(finding, item->access->rank, site_of(search, item), note);
+    const struct rl_file_use *a = &clash->first, *b = &clash->second;
+    const bool is_error = clash->lack != UNSYNCED;
+    g_autofree char *bytes =
+        name_bytes(MAX(a->bytes.start, b->bytes.start), MIN(a->bytes.end, b->bytes.end));
+    const char *lack = is_error ? "and nothing orders the two"
+                                : "without a sync, a barrier and a sync between the two";
+    g_autofree char *message =
+        writes(b) ? g_strdup_printf("ranks %d and %d both write %s of \"%s\", %s", a->rank, b->rank,
+                                    bytes, a->opening->name, lack)
+                  : g_strdup_printf("rank %d writes %s of \"%s\" and rank %d reads %s, %s", a->rank,
+                                    bytes, a->opening->name, b->rank,
+                                    g_str_has_prefix(bytes, "bytes") ? "them" : "it", lack);
+    g_autofree char *first_note = note_on(a), *second_note = note_on(b);
+    rl_checker_report(check->checker, &(struct rl_latent_fault){
+                                          "file-race", is_error ? RL_ERROR : RL_WARNING, message,
+                                          is_error ? advice_on_race(a, b) : SYNCS_ADVICE,
+                                          .sites = {{a->rank, a->site, first_note},
+                                                    {b->rank, b->site, second_note}}});
 }
 
-/* The model interns a site's strings, so their addresses tell lines apart. */
-static gsize number_of_line(const struct rl_site *site)
-{
-    return (GPOINTER_TO_SIZE(site->file) * 31 + GPOINTER_TO_SIZE(site->name)) * 8191 + site->line;
-}
-
-static bool is_news(const struct search *search, const struct item *a, const struct item *b)
-{
-    const gsize first = number_of_line(site_of(search, a));
-    const gsize second = number_of_line(site_of(search, b));
-    return g_hash_table_add(search->reported,
-                            GSIZE_TO_POINTER(MIN(first, second) * 0x9e3779b1 + MAX(first, second)));
-}
-
-/* A write goes ahead of a read, and otherwise the earlier phase or the lower rank. */
-static bool goes_first(const struct item *a, const struct item *b)
-{
-    if (writes(a) != writes(b))
-        return writes(a);
-    if (a->access->phase != b->access->phase)
-        return a->access->phase < b->access->phase;
-    return a->access->rank < b->access->rank;
-}
-
-static void report(const struct search *search, const struct item *a, const struct item *b,
-                   enum rl_severity severity)
-{
-    g_autofree char *bytes = name_bytes(MAX(a->start, b->start), MIN(a->range->end, b->range->end));
-    const char *name = a->access->opening->name;
-    const char *lack = severity == RL_ERROR
-                           ? "and nothing orders the two"
-                           : "without a sync, a barrier and a sync between the two";
-    struct rl_finding *finding =
-        writes(b)
-            ? rl_finding_new("file-race", "ranks %d and %d both write %s of \"%s\", %s",
-                             a->access->rank, b->access->rank, bytes, name, lack)
-            : rl_finding_new("file-race", "rank %d writes %s of \"%s\" and rank %d reads %s, %s",
-                             a->access->rank, bytes, name, b->access->rank,
-                             g_str_has_prefix(bytes, "bytes") ? "them" : "it", lack);
-    finding->severity = severity;
-    finding->advice = g_strdup(severity == RL_ERROR ? advice_on_race(a, b) : SYNCS_ADVICE);
-    cite(search, finding, a);
-    cite(search, finding, b);
-    g_ptr_array_add(search->findings, finding);
-}
-
-static void compare(const struct search *search, const struct item *a, const struct item *b,
-                    enum rl_severity severity)
-{
-    const bool is_fault = severity == RL_ERROR ? is_unordered(a, b) : writes(a) && writes(b);
-    if (!is_fault || !may_clash(a, b) || !is_news(search, a, b))
-        return;
-    if (goes_first(a, b))
-        report(search, a, b, severity);
-    else
-        report(search, b, a, severity);
-}
-
-static int by_place(const void *first, const void *second)
-{
-    const struct item *a = first, *b = second;
-    const uint64_t keys[][2] = {{a->place, b->place},
-                                {a->time, b->time},
-                                {a->start, b->start},
-                                {(uint64_t)a->access->rank, (uint64_t)b->access->rank}};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
-    return 0;
-}
-
-static bool reaches(const struct item *earlier, const struct item *item)
-{
-    return earlier->place == item->place && earlier->time == item->time &&
-           earlier->range->end > item->start;
-}
-
-static bool is_same_kind(const struct item *a, const struct item *b)
-{
-    return a->access->rank == b->access->rank && writes(a) == writes(b);
-}
-
-/* Of a rank's reads, and of its writes, only the one that reaches furthest is kept in view. */
-static void sweep(const struct search *search, GArray *items, enum rl_severity severity)
-{
-    const struct item *open[2 * RL_MAX_RANKS];
-    size_t count = 0;
-    g_array_sort(items, by_place);
-    RL_EACH (const struct item, item, items) {
-        size_t kept = 0;
-        bool is_covered = false;
-        for (size_t i = 0; i < count; i++) {
-            if (!reaches(open[i], item))
-                continue;
-            compare(search, open[i], item, severity);
-            if (is_same_kind(open[i], item) && open[i]->range->end <= item->range->end)
-                continue;
-            is_covered |= is_same_kind(open[i], item);
-            open[kept++] = open[i];
-        }
-        if (!is_covered)
-            open[kept++] = item;
-        count = kept;
-    }
-}
-
-static GArray *list_items(const struct rl_files *files)
-{
-    GArray *items = g_array_sized_new(false, false, sizeof(struct item), files->ranges->len);
-    RL_EACH (const struct rl_file_range, range, files->ranges) {
-        const struct rl_file_access *access =
-            &g_array_index(files->accesses, struct rl_file_access, range->access);
-        const struct item item = {access->opening->file, access->phase, range->start, range,
-                                  access};
-        g_array_append_val(items, item);
-    }
-    return items;
-}
-
-/* For ranks that open one file separately: leaves the writes, each placed by its host and path. */
-static void regroup_by_path(const struct rl_model *model, GArray *items)
-{
-    guint kept = 0;
-    RL_EACH (struct item, item, items) {
-        const struct rl_opening *opening = item->access->opening;
-        const char *host = model->processes[opening->rank].host;
-        if (!writes(item) || *opening->path == '\0' ||
-            host != model->processes[item->access->rank].host)
-            continue;
-        item->place = (uint64_t)g_str_hash(host) << 48 ^ GPOINTER_TO_SIZE(opening->path);
-        item->time = item->access->phase;
-        g_array_index(items, struct item, kept++) = *item;
-    }
-    g_array_set_size(items, kept);
-}
-
-GPtrArray *rl_file_races(const struct rl_model *model)
+/* Reports each pair of lines once. Returns whether there was any. */
+static bool report_all(const struct rl_file_check *check, const GList *clashes,
+                       enum rl_severity severity)
 {
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
-    const struct search search = {model, rl_findings_new(), reported};
-    g_autoptr(GArray) items = list_items(model->files);
-    sweep(&search, items, RL_ERROR);
-    g_autoptr(GArray) by_path = g_array_copy(items);
-    regroup_by_path(model, by_path);
-    sweep(&search, by_path, RL_ERROR);
-    if (search.findings->len > 0)
-        return search.findings; /* wrong offsets would also give warnings with the wrong cure */
-    /* Fewer than two syncs lie between two accesses just if one of these puts them together. */
-    for (uint64_t shift = 0; shift < 2; shift++) {
-        RL_EACH (struct item, item, items)
-            item->time = (item->access->syncs + shift) / 2;
-        sweep(&search, items, RL_WARNING);
+    for (; clashes != NULL; clashes = clashes->next) {
+        const struct clash *clash = clashes->data;
+        if ((clash->lack == UNSYNCED) != (severity == RL_WARNING))
+            continue;
+        if (clash->lack == UNORDERED && !rl_checker_knows_order(check->checker))
+            rl_checker_tell_of_gap(check->checker, "some races on files, since the ranks may have "
+                                                   "met in a way that ranklab cannot follow");
+        else if (g_hash_table_add(reported, GSIZE_TO_POINTER(lines_of(check, clash))))
+            report(check, clash);
     }
-    return search.findings;
+    return g_hash_table_size(reported) > 0;
+}
+
+/* Wrong offsets would also give warnings, with the wrong cure. */
+void rl_finish_file_check(struct rl_file_check *check)
+{
+    g_autoptr(GList) clashes = g_list_sort(g_hash_table_get_keys(check->clashes), by_place);
+    if (!report_all(check, clashes, RL_ERROR))
+        report_all(check, clashes, RL_WARNING);
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "diagnose/diagnose.h"
+#include "order/counts.h"
 
 enum {
     SHOWN_OPS = 4, /* for each rank */
@@ -119,32 +120,13 @@ const char *rl_neglected_call(const struct rl_model *model, int rank)
     return NULL;
 }
 
-/* Receives name no sender, so messages can be counted only by their tag. */
-static int64_t count_waiting(const struct rl_model *model, int rank, const struct rl_envelope *like,
-                             struct rl_rank_set *senders)
-{
-    int64_t count = 0;
-    for (int from = 0; from < model->ranks; from++) {
-        RL_EACH (const struct rl_envelope, envelope, model->processes[from].envelopes) {
-            if (envelope->channel != like->channel || envelope->tag != like->tag)
-                continue;
-            if (envelope->peer == rank && envelope->sent > 0) {
-                count += (int64_t)envelope->sent;
-                rl_rank_set_add(senders, from);
-            }
-            count -= from == rank ? (int64_t)envelope->received : 0;
-        }
-    }
-    return count;
-}
-
 static void list_untaken(const struct rl_model *model, int rank, GPtrArray *lines)
 {
     for (int from = 0; from < model->ranks && lines->len <= SHOWN_ROWS; from++) {
         RL_EACH (const struct rl_envelope, sent, model->processes[from].envelopes) {
             struct rl_rank_set senders = {0};
             if (sent->peer != rank || !is_tagged(sent->channel) || lines->len > SHOWN_ROWS ||
-                count_waiting(model, rank, sent, &senders) <= 0)
+                rl_count_untaken(model, rank, sent, &senders) <= 0)
                 continue;
             g_autofree char *who = rl_name_ranks(&senders);
             g_autofree char *line =

@@ -1,6 +1,6 @@
 /* Messages that were still on their way when every rank had finished with MPI. */
 #include "diagnose/diagnose.h"
-#include "diagnose/waits.h"
+#include "order/counts.h"
 
 static bool has_exact_counts(const struct rl_process *process)
 {
@@ -14,11 +14,8 @@ static bool is_lost(const struct rl_model *model, int from, const struct rl_enve
         rl_model_site(model, from, sent->send_site)->api != RL_API_MPI ||
         !has_exact_counts(&model->processes[sent->peer]))
         return false;
-    int64_t left = rl_in_flight(model, from, sent) - (int64_t)sent->excused;
     /* A receive that was freed or never waited for may have taken one. */
-    RL_EACH (const struct rl_op, op, model->processes[sent->peer].pending)
-        left -= op->kind == RL_OP_RECV && rl_accepts(op, from, sent->channel, sent->tag);
-    return left > 0;
+    return rl_is_unclaimed(model, from, sent);
 }
 
 static void cite(struct rl_finding *finding, const struct rl_model *model, int rank, uint32_t site,

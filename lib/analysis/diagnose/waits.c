@@ -5,6 +5,7 @@
 #include "diagnose/waits.h"
 
 #include "base/clock.h"
+#include "order/counts.h"
 
 /* A wait that the library may end by itself, by buffering, is given this long to do so. */
 #define BUFFERING_PATIENCE (500 * RL_MILLISECOND)
@@ -46,60 +47,9 @@ bool rl_stands_in_call(const struct rl_process *process)
     return rl_awaited(process) != NULL;
 }
 
-static struct rl_envelope envelope_of(const struct rl_process *process, int peer, uint64_t channel,
-                                      uint64_t tag)
-{
-    RL_EACH (const struct rl_envelope, envelope, process->envelopes)
-        if (envelope->peer == peer && envelope->channel == channel && envelope->tag == tag)
-            return *envelope;
-    return (struct rl_envelope){0};
-}
-
-int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_envelope *sent)
-{
-    const struct rl_process *receiver = &model->processes[sent->peer];
-    return (int64_t)(sent->sent - envelope_of(receiver, from, sent->channel, sent->tag).received);
-}
-
-/* Receives ahead of `op` that are sure to take a message of this envelope if one comes. */
-static int64_t claimed_earlier(const struct rl_process *process, const struct rl_op *op, int from,
-                               const struct rl_envelope *sent)
-{
-    int64_t count = 0;
-    /* Threads' receives may have reached MPI in another order than they were recorded in. */
-    if (process->state.flags & RL_STATE_THREADED)
-        return 0;
-    RL_EACH (const struct rl_op, other, process->pending)
-        count += other->kind == RL_OP_RECV && other->id < op->id && other->peer == from &&
-                 !(other->flags & (RL_OP_ANY_TAG | RL_OP_OPAQUE)) && other->ignore == 0 &&
-                 rl_accepts(other, from, sent->channel, sent->tag);
-    return count;
-}
-
-/* More received than sent means that the sender has a way round the probe. */
-static bool counts_are_sound(const struct rl_model *model, int from, int to)
-{
-    const struct rl_process *sender = &model->processes[from], *receiver = &model->processes[to];
-    if ((sender->state.flags | receiver->state.flags) & RL_STATE_ENVELOPES_FULL)
-        return false;
-    RL_EACH (const struct rl_envelope, got, receiver->envelopes)
-        if (got->peer == from &&
-            got->received > envelope_of(sender, to, got->channel, got->tag).sent)
-            return false;
-    return true;
-}
-
 static bool could_supply(const struct analysis *analysis, int from, int to, const struct rl_op *op)
 {
-    const struct rl_model *model = analysis->model;
-    if (analysis->live[from] || !counts_are_sound(model, from, to))
-        return true;
-    RL_EACH (const struct rl_envelope, sent, model->processes[from].envelopes)
-        if (sent->peer == to && rl_accepts(op, from, sent->channel, sent->tag) &&
-            rl_in_flight(model, from, sent) >
-                claimed_earlier(&model->processes[to], op, from, sent))
-            return true;
-    return false;
+    return analysis->live[from] || rl_has_message_for(analysis->model, from, to, op);
 }
 
 static int receive_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
@@ -125,13 +75,9 @@ static int receive_obstacle(const struct analysis *analysis, int rank, const str
 static int send_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
 {
     if (op->peer < 0 || op->sequence == 0 || analysis->live[op->peer] ||
-        !counts_are_sound(analysis->model, rank, op->peer))
+        rl_has_receive_for(analysis->model, rank, op))
         return NOBODY;
-    const struct rl_process *receiver = &analysis->model->processes[op->peer];
-    uint64_t room = envelope_of(receiver, rank, op->channel, op->tag).received;
-    RL_EACH (const struct rl_op, receive, receiver->pending)
-        room += receive->kind == RL_OP_RECV && rl_accepts(receive, rank, op->channel, op->tag);
-    return room >= op->sequence ? NOBODY : op->peer;
+    return op->peer;
 }
 
 static int collective_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
@@ -155,11 +101,9 @@ static int collective_obstacle(const struct analysis *analysis, int rank, const 
 
 static int signal_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
 {
-    if (op->peer < 0 || analysis->live[op->peer] ||
-        !counts_are_sound(analysis->model, op->peer, rank))
+    if (op->peer < 0 || analysis->live[op->peer] || rl_has_signal_for(analysis->model, rank, op))
         return NOBODY;
-    const struct rl_process *partner = &analysis->model->processes[op->peer];
-    return envelope_of(partner, rank, op->channel, op->tag).sent < op->sequence ? op->peer : NOBODY;
+    return op->peer;
 }
 
 static bool excludes(const struct rl_op *held, const struct rl_op *wanted)
@@ -303,7 +247,7 @@ char *rl_near_miss(const struct rl_model *model, int rank, const struct rl_op *o
         return NULL;
     RL_EACH (const struct rl_envelope, sent, model->processes[op->peer].envelopes) {
         if (sent->peer != rank || rl_is_sourceless(sent->channel) ||
-            rl_in_flight(model, op->peer, sent) <= (int64_t)sent->excused)
+            !rl_is_outstanding(model, op->peer, sent))
             continue;
         if (sent->channel != op->channel)
             return g_strdup_printf("Rank %d has sent rank %d a message, but on another "

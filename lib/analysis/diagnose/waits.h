@@ -3,7 +3,6 @@
 #define RL_DIAGNOSE_WAITS_H
 
 #include "model/model.h"
-#include "order/order.h"
 
 struct rl_obstacle {
     const struct rl_op *op; /* NULL unless the rank is stuck */
@@ -21,9 +20,6 @@ const struct rl_op *rl_lock_in_the_way(const struct rl_process *holder, const st
 
 /* The first operation that its call waits for, or NULL. */
 const struct rl_op *rl_awaited(const struct rl_process *process);
-
-/* Messages under `sent` (an envelope of `from`) that the other end has not yet received. */
-int64_t rl_in_flight(const struct rl_model *model, int from, const struct rl_envelope *sent);
 
 /* "waits for rank 2 to send (tag 5)"; `rank` stands in for a collective's missing members. */
 char *rl_describe_wait(const struct rl_model *model, int waiter, const struct rl_op *op, int rank);

@@ -25,19 +25,13 @@ struct rl_files *rl_files_new(void)
     struct rl_files *files = g_new0(struct rl_files, 1);
     files->openings = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     files->turns = g_hash_table_new_full(hash_turn, is_same_turn, free_turn, NULL);
-    files->accesses = g_array_new(false, false, sizeof(struct rl_file_access));
-    files->ranges = g_array_new(false, false, sizeof(struct rl_file_range));
     return files;
 }
 
 void rl_files_free(struct rl_files *files)
 {
-    for (int rank = 0; rank < RL_MAX_RANKS; rank++)
-        g_clear_pointer(&files->in_phase[rank], g_array_unref);
     g_hash_table_unref(files->openings);
     g_hash_table_unref(files->turns);
-    g_array_unref(files->accesses);
-    g_array_unref(files->ranges);
     g_free(files);
 }
 
@@ -68,7 +62,7 @@ static void add_opening(struct rl_files *files, const struct rl_file_call_record
     g_hash_table_insert(files->openings, &opening->file, opening);
 }
 
-static void add_call(struct rl_model *model, const union rl_any_record *record)
+void rl_model_add_file_call(struct rl_model *model, const union rl_any_record *record)
 {
     struct rl_files *files = model->files;
     const struct rl_file_call_record *call = &record->file_call;
@@ -93,58 +87,4 @@ static void add_call(struct rl_model *model, const union rl_any_record *record)
         g_array_append_val(turn->parts, part);
     if (turn->parts->len == count_ranks(&call->members) && has_identical_parts(turn))
         g_hash_table_remove(files->turns, turn);
-}
-
-static void add_access(struct rl_files *files, const union rl_any_record *record)
-{
-    const struct rl_file_access_record *from = &record->file_access;
-    const struct rl_file_access access = {.opening =
-                                              g_hash_table_lookup(files->openings, &from->file),
-                                          .rank = (int)from->head.process,
-                                          .site = from->head.site,
-                                          .flags = from->flags,
-                                          .is_scattered = from->piece_count > 1,
-                                          .contact_follows = true,
-                                          .turn = from->turn,
-                                          .syncs = from->syncs,
-                                          .phase = from->phase,
-                                          .contacts = from->contacts};
-    if (access.opening == NULL)
-        return;
-    const guint place = files->accesses->len;
-    g_array_append_val(files->accesses, access);
-    if (files->in_phase[access.rank] == NULL)
-        files->in_phase[access.rank] = g_array_new(false, false, sizeof place);
-    g_array_append_val(files->in_phase[access.rank], place);
-    for (uint32_t i = 0; i < from->piece_count; i++) {
-        struct rl_file_piece piece;
-        memcpy(&piece, record->bytes + from->head.text + i * sizeof piece, sizeof piece);
-        const struct rl_file_range range = {piece.offset, piece.offset + piece.bytes, piece.digest,
-                                            place};
-        if (range.start < range.end)
-            g_array_append_val(files->ranges, range);
-    }
-}
-
-static void end_phase(struct rl_files *files, const struct rl_phase_end_record *end)
-{
-    GArray *places = files->in_phase[end->head.process];
-    if (places == NULL)
-        return;
-    RL_EACH (const guint, place, places) {
-        struct rl_file_access *access =
-            &g_array_index(files->accesses, struct rl_file_access, *place);
-        access->contact_follows = access->phase != end->phase || access->contacts != end->contacts;
-    }
-    g_array_set_size(places, 0);
-}
-
-void rl_model_add_file_record(struct rl_model *model, const union rl_any_record *record)
-{
-    if (record->head.kind == RL_REC_FILE_CALL)
-        add_call(model, record);
-    else if (record->head.kind == RL_REC_FILE_ACCESS)
-        add_access(model->files, record);
-    else
-        end_phase(model->files, &record->phase_end);
 }

@@ -1,4 +1,4 @@
-/* What the ranks have done to MPI's files, for lib/analysis/diagnose to compare. */
+/* The ranks' collective calls on MPI's files, for lib/analysis/diagnose to compare. */
 #ifndef RL_MODEL_FILES_H
 #define RL_MODEL_FILES_H
 
@@ -31,34 +31,10 @@ struct rl_opening {
     struct rl_rank_set members;
 };
 
-/* The fields are those of struct rl_file_access_record. */
-struct rl_file_access {
-    const struct rl_opening *opening;
-    int rank;
-    uint32_t site;
-    uint32_t flags;
-    bool is_scattered;    /* it has several pieces */
-    bool contact_follows; /* in its phase; true until that is known to have ended without one */
-    uint64_t turn;
-    uint64_t syncs;
-    uint64_t phase;
-    uint64_t contacts;
-};
-
-struct rl_file_range {
-    uint64_t start;
-    uint64_t end;
-    uint64_t digest;
-    guint access; /* its place in `accesses` */
-};
-
 struct rl_files {
     GHashTable *openings; /* by file */
     GHashTable *turns;    /* a set of those that some rank has yet to take, or took differently */
     uint64_t turn_count;
-    GArray *accesses;               /* struct rl_file_access */
-    GArray *ranges;                 /* struct rl_file_range */
-    GArray *in_phase[RL_MAX_RANKS]; /* each rank's accesses whose phase has not ended, or NULL */
 };
 
 struct rl_files *rl_files_new(void);
@@ -66,6 +42,6 @@ void rl_files_free(struct rl_files *files);
 
 /* A part of rl_model_apply. */
 struct rl_model;
-void rl_model_add_file_record(struct rl_model *model, const union rl_any_record *record);
+void rl_model_add_file_call(struct rl_model *model, const union rl_any_record *record);
 
 #endif

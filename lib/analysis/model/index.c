@@ -156,6 +156,20 @@ uint64_t rl_index_bytes(const struct rl_index *index, struct rl_span span)
     return bytes;
 }
 
+uint64_t rl_index_read_on(const struct rl_index *index, uint64_t offset, uint64_t bytes,
+                          rl_visitor *visit, void *context)
+{
+    const uint64_t start = offset;
+    RL_EACH (const struct rl_piece, piece, index->pieces) {
+        if (piece->end <= offset || offset - start >= bytes)
+            continue;
+        const struct rl_piece rest = {.offset = MAX(piece->offset, offset), .end = piece->end};
+        scan_piece(index, &rest, (struct rl_span){0, RL_LATEST_TIME}, visit, context);
+        offset = piece->end;
+    }
+    return offset;
+}
+
 /* Each find narrows the span, so that only a few more pieces can hold a nearer one. */
 struct search {
     struct rl_span span;

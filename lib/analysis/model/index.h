@@ -49,6 +49,10 @@ void rl_index_scan(const struct rl_index *index, struct rl_span span, rl_visitor
 /* How much of the file such a scan reads. */
 uint64_t rl_index_bytes(const struct rl_index *index, struct rl_span span);
 
+/* Visits about so many bytes of what has been noted, from `offset` on. Returns where it stopped. */
+uint64_t rl_index_read_on(const struct rl_index *index, uint64_t offset, uint64_t bytes,
+                          rl_visitor *visit, void *context);
+
 enum rl_direction {
     RL_BACK = -1,
     RL_FORWARD = 1

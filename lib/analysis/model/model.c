@@ -122,6 +122,7 @@ static void add_fault(struct rl_model *model, const union rl_any_record *record)
                              .other_site = record->report.other_site,
                              .note = keep_text(model, record, 5),
                              .is_latent = record->report.is_latent,
+                             .is_cause = record->report.is_cause,
                              .other_note = keep_text(model, record, 3),
                              .buffer_site = record->report.buffer_site,
                              .buffer_storage = record->report.buffer_storage,
@@ -210,9 +211,7 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
         add_fault(model, record);
         break;
     case RL_REC_FILE_CALL:
-    case RL_REC_FILE_ACCESS:
-    case RL_REC_PHASE_END:
-        rl_model_add_file_record(model, record);
+        rl_model_add_file_call(model, record);
         break;
     case RL_REC_EXIT:
         process->exited = true;

@@ -42,6 +42,7 @@ struct rl_fault {
     const char *note;
     const char *other_note;
     bool is_latent;              /* the run went on */
+    bool is_cause;               /* any other fault may be its effect */
     const struct rl_site *stack; /* the innermost frame, or NULL */
     uint32_t buffer_site;        /* 0 if it names no buffer */
     enum rl_storage buffer_storage;

@@ -90,6 +90,7 @@ void rl_message_take(struct rl_messages *messages, struct rl_message *message)
 void rl_receive_free(struct rl_messages *messages, struct rl_receive *receive)
 {
     g_hash_table_remove(messages->posts[receive->end.process].receives, receive);
+    rl_unlist_unfinished(messages, receive);
     if (receive->queue != NULL)
         g_queue_unlink(receive->queue, &receive->link);
     if (receive->mailbox != NULL)
@@ -147,6 +148,7 @@ void rl_messages_free(struct rl_messages *messages)
         g_hash_table_unref(messages->posts[process].receives);
         g_hash_table_unref(messages->posts[process].synchronous);
         g_ptr_array_unref(messages->posts[process].held_up);
+        g_clear_pointer(&messages->posts[process].doubted, g_hash_table_unref);
     }
     g_hash_table_unref(messages->mailboxes);
     g_free(messages);

@@ -20,13 +20,38 @@ static struct rl_message *send_on(const struct rl_step *step, struct rl_route ro
 {
     struct rl_message *message = rl_message_new(step->order->messages, route);
     message->send = (struct rl_message_end){step->process, .time = step->record->head.time,
-                                            .start = rl_timestamp_copy(&step->actor->now)};
+                                            .start = rl_timestamp_copy(&step->actor->now),
+                                            .thread = step->record->head.thread};
+    const struct rl_order_observer *observer = &step->order->observer;
+    if (observer->time_of != NULL)
+        message->send.time = observer->time_of(observer->context, &step->record->head);
     step->actor->releases++;
     for (int process = 0; route.to < 0 && process < step->order->processes; process++)
         rl_wake(step->order, process);
     if (route.to >= 0)
         rl_wake(step->order, route.to);
     return message;
+}
+
+/*
+ * With no content to tell senders' messages apart, the earliest is the likeliest to be taken first.
+ * No finding may rest on that.
+ */
+static void place_among_rivals(const rl_order *order, struct rl_message *message)
+{
+    struct rl_mailbox *mailbox = message->mailbox;
+    GList *before = message->link.prev;
+    for (; before != NULL; before = before->prev) {
+        const struct rl_message_end *other = &((const struct rl_message *)before->data)->send;
+        if (other->process == message->send.process)
+            break;
+        mailbox->has_rivals = true;
+        if (message->content != 0 || order->observer.race != NULL ||
+            other->time <= message->send.time)
+            break;
+    }
+    g_queue_unlink(&mailbox->messages, &message->link);
+    g_queue_insert_after_link(&mailbox->messages, before, &message->link);
 }
 
 static void start_send(const struct rl_step *step)
@@ -40,6 +65,8 @@ static void start_send(const struct rl_step *step)
     message->send.op = *op;
     message->bytes_left = op->bytes;
     message->content = actor->content;
+    if (route.from < 0)
+        place_among_rivals(step->order, message);
     message->landings = g_steal_pointer(&actor->announcements);
     GHashTable *synchronous = step->order->messages->posts[step->process].synchronous;
     if ((op->flags & RL_OP_SYNCHRONOUS) && !g_hash_table_contains(synchronous, &op->id)) {
@@ -196,6 +223,9 @@ static void deliver(const struct rl_step *step, struct rl_message *message,
     const struct rl_order_observer *observer = &step->order->observer;
     arrive(step, message);
     receive->end.time = step->record->head.time;
+    receive->end.thread = step->record->head.thread;
+    receive->end.is_guess |= message->mailbox->has_rivals && op->peer < 0 &&
+                             (message->content == 0 || step->actor->content == 0);
     if (observer->message != NULL)
         observer->message(observer->context, &message->send, &receive->end);
     if (op->kind == RL_OP_PROBE ||

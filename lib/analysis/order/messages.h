@@ -1,4 +1,4 @@
-/* Pairs sends with receives. The three files that do so share this. */
+/* Pairs sends with receives. The files that do so share this. */
 #ifndef RL_ORDER_MESSAGES_H
 #define RL_ORDER_MESSAGES_H
 
@@ -21,6 +21,7 @@ struct rl_mailbox {
     GQueue messages;   /* that have been sent and not yet taken */
     GQueue unnumbered; /* receives, in the order of their posting */
     GQueue receives;   /* that know which message is theirs */
+    bool has_rivals;   /* several senders' messages have waited in it at once */
     bool is_held_up;   /* by a wildcard that was posted earlier, and whose outcome is not known */
 };
 
@@ -44,8 +45,10 @@ struct rl_receive {
     GQueue *queue;              /* that it is in, or NULL */
     struct rl_mailbox *mailbox; /* NULL while that is not known */
     struct rl_message_end end;
-    bool is_finished; /* its FINISH has come, though it may not have had its turn */
-    uint64_t number;  /* of its message; 0 until that is known */
+    bool is_finished;  /* its FINISH has come, though it may not have had its turn */
+    bool is_cancelled; /* the program has asked for that, so it may take none */
+    uint64_t number;   /* of its message; 0 until that is known */
+    GList unfinished;  /* in its post's queue of that name, while its data is set */
 };
 
 struct rl_post {
@@ -53,11 +56,16 @@ struct rl_post {
     GHashTable *synchronous; /* sends in progress, by id */
     GQueue wildcards;        /* unfinished, in the order of their posting */
     GPtrArray *held_up;      /* mailboxes */
+    GQueue unfinished;       /* MPI's receives */
+    uint16_t first_thread;   /* of those */
+    bool has_threads;        /* those have been from more than one at once */
+    GHashTable *doubted;     /* the channels on which its pairs are guesses; may be NULL */
 };
 
 struct rl_messages {
     rl_order *order;
     bool has_stopped;
+    bool has_doubts;
     GHashTable *mailboxes;
     struct rl_post posts[]; /* by process */
 };
@@ -80,6 +88,12 @@ void rl_receive_free(struct rl_messages *messages, struct rl_receive *receive);
 /* receives.c: which of its route's messages a receive takes, from its own process's records. */
 void rl_foresee_receive(struct rl_messages *messages, const struct rl_op_record *record);
 void rl_number_regardless(struct rl_messages *messages, struct rl_receive *receive);
+
+/* doubts.c: where that cannot be known. */
+void rl_list_unfinished(struct rl_messages *messages, struct rl_receive *receive);
+void rl_unlist_unfinished(struct rl_messages *messages, struct rl_receive *receive);
+void rl_foresee_doubt(struct rl_messages *messages, const struct rl_doubt_record *record);
+void rl_doubt_all(struct rl_messages *messages, int process, uint64_t channel);
 
 /* messages.c */
 enum rl_progress rl_take_message_step(const struct rl_step *step);

@@ -69,6 +69,16 @@ enum rl_order_limit rl_order_limit_of(const rl_order *order)
     return order->limit;
 }
 
+bool rl_order_has_stopped_pairing(const rl_order *order)
+{
+    return order->messages->has_stopped;
+}
+
+bool rl_order_is_exact(const rl_order *order)
+{
+    return order->limit == RL_WITHIN_LIMITS && !order->messages->has_doubts;
+}
+
 size_t rl_order_peak_bytes(const rl_order *order)
 {
     return order->peak_bytes;
@@ -106,6 +116,8 @@ void rl_order_add(rl_order *order, const union rl_any_record *record)
         rl_learn_site(history, record);
     if (is_operation(record))
         rl_foresee_receive(order->messages, &record->op);
+    if (head->kind == RL_REC_DOUBT)
+        rl_foresee_doubt(order->messages, &record->doubt);
     if (order->observer.event == NULL && !bears_on_order(record))
         return;
     struct waiting_record *waiting = g_malloc(sizeof *waiting + head->size);
@@ -200,6 +212,7 @@ static bool take_next(rl_order *order, int process, bool is_forced)
     order->peak_bytes = MAX(order->peak_bytes, order->bytes + order->waiting_bytes);
     order->waiting_bytes -= sizeof(struct waiting_record) + record->head.size;
     g_free(g_queue_pop_head_link(&history->waiting));
+    history->overdue -= history->overdue > 0;
     if (order->bytes > RL_ORDER_MEBIBYTES * MEBIBYTE) {
         rl_stop_looking(order, RL_OUT_OF_ROOM);
         if (order->bytes > RL_ORDER_MEBIBYTES * MEBIBYTE / 2)
@@ -227,17 +240,26 @@ static bool goes_first(const struct rl_history *a, const struct rl_history *b)
 }
 
 /* The causes that the others wait for may lie behind the one that is forced. */
+static bool force_one(rl_order *order, bool only_overdue)
+{
+    int first = -1;
+    for (int process = 0; process < order->processes; process++) {
+        const struct rl_history *history = &order->histories[process];
+        if ((only_overdue ? history->overdue : history->waiting.length) > 0 &&
+            (first < 0 || goes_first(history, &order->histories[first])))
+            first = process;
+    }
+    if (first < 0)
+        return false;
+    take_next(order, first, true);
+    rl_wake(order, first);
+    return true;
+}
+
 static void drain_to(rl_order *order, size_t bytes)
 {
-    for (run_all(order); order->waiting_bytes > bytes; run_all(order)) {
-        int first = -1;
-        for (int process = 0; process < order->processes; process++)
-            if (order->histories[process].waiting.length > 0 &&
-                (first < 0 || goes_first(&order->histories[process], &order->histories[first])))
-                first = process;
-        take_next(order, first, true);
-        rl_wake(order, first);
-    }
+    for (run_all(order); order->waiting_bytes > bytes; run_all(order))
+        force_one(order, false);
 }
 
 void rl_order_advance(rl_order *order)
@@ -248,4 +270,13 @@ void rl_order_advance(rl_order *order)
 void rl_order_finish(rl_order *order)
 {
     drain_to(order, 0);
+}
+
+void rl_order_expire(rl_order *order)
+{
+    do
+        run_all(order);
+    while (force_one(order, true));
+    for (int process = 0; process < order->processes; process++)
+        order->histories[process].overdue = order->histories[process].waiting.length;
 }

@@ -23,6 +23,8 @@ struct rl_message_end {
     struct rl_op op;           /* a receive's is what it asked for */
     uint64_t time;             /* of a send's START, or a receive's FINISH */
     struct rl_timestamp start; /* of its START; of RL_NO_ACTOR if that was never seen */
+    uint16_t thread;           /* of the record that `time` is from */
+    bool is_guess;             /* this receive may really have taken another send's message */
 };
 
 /* One of two accesses to the same bytes. */
@@ -60,6 +62,8 @@ struct rl_order_observer {
                     const struct rl_message_end *receive);
     /* Once for each pair of sites and each kind. */
     void (*race)(void *context, const struct rl_race *race);
+    /* The `time` to give a send, at the turn of its START, in place of that record's own. */
+    uint64_t (*time_of)(void *context, const struct rl_record *start);
     void *context;
 };
 
@@ -78,6 +82,9 @@ void rl_order_advance(rl_order *order);
 /* Goes through the rest too. Where a cause has never come, all that went before counts as one. */
 void rl_order_finish(rl_order *order);
 
+/* The same for the records that were waiting already when this was last called. */
+void rl_order_expire(rl_order *order);
+
 enum rl_order_limit {
     RL_WITHIN_LIMITS,
     RL_OUT_OF_ROOM,
@@ -86,6 +93,15 @@ enum rl_order_limit {
 
 /* Why it has stopped looking for races, if it has. */
 enum rl_order_limit rl_order_limit_of(const rl_order *order);
+
+/* It has run out of room even for messages. */
+bool rl_order_has_stopped_pairing(const rl_order *order);
+
+/* Within its limits and with no guess, so that what it leaves unordered really is. */
+bool rl_order_is_exact(const rl_order *order);
+
+/* Whether a receive that is still in progress, and could take this send, was posted before it. */
+bool rl_order_is_awaited(const rl_order *order, const struct rl_message_end *send);
 
 /* The most memory that it has held. */
 size_t rl_order_peak_bytes(const rl_order *order);

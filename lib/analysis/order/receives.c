@@ -87,15 +87,20 @@ static void put_in_mailbox(struct rl_messages *messages, struct rl_receive *rece
     move_to(receive, &receive->mailbox->unnumbered);
 }
 
-static struct rl_receive *post_receive(struct rl_messages *messages, int process,
-                                       const struct rl_op *op)
+static struct rl_receive *post_receive(struct rl_messages *messages,
+                                       const struct rl_op_record *record)
 {
+    const struct rl_op *op = &record->op;
+    const int process = (int)record->head.process;
     struct rl_receive *receive = rl_order_alloc(messages->order, sizeof *receive);
     *receive = (struct rl_receive){
-        op->id, {.data = receive}, .end = {process, *op, .start = rl_no_events()}};
+        op->id,
+        {.data = receive},
+        .end = {process, *op, .start = rl_no_events(), .thread = record->head.thread}};
     g_hash_table_add(messages->posts[process].receives, receive);
     if (rl_is_sourceless(op->channel))
         return receive;
+    rl_list_unfinished(messages, receive);
     if (op->peer == RL_PEER_ANY || (op->flags & RL_OP_ANY_TAG))
         move_to(receive, &messages->posts[process].wildcards);
     else
@@ -111,10 +116,11 @@ void rl_foresee_receive(struct rl_messages *messages, const struct rl_op_record 
     struct rl_post *post = &messages->posts[record->head.process];
     struct rl_receive *receive = g_hash_table_lookup(post->receives, &op->id);
     if (receive == NULL && op->peer != RL_PEER_NONE)
-        receive = post_receive(messages, (int)record->head.process, op);
+        receive = post_receive(messages, record);
     if (receive == NULL || record->head.kind == RL_REC_START || receive->is_finished)
         return;
     receive->is_finished = true;
+    rl_unlist_unfinished(messages, receive);
     const bool was_wildcard = receive->queue == &post->wildcards;
     if (receive->number == 0 && ((op->flags & RL_OP_WITHDRAWN) || op->peer < 0))
         move_to(receive, NULL);
@@ -130,7 +136,25 @@ void rl_foresee_receive(struct rl_messages *messages, const struct rl_op_record 
 void rl_number_regardless(struct rl_messages *messages, struct rl_receive *receive)
 {
     struct rl_mailbox *mailbox = receive->mailbox;
-    while (receive->queue == &mailbox->unnumbered)
-        give_number(messages, g_queue_peek_head(&mailbox->unnumbered));
+    while (receive->queue == &mailbox->unnumbered) {
+        struct rl_receive *next = g_queue_peek_head(&mailbox->unnumbered);
+        if ((next->is_cancelled && !next->is_finished) ||
+            is_behind_wildcard(&messages->posts[mailbox->route.to], next))
+            rl_doubt_all(messages, mailbox->route.to, mailbox->route.channel);
+        give_number(messages, next);
+    }
     number_all(messages, mailbox);
+}
+
+bool rl_order_is_awaited(const rl_order *order, const struct rl_message_end *send)
+{
+    GHashTableIter receives;
+    g_hash_table_iter_init(&receives, order->messages->posts[send->op.peer].receives);
+    for (void *each; g_hash_table_iter_next(&receives, &each, NULL);) {
+        const struct rl_message_end *receive = &((const struct rl_receive *)each)->end;
+        if (receive->op.kind == RL_OP_RECV && rl_precedes(receive->start.point, &send->start) &&
+            rl_accepts(&receive->op, send->process, send->op.channel, send->op.tag))
+            return true;
+    }
+    return false;
 }

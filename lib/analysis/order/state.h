@@ -22,6 +22,7 @@ struct rl_order_site {
 /* One process's records, and how far they have been gone through. */
 struct rl_history {
     GQueue waiting;
+    guint overdue; /* how many of those were waiting at the last rl_order_expire */
     bool is_runnable;
     bool may_be_mistaken; /* it waits for a cause that need not be one */
     GArray *sites;        /* struct rl_order_site */

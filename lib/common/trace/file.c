@@ -41,6 +41,12 @@ static bool is_history(const struct rl_record *record)
     case RL_REC_LOCAL_ACCESSES:
     case RL_REC_SEEN:
     case RL_REC_ORDERING:
+    case RL_REC_FILE_ACCESS:
+    case RL_REC_SIGNATURE:
+    case RL_REC_OVERFLOW:
+    case RL_REC_DOUBT:
+    case RL_REC_SHARE:
+    case RL_REC_COLLECTIVE:
         return true;
     default:
         return false;

@@ -31,7 +31,11 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_POLLING] = sizeof(struct rl_polling_record),
         [RL_REC_FILE_CALL] = sizeof(struct rl_file_call_record),
         [RL_REC_FILE_ACCESS] = sizeof(struct rl_file_access_record),
-        [RL_REC_PHASE_END] = sizeof(struct rl_phase_end_record),
+        [RL_REC_SIGNATURE] = sizeof(struct rl_signature_record),
+        [RL_REC_OVERFLOW] = sizeof(struct rl_overflow_record),
+        [RL_REC_DOUBT] = sizeof(struct rl_doubt_record),
+        [RL_REC_SHARE] = sizeof(struct rl_share_record),
+        [RL_REC_COLLECTIVE] = sizeof(struct rl_collective_record),
         [RL_REC_GROUP] = sizeof(struct rl_channel_record),
         [RL_REC_REMOTE_ACCESS] = sizeof(struct rl_remote_access_record),
         [RL_REC_LOCAL_ACCESSES] = sizeof(struct rl_list_record),
@@ -119,6 +123,11 @@ bool rl_record_normalise(union rl_any_record *record)
     if (rl_record_item_size(head->kind) != 0)
         return head->text != 0 && record->list.list.count * rl_record_item_size(head->kind) <
                                       (size_t)(head->size - head->text);
+    if (head->kind == RL_REC_SIGNATURE)
+        return rl_signature_is_valid(&record->signature.signature);
+    if (head->kind == RL_REC_SHARE)
+        return record->share.direction <= RL_TAKES &&
+               rl_signature_is_valid(&record->share.signature);
     return head->kind != RL_REC_REPORT || record->report.frame_count <= RL_REPORT_FRAMES;
 }
 

@@ -10,6 +10,7 @@
 
 #include "trace/op.h"
 #include "trace/order_records.h"
+#include "trace/signature.h"
 
 #include <stddef.h>
 
@@ -49,7 +50,6 @@ enum rl_record_kind {
     /* What ranks do to MPI's files. */
     RL_REC_FILE_CALL = 40,
     RL_REC_FILE_ACCESS = 41,
-    RL_REC_PHASE_END = 42,
     /* For lib/analysis/order, in strict mode. */
     RL_REC_GROUP = 48, /* a channel, as it opens */
     RL_REC_REMOTE_ACCESS = 49,
@@ -57,7 +57,13 @@ enum rl_record_kind {
     RL_REC_SEEN = 51,
     RL_REC_ORDERING = 52,
     RL_REC_CHECKS_OFF = 53, /* text: which have stopped, and why */
-    RL_REC_THREADS = 70,    /* last before the END, if the program has threads */
+    /* What the ends of MPI's messages and collectives must agree on, in strict mode. */
+    RL_REC_SIGNATURE = 54,
+    RL_REC_OVERFLOW = 55,
+    RL_REC_DOUBT = 56,
+    RL_REC_SHARE = 57,
+    RL_REC_COLLECTIVE = 58,
+    RL_REC_THREADS = 70, /* last before the END, if the program has threads */
 };
 
 enum rl_wait {
@@ -238,7 +244,7 @@ struct rl_report_record {
     uint32_t buffer_storage;
     uint64_t buffer_bytes;
     uint32_t is_latent; /* the run goes on, and may well end as if nothing were wrong */
-    uint32_t reserved;
+    uint32_t is_cause;  /* the ranks have gone on past it, so all else may be its effect */
 };
 
 /* One launch (site 0), or one source line's share of it. Text: the kernel's name. */
@@ -381,25 +387,72 @@ struct rl_file_piece {
 
 /*
  * A read or a write. Its pieces stand where the text starts, and further records hold any that do
- * not fit. A phase lasts from one collective that holds every rank to the next, and a contact is
- * any other step by which a rank might order itself with another.
+ * not fit.
  */
 struct rl_file_access_record {
     struct rl_record head;
     uint64_t file;
     uint64_t turn;  /* of its call, if that is collective; else 0 */
     uint64_t syncs; /* calls of MPI_File_sync on the file so far */
-    uint64_t phase;
-    uint64_t contacts; /* in this phase so far */
     uint32_t flags;
     uint32_t piece_count;
 };
 
-/* Ends a phase in which the process has a FILE_ACCESS. */
-struct rl_phase_end_record {
+/*
+ * A send's comes just before its START, from the same thread. A receive's comes before its FINISH,
+ * or after it if a matched probe has taken the message.
+ */
+struct rl_signature_record {
     struct rl_record head;
-    uint64_t phase;
-    uint64_t contacts;
+    uint64_t receive; /* its id; 0 for a send */
+    uint32_t is_ready_send;
+    uint32_t reserved;
+    struct rl_signature signature;
+};
+
+/* Before the FINISH of a receive that was too short, if that is fatal. Text: its buffer's name. */
+struct rl_overflow_record {
+    struct rl_record head;
+    uint64_t receive;
+    uint32_t buffer_site; /* these three are as in a REPORT */
+    uint32_t buffer_storage;
+    uint64_t buffer_bytes;
+};
+
+/* Why the order of a process's STARTs may not tell which message each receive takes. */
+struct rl_doubt_record {
+    struct rl_record head;
+    uint64_t channel;
+    uint64_t cancelled; /* this receive may take none; with 0, any may be recorded out of turn */
+};
+
+enum rl_share_direction {
+    RL_GIVES = 0,
+    RL_TAKES = 1,
+};
+
+/* What passes between a process and each of some peers, in its thread's next COLLECTIVE. */
+struct rl_share_record {
+    struct rl_record head;
+    uint32_t direction;
+    uint32_t reserved;
+    struct rl_signature signature;
+    struct rl_rank_set peers;
+};
+
+enum rl_collective_flag {
+    RL_COLLECTIVE_SYNCHRONISES = 1 << 0, /* it goes on only if all make this call with this root */
+    RL_COLLECTIVE_IS_STARTED = 1 << 1,   /* it is non-blocking */
+};
+
+/* A collective on a communicator, as it begins. Text: the call, and its operation if it reduces. */
+struct rl_collective_record {
+    struct rl_record head;
+    uint64_t channel;
+    uint64_t turn;
+    int32_t root; /* in the world; negative if it names none */
+    uint32_t flags;
+    struct rl_rank_set members;
 };
 
 /* The items of a list stand where the text starts. A long one takes several records. */
@@ -482,7 +535,11 @@ union rl_any_record {
     struct rl_polling_record polling;
     struct rl_file_call_record file_call;
     struct rl_file_access_record file_access;
-    struct rl_phase_end_record phase_end;
+    struct rl_signature_record signature;
+    struct rl_overflow_record overflow;
+    struct rl_doubt_record doubt;
+    struct rl_share_record share;
+    struct rl_collective_record collective;
     struct rl_remote_access_record remote;
     struct rl_list_record list;
     struct rl_ordering_record ordering;
@@ -535,6 +592,22 @@ static inline bool rl_rank_set_has(const struct rl_rank_set *set, int rank)
 static inline void rl_rank_set_add(struct rl_rank_set *set, int rank)
 {
     set->words[rank / 64] |= UINT64_C(1) << (rank % 64);
+}
+
+static inline void rl_rank_set_remove(struct rl_rank_set *set, int rank)
+{
+    set->words[rank / 64] &= ~(UINT64_C(1) << (rank % 64));
+}
+
+/* Its lowest rank from `rank` on, or -1. */
+static inline int rl_rank_set_next(const struct rl_rank_set *set, int rank)
+{
+    for (; rank < RL_MAX_RANKS; rank = (rank / 64 + 1) * 64) {
+        const uint64_t rest = set->words[rank / 64] >> (rank % 64);
+        if (rest != 0)
+            return rank + __builtin_ctzll(rest);
+    }
+    return -1;
 }
 
 #endif

@@ -68,8 +68,8 @@ void rl_note_unsaved(rl_verdict *verdict, const GError *why);
 void rl_note_verdict(const char *trace, const struct rl_stage *stage, const GPtrArray *cases,
                      guint number, const struct rl_finding *finding);
 
-/* Gives a case one rank's steps and output. `number` is -1 for a whole program. */
-void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int number);
+/* Gives a case its ranks' steps and output. `number` is -1 for a whole program. */
+void rl_gather_evidence(rl_case *c, const struct rl_model *model, int number);
 
 /* What all ranks printed in a case, each line labelled, and cut short if long. May be NULL. */
 char *rl_labelled_output(const struct rl_model *model, int number);

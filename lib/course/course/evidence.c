@@ -1,5 +1,6 @@
 /* Cuts one case's part out of a run: its steps for the judge, and its output for the student. */
 #include "course/attempt.h"
+#include "order/order.h"
 
 enum {
     SHOWN_LINES = 12,
@@ -86,7 +87,18 @@ static rl_step step_of(const struct rl_model *model, int rank, const struct rl_e
                      .site = event->site};
 }
 
-static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int number)
+static void tell_order(rl_order *order, int rank, const struct rl_event *event)
+{
+    if (event->op.kind != RL_OP_SEND && event->op.kind != RL_OP_RECV)
+        return;
+    union rl_any_record record;
+    record.op = (struct rl_op_record){RL_HEAD(event->kind, record.op), event->op};
+    record.head.process = (uint32_t)rank;
+    rl_order_add(order, &record);
+}
+
+static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int number,
+                         rl_order *order)
 {
     const GArray *events = model->processes[rank].events;
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(rl_step));
@@ -112,6 +124,8 @@ static rl_step *steps_of(rl_case *c, const struct rl_model *model, int rank, int
                 g_hash_table_insert(open, (void *)&event->op.id, GUINT_TO_POINTER(steps->len));
             g_array_append_vals(steps, &step, 1);
         }
+        if (inside)
+            tell_order(order, rank, event);
         inside |= is_mark(event, RL_MARK_BEGIN, number);
     }
 
@@ -134,13 +148,36 @@ static char *output_of(const struct rl_model *model, int rank, enum rl_stream st
     return g_strdup(number < (int)g_strv_length(cases) ? cases[number] : "");
 }
 
-void rl_gather_evidence(rl_case *c, const struct rl_model *model, int rank, int number)
+static void *key_of(int rank, uint64_t id)
 {
-    g_autofree char *output = output_of(model, rank, RL_STDOUT, number);
-    const size_t size = strlen(output) + 1;
-    c->file->ranks[rank].output = memcpy(rl_room(c, size, 1), output, size);
-    c->file->ranks[rank].host = model->processes[rank].host;
-    c->file->ranks[rank].steps = steps_of(c, model, rank, number);
+    return GSIZE_TO_POINTER(id * RL_MAX_RANKS + (uint64_t)rank);
+}
+
+static void link_steps(void *steps, const struct rl_message_end *send,
+                       const struct rl_message_end *receive)
+{
+    rl_step *taker = g_hash_table_lookup(steps, key_of(receive->process, receive->op.id));
+    if (taker != NULL)
+        taker->send = g_hash_table_lookup(steps, key_of(send->process, send->op.id));
+}
+
+void rl_gather_evidence(rl_case *c, const struct rl_model *model, int number)
+{
+    g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
+    g_autoptr(rl_order) order = rl_order_new(
+        model->ranks, (struct rl_order_observer){.message = link_steps, .context = ends});
+    for (int rank = 0; rank < c->ranks; rank++) {
+        struct rl_case_rank *own = &c->file->ranks[rank];
+        g_autofree char *output = output_of(model, rank, RL_STDOUT, number);
+        const size_t size = strlen(output) + 1;
+        own->output = memcpy(rl_room(c, size, 1), output, size);
+        own->host = model->processes[rank].host;
+        own->steps = steps_of(c, model, rank, number, order);
+        for (rl_step *step = own->steps; step->kind != RL_STEP_END; step++)
+            if (step->kind == RL_STEP_SEND || step->kind == RL_STEP_RECV_DONE)
+                g_hash_table_insert(ends, key_of(rank, step->order), step);
+    }
+    rl_order_finish(order);
 }
 
 static void label_lines(GString *labelled, const char *label, const char *text, guint most)

@@ -182,8 +182,7 @@ static guint judge_cases(const rl_attempt *attempt, const GPtrArray *cases, guin
 {
     for (guint i = 0; i < finished; i++) {
         rl_case *c = cases->pdata[i];
-        for (int rank = 0; rank < c->ranks; rank++)
-            rl_gather_evidence(c, model, rank, attempt->has_driver ? (int)i : -1);
+        rl_gather_evidence(c, model, attempt->has_driver ? (int)i : -1);
         rl_case_judge(c, attempt->assess);
         if (c->file->rejection.message != NULL)
             return i;
@@ -254,9 +253,8 @@ static bool judge(void *context, const struct rl_model *model, GPtrArray *findin
     run->finished =
         run->attempt->has_driver ? collect_answers(cases, run->drivers, run->folder) : !has_failed;
     /* After a race, a wrong answer is a matter of luck. */
-    run->reached = has_race(findings)
-                       ? run->finished
-                       : judge_cases(run->attempt, cases, run->finished, model);
+    run->reached =
+        has_race(findings) ? run->finished : judge_cases(run->attempt, cases, run->finished, model);
     if (run->reached < cases->len || has_failed) {
         verdict->only_traffic = false;
     } else if (!verdict->only_traffic) {

@@ -120,6 +120,7 @@ typedef struct rl_step {
     bool fetches;    /* a UCP atomic that brings back the old value */
     bool notifies;   /* a libfabric write that puts an entry in its target's completion queue */
     uint32_t site; /* the call's number in its rank's trace, by which a finding shows its callers */
+    const struct rl_step *send; /* that a RECV_DONE has taken; NULL if that is not in this case */
 } rl_step;
 
 /* One rank's steps in program order. */

@@ -1,7 +1,7 @@
 /*
  * Puts records from several hosts on one clock. Round trips bound each host's offset, but only to
- * within their own length, and a message can be quicker than that. So a receive waits here for its
- * send, and if it would come first, that too says that its host's clock is behind.
+ * within their own length, and a message can be quicker than that. So a receive waits in order for
+ * its send, and if it would come first, that too says that its host's clock is behind.
  */
 #ifndef RL_CLUSTER_CAUSALITY_H
 #define RL_CLUSTER_CAUSALITY_H

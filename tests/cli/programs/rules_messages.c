@@ -260,6 +260,20 @@ RULE(not_ready)
         wait_for(1);
 }
 
+RULE(early_by_luck)
+{
+    if (rank == 1)
+        /* <early_by_luck other> */
+        MPI_Irecv(ints, 1, MPI_INT, 0, 0, WORLD, requests);
+    /* Strict mode holds every rank in either, but a broadcast tells its root nothing. */
+    MPI_Bcast(more, 1, MPI_INT, wrong ? 0 : 1, WORLD);
+    if (rank == 0)
+        /* <early_by_luck call-order> can start before */
+        MPI_Rsend(ints, 1, MPI_INT, 1, 0, WORLD);
+    if (rank == 1)
+        wait_for(1);
+}
+
 RULE(bad_tag)
 {
     /* <bad_tag invalid-argument> */

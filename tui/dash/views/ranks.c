@@ -1,4 +1,5 @@
 /* What each rank is doing, at which line, and whom it is waiting for. */
+#include "dash/call.h"
 #include "dash/dash.h"
 #include "text/units.h"
 
@@ -225,6 +226,7 @@ static void draw_detail(const struct scene *scene, const struct ranks *view, str
         print(canvas, &line, INK_TRANSFER, "open: ");
         print(canvas, &line, INK_PLAIN, "%s %s  ", rl_api_name(op->api), text);
         print(canvas, &line, INK_QUIET, "%s %s", origin->name, place_label(origin).text);
+        put_other_end(scene, &line, op);
     }
 }
 

@@ -18,16 +18,7 @@
 
 enum {
     MAX_NAMES = 1024, /* the latest ones count */
-    TAG_BUCKETS = 256,
-    ENTRY_BUCKETS = 256,
-    BUCKET_ENTRIES = 8
-};
-
-/* A new entry replaces the oldest. A key is 0 while its entry is being written. */
-struct bucket {
-    _Atomic uint64_t keys[BUCKET_ENTRIES];
-    _Atomic uint32_t posted;
-    char entries[BUCKET_ENTRIES][RL_ENTRY_BYTES];
+    TAG_BUCKETS = 256
 };
 
 /* Only its own rank writes to a page, but for the publications. */
@@ -39,7 +30,6 @@ struct page {
     _Atomic uint32_t receive_count[TAG_BUCKETS];
     struct rl_publications publications;
     struct rl_open_region regions[RL_MAX_OPEN_REGIONS];
-    struct bucket buckets[ENTRY_BUCKETS];
 };
 
 static struct page *mapped; /* one for each rank */
@@ -90,9 +80,7 @@ static void share_value(const void *part, const void *value, size_t bytes)
         continue;
 }
 #define SHARE(part) share_value((const void *)&(part), (const void *)&(part), sizeof(part))
-static_assert(sizeof(struct rl_open_region) <= RL_CHANGE_BYTES &&
-                  (int)RL_ENTRY_BYTES <= RL_CHANGE_BYTES,
-              "a change must hold either");
+static_assert(sizeof(struct rl_open_region) <= RL_CHANGE_BYTES, "a change must hold a region");
 
 /* The program's next message could otherwise outrun what explains it. */
 static void await_copies(void)
@@ -226,41 +214,6 @@ uint32_t rl_publish(int target, bool rings)
     pthread_mutex_unlock(&lock);
     await_copies();
     return number;
-}
-
-void rl_directory_put(uint64_t key, const void *entry, size_t bytes)
-{
-    assert(bytes <= RL_ENTRY_BYTES);
-    struct bucket *bucket = &own_page()->buckets[key % ENTRY_BUCKETS];
-    const uint32_t at = bucket->posted++ % BUCKET_ENTRIES;
-    bucket->keys[at] = 0;
-    SHARE(bucket->keys[at]);
-    atomic_thread_fence(memory_order_release);
-    memcpy(bucket->entries[at], entry, bytes);
-    bucket->keys[at] = key;
-    SHARE(bucket->entries[at]);
-    SHARE(bucket->keys[at]);
-    SHARE(bucket->posted);
-}
-
-void rl_directory_commit(void)
-{
-    await_copies();
-}
-
-bool rl_directory_get(int rank, uint64_t key, void *entry, size_t bytes)
-{
-    const struct bucket *bucket = &directory()[rank].buckets[key % ENTRY_BUCKETS];
-    const uint32_t posted = bucket->posted;
-    for (uint32_t age = 1; key != 0 && age <= BUCKET_ENTRIES; age++) {
-        const uint32_t at = (posted - age) % BUCKET_ENTRIES;
-        if (bucket->keys[at] != key)
-            continue;
-        memcpy(entry, bucket->entries[at], bytes);
-        atomic_thread_fence(memory_order_acquire);
-        return bucket->keys[at] == key;
-    }
-    return false;
 }
 
 const volatile struct rl_block *rl_block_of(int rank)

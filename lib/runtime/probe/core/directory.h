@@ -70,26 +70,6 @@ const struct rl_publications *rl_publications_to(int target);
 /* Counts one before it can be seen, and returns its number. */
 uint32_t rl_publish(int target, bool rings);
 
-enum {
-    RL_ENTRY_BYTES = 72
-};
-
-/*
- * A key-value store: a few bytes that other ranks find by this one's rank and the key. About the
- * latest thousand are kept.
- */
-void rl_directory_put(uint64_t key, const void *entry, size_t bytes);
-bool rl_directory_get(int rank, uint64_t key, void *entry, size_t bytes);
-
-/* Returns once ranks on other hosts too can read all that this one has posted. */
-void rl_directory_commit(void);
-
-/* On several hosts, a rank sees the others' pages of the directory but not their blocks. */
-static inline bool rl_is_on_this_host(int rank)
-{
-    return !rl_rank_set_has(&rl_own_block->setup.elsewhere, rank);
-}
-
 /* Another rank's block, for a sample of what it is doing. All zeros if it is on another host. */
 const volatile struct rl_block *rl_block_of(int rank);
 

@@ -72,7 +72,13 @@ static void check_ends(enum rl_op_kind kind, uint32_t site, const struct rl_tran
     const struct rl_end target = {peer, 0, rl_signature_of(t->target_count, t->target_type)};
     const struct rl_end *from = kind == RL_OP_GET ? &target : &origin;
     const struct rl_end *to = kind == RL_OP_GET ? &origin : &target;
-    rl_require_same_types(from, to);
+    struct rl_type_mismatch mismatch;
+    if (rl_types_differ(from, to, &mismatch))
+        rl_reportf((struct rl_report){.kind = "type-mismatch",
+                                      .severity = mismatch.is_harmless ? RL_WARNING : RL_ERROR,
+                                      .advice = mismatch.advice,
+                                      .site = site},
+                   "%s", mismatch.message);
     char sent[RL_SIGNATURE_TEXT], room[RL_SIGNATURE_TEXT];
     if (from->signature.bytes > to->signature.bytes)
         rl_refuse(site, "truncation", "The origin's count and the target's should be the same.",

@@ -63,15 +63,8 @@ static inline bool rl_takes_no_part(const struct rl_collective *collective)
             flow == RL_FLOW_REDUCE);
 }
 
-/* Tells the others of this rank's call, and compares it with those that they have begun. */
-void rl_announce(struct rl_collective *collective, bool blocks);
-
-/* For a non-blocking one, and after MPI_Finalize. */
-void rl_remember_started(const struct rl_op *op, const char *name);
-void rl_report_skipped_collectives(void);
-
-/* Once every rank has entered it: what this rank expects must be what the others give it. */
-void rl_check_shares(const struct rl_collective *collective);
+/* Records this rank's call and its shares, which the collector compares with the others'. */
+void rl_record_collective(const struct rl_collective *collective, enum rl_collective_flag flags);
 
 /* The collective's buffers, which must not overlap. */
 struct rl_watch *rl_watch_collective(const struct rl_collective *collective);

@@ -1,6 +1,5 @@
 /* What every blocking collective does before and after the real call. */
 #include "probe/mpi/agreement.h"
-#include "probe/mpi/phases.h"
 #include "probe/mpi/thread_races.h"
 
 #include <ranklab/random.h>
@@ -55,13 +54,12 @@ void rl_collective_enter(struct rl_collective *collective, MPI_Comm comm, uint64
     /* Another rank may make this call past the probe, and would never join the comparison. */
     const bool synchronise = rl_strict() && !rl_mpi_is_bypassed && channel != RL_CHANNEL_UNKNOWN &&
                              !collective->group->is_inter && !is_fragile;
-    collective->ends_phase = synchronise && collective->group->size == rl_own_block->setup.world;
     collective->pending = rl_collective_op(collective, channel);
     if (!synchronise)
         collective->pending.op.flags |= RL_OP_MAY_BUFFER;
     rl_enter(&collective->call, collective->site, RL_WAIT_ALL, &collective->pending, 1);
     if (rl_strict() && channel == collective->group->channel)
-        rl_announce(collective, synchronise);
+        rl_record_collective(collective, synchronise ? RL_COLLECTIVE_SYNCHRONISES : 0);
     if (!synchronise || all_agree(collective, comm))
         return;
     /* Stay in the call, where the collector sees every rank's line and names the difference. */
@@ -76,7 +74,5 @@ int rl_collective_leave(struct rl_collective *collective, int result)
     rl_leave(&collective->call, &collective->pending, 1);
     if (collective->watch != NULL)
         rl_watch_leave(collective->watch, &collective->pending.op);
-    if (collective->ends_phase)
-        rl_end_phase();
     return result;
 }

@@ -164,7 +164,7 @@ void rl_note_collective_read(const struct rl_collective *collective)
 {
     if (!rl_is_one_sided || !has_known_buffers(collective))
         return;
-    struct rl_watch *watch = rl_watch_new(collective->group, collective->site);
+    struct rl_watch *watch = rl_watch_new(collective->site);
     add_buffers(watch, collective);
     rl_buffer_use_note_read(&watch->read);
     rl_watch_free(watch);
@@ -174,7 +174,7 @@ struct rl_watch *rl_watch_collective(const struct rl_collective *collective)
 {
     const struct rl_exchange *x = collective->exchange;
     struct rl_group *group = collective->group;
-    struct rl_watch *watch = rl_watch_new(group, collective->site);
+    struct rl_watch *watch = rl_watch_new(collective->site);
     if (rl_takes_no_part(collective))
         return watch;
     if (x->op != NULL)

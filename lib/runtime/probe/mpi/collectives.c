@@ -39,10 +39,8 @@ static void begin_blocking(struct rl_collective *collective, MPI_Comm comm)
 {
     rl_note_collective_read(collective);
     rl_collective_enter(collective, comm, collective->group->channel);
-    if (rl_strict()) {
-        rl_check_shares(collective);
+    if (rl_strict())
         collective->watch = rl_watch_collective(collective);
-    }
     rl_require_sound_buffers(collective);
 }
 
@@ -53,13 +51,11 @@ static struct rl_request *begin_request(struct rl_collective *collective)
     struct rl_request *request =
         rl_request_new(group, rl_collective_op(collective, group->channel));
     if (rl_strict()) {
-        rl_announce(collective, false);
+        rl_record_collective(collective, RL_COLLECTIVE_IS_STARTED);
         request->watch = rl_watch_collective(collective);
     }
     rl_require_sound_buffers(collective);
     rl_request_enter(&collective->call, collective->site, request);
-    if (rl_strict())
-        rl_remember_started(&request->pending.op, collective->name);
     return request;
 }
 

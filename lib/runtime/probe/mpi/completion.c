@@ -105,12 +105,13 @@ static void complete(struct batch *batch, int index, int result, const MPI_Statu
     int cancelled = 0;
     PMPI_Test_cancelled(status, &cancelled);
     rl_settle(&request->pending, request->group, cancelled ? MPI_ERR_REQUEST : result, status);
+    if (request->watch != NULL)
+        rl_watch_settle(request->watch, &request->pending.op, result);
     rl_finish(&request->pending);
     request->active = false;
+    request->has_just_ended = true;
     if (request->access != NULL)
         rl_end_access_of(request, batch->site);
-    if (request->watch != NULL)
-        rl_watch_conclude(request->watch, &request->pending.op);
 }
 
 static void end_watches(const struct batch *batch)
@@ -120,9 +121,10 @@ static void end_watches(const struct batch *batch)
         if (request == NULL)
             continue;
         take_out_substitute(request, &batch->handles[i]);
-        if (request->watch != NULL && request->watch->outcome.kind != RL_OP_NONE) {
+        if (request->watch != NULL && request->has_just_ended) {
+            request->has_just_ended = false;
             rl_released(request->ending, batch->site);
-            rl_watch_end(request->watch);
+            rl_watch_end(request->watch, &request->pending.op);
             rl_end_copy(request);
         }
     }

@@ -85,13 +85,13 @@ static bool overlap(const struct half halves[2], const struct rl_pending ops[2])
     return !rl_is_derived(halves[OUT].type) && !rl_is_derived(halves[IN].type);
 }
 
-static void make_watches(struct rl_watch *watches[2], uint32_t site, struct rl_group *group,
-                         const struct half halves[2], const struct rl_pending ops[2])
+static void make_watches(struct rl_watch *watches[2], uint32_t site, const struct half halves[2],
+                         const struct rl_pending ops[2])
 {
     for (int i = OUT; i <= IN; i++)
-        watches[i] = rl_watch_message(group, site, &ops[i].op, halves[i].buffer, halves[i].count,
-                                      halves[i].type);
-    rl_buffer_use_note_read(&watches[OUT]->read);
+        watches[i] =
+            rl_watch_message(site, &ops[i].op, halves[i].buffer, halves[i].count, halves[i].type);
+    rl_watch_prepare(watches[OUT], &ops[OUT].op);
 }
 
 static void begin_watches(struct rl_watch *const watches[2], const struct rl_pending ops[2])
@@ -124,7 +124,7 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
     struct rl_call call;
     struct rl_watch *watches[2] = {NULL};
     if (rl_strict())
-        make_watches(watches, site, group, halves, ops);
+        make_watches(watches, site, halves, ops);
     struct rl_watch *watch = watches[IN];
     rl_lock_order();
     rl_enter(&call, site, RL_WAIT_ALL, ops, 2);
@@ -136,13 +136,14 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
     for (int i = OUT; i <= IN; i++)
         rl_settle(&ops[i], group, result, status);
     if (watch != NULL) {
-        rl_watch_conclude(watch, &ops[IN].op);
-        rl_watch_end(watch);
-        rl_end_truncation_wait();
+        rl_watch_settle(watch, &ops[IN].op, result);
+        rl_watch_end(watch, &ops[IN].op);
     }
     rl_leave(&call, ops, 2);
-    if (watch != NULL)
+    if (watch != NULL) {
         rl_watch_leave(watch, &ops[IN].op);
+        rl_end_truncation_wait();
+    }
     return result;
 }
 

@@ -1,6 +1,5 @@
 /* Reading and writing files, in all the forms that MPI has. */
 #include "probe/mpi/files.h"
-#include "probe/mpi/phases.h"
 #include "probe/mpi/requests.h"
 
 #include <string.h>
@@ -62,7 +61,7 @@ static void prepare(struct access *access)
     if (!rl_strict() || call->handle == MPI_FILE_NULL)
         return;
     require_sound_place(access, (int64_t)bytes);
-    access->watch = rl_watch_new(call->file->group, call->site);
+    access->watch = rl_watch_new(call->site);
     struct rl_buffer_use *use = buffer_of(access->watch, call->kind);
     rl_spans_add(&use->spans, (intptr_t)data->buffer, data->count, data->type);
     rl_buffer_use_check(use);
@@ -100,8 +99,6 @@ static void finish_transfer(struct access *access, int result, const MPI_Status 
     else if (op->kind == RL_OP_FILE_READ && status != NULL && status->_ucount < op->bytes)
         op->bytes = status->_ucount;
     rl_finish(&access->transfer);
-    if (access->positioning != SHARED_POINTER)
-        rl_discount_contacts(2);
 }
 
 static void enter_alone(struct access *access, struct rl_call *entry)
@@ -201,8 +198,6 @@ static struct rl_request *enter_started(struct access *access, struct rl_call *e
     rl_request_enter(entry, call->site, request);
     if (is_collective)
         rl_start(&access->transfer);
-    else if (access->positioning != SHARED_POINTER)
-        rl_discount_contacts(1);
     return request;
 }
 

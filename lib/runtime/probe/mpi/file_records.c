@@ -3,14 +3,13 @@
 #include "probe/core/handles.h"
 #include "probe/core/held_buffers.h"
 #include "probe/mpi/files.h"
-#include "probe/mpi/phases.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* A verdict rests on these records, so a full trace keeps them. The ranks share each bound. */
+/* The collector keeps what these records say until the run ends. The ranks share each bound. */
 enum {
     ALL_CALLS = 1 << 17,
     ALL_PIECES = 1 << 20,
@@ -129,14 +128,11 @@ static void deliver_pieces(union rl_any_record *record)
 
 static struct rl_file_access_record head_of(const struct rl_file_call *call, uint64_t turn)
 {
-    const struct rl_phase phase = rl_phase_now();
     struct rl_file_access_record access = {
         .head = RL_HEAD(RL_REC_FILE_ACCESS, access),
         .file = call->file->channel,
         .turn = turn,
         .syncs = call->file->syncs,
-        .phase = phase.number,
-        .contacts = phase.contacts,
         .flags = (call->kind == RL_OP_FILE_WRITE ? RL_FILE_WRITES : 0) |
                  (call->file->is_atomic ? RL_FILE_ATOMIC : 0)};
     access.head.site = call->site;

@@ -1,7 +1,6 @@
 /* Opening and closing files, and the calls that change or ask about an open one. */
 #include "probe/mpi/files.h"
 #include "probe/core/handles.h"
-#include "probe/mpi/phases.h"
 #include "probe/mpi/requests.h"
 
 #include <libgen.h>
@@ -91,15 +90,6 @@ void rl_file_collective_enter(struct rl_collective *collective, const struct rl_
     rl_collective_enter(collective, call->file->comm, call->file->channel);
 }
 
-/* The standard does not let opening or closing order one rank's access before another's. */
-static int leave_unordered(struct rl_collective *collective, int result)
-{
-    rl_collective_leave(collective, result);
-    if (!collective->ends_phase)
-        rl_discount_contacts(2);
-    return result;
-}
-
 /* Sets `path` for a file that may not exist yet, and returns its inode. Either may stay unknown. */
 static uint64_t locate(const char *name, char path[PATH_MAX])
 {
@@ -187,7 +177,8 @@ int MPI_File_open(MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_
      */
     if (rl_strict() && file->channel != RL_CHANNEL_UNKNOWN)
         PMPI_Comm_split(comm, 0, 0, &file->comm);
-    const int result = leave_unordered(&collective, PMPI_File_open(comm, name, mode, info, made));
+    const int result =
+        rl_collective_leave(&collective, PMPI_File_open(comm, name, mode, info, made));
     rl_open_result(&call, made, result);
     if (result == MPI_SUCCESS)
         adopt(*made, file);
@@ -203,13 +194,13 @@ int MPI_File_close(MPI_File *handle)
     struct rl_collective collective;
     rl_file_collective_enter(&collective, &call, NULL);
     if (call.file->name == NULL)
-        return rl_close_result(&call, leave_unordered(&collective, PMPI_File_close(handle)));
+        return rl_close_result(&call, rl_collective_leave(&collective, PMPI_File_close(handle)));
     /* First, because another thread may be given the address as soon as it is free. */
     struct open_file *open = rl_handle_find(&open_files, call.handle);
     open->file = NULL;
     const struct rl_ending ending = rl_releasing(call.handle, "file");
     const int result =
-        rl_close_result(&call, leave_unordered(&collective, PMPI_File_close(handle)));
+        rl_close_result(&call, rl_collective_leave(&collective, PMPI_File_close(handle)));
     rl_released(ending, call.site);
     free_file(call.file);
     return result;

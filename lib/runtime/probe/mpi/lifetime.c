@@ -1,7 +1,6 @@
 /* Start-up, shut-down, and the local calls that a stage's rule may ask about. */
-#include "probe/mpi/agreement.h"
 #include "probe/mpi/launcher_link.h"
-#include "probe/mpi/phases.h"
+#include "probe/mpi/probe.h"
 #include "trace/stamps.h"
 
 #include <stdio.h>
@@ -67,7 +66,6 @@ static void begin(uint32_t site)
     rl_groups_begin();
     rl_errors_begin();
     rl_threads_begin();
-    rl_end_phase();
     rl_mpi_running = true;
     rl_stamp(RL_STAMP_WORK_BEGINS);
 }
@@ -127,12 +125,9 @@ int MPI_Finalize(void)
     rl_group_of(MPI_COMM_WORLD, ending.site);
     rl_own_block->is_finalising = true;
     const int result = PMPI_Finalize();
-    if (ending.call.site != 0) {
+    if (ending.call.site != 0)
         rl_leave(&ending.call, &ending.pending, 1);
-        rl_end_phase();
-    }
     rl_mpi_running = false;
-    rl_report_skipped_collectives();
     rl_report_leaks(); /* only now, because callbacks may free things inside MPI_Finalize */
     rl_raise_flags(RL_STATE_FINALISED);
     return result;

@@ -1,5 +1,4 @@
 /* Blocking point-to-point calls. */
-#include "probe/mpi/phases.h"
 #include "probe/mpi/thread_races.h"
 #include "probe/mpi/watch.h"
 
@@ -73,10 +72,8 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
         op->bytes = status->_ucount; /* MPI_Get_elements_x would cost as much as the rest */
         if (rl_detects_races())
             rl_state_match(op);
-    } else if (rl_is_file_access(op->kind)) {
-        if (op->kind == RL_OP_FILE_READ && status->_ucount < op->bytes)
-            op->bytes = status->_ucount;
-        rl_discount_contacts(1);
+    } else if (op->kind == RL_OP_FILE_READ && status->_ucount < op->bytes) {
+        op->bytes = status->_ucount;
     }
 }
 
@@ -84,7 +81,7 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
  * The message is on its way before it is recorded, so that the receiver does not wait for the
  * probe. Until then this rank counts as running, so no deadlock can be claimed in between. Only
  * where the calls beneath MPI are recorded too must their parent come first, and in strict mode
- * the entry about it.
+ * a cause is on record before its effect.
  */
 #define SEND(name, start, flags)                                                            \
     int MPI_##name(const void *buffer, int count, MPI_Datatype type, int to, int tag,       \
@@ -126,13 +123,14 @@ static int send_in_order(starter *start, const void *buffer, uint32_t flags, uin
     pending.op.flags |= flags;
     struct rl_call call;
     struct rl_watch *watch =
-        rl_strict() ? rl_watch_message(group, site, &pending.op, buffer, count, type) : NULL;
-    if (watch != NULL)
-        rl_buffer_use_note_read(&watch->read);
+        rl_strict() ? rl_watch_message(site, &pending.op, buffer, count, type) : NULL;
+    if (watch != NULL) {
+        watch->is_ready_send = start == PMPI_Irsend;
+        rl_watch_prepare(watch, &pending.op);
+    }
     rl_lock_order();
     rl_enter(&call, site, RL_WAIT_ALL, &pending, 1);
     if (watch != NULL) {
-        watch->is_ready_send = start == PMPI_Irsend;
         if (start == PMPI_Ibsend)
             rl_require_attached_room(site, &pending.op);
         rl_watch_begin(watch, &pending.op, false);
@@ -170,17 +168,22 @@ __attribute__((cold, noinline)) static void watch(struct receive *receive, const
                                                   int count, MPI_Datatype type)
 {
     const struct rl_op *op = &receive->pending.op;
-    receive->watch = rl_watch_message(receive->group, op->site, op, buffer, count, type);
+    receive->watch = rl_watch_message(op->site, op, buffer, count, type);
+    if (receive->message != NULL)
+        receive->watch->has_signature = false; /* the call that takes its data will give one */
     rl_watch_begin(receive->watch, op, false);
     rl_truncation = RL_TRUNCATION_CAN_WAIT;
 }
 
 __attribute__((cold, noinline)) static void end_watch(struct receive *receive, int result)
 {
-    rl_watch_conclude(receive->watch, &receive->pending.op);
-    rl_watch_end(receive->watch);
+    const struct rl_op *op = &receive->pending.op;
+    rl_watch_settle(receive->watch, op, result);
+    rl_watch_end(receive->watch, op);
     if (receive->message != NULL && result == MPI_SUCCESS)
-        rl_watch_matched(receive->watch, *receive->message);
+        rl_note_matched(op, *receive->message);
+    rl_leave(&receive->call, &receive->pending, 1);
+    rl_watch_leave(receive->watch, op);
     rl_end_truncation_wait();
 }
 
@@ -203,9 +206,8 @@ static int received(struct receive *receive, int result)
     rl_settle(&receive->pending, receive->group, result, receive->status);
     if (receive->watch != NULL)
         end_watch(receive, result);
-    rl_leave(&receive->call, &receive->pending, 1);
-    if (receive->watch != NULL)
-        rl_watch_leave(receive->watch, &receive->pending.op);
+    else
+        rl_leave(&receive->call, &receive->pending, 1);
     return result;
 }
 
@@ -239,8 +241,8 @@ int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status)
 int MPI_Mprobe(int from, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
 {
     RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
-    from = await(&receive, site, NULL, 0, MPI_BYTE, from, comm);
     receive.message = message;
+    from = await(&receive, site, NULL, 0, MPI_BYTE, from, comm);
     return received(&receive, PMPI_Mprobe(from, tag, comm, message, receive.status));
 }
 
@@ -279,8 +281,9 @@ int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *messa
 {
     RECEIVE(RL_OP_RECV, 0, MPI_BYTE);
     receive.message = message;
-    if (rl_mpi_is_threaded)
-        receive.group->lost_count = true; /* it is listed only after it has matched */
+    /* It is recorded only after it has matched. */
+    if (rl_strict() && rl_mpi_is_threaded && !atomic_exchange(&receive.group->is_in_doubt, true))
+        rl_note_doubt(receive.group->channel, 0);
     if (!choose_to_poll(&receive, &from, comm, found))
         return polled(&receive, site, MPI_SUCCESS, found);
     const int result = PMPI_Improbe(from, tag, comm, found, message, receive.status);
@@ -294,7 +297,7 @@ int MPI_Improbe(int from, int tag, MPI_Comm comm, int *found, MPI_Message *messa
         struct rl_call call;                                                         \
         rl_enter(&call, SITE(), RL_WAIT_NONE, NULL, 0);                              \
         if (rl_strict() && message != NULL)                                          \
-            rl_check_matched(call.site, *message, buffer, count, type);              \
+            rl_watch_matched(call.site, *message, buffer, count, type);              \
         const int result = PMPI_##name(buffer, count, type, message, last);          \
         if (result == MPI_SUCCESS)                                                   \
             rl_made(made);                                                           \

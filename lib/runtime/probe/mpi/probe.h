@@ -48,11 +48,11 @@ static inline uint32_t rl_mpi_site(const char *name, const void *caller)
 struct rl_group {
     uint64_t channel;
     uint64_t children; /* communicators and windows made from it so far */
-    uint64_t turns;    /* collectives announced on it so far */
+    uint64_t turns;    /* collectives recorded on it so far */
     bool is_inter;     /* then `size` and `world` are the remote group's, and `members` both's */
-    _Atomic bool lost_count; /* it is no longer known which message a receive takes */
-    bool is_freed;           /* its handle may no longer be used */
-    bool has_idup;           /* MPI_Comm_idup has been called on it */
+    _Atomic bool is_in_doubt; /* a DOUBT about all its receives is on record */
+    bool is_freed;            /* its handle may no longer be used */
+    bool has_idup;            /* MPI_Comm_idup has been called on it */
     _Atomic int references;
     int rank;
     int size;
@@ -173,8 +173,6 @@ struct rl_collective {
     uint32_t flags;
     int root; /* in the communicator, or MPI_PROC_NULL */
     uint64_t bytes;
-    bool ends_phase;                    /* it holds every rank of the world; see phases.h */
-    uint64_t turn;                      /* 0 unless it was announced */
     const struct rl_exchange *exchange; /* NULL if it moves none of the program's data */
     struct rl_watch *watch;             /* may be NULL */
 };
@@ -216,7 +214,7 @@ void rl_require_alive(const void *handle, const char *noun, uint32_t site);
 void rl_report_leaks(void);
 void rl_report_leaked_requests(void);
 
-/* MPI tells its error handler only that some message was too long. The wrapper can tell which. */
+/* MPI tells its error handler only that some message was too long. The wrapper records which. */
 extern __thread enum rl_truncation {
     RL_TRUNCATION_AT_ONCE,
     RL_TRUNCATION_CAN_WAIT, /* set by the wrapper, which then calls rl_end_truncation_wait */

@@ -45,7 +45,6 @@ void rl_request_free(struct rl_request *request)
 /* A wait on a shared handle does not show whose buffer it frees, so none of them is watched. */
 static void tell_apart(struct rl_request *request, const struct rl_request *others)
 {
-    request->watch->handle = rl_live_handle(request);
     while (others != NULL && others->handle != request->handle)
         others = others->next;
     if (others == NULL)
@@ -103,7 +102,7 @@ void rl_request_enter(struct rl_call *call, uint32_t site, struct rl_request *re
 {
     request->active = !request->persistent;
     if (request->watch != NULL && request->active)
-        rl_buffer_use_note_read(&request->watch->read);
+        rl_watch_prepare(request->watch, &request->pending.op);
     rl_enter(call, site, RL_WAIT_NONE, &request->pending, request->active ? 1 : 0);
     request->site = site;
     if (request->watch != NULL && request->active)

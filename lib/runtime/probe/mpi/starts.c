@@ -26,7 +26,7 @@ static struct rl_request *begin(struct rl_call *call, uint32_t site, enum mode m
     struct rl_request *request = rl_request_new(group, pending);
     request->persistent = persistent;
     if (rl_strict()) {
-        request->watch = rl_watch_message(group, site, &pending.op, a->buffer, a->count, a->type);
+        request->watch = rl_watch_message(site, &pending.op, a->buffer, a->count, a->type);
         request->watch->is_ready_send = mode == READY;
         if (persistent)
             rl_buffer_use_outlive_type(mode == RECEIVE ? &request->watch->filled
@@ -94,7 +94,7 @@ static int restart(struct rl_request *request, MPI_Request *handle)
     request->pending = (struct rl_pending){.op = request->recipe};
     request->active = true;
     if (request->watch != NULL)
-        rl_buffer_use_note_read(&request->watch->read);
+        rl_watch_prepare(request->watch, &request->pending.op);
     rl_start(&request->pending);
     if (request->watch != NULL)
         rl_watch_begin(request->watch, &request->pending.op, true);
@@ -151,10 +151,11 @@ static void note_cancel(struct rl_request *request)
     rl_reflag(&request->pending, request->pending.op.flags | RL_OP_OPAQUE | RL_OP_CANCELLED);
     if (request->watch == NULL)
         return;
-    request->watch->is_cancelled = true;
     rl_drop_buffer(&request->watch->filled.held);
     if (request->pending.op.kind == RL_OP_SEND)
         rl_let_go(request);
+    else if (request->pending.op.kind == RL_OP_RECV)
+        rl_note_doubt(request->pending.op.channel, request->pending.op.id);
 }
 
 int MPI_Cancel(MPI_Request *handle)

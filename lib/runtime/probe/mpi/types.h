@@ -19,43 +19,13 @@ struct rl_recipe {
 struct rl_recipe rl_recipe_of(MPI_Datatype type);
 void rl_recipe_free(struct rl_recipe *recipe);
 
-enum {
-    RL_SIGNATURE_RUNS = 8,
-    RL_SIGNATURE_TEXT = 256
-};
-
-/* Runs of predefined types, repeated to fill `bytes`. With no runs it matches anything. */
-struct rl_signature {
-    uint64_t bytes;
-    uint32_t lengths[RL_SIGNATURE_RUNS];
-    uint8_t basics[RL_SIGNATURE_RUNS];
-    uint32_t run_count;
-};
-
 struct rl_signature rl_signature_of(int count, MPI_Datatype type);
-
-/* "3 MPI_INT", or "2 of (1 MPI_INT, 3 MPI_DOUBLE)". Returns `text`. */
-const char *rl_signature_text(const struct rl_signature *signature, char text[RL_SIGNATURE_TEXT]);
 
 /* What kind of values a signature's run has, at offset 0. */
 struct rl_run rl_values_in(const struct rl_signature *signature, uint32_t run);
 
 /* The same for a predefined type, which has two parts if it is a pair. Returns how many. */
 size_t rl_parts_of(MPI_Datatype type, struct rl_run parts[2]);
-
-/* One end of a transfer. */
-struct rl_end {
-    int rank; /* in the world */
-    uint32_t site;
-    struct rl_signature signature;
-};
-
-/* A report at this rank's end that cites the other too. */
-struct rl_report rl_between(const struct rl_end *sender, const struct rl_end *receiver,
-                            const char *kind, const char *advice);
-
-/* Stops this rank, which is one of the ends, if they differ as far as the shorter one goes. */
-void rl_require_same_types(const struct rl_end *sender, const struct rl_end *receiver);
 
 /* Laid out as struct rl_range, but a datatype's own may lie below 0. */
 struct __attribute__((may_alias)) rl_span {

@@ -3,7 +3,6 @@
 #include "probe/core/alignment.h"
 #include "probe/core/handles.h"
 #include "probe/mpi/open_accesses.h"
-#include "probe/mpi/phases.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -30,7 +29,6 @@ static void adopt(MPI_Win handle, MPI_Comm comm, struct rl_group *group, uint64_
                   struct rl_extent own)
 {
     rl_acquired(handle, rl_current_call()->site, "window", "MPI_Win_free");
-    rl_expect_unseen_contacts();
     rl_note_window_allocation(handle, group->size, (size_t)own.bytes);
     if (rl_mpi_is_bypassed) /* its epochs could open and close unseen */
         return;
