@@ -211,10 +211,6 @@ static void check_stretch(struct rl_stretch *stretch, void *context)
     struct rl_access *access = check->access, *const *overwritten = stretch->overwritten;
     if (overwritten[0] != NULL && rl_reads(access) && !access->is_poll)
         report(step, overwritten[0], overwritten[1], stretch->range, true);
-    else if (overwritten[0] != NULL && rl_writes(access) && !is_atomic(access) &&
-             rl_access_precedes(overwritten[0], access) &&
-             rl_access_precedes(overwritten[1], access))
-        rl_set_overwritten(step->order, stretch, NULL, NULL);
     for (uint32_t i = stretch->count; i-- > 0;) {
         struct rl_access *earlier = stretch->accesses[i];
         const bool is_ordered = earlier == access || rl_access_precedes(earlier, access);
