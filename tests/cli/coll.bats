@@ -65,6 +65,16 @@ sent_by_each='[.traffic | group_by(.from)[] | [(map(.count) | add), (map(.bytes)
     holds "$sent_by_each == [range(4) | [6, 600000]]"
 }
 
+@test "a UCC reduction orders the others before its root and no more, and holds its buffers" {
+    grep -q '^APIS :=.* ucc' "$checkout/$build/config.mk" || skip "this stack has no UCC"
+    reported 0 run -n 2 "$programs/ucc_order.c" 1
+    holds '.findings == [] and .checks_off == []'
+    reported 1 run -n 2 "$programs/ucc_order.c" 0
+    found_at rma-race ucc_order.c put
+    reported 1 run -n 2 "$programs/ucc_order.c" 1 early
+    found_at buffer-in-use ucc_order.c early
+}
+
 @test "a UCC collective of any shape counts the bytes that each rank contributes" {
     grep -q '^APIS :=.* ucc' "$checkout/$build/config.mk" || skip "this stack has no UCC"
     reported 0 run -n 2 "$programs/ucc_shapes.c"
