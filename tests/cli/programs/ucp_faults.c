@@ -211,8 +211,8 @@ WITH_REGION(header_changed)
 }
 
 static struct {
-    const char *header;
-    char *data;
+    const unsigned char *header;
+    unsigned char *data;
 } kept;
 
 static ucs_status_t keep(void *status, const void *header, size_t header_length, void *data,

@@ -208,7 +208,8 @@ uint32_t rl_publish(int target, bool rings)
     const uint32_t number = ++publications->begun[rank];
     SHARE(publications->begun[rank]);
     if (rings) {
-        const uint64_t bell = publications->bell = ++rung * RL_MAX_RANKS + (uint64_t)rank;
+        const uint64_t bell = ++rung * RL_MAX_RANKS + (uint64_t)rank;
+        publications->bell = bell;
         share_value(&publications->bell, &bell, sizeof bell);
     }
     pthread_mutex_unlock(&lock);

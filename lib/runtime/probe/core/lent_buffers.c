@@ -10,8 +10,8 @@
 void rl_lend_buffer(struct rl_lent_buffer *buffer, struct rl_held_buffer held,
                     const struct rl_piece pieces[], size_t count, uint64_t unit)
 {
-    *buffer =
-        (struct rl_lent_buffer){held, rl_probe_memory(count * sizeof(struct rl_range)), count};
+    *buffer = (struct rl_lent_buffer){
+        .held = held, .ranges = rl_probe_memory(count * sizeof(struct rl_range)), .count = count};
     for (size_t i = 0; i < count; i++) {
         buffer->ranges[i] = rl_range_of(pieces[i].base, pieces[i].count * unit);
         buffer->bytes += pieces[i].count * unit;
