@@ -42,7 +42,8 @@ struct rl_checker *rl_checker_new(const struct rl_model *model, rl_record_sink *
     struct rl_checker *checker = g_new0(struct rl_checker, 1);
     const struct rl_order_observer observer = {
         .event = on_event, .message = on_message, .race = on_race, .context = checker};
-    *checker = (struct rl_checker){model, rl_order_new(model->ranks, observer), sink, context};
+    *checker =
+        (struct rl_checker){model, rl_order_new(model->ranks, observer), sink, .context = context};
     checker->messages = rl_message_check_new(checker, checker->order);
     checker->collectives = rl_collective_check_new(checker);
     checker->files = rl_file_check_new(checker, model);

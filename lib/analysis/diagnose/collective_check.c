@@ -51,7 +51,7 @@ struct rl_collective_check *rl_collective_check_new(struct rl_checker *checker)
     const struct rl_collective_check check = {
         checker, g_hash_table_new_full(hash_turn, is_same_turn, free_turn, NULL),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-        g_string_chunk_new(256)};
+        .texts = g_string_chunk_new(256)};
     return g_memdup2(&check, sizeof check);
 }
 
@@ -81,7 +81,7 @@ static void add_share(struct rl_collective_check *check, const struct rl_share_r
 static struct turn *turn_of(struct rl_collective_check *check,
                             const struct rl_collective_record *call)
 {
-    const struct turn key = {call->channel, call->turn, check->turn_count, call->members};
+    const struct turn key = {call->channel, call->turn, check->turn_count, .absent = call->members};
     struct turn *turn = g_hash_table_lookup(check->turns, &key);
     if (turn == NULL) {
         turn = g_memdup2(&key, sizeof key);

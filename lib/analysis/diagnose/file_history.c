@@ -45,9 +45,10 @@ static struct extent *cut(GTree *history, struct extent *extent, uint64_t at)
     const struct rl_range rest = {at, extent->bytes.end};
     extent->bytes.end = at;
     struct extent *second = insert(history, rest);
-    second->uses = g_new(struct rl_file_use *, extent->count);
-    for (; second->count < extent->count; second->count++)
-        second->uses[second->count] = g_rc_box_acquire(extent->uses[second->count]);
+    second->count = extent->count;
+    second->uses = g_memdup2(extent->uses, extent->count * sizeof(struct rl_file_use *));
+    for (guint i = 0; i < extent->count; i++)
+        g_rc_box_acquire(extent->uses[i]);
     return second;
 }
 

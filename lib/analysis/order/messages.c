@@ -211,7 +211,9 @@ static struct rl_message *message_for(const struct rl_step *step, struct rl_rece
         return from_stream(step);
     if (rl_is_sourceless(channel))
         return by_content(step);
-    if (receive->mailbox != NULL && receive->number == 0 && step->is_forced)
+    if (receive->mailbox == NULL)
+        return NULL;
+    if (receive->number == 0 && step->is_forced)
         rl_number_regardless(step->order->messages, receive);
     return receive->number != 0 ? with_number(receive->mailbox, receive->number) : NULL;
 }

@@ -274,6 +274,23 @@ RULE(early_by_luck)
         wait_for(1);
 }
 
+RULE(told_by_a_status)
+{
+    if (rank == 1) {
+        MPI_Irecv(ints, 1, MPI_INT, 0, 0, WORLD, requests);
+        MPI_Send(NULL, 0, MPI_INT, 0, 1, WORLD);
+    }
+    if (rank == 0) {
+        MPI_Irecv(NULL, 0, MPI_INT, 1, 1, WORLD, requests);
+        for (int done = wrong; !done;)
+            MPI_Request_get_status(requests[0], &done, IGNORE);
+        /* <told_by_a_status call-order> ready send */
+        MPI_Rsend(ints, 1, MPI_INT, 1, 0, WORLD);
+    }
+    if (rank <= 1)
+        wait_for(1);
+}
+
 RULE(bad_tag)
 {
     /* <bad_tag invalid-argument> */

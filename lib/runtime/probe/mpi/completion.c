@@ -85,13 +85,26 @@ static void block(struct batch *batch, const MPI_Request handles[], enum rl_wait
     bool knows_any = false;
     for (int i = 0; i < batch->count; i++) {
         struct rl_request *request = batch->requests[i];
-        knows_any |= request != NULL && request->active;
-        if (request != NULL && request->active)
+        const bool is_awaited = request != NULL && request->active && !request->is_known_done;
+        knows_any |= is_awaited;
+        /* One that the probe never saw, or one that is done, could end a wait for any. */
+        const bool may_end_wait =
+            request != NULL ? request->is_known_done : handles[i] != MPI_REQUEST_NULL;
+        if (is_awaited)
             rl_reflag(&request->pending, request->pending.op.flags | RL_OP_AWAITED);
-        else if (request == NULL && handles[i] != MPI_REQUEST_NULL && wait == RL_WAIT_ANY)
-            wait = RL_WAIT_NONE; /* a request that the probe never saw could end this wait */
+        else if (may_end_wait && wait == RL_WAIT_ANY)
+            wait = RL_WAIT_NONE;
     }
     rl_block_on_awaited(knows_any ? wait : RL_WAIT_NONE);
+}
+
+static void settle(struct rl_request *request, int result, const MPI_Status *status)
+{
+    int cancelled = 0;
+    PMPI_Test_cancelled(status, &cancelled);
+    rl_settle(&request->pending, request->group, cancelled ? MPI_ERR_REQUEST : result, status);
+    if (request->watch != NULL)
+        rl_watch_settle(request->watch, &request->pending.op, result);
 }
 
 static void complete(struct batch *batch, int index, int result, const MPI_Status *status)
@@ -102,12 +115,11 @@ static void complete(struct batch *batch, int index, int result, const MPI_Statu
     if (request == NULL || !request->active || result == MPI_ERR_PENDING)
         return;
     enter(batch);
-    int cancelled = 0;
-    PMPI_Test_cancelled(status, &cancelled);
-    rl_settle(&request->pending, request->group, cancelled ? MPI_ERR_REQUEST : result, status);
-    if (request->watch != NULL)
-        rl_watch_settle(request->watch, &request->pending.op, result);
-    rl_finish(&request->pending);
+    if (!request->is_known_done) {
+        settle(request, result, status);
+        rl_finish(&request->pending);
+    }
+    request->is_known_done = false;
     request->active = false;
     request->has_just_ended = true;
     if (request->access != NULL)
@@ -245,7 +257,10 @@ int MPI_Testsome(int count, MPI_Request handles[], int *done, int indices[], MPI
     return close_some(&batch, result, has_results(result) ? *done : 0, indices);
 }
 
-/* It leaves the request as it is, but may tell the program that the buffer is its own again. */
+/*
+ * It leaves the request as it is, but may tell the program that the buffer is its own again, and
+ * that the other end has come so far.
+ */
 int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status)
 {
     struct rl_request *request = rl_request_take(handle);
@@ -260,6 +275,11 @@ int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status)
     } else if (request != NULL && request->watch != NULL) {
         rl_watch_drop_buffers(request->watch);
         rl_end_copy(request);
+        if (request->active && !request->is_known_done) {
+            settle(request, result, status);
+            rl_note_finish(SITE(), &request->pending);
+            request->is_known_done = true;
+        }
     } else if (request != NULL && request->access != NULL) {
         rl_end_access_of(request, SITE());
     }

@@ -31,6 +31,7 @@ struct rl_request {
     uint32_t site;
     bool persistent;
     bool active;
+    bool is_known_done; /* from MPI_Request_get_status: its FINISH is on record, but it is active */
     bool has_just_ended; /* in the wait or the test that has it now */
     struct rl_request *next;
 };

@@ -181,7 +181,7 @@ static bool abandon(struct rl_request *request)
     /* Nothing will say what a freed receive took, so it stays listed as able to match. */
     if (request->pending.op.kind == RL_OP_RECV)
         rl_reflag(&request->pending, request->pending.op.flags | RL_OP_OPAQUE);
-    else
+    else if (!request->is_known_done)
         rl_finish(&request->pending);
     rl_let_go(request);
     if (request->substitute != NULL)
