@@ -1,6 +1,7 @@
 /* Reading a trace at any time. The random runs are seeded, and checked against what was written. */
 #include "../tui/fixture.h"
 #include "base/clock.h"
+#include "order/pairs.h"
 #include "suite.h"
 
 #include <ranklab/random.h>
@@ -246,4 +247,27 @@ TEST(the_overview_does_not_grow_with_the_length_of_a_run)
     assert_int_equal(strip->columns, 8);
     assert_true(strip->step * 8 >= 1000000);
     assert_int_equal(waited_in(strip, 0), 50);
+}
+
+TEST(the_other_end_of_a_late_message_is_found_a_slice_at_a_time)
+{
+    g_autoptr(fixture) run = fixture_new(2);
+    const int messages = 10000;
+    for (int i = 1; i <= messages; i++) {
+        fixture_call(run, 0, i < messages ? AT_SEND : AT_ISEND, RL_OP_SEND, 1, 8, 1);
+        fixture_call(run, 1, AT_RECV, RL_OP_RECV, 0, 8, 1);
+        fixture_drain(run);
+    }
+    const struct rl_op last = {.id = run->rank[1].last_id, .kind = RL_OP_RECV};
+    fixture_end(run);
+    g_autoptr(rl_replay) replay = open_run(run);
+    struct rl_pairs *pairs = rl_pairs_new(replay);
+    assert_false(rl_pairs_resume(pairs));
+    assert_int_equal(rl_other_end_of(pairs, 1, &last).process, RL_PEER_NONE);
+    struct rl_other_end other = {RL_PEER_NONE, 0};
+    while (rl_pairs_resume(pairs))
+        other = rl_other_end_of(pairs, 1, &last);
+    assert_int_equal(other.process, 0);
+    assert_int_equal(other.site, AT_ISEND);
+    rl_pairs_free(pairs);
 }
