@@ -65,12 +65,12 @@ conforms() {
 @test "each way of knowing that a write has landed passes" {
     local ways='landed_by_delivery_complete landed_by_ordering landed_by_remote_data watched'
     providers=tcp passes "$ways"
-    providers=shm passes "$ways landed_by_counter"
+    providers=shm passes "$ways landed_by_counter fetch_beside_counter"
 }
 
 @test "so does a fence with FI_DELIVERY_COMPLETE, by a completion at either end" {
     fi_info -l | grep -q '^sockets:' || skip "only the sockets provider has FI_FENCE"
-    providers=sockets passes 'landed_by_fence told_behind_fence'
+    providers=sockets passes 'landed_by_fence told_behind_fence fetch_beside_counter'
 }
 
 @test "a refused write reaches nothing, and so races with nothing" {

@@ -227,6 +227,26 @@ SCENARIO(landed_by_counter)
     end_with(counter);
 }
 
+/* Providers differ on whether this counts as a write, and the count must be followed either way. */
+SCENARIO(fetch_beside_counter)
+{
+    struct fid_cntr *counter;
+    choose(FI_MSG | FI_RMA | FI_ATOMIC | FI_RMA_EVENT, 0);
+    open_by_hand(FI_CQ_FORMAT_TAGGED, 0, &counter, FI_REMOTE_WRITE);
+    expose(FI_REMOTE_READ | FI_REMOTE_WRITE);
+    POST(fi_fetch_atomic(s.ep, &words[1], 1, NULL, &words[9], NULL, THERE(9), FI_UINT64, FI_SUM,
+                         &contexts[0]));
+    await(1);
+    rl_boot_barrier();
+    const uint64_t before = fi_cntr_read(counter);
+    rl_boot_barrier();
+    POST(fi_inject_write(s.ep, words, 32, THERE(0)));
+    while (fi_cntr_read(counter) == before)
+        continue;
+    expect_from_left(0, 4);
+    end_with(counter);
+}
+
 /* No send has an entry, so the counter alone says when the buffer and the context are free. */
 SCENARIO(counted_sends)
 {

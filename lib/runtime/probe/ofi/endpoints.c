@@ -223,12 +223,17 @@ static void closed(struct object *object)
     release_name((struct endpoint *)object);
 }
 
+static bool is_provided_by(const struct fi_info *info, const char *provider)
+{
+    const char *name = info->fabric_attr != NULL ? info->fabric_attr->prov_name : NULL;
+    return name != NULL && strncmp(name, provider, strlen(provider)) == 0;
+}
+
 static bool needs_no_hardware(const struct fi_info *info)
 {
     static const char *const providers[] = {"tcp", "shm", "net", "udp", "sockets"};
-    const char *name = info->fabric_attr != NULL ? info->fabric_attr->prov_name : NULL;
-    for (size_t i = 0; name != NULL && i < sizeof providers / sizeof *providers; i++)
-        if (strncmp(name, providers[i], strlen(providers[i])) == 0)
+    for (size_t i = 0; i < sizeof providers / sizeof *providers; i++)
+        if (is_provided_by(info, providers[i]))
             return true;
     return false;
 }
@@ -252,6 +257,7 @@ void adopt_endpoint(struct fid_ep *ep, struct domain *domain, const struct fi_in
     endpoint->context_bytes = context_bytes_for(info->mode);
     endpoint->takes_any_memory =
         needs_no_hardware(info) && !(domain->mr_mode & FI_MR_LOCAL) && !(info->caps & FI_HMEM);
+    endpoint->counts_fetches_as_writes = is_provided_by(info, "sockets");
     if (info->tx_attr != NULL) {
         endpoint->transmit.default_flags = info->tx_attr->op_flags;
         endpoint->order = info->tx_attr->msg_order;

@@ -222,7 +222,8 @@ struct endpoint {
     uint32_t enable_site;  /* 0 until it is enabled */
     bool is_opaque;        /* it has an alias or a shared context, whose calls the probe misses */
     bool takes_any_memory; /* so that the probe may give the provider a copy of a buffer */
-    char *shared_name;     /* of the shm provider's file */
+    bool counts_fetches_as_writes; /* at their target, as `sockets` does against fi_endpoint(3) */
+    char *shared_name;             /* of the shm provider's file */
 };
 
 void adopt_endpoint(struct fid_ep *ep, struct domain *domain, const struct fi_info *info,

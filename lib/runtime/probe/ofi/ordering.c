@@ -87,7 +87,9 @@ static void notify(const struct transfer *transfer, const struct attempt *attemp
     if (transfer->flags & FI_REMOTE_CQ_DATA)
         note_step(attempt->site, RL_NOTIFIES, access->target, access->path,
                   transfer->tag & transfer->endpoint->domain->data_mask);
-    if (attempt->checks->traits & (fetches(transfer) ? COUNTS_READS : COUNTS_WRITES))
+    const bool is_read = transfer->kind == RL_OP_GET ||
+                         (fetches(transfer) && !transfer->endpoint->counts_fetches_as_writes);
+    if (attempt->checks->traits & (is_read ? COUNTS_READS : COUNTS_WRITES))
         note_step(attempt->site, RL_NOTIFIES, access->target, access->path, COUNTER_NOTICE);
 }
 
