@@ -188,6 +188,9 @@ static bool stands_for(const struct rl_access *later, const struct rl_access *ea
 {
     if (!is_ordered)
         return later->path != NULL && later->path == earlier->path && is_same_kind(later, earlier);
+    /* A reader that is behind may have seen another rank's atomic, and not yet this one. */
+    if (is_atomic(later) && earlier->record.publication != 0 && later->process != earlier->process)
+        return false;
     return (rl_writes(later) && !is_atomic(later)) || is_same_kind(later, earlier);
 }
 
