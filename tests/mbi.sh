@@ -24,11 +24,6 @@ is_mislabelled() {
     [[ $1 == ReqLifecycle_RMA_Win_*_ok.c || $1 == InvalidParam_WinBuffer_malloc_ok.c ]]
 }
 
-# Many of both sorts broadcast or exchange a buffer that they never set. That warning is true but has
-# nothing to do with their label, so it stands only where there is no other finding, and is counted apart.
-outcome='[.findings[] | if .kind == "unset-data" and .severity == "warning" then "sends-unset" else .kind end] |
-         (. - ["sends-unset"])[0] // .[0] // "none"'
-
 for program in *.c; do
     ranks=$(sed -n 's/.*\$ mpirun -np \([0-9]*\).*/\1/p' "$program")
     label=$(sed -nE '/\$ mpirun/{n;s/^ *\| (ERROR: )?//p}' "$program")
@@ -36,8 +31,8 @@ for program in *.c; do
     rm -f report.json
     "$ranklab" run --strict -n "$ranks" --timeout 15 --json report.json "$program" \
         </dev/null >/dev/null 2>&1 || true
-    printf '%s %s %s\n' "$label" "$(jq -r "$outcome" report.json)" "$program"
+    printf '%s %s %s\n' "$label" "$(jq -r '.findings[0].kind // "none"' report.json)" "$program"
 done >outcomes
 cut -d' ' -f1,2 outcomes | sort | uniq -c
-awk '$1 == "OK" && $2 != "none" && $2 != "sends-unset" { print "false alarm:", $2, "in", $3; failed = 1 }
+awk '$1 == "OK" && $2 != "none" { print "false alarm:", $2, "in", $3; failed = 1 }
      END { exit failed }' outcomes

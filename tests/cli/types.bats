@@ -13,7 +13,7 @@ setup_file() {
 each_is_found() {
     local source=$programs/$1 program=$BATS_FILE_TMPDIR/$1.out name mark
     reported 0 run -n 2 "$program"
-    holds '.findings == [] and .checks_off == []'
+    holds '.findings == [] and all(.checks_off[]; test("among threads"))'
     says "$(grep -c ^RULE "$source") rules"
     while read -r name; do
         echo "rule: $name"

@@ -8,6 +8,7 @@ struct rl_checker {
     struct rl_message_check *messages;
     struct rl_collective_check *collectives;
     struct rl_file_check *files;
+    struct rl_unset_check *unset;
     GArray *causes;     /* struct rl_point: where a rank would have done better to stop */
     GHashTable *warned; /* processes with their sites */
     bool has_accesses;
@@ -30,6 +31,7 @@ static void on_message(void *context, const struct rl_message_end *send,
 {
     struct rl_checker *checker = context;
     rl_check_message(checker->messages, send, receive);
+    rl_route_message(checker->unset, send, receive);
 }
 
 static void on_race(void *checker, const struct rl_race *race)
@@ -45,7 +47,8 @@ struct rl_checker *rl_checker_new(const struct rl_model *model, rl_record_sink *
     *checker =
         (struct rl_checker){model, rl_order_new(model->ranks, observer), sink, .context = context};
     checker->messages = rl_message_check_new(checker, checker->order);
-    checker->collectives = rl_collective_check_new(checker);
+    checker->unset = rl_unset_check_new(checker);
+    checker->collectives = rl_collective_check_new(checker, checker->unset);
     checker->files = rl_file_check_new(checker, model);
     checker->causes = g_array_new(false, false, sizeof(struct rl_point));
     checker->warned = g_hash_table_new(NULL, NULL);
@@ -58,6 +61,7 @@ void rl_checker_free(struct rl_checker *checker)
     rl_message_check_free(checker->messages);
     rl_collective_check_free(checker->collectives);
     rl_file_check_free(checker->files);
+    rl_unset_check_free(checker->unset);
     rl_order_free(checker->order);
     g_array_unref(checker->causes);
     g_hash_table_unref(checker->warned);
@@ -84,6 +88,8 @@ void rl_checker_add(struct rl_checker *checker, const union rl_any_record *recor
     const uint16_t kind = record->head.kind;
     checker->has_accesses |= kind == RL_REC_REMOTE_ACCESS || kind == RL_REC_LOCAL_ACCESSES;
     checker->may_meet_unseen |= kind == RL_REC_SITE && lets_ranks_meet_unseen(record);
+    if (kind == RL_REC_REPORT)
+        rl_note_unset_half(checker->unset, record);
     if (kind != RL_REC_REPORT && kind != RL_REC_ENTER && kind != RL_REC_LEAVE &&
         kind != RL_REC_OUTPUT)
         rl_order_add(checker->order, record);
@@ -132,6 +138,11 @@ void rl_checker_report(struct rl_checker *checker, const struct rl_latent_fault 
     report(checker, fault, LATENT);
 }
 
+void rl_checker_warn(struct rl_checker *checker, const struct rl_latent_fault *fault)
+{
+    report(checker, fault, AS_FROM_A_RANK);
+}
+
 static bool is_effect(const struct rl_checker *checker, const struct rl_timestamp *event)
 {
     RL_EACH (const struct rl_point, cause, checker->causes)
@@ -170,7 +181,7 @@ bool rl_checker_compare_types(struct rl_checker *checker, const struct rl_end *s
     fault.severity = RL_WARNING;
     const gsize place = (gsize)receiver->site * RL_MAX_RANKS + (gsize)receiver->rank;
     if (g_hash_table_add(checker->warned, GSIZE_TO_POINTER(place)))
-        report(checker, &fault, AS_FROM_A_RANK);
+        rl_checker_warn(checker, &fault);
     return false;
 }
 
@@ -218,6 +229,7 @@ void rl_checker_finish(struct rl_checker *checker)
     rl_finish_collective_check(checker->collectives);
     rl_finish_message_check(checker->messages);
     rl_finish_file_check(checker->files);
+    rl_finish_unset_check(checker->unset);
     for (int rank = 0; rank < checker->model->ranks; rank++)
         if (!checker->model->processes[rank].exited)
             return;

@@ -45,6 +45,7 @@ struct rl_latent_fault {
 };
 
 void rl_checker_report(struct rl_checker *checker, const struct rl_latent_fault *fault);
+bool rl_is_half_of_unset_data(const char *kind);
 void rl_explain_race(struct rl_checker *checker, const struct rl_race *race);
 
 #endif

@@ -11,6 +11,9 @@
 void rl_checker_report_cause(struct rl_checker *checker, const struct rl_latent_fault *fault,
                              const struct rl_timestamp *event);
 
+/* As a rank would have. */
+void rl_checker_warn(struct rl_checker *checker, const struct rl_latent_fault *fault);
+
 /* Another rank's part in one that has been reported. */
 void rl_checker_mark_cause(struct rl_checker *checker, const struct rl_timestamp *event);
 
@@ -43,8 +46,18 @@ void rl_check_message(struct rl_message_check *check, const struct rl_message_en
                       const struct rl_message_end *receive);
 void rl_finish_message_check(struct rl_message_check *check);
 
+/* unset_check.c. `parts` are those of a turn. */
+struct rl_unset_check *rl_unset_check_new(struct rl_checker *checker);
+void rl_unset_check_free(struct rl_unset_check *check);
+void rl_note_unset_half(struct rl_unset_check *check, const union rl_any_record *report);
+void rl_route_message(struct rl_unset_check *check, const struct rl_message_end *send,
+                      const struct rl_message_end *receive);
+void rl_route_collective(struct rl_unset_check *check, GArray *parts);
+void rl_finish_unset_check(struct rl_unset_check *check);
+
 /* collective_check.c */
-struct rl_collective_check *rl_collective_check_new(struct rl_checker *checker);
+struct rl_collective_check *rl_collective_check_new(struct rl_checker *checker,
+                                                    struct rl_unset_check *unset);
 void rl_collective_check_free(struct rl_collective_check *check);
 void rl_check_collective_event(struct rl_collective_check *check, const union rl_any_record *record,
                                const struct rl_timestamp *now);

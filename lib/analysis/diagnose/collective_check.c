@@ -16,6 +16,7 @@ struct turn {
 
 struct rl_collective_check {
     struct rl_checker *checker;
+    struct rl_unset_check *unset;
     GHashTable *turns;  /* a set of those that some rank has yet to take */
     GHashTable *shares; /* by process and thread: a GArray for its next part */
     GStringChunk *texts;
@@ -46,10 +47,11 @@ static void free_turn(void *data)
     g_free(turn);
 }
 
-struct rl_collective_check *rl_collective_check_new(struct rl_checker *checker)
+struct rl_collective_check *rl_collective_check_new(struct rl_checker *checker,
+                                                    struct rl_unset_check *unset)
 {
     const struct rl_collective_check check = {
-        checker, g_hash_table_new_full(hash_turn, is_same_turn, free_turn, NULL),
+        checker, unset, g_hash_table_new_full(hash_turn, is_same_turn, free_turn, NULL),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         .texts = g_string_chunk_new(256)};
     return g_memdup2(&check, sizeof check);
@@ -116,6 +118,7 @@ static void add_part(struct rl_collective_check *check, const union rl_any_recor
     if (rl_rank_set_next(&turn->absent, 0) >= 0)
         return;
     rl_compare_parts(check->checker, turn->parts);
+    rl_route_collective(check->unset, turn->parts);
     g_hash_table_remove(check->turns, turn);
 }
 

@@ -1,4 +1,5 @@
 /* Findings that need no reasoning across ranks: what each one reported, and how it ended. */
+#include "diagnose/checker.h"
 #include "diagnose/diagnose.h"
 
 #include <signal.h>
@@ -206,7 +207,7 @@ void rl_add_faults(const struct rl_model *model, GPtrArray *findings)
         RL_EACH (const struct rl_fault, fault, model->faults) {
             if (fault->process != (uint32_t)rank || is_latent(fault))
                 continue;
-            if (strcmp(fault->kind, "timeout") != 0)
+            if (strcmp(fault->kind, "timeout") != 0 && !rl_is_half_of_unset_data(fault->kind))
                 add(model, findings, fault);
             explained |= fault->severity == RL_ERROR;
         }

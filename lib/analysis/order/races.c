@@ -151,6 +151,13 @@ static bool matters_only_if_read(const struct rl_step *step, const struct rl_acc
     return api_of(step, a, b) != RL_API_MPI || (a->process == b->process && a->site == b->site);
 }
 
+/* One call that puts the same data in the same place again leaves no doubt of what is there. */
+static bool repeats(const struct rl_access *a, const struct rl_access *b)
+{
+    return a->record.content != 0 && a->record.content == b->record.content &&
+           a->process == b->process && a->site == b->site && a->ranges->start == b->ranges->start;
+}
+
 static void note_conflict(const struct check *check, struct rl_stretch *stretch,
                           struct rl_access *earlier)
 {
@@ -171,7 +178,7 @@ static void note_conflict(const struct check *check, struct rl_stretch *stretch,
 static bool conflict(const struct rl_access *a, const struct rl_access *b)
 {
     const bool are_own = a->path == NULL && b->path == NULL && a->process == b->process;
-    return !are_own && !rl_may_overlap_in_time(a, b);
+    return !are_own && !repeats(a, b) && !rl_may_overlap_in_time(a, b);
 }
 
 static bool is_same_kind(const struct rl_access *a, const struct rl_access *b)

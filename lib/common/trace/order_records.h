@@ -44,6 +44,7 @@ struct rl_remote_access {
     /* The writes on its path up to this id take effect before it does, and so do the reads. */
     uint64_t after_writes;
     uint64_t after_reads;
+    uint64_t content; /* a digest of what a put writes; 0 if it is not known */
     int32_t target;
     uint32_t flags;
     uint32_t publication; /* 0 if it is none */

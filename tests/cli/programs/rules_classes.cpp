@@ -1,4 +1,5 @@
 // C++'s types against their datatypes, for two ranks and a checked build. See rules.h.
+#define THREAD_LEVEL MPI_THREAD_FUNNELED
 #include "rules.h"
 
 #include <array>

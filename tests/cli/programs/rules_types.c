@@ -306,7 +306,9 @@ RULE(harmless_unset)
         halo[i] = i;
     /* <harmless_unset unset-data> nothing that this call takes from `halo` was ever set */
     MPI_Bcast(wrong ? halo + 8 : halo, 8, MPI_DOUBLE, 0, WORLD);
-    MPI_Bcast(halo + 8, 8 * sizeof *halo, MPI_BYTE, 0, WORLD);
+    if (rank == 1 && halo[wrong ? 9 : 1] > 1e300)
+        puts("too large");
+    MPI_Bcast(halo + 8, 8, MPI_DOUBLE, 0, WORLD); /* nobody reads this one */
     free(halo);
 }
 

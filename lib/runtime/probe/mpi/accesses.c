@@ -113,14 +113,16 @@ static void describe_atomic(const struct access *access, struct rl_remote_access
 }
 
 /* Returns its id. */
-static uint64_t record_reach(const struct access *access)
+static uint64_t record_reach(const struct access *access, uint64_t content)
 {
     const struct rl_transfer *t = &access->transfer;
     struct rl_window *window = access->window;
     struct rl_partner *partner = &window->partners[t->target];
     const struct rl_extent *extent = &window->extents[t->target];
-    struct rl_remote_access record = {
-        .path = window->channel, .base = (uint64_t)extent->base, .target = access->pending.op.peer};
+    struct rl_remote_access record = {.content = content,
+                                      .path = window->channel,
+                                      .base = (uint64_t)extent->base,
+                                      .target = access->pending.op.peer};
     if (window->other_epochs == 0 || partner->epochs[RL_ACCESS].is_open)
         record.flags |= RL_ACCESS_IN_EPOCH;
     if (access->request != NULL)
@@ -175,7 +177,8 @@ static void follow(const struct access *access, bool withholds)
         open->transfer.target_type = rl_keep_type(open->transfer.target_type);
     }
     hold_operands(access, open);
-    open->id = record_reach(access);
+    open->id =
+        record_reach(access, access->kind == RL_OP_PUT ? open->operands[0].held.fingerprint : 0);
     rl_list_access(open);
 }
 

@@ -12,6 +12,7 @@ struct rl_buffer_use {
     struct rl_held_buffer held;
     MPI_Op op;          /* that combines its values, or NULL */
     bool is_read_first; /* it is filled, but in place */
+    bool is_for_file;
     struct rl_spans spans;
 };
 
@@ -22,6 +23,9 @@ void rl_buffer_use_check(struct rl_buffer_use *use);
 void rl_check_buffer_type(const struct rl_buffer_use *use);
 void rl_check_values_set(const struct rl_buffer_use *use);
 enum rl_treatment rl_treatment_of(MPI_Op op);
+
+/* A receive or a collective has filled so many bytes. Any unset ones are watched for a reader. */
+void rl_watch_unset_arrival(const struct rl_buffer_use *use, uint64_t bytes, bool is_message);
 
 /* For a persistent request, whose datatype may be freed before it is started. */
 void rl_buffer_use_outlive_type(struct rl_buffer_use *use);

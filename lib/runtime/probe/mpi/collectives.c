@@ -51,8 +51,8 @@ static struct rl_request *begin_request(struct rl_collective *collective)
     struct rl_request *request =
         rl_request_new(group, rl_collective_op(collective, group->channel));
     if (rl_strict()) {
-        rl_record_collective(collective, RL_COLLECTIVE_IS_STARTED);
         request->watch = rl_watch_collective(collective);
+        rl_record_collective(collective, RL_COLLECTIVE_IS_STARTED);
     }
     rl_require_sound_buffers(collective);
     rl_request_enter(&collective->call, collective->site, request);

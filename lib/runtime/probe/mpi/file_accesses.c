@@ -64,6 +64,7 @@ static void prepare(struct access *access)
     access->watch = rl_watch_new(call->site);
     struct rl_buffer_use *use = buffer_of(access->watch, call->kind);
     rl_spans_add(&use->spans, (intptr_t)data->buffer, data->count, data->type);
+    use->is_for_file = true;
     rl_buffer_use_check(use);
     if (access->positioning == OWN_POINTER && rl_follows_accesses(call->file) &&
         PMPI_File_get_position(call->handle, &access->offset) != MPI_SUCCESS)

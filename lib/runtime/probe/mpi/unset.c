@@ -1,8 +1,9 @@
 /*
  * Finds data that was never given a value, by the patterns that a checked build leaves in new
  * memory. Programs do send some such bytes that nobody reads: padding, a halo's corners, the rest
- * of a message of fixed size. So a message counts only if all of it is unset. A reduction computes
- * with every element.
+ * of a message of fixed size. So a message counts only if all of it is unset, and a receiver reads
+ * it: each end reports its half, and diagnose/unset_check.c joins them. A reduction computes with
+ * every element.
  */
 #include "base/bundle.h"
 #include "probe/core/handles.h"
@@ -135,7 +136,8 @@ static void report(const struct rl_buffer_use *use, uintptr_t address, enum rl_s
                    "which this rank has nothing: to 0, for a sum."
                  : "Check that this is the rank, and the part of the buffer, that was filled. A "
                    "message that is only a signal can have a count of 0.");
-    rl_reportf((struct rl_report){.kind = "unset-data",
+    const bool is_message = !is_reduction(use->op) && !use->held.is_one_sided && !use->is_for_file;
+    rl_reportf((struct rl_report){.kind = is_message ? "unset-sent" : "unset-data",
                                   .severity = severity,
                                   .advice = advice,
                                   .site = use->held.site,

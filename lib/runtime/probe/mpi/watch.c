@@ -88,6 +88,11 @@ void rl_watch_settle(const struct rl_watch *watch, const struct rl_op *op, int r
     rl_deliver(&record.head);
 }
 
+static uint64_t bytes_filled(const struct rl_op *outcome)
+{
+    return outcome->kind == RL_OP_COLLECTIVE ? UINT64_MAX : outcome->bytes;
+}
+
 void rl_watch_end(struct rl_watch *watch, const struct rl_op *outcome)
 {
     if (outcome->flags & RL_OP_WITHDRAWN)
@@ -96,15 +101,18 @@ void rl_watch_end(struct rl_watch *watch, const struct rl_op *outcome)
     rl_state_return(&watch->read);
     rl_state_return(&watch->filled);
     rl_return_buffer(&watch->read.held, 0, site);
-    rl_return_buffer(&watch->filled.held,
-                     outcome->kind == RL_OP_COLLECTIVE ? UINT64_MAX : outcome->bytes, site);
+    const bool was_held = watch->filled.held.piece_count > 0;
+    rl_return_buffer(&watch->filled.held, bytes_filled(outcome), site);
+    if (was_held)
+        rl_watch_unset_arrival(&watch->filled, bytes_filled(outcome), outcome->kind == RL_OP_RECV);
 }
 
 void rl_watch_leave(struct rl_watch *watch, const struct rl_op *outcome)
 {
-    if (!(outcome->flags & RL_OP_WITHDRAWN))
-        rl_buffer_use_note_filled(&watch->filled,
-                                  outcome->kind == RL_OP_COLLECTIVE ? UINT64_MAX : outcome->bytes);
+    if (!(outcome->flags & RL_OP_WITHDRAWN)) {
+        rl_buffer_use_note_filled(&watch->filled, bytes_filled(outcome));
+        rl_watch_unset_arrival(&watch->filled, bytes_filled(outcome), outcome->kind == RL_OP_RECV);
+    }
     rl_watch_free(watch);
 }
 

@@ -70,6 +70,7 @@ void prepare_access(const struct transfer *transfer, const struct attempt *attem
     access->flags = flags_of(transfer, checks);
     if (reads || (transfer->flags & AT_THE_TARGET))
         access->flags |= RL_ACCESS_ALONE;
+    access->content = transfer->kind == RL_OP_PUT ? checks->data.held.fingerprint : 0;
     access->element_bytes = (uint16_t)transfer->element_bytes;
     access->is_real = transfer->type >= FI_FLOAT && transfer->type <= FI_LONG_DOUBLE_COMPLEX;
     rl_prepare_remote_access(access, checks->ranges, checks->range_count);

@@ -51,6 +51,7 @@ static void prepare(struct access *access, uint32_t flags)
         .base = access->range.start - op->pending.op.tag,
         .after_writes = op->worker->fenced,
         .after_reads = op->worker->fenced,
+        .content = flags == RL_ACCESS_WRITES ? op->checks.payload.held.fingerprint : 0,
         .target = op->endpoint->peer,
         .flags = flags | (reads ? RL_ACCESS_ALONE : 0),
         .element_bytes = flags & RL_ACCESS_ATOMIC ? (uint16_t)op->pending.op.bytes : 0};
