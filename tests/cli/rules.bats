@@ -4,7 +4,7 @@
 
 load helpers
 
-# Compiled once, where `run` would do it for every launch.
+# As a program that ranklab did not build, so its loads and stores are not seen.
 build() {
     mpicc -g -fsanitize=address -fopenmp "${@:2}" "$programs/$1.c" -o "$1"
 }
@@ -22,7 +22,7 @@ status_of() {
 # Breaks each rule of a program in turn.
 each_is_found() {
     local source=$programs/$1.c name kind other
-    build "$1"
+    ranklab cc -fopenmp "$source" -o "$1"
     reported 0 run -n 3 --strict "./$1"
     holds '.findings == []'
     says "$(grep -c ^RULE "$source") rules"

@@ -39,7 +39,9 @@
 #define HOOKED_LIBC                                                                              \
     "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=strcpy,--wrap=strncpy " \
     "-Wl,--wrap=strlen,--wrap=strcmp,--wrap=strncmp,--wrap=puts,--wrap=fputs,--wrap=fwrite "     \
-    "-Wl,--wrap=fread,--wrap=qsort,--wrap=printf,--wrap=fprintf,--wrap=sprintf,--wrap=snprintf "
+    "-Wl,--wrap=fread,--wrap=qsort,--wrap=printf,--wrap=fprintf,--wrap=sprintf,--wrap=snprintf " \
+    "-Wl,--wrap=write,--wrap=send,--wrap=read,--wrap=recv,--wrap=fflush,--wrap=fclose,--wrap="   \
+    "fopen "
 
 /* Here the hooks are ThreadSanitizer's own. It would not see what gcc does in place of a call. */
 #define RACE_CHECKED                                                                         \

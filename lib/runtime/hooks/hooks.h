@@ -36,6 +36,9 @@ extern rl_access_handler *_Atomic rl_on_access;
  */
 extern void (*_Atomic rl_on_atomic)(const void *address, enum rl_ordering_kind kind);
 
+/* If set, it hears before the program writes to a socket, a pipe or a file, and after it reads. */
+extern void (*_Atomic rl_on_stream)(enum rl_ordering_kind kind, const void *code);
+
 /* For any number of bytes, and for code that has no hooks but acts for the program. */
 void rl_hook_range(const void *address, size_t bytes, uint32_t flags, const void *code);
 

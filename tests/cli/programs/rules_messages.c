@@ -118,7 +118,8 @@ RULE(persistent)
     for (int i = 0; i < 3; i++) {
         ints[0] += !wrong;
         MPI_Start(requests);
-        ints[0] += wrong;
+        if (wrong)
+            ints[0]++;
         MPI_Recv(more, 1, MPI_INT, rank, 0, WORLD, IGNORE);
         wait_for(1);
     }

@@ -1,5 +1,6 @@
 /* The two functions that are replaced by name. Every other wrapper hangs from fi_fabric's. */
 #include "probe/ofi/entry.h"
+#include "probe/core/streams.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -54,6 +55,7 @@ int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t
     if (!is_programs(RL_CALLER()))
         return real(version, node, service, flags, hints, info);
     note(rl_site(RL_API_OFI, __func__, RL_CALLER()));
+    rl_follow_streams();
     const struct crash_handlers handlers = save_crash_handlers();
     const int result = IN_PROVIDER(real(version, node, service, flags, hints, info));
     restore_crash_handlers(&handlers);

@@ -1,4 +1,5 @@
 /* The making and ending of contexts and workers. */
+#include "probe/core/streams.h"
 #include "probe/ucp/operations.h"
 
 #include <dlfcn.h>
@@ -141,6 +142,8 @@ ucs_status_t ucp_worker_create(ucp_context_h handle, const ucp_worker_params_t *
     const bool nested = context->object.nested, strict = rl_strict() && !nested;
     const bool threaded = (params->field_mask & UCP_WORKER_PARAM_FIELD_THREAD_MODE) &&
                           params->thread_mode == UCS_THREAD_MODE_MULTI;
+    if (strict)
+        rl_follow_streams();
     rl_ucp_note(nested);
     const ucs_status_t status = rl_ucp.worker_create(handle, params, made);
     if (status != UCS_OK)
