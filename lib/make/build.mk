@@ -18,6 +18,7 @@ PROBE_SOURCES := $(call sources,lib/runtime/probe/core)
 PROBE_MPI_SOURCES := $(call sources,lib/runtime/probe/mpi)
 THREADS_SOURCES := $(call sources,lib/runtime/probe/threads)
 RACES_SOURCES := $(call sources,lib/runtime/probe/races)
+COPIES_SOURCES := $(call sources,lib/runtime/probe/copies)
 VARIABLES_SOURCES := $(call sources,lib/runtime/probe/variables)
 LIBRARY_SOURCES := $(call sources,$(addprefix lib/reference/,boot comm comm/mpi coll) lib/runtime/stage)
 API_SOURCES := $(call sources,$(foreach api,$(APIS),$(addsuffix /$(api),lib/runtime/probe \
@@ -31,7 +32,7 @@ REPORT_SOURCES := $(call sources,tui/text tui/export)
 CLI_SOURCES := $(call sources,tui/cli)
 SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SOURCES) $(VARIABLES_SOURCES) \
     $(LIBRARY_SOURCES) $(API_SOURCES) $(REFERENCE_SOURCES) $(SOLO_SOURCES) $(SHIM_SOURCES) \
-    $(THREADS_SOURCES) $(RACES_SOURCES) \
+    $(THREADS_SOURCES) $(RACES_SOURCES) $(COPIES_SOURCES) \
     $(STANDALONE_SOURCE) $(HOOK_SOURCES) $(WILDCARD_SOURCES) $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
 
 RANKLAB := $(BUILD)/bin/ranklab
@@ -39,6 +40,7 @@ CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) $(BUILD)/libexec/ranklab-rank $(CORE_LIBRARY) $(BUILD)/lib/libranklab.so \
     $(BUILD)/lib/libranklab-probe.so $(BUILD)/lib/libranklab-probe-mpi.so $(BUILD)/lib/libranklab-solo.so \
     $(BUILD)/lib/libranklab-variables.so $(BUILD)/lib/libranklab-probe-threads.so $(BUILD)/lib/libranklab-probe-races.so \
+    $(BUILD)/lib/libranklab-probe-copies.so \
     $(foreach api,$(APIS),$(BUILD)/lib/libranklab-probe-$(api).so $(BUILD)/lib/libranklab-$(api).so) \
     $(patsubst %,$(BUILD)/lib/libranklab-%.so,$(REFERENCES)) $(BUILD)/lib/ranklab-standalone.o
 
@@ -96,6 +98,9 @@ $(BUILD)/lib/libranklab-probe-threads.so: $(call objects,$(THREADS_SOURCES)) $(B
 
 $(BUILD)/lib/libranklab-probe-races.so: $(call objects,$(RACES_SOURCES)) $(BUILD)/lib/libranklab-probe.so
 	$(call link,$(ON_CORE) -lranklab-probe)
+
+$(BUILD)/lib/libranklab-probe-copies.so: $(call objects,$(COPIES_SOURCES)) $(CORE_LIBRARY)
+	$(call link,$(ON_CORE))
 
 # Of the libraries for outside the ranks, this needs only libdw.
 $(BUILD)/lib/libranklab-variables.so: $(call objects,$(VARIABLES_SOURCES)) $(BUILD)/lib/libranklab-probe.so

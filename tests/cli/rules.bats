@@ -147,19 +147,6 @@ each_is_found() {
     done
 }
 
-@test "--strict lets the seed order a wildcard's messages, and its holds are bounded" {
-    build arrival
-    for seed in 1 2 3 4 5 6; do
-        exits 0 ranklab run --strict --seed $seed ./arrival first_come </dev/null
-        grep -o '[1-3] [1-3] [1-3] [a-z]*' <<<"$output" >>orders
-    done
-    for form in blocking request persistent polling exchange; do
-        grep -q "^[23].*$form" orders
-        (($(grep $form orders | sort -u | wc -l) > 1))
-    done
-    reported 0 run -n 3 --strict ./arrival one_never_blocks
-}
-
 # SEEDS=N tries more.
 @test "random correct programs have no finding, and 95% of their mutants are caught" {
     build generated

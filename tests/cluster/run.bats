@@ -77,6 +77,11 @@ load helpers
     done
 }
 
+@test "a long seed chooses the senders on other hosts too" {
+    across 1 run -n 4 --seed 1,0:2.3 --hostfile hosts "$programs/arrival.c" late_choice
+    found_at deadlock arrival.c late_choice
+}
+
 @test "scale times ranks on several hosts" {
     before=$(bytes_from node2)
     exits 0 login ranklab scale -n 1,3 --repeats 1 --hostfile single --csv table.csv \

@@ -202,17 +202,18 @@ uint64_t fixture_start(fixture *run, int rank, enum rl_op_kind kind, int peer, u
     struct fixture_rank *self = &run->rank[rank];
     const struct rl_call_record *call = &self->calls[self->depth - 1];
     const uint32_t site = call->head.site;
-    struct rl_op_record record = {RL_HEAD(RL_REC_START, record),
-                                  {.id = ++self->last_id,
-                                   .call = call->id,
-                                   .channel = RL_CHANNEL_WORLD,
-                                   .sequence = kind == RL_OP_COLLECTIVE ? ++self->collectives : 1,
-                                   .bytes = bytes,
-                                   .peer = peer,
-                                   .site = site,
-                                   .api = site < FIRST_FREE_SITE ? sites[site].api : RL_API_MPI,
-                                   .kind = kind,
-                                   .flags = flags | (self->depth > 1 ? RL_OP_NESTED : 0)}};
+    struct rl_op_record record = {
+        RL_HEAD(RL_REC_START, record),
+        {.id = ++self->last_id,
+         .call = call->id,
+         .channel = RL_CHANNEL_WORLD,
+         .sequence = kind == RL_OP_COLLECTIVE ? ++self->collectives : kind != RL_OP_RECV,
+         .bytes = bytes,
+         .peer = peer,
+         .site = site,
+         .api = site < FIRST_FREE_SITE ? sites[site].api : RL_API_MPI,
+         .kind = kind,
+         .flags = flags | (self->depth > 1 ? RL_OP_NESTED : 0)}};
     g_array_append_vals(self->pending, &record.op, 1);
     if (rl_op_is_traffic(&record.op)) {
         total_for(self->totals, &record.op)->count++;

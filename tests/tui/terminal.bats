@@ -72,6 +72,12 @@ load helpers
     says MPI_Isend
 }
 
+@test "a replay names a receive that could have matched another sender" {
+    exits 0 ranklab run --trace t.rltrace "$programs/arrival.c" first_come </dev/null
+    start 'ranklab tui t.rltrace'
+    shows 'no findings; other senders: arrival.c:[0-9]'
+}
+
 @test "a stalled dashboard never holds the ranks up" {
     # Under --strict a rank waits whenever its ring is full, and this fills it many times over.
     start "ranklab run --tui --strict -n 2 --trace t.rltrace --json report.json '$paced' 20000 0 gate"

@@ -22,7 +22,7 @@ struct rl_op *wait_in(rl_model *model, int rank, enum rl_op_kind kind, int peer)
     struct rl_process *process = &model->processes[rank];
     const struct rl_op op = {.id = process->pending->len + 1,
                              .channel = RL_CHANNEL_WORLD,
-                             .sequence = 1,
+                             .sequence = kind != RL_OP_RECV && kind != RL_OP_PROBE,
                              .peer = peer,
                              .kind = kind,
                              .flags = RL_OP_AWAITED};

@@ -34,13 +34,13 @@ void clear_build_options(build_options *typed)
     g_free(typed->target);
 }
 
-static bool takes_next_word(const char *word, const GOptionEntry *entries)
+static const GOptionEntry *entry_for(const char *word, const GOptionEntry *entries)
 {
     for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++)
         if (word[1] == '-' ? strcmp(word + 2, entry->long_name) == 0
                            : word[1] == entry->short_name && word[2] == '\0')
-            return entry->arg != G_OPTION_ARG_NONE;
-    return false;
+            return entry;
+    return NULL;
 }
 
 /* From mpirun's and the compilers' way to write an option, to GLib's. */
@@ -51,11 +51,18 @@ static char **respell(char **words, const GOptionEntry *entries)
     for (; *words != NULL && rl_matches("^-(?!-?$)", *words, 0); words++) {
         g_autofree char *longer = rl_replace("^-std=", *words, "--std=", 0);
         const char *word = strcmp(longer, "-np") == 0 ? "-n" : longer;
+        const GOptionEntry *entry = entry_for(word, entries);
+        /* GLib would take the program's name for its value. */
+        if (entry != NULL && (entry->flags & G_OPTION_FLAG_OPTIONAL_ARG)) {
+            g_autofree char *empty = g_strconcat(word, "=", NULL);
+            g_strv_builder_add(spelt, empty);
+            continue;
+        }
         if (rl_matches("^-[DILl].|^-n\\d", word, 0))
             g_strv_builder_add_many(spelt, (char[]){'-', word[1], '\0'}, word + 2, NULL);
         else
             g_strv_builder_add(spelt, word);
-        if (takes_next_word(word, entries) && words[1] != NULL)
+        if (entry != NULL && entry->arg != G_OPTION_ARG_NONE && words[1] != NULL)
             g_strv_builder_add(spelt, *++words);
     }
     g_strv_builder_addv(spelt, (const char *const *)words);
@@ -87,6 +94,33 @@ bool parse_program_options(struct invocation *call, const GOptionEntry options[]
     g_auto(GStrv) as_typed = call->words;
     call->words = respell(as_typed, (const GOptionEntry *)(void *)all->data);
     return parse_options(call, (const GOptionEntry *)(void *)all->data, error);
+}
+
+static bool are_choices(const char *text)
+{
+    g_auto(GStrv) lists = g_strsplit(text, ",", -1);
+    for (char **list = lists; *list != NULL; list++)
+        if (!rl_matches("^\\d{1,3}:[\\dx.]+$", *list, 0) ||
+            rl_matches("[:.](\\.|$)|\\d{4}|x[^.]|\\dx", *list, 0))
+            return false;
+    return lists[0] != NULL;
+}
+
+bool parse_seed(const char *text, struct rl_launch *launch, GError **error)
+{
+    const char *comma = text != NULL ? strchr(text, ',') : NULL;
+    if (comma == NULL)
+        return parse_number("--seed", text, 0, RL_MAX_SEED, &launch->seed, error);
+    if (!are_choices(comma + 1))
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "--seed takes a number, or a whole seed as --explore prints it, such as "
+                       "7,0:2.1");
+    if (!launch->strict)
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "this seed chooses senders, which needs strict mode: leave out --no-strict");
+    launch->choices = g_intern_string(comma + 1);
+    g_autofree char *number = g_strndup(text, (gsize)(comma - text));
+    return parse_number("--seed", number, 0, RL_MAX_SEED, &launch->seed, error);
 }
 
 static bool parse_seconds(const char *text, double *seconds, GError **error)

@@ -38,6 +38,9 @@ bool parse_program_options(struct invocation *call, const GOptionEntry options[]
 
 bool parse_limits(const limit_options *typed, struct rl_limits *limits, GError **error);
 
+/* A number, and after a comma any choices as in trace/choices.h. `text` may be NULL. */
+bool parse_seed(const char *text, struct rl_launch *launch, GError **error);
+
 /* -n and --radix, as typed. With neither, launch->ranks is left for prepare_program. */
 bool parse_size_of_run(const char *ranks, const char *radix, struct rl_launch *launch,
                        GError **error);

@@ -1,10 +1,12 @@
 /* ranklab run: any program, then its traffic and its findings. */
 #include "cli/program.h"
+#include "cli/run_explore.h"
 #include "cli/run_threads.h"
 #include "cli/tui.h"
 #include "diagnose/diagnose.h"
 #include "export/json.h"
 #include "text/report.h"
+#include "text/wildcards.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -19,6 +21,8 @@ struct session {
     build_options build;
     struct live_output output;
     bool stall_shown;
+    uint64_t bound;              /* of --explore; 0 without it */
+    rl_exploration *exploration; /* NULL without it */
 };
 
 static bool read_arguments(struct invocation *call, struct session *session, GError **error)
@@ -35,7 +39,8 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
          "for timing: leave out the checks that slow the program or change its order", NULL},
         FLAG_OPTION("strict", &strict, "make latent bugs show, which is the default"),
         TEXT_OPTION("timeout", 0, &limits.seconds, "SECONDS", "stop after this long (60)"),
-        TEXT_OPTION("seed", 0, &seed, "S", "the seed to record for the run"),
+        TEXT_OPTION("seed", 0, &seed, "S", "make strict mode's choices from this seed"),
+        explore_option(),
         TEXT_OPTION("trace", 0, &session->trace_path, "FILE", "save the trace"),
         JSON_OPTION(&session->json_path),
         FLAG_OPTION("tui", &session->has_dashboard, "follow the run in the dashboard"),
@@ -58,19 +63,26 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
     struct rl_launch *launch = &session->launch;
     *launch = (struct rl_launch){
         .command = call->words, .strict = strict, .seed = rl_fresh_seed(), .reads_input = true};
-    const bool parsed =
-        parse_size_of_run(ranks, radix, launch, error) &&
-        parse_number("--seed", seed ? seed : secret_seed(), 0, RL_MAX_SEED, &launch->seed, error) &&
-        parse_limits(&limits, &launch->limits, error) &&
-        rl_hosts_choose(hostfile, &session->hosts, error);
+    const bool parsed = parse_size_of_run(ranks, radix, launch, error) &&
+                        parse_seed(seed ? seed : secret_seed(), launch, error) &&
+                        parse_limits(&limits, &launch->limits, error) &&
+                        rl_hosts_choose(hostfile, &session->hosts, error);
     launch->hosts = session->hosts;
-    return parsed && check_program_name(call->words[0], &session->build, error);
+    return parsed && parse_bound(launch, session->has_dashboard, &session->bound, error) &&
+           check_program_name(call->words[0], &session->build, error);
 }
 
 static void on_output(void *context, int rank, enum rl_stream stream, const char *bytes,
                       size_t length)
 {
     live_output_add(&((struct session *)context)->output, rank, stream, bytes, length);
+}
+
+static void on_record(void *context, const union rl_any_record *record)
+{
+    const struct session *session = context;
+    if (session->exploration != NULL)
+        rl_exploration_record(session->exploration, record);
 }
 
 static enum rl_run_action on_sample(void *context, const struct rl_model *model)
@@ -98,8 +110,8 @@ static bool collect(void *context, struct rl_launch *launch, const rl_scratch *s
     if (session->trace_path != NULL &&
         (launch->trace = open_output(session->trace_path, error)) == NULL)
         return false;
-    launch->observer =
-        (struct rl_observer){.output = on_output, .sampled = on_sample, .context = session};
+    launch->observer = (struct rl_observer){
+        .output = on_output, .record = on_record, .sampled = on_sample, .context = session};
     const bool done = rl_launch(launch, scratch, model, error);
     live_output_end(&session->output);
     return done;
@@ -138,6 +150,7 @@ static void show_outcome(const struct session *session, const struct rl_model *m
         say(QUIET,
             "  These totals are exact, but %" PRIu64 " detailed events were dropped to keep up.\n",
             rl_model_dropped(model));
+    show_wildcards(model, session->exploration == NULL && launch->hosts == NULL);
     for (guint i = 0; i < findings->len; i++)
         show_finding(findings->pdata[i], model->ranks > 0 ? context : NULL);
     show_closing_line(model, findings->len > 0, context);
@@ -146,8 +159,10 @@ static void show_outcome(const struct session *session, const struct rl_model *m
 enum rl_exit command_run(struct invocation *call, GError **error)
 {
     g_autofree struct session *session = g_new0(struct session, 1);
+    g_auto(GStrv) all_words = g_strdupv(call->words);
     if (!read_arguments(call, session, error))
         return RL_EXIT_BAD_INPUT;
+    g_autofree char *after_seed = words_after_seed(all_words, call->count);
     g_autofree char *as_typed = g_strjoinv(" ", call->words);
     session->launch.title = as_typed;
     FILE *json;
@@ -164,13 +179,22 @@ enum rl_exit command_run(struct invocation *call, GError **error)
         return RL_EXIT_CANNOT_RUN;
     plan_thread_search(&search, &session->launch);
     const struct rl_pipeline_hooks hooks = {.collect = collect, .context = session};
-    if (session->launch.command[0] != NULL &&
-        !rl_pipeline_run(pipeline, &session->launch, &hooks, error))
+    const bool is_built = session->launch.command[0] != NULL;
+    g_autoptr(rl_exploration) exploration = NULL;
+    if (is_built && session->bound > 0)
+        session->exploration = exploration =
+            rl_exploration_new(session->bound, &session->launch, pipeline);
+    if ((is_built && !rl_pipeline_run(pipeline, &session->launch, &hooks, error)) ||
+        (exploration != NULL && !explore(exploration, pipeline, after_seed, error)))
         return RL_EXIT_CANNOT_RUN;
     const rl_model *model = pipeline->model;
     const GPtrArray *findings = pipeline->findings;
     show_outcome(session, model, findings);
-    write_json(json, json_of_run(model, findings, session->launch.ranks, session->launch.seed),
-               error);
+    json_t *report = json_of_run(model, findings, session->launch.ranks, session->launch.seed);
+    if (exploration != NULL) {
+        show_exploration(exploration, after_seed);
+        json_object_set_new(report, "exploration", json_of_exploration(exploration));
+    }
+    write_json(json, report, error);
     return rl_findings_have_error(findings) ? RL_EXIT_FAILED : RL_EXIT_PASSED;
 }

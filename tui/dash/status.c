@@ -85,6 +85,20 @@ static void draw_running(const rl_replay *replay, struct canvas *canvas, struct 
     g_clear_pointer(&stall, rl_finding_free);
 }
 
+static void tell_of_wildcards(const struct rl_model *model, struct canvas *canvas,
+                              struct rect *line)
+{
+    const struct rl_record *first =
+        &g_array_index(model->wildcards, struct rl_wildcard_record, 0).head;
+    const struct rl_site *site =
+        rl_own_frame(rl_model_site(model, (int)first->process, first->site));
+    g_autofree char *file = g_path_get_basename(site->file);
+    if (site->line > 0)
+        print(canvas, line, INK_PLAIN, "; other senders: %s:%u", file, site->line);
+    else
+        print(canvas, line, INK_PLAIN, "; other senders: %s", site->name);
+}
+
 static void draw_outcome(const struct dash *dash, struct canvas *canvas, struct rect line)
 {
     const rl_replay *replay = dash->replay;
@@ -101,6 +115,8 @@ static void draw_outcome(const struct dash *dash, struct canvas *canvas, struct 
         g_autoptr(GPtrArray) off = rl_checks_off(replay->model);
         if (off->len > 0 && *replay->stage.id == '\0')
             print(canvas, &line, INK_CAUTION, "; not checked: %s", (const char *)off->pdata[0]);
+        if (replay->model->wildcards->len > 0 && *replay->stage.id == '\0')
+            tell_of_wildcards(replay->model, canvas, &line);
     } else if (replay->growing) {
         draw_running(replay, canvas, &line);
     } else {

@@ -161,16 +161,63 @@ static json_t *json_of_checks_off(const struct rl_model *model)
     return list;
 }
 
+static json_t *json_of_wildcards(const struct rl_model *model)
+{
+    json_t *list = json_array();
+    RL_EACH (const struct rl_wildcard_record, wildcard, model->wildcards) {
+        const int rank = (int)wildcard->head.process;
+        struct rl_finding *citation = rl_finding_new("wildcard", "%s", "");
+        rl_finding_cite(citation, rank, rl_model_site(model, rank, wildcard->head.site), NULL);
+        json_t *senders = json_array();
+        for (int sender = 0; sender < model->ranks; sender++)
+            if (rl_rank_set_has(&wildcard->senders, sender))
+                json_array_append_new(senders, json_integer(sender));
+        json_array_append_new(
+            list, json_pack("{so, sI, sI, so}", "site",
+                            json_of_place(&g_array_index(citation->places, struct rl_place, 0)),
+                            "matches", (json_int_t)wildcard->matches, "with_other_senders",
+                            (json_int_t)wildcard->races, "senders", senders));
+        rl_finding_free(citation);
+    }
+    return list;
+}
+
+static json_t *json_of_difference(const rl_exploration *exploration)
+{
+    const struct rl_output_difference *difference = &exploration->difference;
+    if (exploration->differing == 0)
+        return json_null();
+    return json_pack("{sI, ss, si, si, so, so}", "orders", (json_int_t)exploration->differing,
+                     "seed", exploration->differing_seed, "rank", exploration->differing_rank,
+                     "line", (int)difference->line, "first", text(difference->first), "other",
+                     text(difference->other));
+}
+
+json_t *json_of_exploration(const rl_exploration *exploration)
+{
+    json_t *gaps = json_array();
+    for (guint i = 0; i < exploration->gaps->len; i++)
+        json_array_append_new(gaps, json_string(exploration->gaps->pdata[i]));
+    return json_pack("{sI, sI, sI, sI, sb, so, ss, so, so}", "bound",
+                     (json_int_t)exploration->bound, "tried", (json_int_t)exploration->tried,
+                     "at_least", (json_int_t)rl_orders_known(exploration), "unreachable",
+                     (json_int_t)exploration->unreachable, "tried_all",
+                     rl_has_tried_all(exploration), "not_explored", gaps, "first_seed",
+                     exploration->first_seed, "failed_seed", text(exploration->failed_seed),
+                     "different_output", json_of_difference(exploration));
+}
+
 json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
                     uint64_t seed)
 {
     g_autoptr(GArray) traffic = rl_model_traffic(model);
-    return json_pack("{ss, si, sI, sI, so, so, so, so, so}", "status",
+    return json_pack("{ss, si, sI, sI, so, so, so, so, so, so}", "status",
                      rl_findings_have_error(findings) ? "failed" : "passed", "ranks", ranks, "seed",
                      (json_int_t)seed, "dropped_events", (json_int_t)rl_model_dropped(model),
                      "findings", json_of_findings(findings), "traffic", json_of_traffic(traffic),
                      "kernels", json_of_kernels(model), "switches", json_of_switches(model),
-                     "checks_off", json_of_checks_off(model));
+                     "checks_off", json_of_checks_off(model), "wildcards",
+                     json_of_wildcards(model));
 }
 
 /* Whole points stay integers, as they were before any part could be earned. */

@@ -4,6 +4,7 @@
 
 #include "course/verdict.h"
 #include "export/output.h"
+#include "run/explore.h"
 
 #include <jansson.h>
 
@@ -15,6 +16,7 @@ bool write_json(FILE *file, json_t *document, GError **error);
 
 json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
                     uint64_t seed);
+json_t *json_of_exploration(const rl_exploration *exploration);
 json_t *json_of_verdicts(const GPtrArray *verdicts);
 
 #endif

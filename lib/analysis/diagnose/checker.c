@@ -9,6 +9,7 @@ struct rl_checker {
     struct rl_collective_check *collectives;
     struct rl_file_check *files;
     struct rl_unset_check *unset;
+    rl_wildcards *wildcards;
     GArray *causes;     /* struct rl_point: where a rank would have done better to stop */
     GHashTable *warned; /* processes with their sites */
     bool has_accesses;
@@ -20,6 +21,7 @@ static void on_event(void *context, const union rl_any_record *record,
                      const struct rl_timestamp *now)
 {
     struct rl_checker *checker = context;
+    rl_wildcards_event(checker->wildcards, record, now);
     rl_check_message_event(checker->messages, record, now);
     rl_check_collective_event(checker->collectives, record, now);
     if (record->head.kind == RL_REC_FILE_ACCESS)
@@ -30,6 +32,7 @@ static void on_message(void *context, const struct rl_message_end *send,
                        const struct rl_message_end *receive)
 {
     struct rl_checker *checker = context;
+    rl_wildcards_message(checker->wildcards, send, receive);
     rl_check_message(checker->messages, send, receive);
     rl_route_message(checker->unset, send, receive);
 }
@@ -50,6 +53,7 @@ struct rl_checker *rl_checker_new(const struct rl_model *model, rl_record_sink *
     checker->unset = rl_unset_check_new(checker);
     checker->collectives = rl_collective_check_new(checker, checker->unset);
     checker->files = rl_file_check_new(checker, model);
+    checker->wildcards = rl_wildcards_new(model->ranks);
     checker->causes = g_array_new(false, false, sizeof(struct rl_point));
     checker->warned = g_hash_table_new(NULL, NULL);
     return checker;
@@ -62,6 +66,7 @@ void rl_checker_free(struct rl_checker *checker)
     rl_collective_check_free(checker->collectives);
     rl_file_check_free(checker->files);
     rl_unset_check_free(checker->unset);
+    rl_wildcards_free(checker->wildcards);
     rl_order_free(checker->order);
     g_array_unref(checker->causes);
     g_hash_table_unref(checker->warned);
@@ -221,6 +226,21 @@ void rl_checker_advance(struct rl_checker *checker)
     tell_of_limit(checker);
 }
 
+static void tell_of_wildcards(struct rl_checker *checker)
+{
+    g_autoptr(GArray) matches = rl_wildcards_finish(checker->wildcards, checker->order);
+    g_autoptr(GPtrArray) sums = rl_sum_up_wildcards(matches);
+    for (guint i = 0; i < sums->len; i++) {
+        union rl_any_record record;
+        record.wildcard = *(const struct rl_wildcard_record *)sums->pdata[i];
+        if (record.wildcard.races > 0)
+            emit(checker, &record);
+    }
+    if (rl_wildcards_are_cut(checker->wildcards))
+        rl_checker_tell_of_gap(checker, "the other senders of later wildcards, since ranklab "
+                                        "follows a million of their messages");
+}
+
 /* A rank that was stopped may have taken its last records with it, which is no news. */
 void rl_checker_finish(struct rl_checker *checker)
 {
@@ -230,6 +250,7 @@ void rl_checker_finish(struct rl_checker *checker)
     rl_finish_message_check(checker->messages);
     rl_finish_file_check(checker->files);
     rl_finish_unset_check(checker->unset);
+    tell_of_wildcards(checker);
     for (int rank = 0; rank < checker->model->ranks; rank++)
         if (!checker->model->processes[rank].exited)
             return;

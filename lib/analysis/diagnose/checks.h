@@ -3,6 +3,7 @@
 #define RL_DIAGNOSE_CHECKS_H
 
 #include "diagnose/checker.h"
+#include "order/wildcards.h"
 
 /*
  * An error at `event` that stops the run. The ranks have gone on meanwhile, so it hides all other
@@ -77,6 +78,9 @@ struct rl_collective_part {
 
 /* agreement.c. There is at most one part for each rank, and it sorts them. */
 void rl_compare_parts(struct rl_checker *checker, GArray *parts);
+
+/* wildcards.c: a struct rl_wildcard_record for each site of each process. */
+GPtrArray *rl_sum_up_wildcards(const GArray *matches);
 
 /* file_races.c */
 struct rl_file_check *rl_file_check_new(struct rl_checker *checker, const struct rl_model *model);

@@ -18,6 +18,9 @@ enum rl_run_health {
 
 enum rl_run_health rl_run_health_of(const struct rl_model *model);
 
+/* Ranks are stuck only because wildcards await the senders that a long seed names. */
+bool rl_is_held_by_seed(const struct rl_model *model);
+
 /* Where each rank is, if all have been waiting or polling in vain for a while. Else NULL. */
 struct rl_finding *rl_stall(const struct rl_model *model);
 

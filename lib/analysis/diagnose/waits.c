@@ -5,7 +5,9 @@
 #include "diagnose/waits.h"
 
 #include "base/clock.h"
+#include "diagnose/diagnose.h"
 #include "order/counts.h"
+#include "order/order.h"
 
 /* A wait that the library may end by itself, by buffering, is given this long to do so. */
 #define BUFFERING_PATIENCE (500 * RL_MILLISECOND)
@@ -16,6 +18,7 @@ enum {
 
 struct analysis {
     const struct rl_model *model;
+    bool heeds_seed;
     bool live[RL_MAX_RANKS];
 };
 
@@ -52,8 +55,33 @@ static bool could_supply(const struct analysis *analysis, int from, int to, cons
     return analysis->live[from] || rl_has_message_for(analysis->model, from, to, op);
 }
 
-static int receive_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
+/*
+ * A snapshot gives a wildcard the sender that the seed has chosen. Until that one's message is
+ * there, the program would take any.
+ */
+static struct rl_op as_asked(const struct analysis *analysis, int rank, const struct rl_op *op)
 {
+    struct rl_op asked = *op;
+    if (!analysis->heeds_seed && rl_is_numbered_wildcard(op) && op->peer >= 0 &&
+        !rl_has_message_for(analysis->model, op->peer, rank, op))
+        asked.peer = RL_PEER_ANY;
+    return asked;
+}
+
+static bool is_kept_out_by_seed(const struct analysis *analysis, int from, const struct rl_op *send)
+{
+    RL_EACH (const struct rl_op, op, analysis->model->processes[send->peer].pending) {
+        const struct rl_op asked = as_asked(analysis, send->peer, op);
+        if (op->kind == RL_OP_RECV && asked.peer != op->peer &&
+            rl_accepts(&asked, from, send->channel, send->tag))
+            return true;
+    }
+    return false;
+}
+
+static int receive_obstacle(const struct analysis *analysis, int rank, const struct rl_op *shown)
+{
+    const struct rl_op asked = as_asked(analysis, rank, shown), *op = &asked;
     if (op->peer >= 0)
         return could_supply(analysis, op->peer, rank, op) ? NOBODY : op->peer;
     const struct rl_channel *channel =
@@ -75,7 +103,7 @@ static int receive_obstacle(const struct analysis *analysis, int rank, const str
 static int send_obstacle(const struct analysis *analysis, int rank, const struct rl_op *op)
 {
     if (op->peer < 0 || op->sequence == 0 || analysis->live[op->peer] ||
-        rl_has_receive_for(analysis->model, rank, op))
+        rl_has_receive_for(analysis->model, rank, op) || is_kept_out_by_seed(analysis, rank, op))
         return NOBODY;
     return op->peer;
 }
@@ -182,9 +210,9 @@ static bool is_gone(const struct rl_process *process)
            (process->exited || (process->state.flags & RL_STATE_FINALISED));
 }
 
-int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[])
+static int find_stuck(const struct rl_model *model, bool heeds_seed, struct rl_obstacle obstacles[])
 {
-    struct analysis analysis = {.model = model};
+    struct analysis analysis = {model, .heeds_seed = heeds_seed};
     for (int rank = 0; rank < model->ranks; rank++) {
         const struct rl_process *process = &model->processes[rank];
         analysis.live[rank] = !is_gone(process) && !is_blocked(process);
@@ -206,6 +234,17 @@ int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[])
         }
     } while (changed);
     return stuck;
+}
+
+int rl_find_stuck(const struct rl_model *model, struct rl_obstacle obstacles[])
+{
+    return find_stuck(model, false, obstacles);
+}
+
+bool rl_is_held_by_seed(const struct rl_model *model)
+{
+    struct rl_obstacle obstacles[RL_MAX_RANKS];
+    return find_stuck(model, true, obstacles) > 0 && find_stuck(model, false, obstacles) == 0;
 }
 
 static char *awaited_name(const struct rl_op *op, int waiter, int rank)

@@ -17,6 +17,7 @@ struct rl_model *rl_model_new(bool keep_history)
     model->faults = NEW_ARRAY(struct rl_fault);
     model->kernels = NEW_ARRAY(struct rl_kernel);
     model->launches = NEW_ARRAY(struct rl_kernel_record);
+    model->wildcards = NEW_ARRAY(struct rl_wildcard_record);
     model->files = rl_files_new();
     model->strings = g_string_chunk_new(4096);
     model->frames = g_ptr_array_new_with_free_func(g_free);
@@ -38,6 +39,7 @@ void rl_model_free(struct rl_model *model)
     g_array_unref(model->faults);
     g_array_unref(model->kernels);
     g_array_unref(model->launches);
+    g_array_unref(model->wildcards);
     rl_files_free(model->files);
     g_string_chunk_free(model->strings);
     g_ptr_array_unref(model->frames);
@@ -209,6 +211,10 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
         break;
     case RL_REC_REPORT:
         add_fault(model, record);
+        break;
+    case RL_REC_WILDCARD:
+        if (model->wildcards->len < MAX_SITES)
+            g_array_append_vals(model->wildcards, &record->wildcard, 1);
         break;
     case RL_REC_FILE_CALL:
         rl_model_add_file_call(model, record);

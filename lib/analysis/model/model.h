@@ -100,9 +100,10 @@ struct rl_model {
     enum rl_thread_coverage thread_coverage;
     const char *checks_stopped; /* which and why; may be NULL */
     struct rl_process *processes;
-    GArray *faults;   /* struct rl_fault */
-    GArray *kernels;  /* struct rl_kernel */
-    GArray *launches; /* struct rl_kernel_record, if history is kept */
+    GArray *faults;    /* struct rl_fault */
+    GArray *kernels;   /* struct rl_kernel */
+    GArray *launches;  /* struct rl_kernel_record, if history is kept */
+    GArray *wildcards; /* struct rl_wildcard_record */
     struct rl_files *files;
     bool keeps_history;
     size_t event_count;

@@ -14,7 +14,7 @@
 #define RL_ENV_PRELOAD "RANKLAB_PRELOAD"   /* LD_PRELOAD for the ranks alone */
 #define RL_ENV_WORD "RANKLAB_WORD_%d"      /* the program and its arguments */
 #define RL_ENV_SWITCH "RANKLAB_SWITCH"     /* the program of a switch */
-#define RL_ENV_COPIES "RANKLAB_COPIES"     /* in a second run, where the files go that it writes */
+#define RL_ENV_COPIES "RANKLAB_COPIES"     /* if set, where the files go that the run writes */
 #define RL_BLOCK_PATH "%s/block.%d"
 #define RL_PIPE_PATH "%s/stream%d.%d"
 /* An empty file that is named this and then NAME has /dev/shm/NAME removed along with it. */
@@ -62,6 +62,7 @@ struct rl_block_tables {
     uint32_t total_count;
     uint32_t envelope_count;
     uint32_t channel_count;
+    uint64_t wildcards; /* started so far, in MPI */
     struct rl_thread_call threads[RL_BLOCK_THREADS];
     struct rl_channel channels[RL_BLOCK_CHANNELS];
     struct rl_op pending[RL_BLOCK_PENDING]; /* id 0 marks a free slot */
@@ -81,6 +82,9 @@ struct rl_block {
     _Atomic uint32_t site_count;
     _Atomic uint32_t receipts_asked; /* see trace/changes.h */
     _Atomic uint32_t receipts_given;
+    _Atomic uint64_t yields; /* these three are for probe/mpi/rest.c */
+    _Atomic uint32_t rests;
+    _Atomic bool awaits_rest;
 
     /* The writers' lock, odd while held. A reader that sees it unchanged has a true copy. */
     alignas(64) _Atomic uint64_t version;

@@ -98,7 +98,7 @@ struct rl_op {
     uint64_t channel;
     uint64_t tag;      /* a collective's root, in the world, plus 1; a one-sided call's offset */
     uint64_t ignore;   /* tag bits that need not match */
-    uint64_t sequence; /* from 1, among its envelope's sends or its channel's collectives */
+    uint64_t sequence; /* from 1: in its envelope's sends, channel's collectives or MPI wildcards */
     uint64_t bytes;
     int32_t peer;
     uint32_t site;
@@ -106,5 +106,11 @@ struct rl_op {
     uint16_t kind;
     uint32_t flags;
 };
+
+/* It was started with MPI_ANY_SOURCE, whichever peer it has by now. */
+static inline bool rl_is_numbered_wildcard(const struct rl_op *op)
+{
+    return (op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE) && op->sequence != 0;
+}
 
 #endif

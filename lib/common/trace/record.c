@@ -34,6 +34,7 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_SIGNATURE] = sizeof(struct rl_signature_record),
         [RL_REC_OVERFLOW] = sizeof(struct rl_overflow_record),
         [RL_REC_DOUBT] = sizeof(struct rl_doubt_record),
+        [RL_REC_WILDCARD] = sizeof(struct rl_wildcard_record),
         [RL_REC_SHARE] = sizeof(struct rl_share_record),
         [RL_REC_COLLECTIVE] = sizeof(struct rl_collective_record),
         [RL_REC_GROUP] = sizeof(struct rl_channel_record),

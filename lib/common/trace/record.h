@@ -63,7 +63,8 @@ enum rl_record_kind {
     RL_REC_DOUBT = 56,
     RL_REC_SHARE = 57,
     RL_REC_COLLECTIVE = 58,
-    RL_REC_THREADS = 70, /* last before the END, if the program has threads */
+    RL_REC_WILDCARD = 60, /* as a strict run ends */
+    RL_REC_THREADS = 70,  /* last before the END, if the program has threads */
 };
 
 enum rl_wait {
@@ -455,6 +456,14 @@ struct rl_collective_record {
     struct rl_rank_set members;
 };
 
+/* The receives or probes at one site that name no sender, if any could have matched another. */
+struct rl_wildcard_record {
+    struct rl_record head;
+    uint64_t matches;
+    uint64_t races;             /* those that could */
+    struct rl_rank_set senders; /* that those did match, or could have */
+};
+
 /* The items of a list stand where the text starts. A long one takes several records. */
 struct rl_list {
     uint32_t count;
@@ -538,6 +547,7 @@ union rl_any_record {
     struct rl_signature_record signature;
     struct rl_overflow_record overflow;
     struct rl_doubt_record doubt;
+    struct rl_wildcard_record wildcard;
     struct rl_share_record share;
     struct rl_collective_record collective;
     struct rl_remote_access_record remote;

@@ -314,6 +314,14 @@ void rl_reflag(struct rl_pending *pending, uint32_t flags)
     unlock(block);
 }
 
+void rl_narrow(struct rl_pending *pending, int peer)
+{
+    struct rl_block *block = lock();
+    if (pending->slot != NULL)
+        pending->slot->peer = peer;
+    unlock(block);
+}
+
 void rl_block_on_awaited(enum rl_wait wait)
 {
     struct rl_block *block = lock();

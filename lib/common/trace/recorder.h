@@ -124,6 +124,9 @@ extern _Atomic bool rl_mpi_is_layered;
 /* Replaces the flags of an operation in progress. */
 void rl_reflag(struct rl_pending *pending, uint32_t flags);
 
+/* Tells snapshots, but not the history, the only sender that a wildcard in progress can take. */
+void rl_narrow(struct rl_pending *pending, int peer);
+
 /* Makes the current call block, once all that it waits for is flagged RL_OP_AWAITED. */
 void rl_block_on_awaited(enum rl_wait wait);
 

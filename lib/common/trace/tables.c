@@ -138,6 +138,9 @@ static uint64_t next_sequence(struct rl_block_tables *tables, const struct rl_op
         struct rl_channel *channel = rl_tables_find_channel(tables, op->channel);
         if (channel != NULL)
             return ++channel->collectives;
+    } else if (op->peer == RL_PEER_ANY && op->api == RL_API_MPI &&
+               (op->kind == RL_OP_RECV || op->kind == RL_OP_PROBE)) {
+        return ++tables->wildcards;
     }
     return op->kind == RL_OP_AWAIT ? op->sequence : 0;
 }

@@ -2,6 +2,7 @@
 
 #include "base/bundle.h"
 #include "support/paths.h"
+#include "trace/choices.h"
 #include "trace/stamps.h"
 
 /* Of the user's variables, those that steer a rank's libraries. mpirun passes on its own. */
@@ -140,6 +141,8 @@ static char **variables_for(const struct rl_launch *launch)
     char **variables = g_strv_builder_end(chosen);
     for (const char *const *pair = launch->settings; pair != NULL && *pair != NULL; pair += 2)
         variables = g_environ_setenv(variables, pair[0], pair[1], true);
+    if (launch->choices != NULL)
+        variables = g_environ_setenv(variables, RL_ENV_CHOICES, launch->choices, true);
     return variables;
 }
 

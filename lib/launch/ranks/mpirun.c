@@ -4,6 +4,7 @@
 #include "support/paths.h"
 #include "support/stack.h"
 #include "trace/block.h"
+#include "trace/choices.h"
 
 #include <sched.h>
 #include <sys/statvfs.h>
@@ -90,7 +91,7 @@ static char **prepend(char **environment, const char *name, const char *value)
 }
 
 /* The libraries' own accesses are ignored, and lib/runtime/probe/threads hides their locks. */
-static char **add_race_detector(char **environment, const char *shared, const char *files)
+static char **add_race_detector(char **environment, const char *shared)
 {
     g_autofree char *options = g_strdup_printf(
         "symbolize=0:log_path='%s/sanitizer':ignore_noninstrumented_modules=1:history_size=7"
@@ -104,13 +105,9 @@ static char **add_race_detector(char **environment, const char *shared, const ch
         g_strjoin(":", "libranklab-probe-races.so", g_environ_getenv(environment, RL_ENV_PRELOAD),
                   archer.runtime, NULL);
     const char *const settings[][2] = {
-        {RL_ENV_PRELOAD, preload},
-        {RL_ENV_COPIES, files},
-        {"TSAN_OPTIONS", options},
-        {"OMP_TOOL", "enabled"},
-        {"OMP_TOOL_LIBRARIES", archer.tool != NULL ? archer.tool : ""},
-        {"OMP_DYNAMIC", "false"},
-        {"OMP_WAIT_POLICY", "passive"},
+        {RL_ENV_PRELOAD, preload}, {"TSAN_OPTIONS", options},
+        {"OMP_TOOL", "enabled"},   {"OMP_TOOL_LIBRARIES", archer.tool != NULL ? archer.tool : ""},
+        {"OMP_DYNAMIC", "false"},  {"OMP_WAIT_POLICY", "passive"},
         {"KMP_BLOCKTIME", "0"}};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
@@ -224,5 +221,11 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     environment = g_environ_setenv(environment, "HOME", files, false);
     g_autofree char *home = rl_build_path(".");
     environment = rl_rank_environment(environment, launch, shared, home);
-    return launch->finds_races ? add_race_detector(environment, shared, files) : environment;
+    if (launch->choices != NULL)
+        environment = g_environ_setenv(environment, RL_ENV_CHOICES, launch->choices, true);
+    if (launch->sets_files_aside) {
+        environment = prepend(environment, RL_ENV_PRELOAD, "libranklab-probe-copies.so");
+        environment = g_environ_setenv(environment, RL_ENV_COPIES, files, true);
+    }
+    return launch->finds_races ? add_race_detector(environment, shared) : environment;
 }

@@ -58,13 +58,15 @@ struct rl_launch {
     const char *title;      /* stands for the command in the trace; may be NULL */
     int ranks;
     bool strict;
-    uint64_t seed; /* ranks never see it */
+    uint64_t seed;       /* ranks never see it */
+    const char *choices; /* of a long seed, as in trace/choices.h; may be NULL */
     struct rl_limits limits;
     bool reads_input;
     const char *input_copy; /* gets what is read of ranklab's own input; may be NULL */
     const char *input;      /* a file to read in place of that; may be NULL */
     const struct rl_thread_check *thread_check; /* follows this launch; may be NULL */
     bool finds_races;                           /* this is the launch that one makes */
+    bool sets_files_aside;                      /* it writes only to copies, which are dropped */
     bool without_probe;
     bool alone;  /* one process that uses no MPI, so mpirun is left out */
     bool debugs; /* whether `debug_rank` waits for a debugger */

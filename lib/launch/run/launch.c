@@ -174,6 +174,19 @@ static void consult_observer(struct rl_run *run)
     run->over |= action == RL_STOP_NOW || (run->stop_time != 0 && rl_now() >= run->stop_time);
 }
 
+/* That is no deadlock of the program's, which would take another message and go on. */
+static void stop_if_held_by_seed(struct rl_run *run)
+{
+    if (run->launch->choices == NULL || run->machine_fault != NULL ||
+        !rl_is_held_by_seed(run->model))
+        return;
+    g_set_error(&run->machine_fault, RL_ERROR_DOMAIN, RL_EXIT_BAD_INPUT,
+                "this seed has a wildcard wait for a sender whose message cannot come. It fits "
+                "only the program, arguments and input that it was found with. If you have "
+                "changed those, try --explore again.");
+    run->over = true;
+}
+
 static bool first_have_exited(const struct rl_model *model, int count)
 {
     for (int rank = 0; rank < count; rank++)
@@ -229,6 +242,7 @@ static void follow(struct rl_run *run)
         if (run->over || (now < run->next_sample && !collected.news))
             continue;
         sample(run, false);
+        stop_if_held_by_seed(run);
         consult_observer(run);
         if (!run->over)
             rl_enforce_time(run);

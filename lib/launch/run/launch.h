@@ -28,4 +28,7 @@ void rl_run_free(struct rl_run *run);
 /* An observer's `sampled` that ends a run once it has failed. */
 enum rl_run_action rl_stop_when_failed(void *context, const struct rl_model *model);
 
+/* Like `first`, but for the command: with its input again, and with its files set aside. */
+struct rl_launch rl_launch_again(const struct rl_launch *first);
+
 #endif

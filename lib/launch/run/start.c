@@ -119,6 +119,20 @@ bool rl_run_start_locally(struct rl_run *run, GError **error)
     return rl_job_start(&run->job, &job, error);
 }
 
+struct rl_launch rl_launch_again(const struct rl_launch *first)
+{
+    return (struct rl_launch){.ranks = first->ranks,
+                              .radix = first->radix,
+                              .runs_switches = first->runs_switches,
+                              .strict = true,
+                              .sets_files_aside = true,
+                              .seed = first->seed,
+                              .choices = first->choices,
+                              .limits = first->limits,
+                              .input = first->input_copy,
+                              .settings = first->settings};
+}
+
 struct rl_run *rl_launch_ahead(const struct rl_launch *launch, const rl_scratch *scratch)
 {
     static int count;

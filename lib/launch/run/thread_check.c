@@ -149,17 +149,10 @@ static void add_harvest(struct rl_run *run, struct harvest *harvest)
 
 static struct rl_launch plan_second(const struct rl_launch *first, struct harvest *harvest)
 {
-    struct rl_launch second = {
-        .ranks = first->ranks,
-        .radix = first->radix,
-        .runs_switches = first->runs_switches,
-        .strict = true,
-        .finds_races = true,
-        .seed = first->seed,
-        .limits = first->limits,
-        .input = first->input_copy,
-        .settings = first->settings,
-        .observer = {.record = keep, .sampled = stop_in_time, .context = harvest}};
+    struct rl_launch second = rl_launch_again(first);
+    second.finds_races = true;
+    second.observer =
+        (struct rl_observer){.record = keep, .sampled = stop_in_time, .context = harvest};
     second.limits.seconds *= SLOWDOWN;
     second.limits.cpu_seconds *= SLOWDOWN;
     return second;

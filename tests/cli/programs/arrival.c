@@ -1,4 +1,4 @@
-/* Correct programs whose messages may come in any order. */
+/* Programs whose messages may come in any order. Most are correct whichever it is. */
 #include "scenario.h"
 
 static void by_request(int *sender)
@@ -33,7 +33,7 @@ static void by_exchange(int *sender)
 
 static void by_blocking(int *sender)
 {
-    MPI_Recv(sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE);
+    MPI_Recv(sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE); /* <any> */
 }
 
 /* Rank 1 is always first, if arrival decides. */
@@ -61,7 +61,7 @@ SCENARIO(first_come)
     take_in_turn("exchange", by_exchange);
 }
 
-/* Rank 2 never blocks, so only the bounds end the holds. */
+/* Rank 2 never blocks. */
 SCENARIO(one_never_blocks)
 {
     int word = 0;
@@ -78,4 +78,105 @@ SCENARIO(one_never_blocks)
         MPI_Iprobe(0, 0, WORLD, &found, IGNORE);
     if (rank == 2)
         MPI_Recv(&word, 1, MPI_INT, 0, 0, WORLD, IGNORE);
+}
+
+/* Rank 2 waits for what rank 0 does after its wildcard, in a way that MPI knows nothing of. */
+static void signal_by_file(const char *name, useconds_t pause)
+{
+    int sender;
+    if (rank == 1)
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+    if (rank == 0) {
+        by_blocking(&sender);
+        fclose(fopen(name, "w"));
+    }
+    while (rank == 2 && access(name, F_OK) != 0)
+        if (pause > 0)
+            usleep(pause);
+}
+
+SCENARIO(one_sleeps_in_a_loop)
+{
+    signal_by_file("slept", 20000);
+}
+
+SCENARIO(one_spins)
+{
+    signal_by_file("spun", 0);
+}
+
+/* Reads its factor, adds to a file and prints a time, none of which is a difference. */
+SCENARIO(sum)
+{
+    if (rank > 0) {
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+        return;
+    }
+    int factor = 0, sum = 0;
+    EXPECT(scanf("%d", &factor) == 1);
+    void (*const forms[])(int *) = {by_polling, by_request, by_blocking};
+    for (int i = 1, sender; i < size; i++) {
+        forms[i % 3](&sender);
+        sum = sum * factor + sender;
+    }
+    FILE *log = fopen("log", "a");
+    fputs("ran\n", log);
+    printf("sum %d, with %ld bytes logged, by process %d\n", sum, ftell(log), getpid());
+    fclose(log);
+}
+
+/* Rank 3 sends only if rank 2 came first, and rank 0 is stuck only if rank 3 then beats rank 1. */
+SCENARIO(late_choice)
+{
+    int first = 0, second;
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (rank == 1 || rank == 2)
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+    if (rank == 3)
+        MPI_Recv(&first, 1, MPI_INT, 0, 0, WORLD, IGNORE);
+    if (rank == 3 && first == 2)
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+    if (rank > 0)
+        return;
+    by_blocking(&first);
+    MPI_Send(&first, 1, MPI_INT, 3, 0, WORLD);
+    MPI_Irecv(&second, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, &request);
+    if (first == 2)
+        MPI_Recv(&first, 1, MPI_INT, 3, 0, WORLD, IGNORE); /* <late_choice> */
+    MPI_Wait(&request, IGNORE);
+}
+
+/* Rank 2 can come first only if rank 1's send to rank 0 is buffered. */
+SCENARIO(needs_buffering)
+{
+    int word;
+    if (rank == 2)
+        MPI_Recv(&word, 1, MPI_INT, 1, 0, WORLD, IGNORE);
+    if (rank > 0)
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+    if (rank == 1)
+        MPI_Send(&rank, 1, MPI_INT, 2, 0, WORLD);
+    for (int i = 1; rank == 0 && i < size; i++)
+        by_blocking(&word);
+}
+
+/* The wildcard is posted before any send, and is never completed. Rank 2 alone makes it abort. */
+SCENARIO(never_completed)
+{
+    int word = 0;
+    MPI_Request request;
+    MPI_Status status;
+    if (rank == 0)
+        MPI_Irecv(&word, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, &request);
+    MPI_Barrier(WORLD);
+    if (rank == 1)
+        usleep(50000);
+    if (rank > 0) {
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+        return;
+    }
+    MPI_Probe(MPI_ANY_SOURCE, 0, WORLD, &status);
+    EXPECT(status.MPI_SOURCE == 2);
+    MPI_Recv(&(int){0}, 1, MPI_INT, 2, 0, WORLD, IGNORE);
+    MPI_Wait(&request, IGNORE);
 }

@@ -41,7 +41,7 @@ static int start_copied_half(const struct half *out, void **copy, MPI_Comm comm,
  * The send half is a standard send, so strict mode makes it wait for its receiver too. This lets go
  * of the lock on order once that half is on its way.
  */
-static int perform_in_halves(const struct half halves[2], bool in_place,
+static int perform_in_halves(const struct half halves[2], bool in_place, struct rl_pending *receive,
                              const struct rl_group *group, MPI_Comm comm, MPI_Status *status)
 {
     const struct half *in = &halves[IN];
@@ -52,7 +52,7 @@ static int perform_in_halves(const struct half halves[2], bool in_place,
     rl_unlock_order();
     if (result == MPI_SUCCESS) {
         const int from = rl_strict() && in->peer == MPI_ANY_SOURCE && in->count >= 0
-                             ? rl_choose_source(group, in->tag, comm, RL_CHOOSE_TO_WAIT)
+                             ? rl_choose_source(receive, group, comm, RL_CHOOSE_TO_WAIT)
                              : in->peer;
         result = PMPI_Recv(in->buffer, in->count, in->type, from, in->tag, comm, status);
         if (result != MPI_SUCCESS && result != MPI_ERR_TRUNCATE) {
@@ -131,7 +131,7 @@ static int exchange(uint32_t site, const struct half halves[2], bool in_place, M
     if (watch != NULL)
         begin_watches(watches, ops);
     const int result = rl_strict() || rl_mpi_is_threaded
-                           ? perform_in_halves(halves, in_place, group, comm, status)
+                           ? perform_in_halves(halves, in_place, &ops[IN], group, comm, status)
                            : perform(halves, in_place, comm, status);
     for (int i = OUT; i <= IN; i++)
         rl_settle(&ops[i], group, result, status);

@@ -196,8 +196,7 @@ static inline int await(struct receive *receive, uint32_t site, const void *buff
         return from;
     watch(receive, buffer, count, type);
     return from == MPI_ANY_SOURCE && count >= 0
-               ? rl_choose_source(receive->group, (int)receive->pending.op.tag, comm,
-                                  RL_CHOOSE_TO_WAIT)
+               ? rl_choose_source(&receive->pending, receive->group, comm, RL_CHOOSE_TO_WAIT)
                : from;
 }
 
@@ -258,12 +257,12 @@ static int polled(struct receive *receive, uint32_t site, int result, const int 
     return received(receive, result);
 }
 
-/* False if nothing has come. To ask MPI again would let a message through without its hold. */
-static bool choose_to_poll(const struct receive *receive, int *from, MPI_Comm comm, int *found)
+/* False if nothing has come. To ask MPI again would let a message through unchosen. */
+static bool choose_to_poll(struct receive *receive, int *from, MPI_Comm comm, int *found)
 {
     if (*from != MPI_ANY_SOURCE || !rl_strict() || found == NULL)
         return true;
-    *from = rl_choose_source(receive->group, (int)receive->pending.op.tag, comm, RL_CHOOSE_TO_POLL);
+    *from = rl_choose_source(&receive->pending, receive->group, comm, RL_CHOOSE_TO_POLL);
     *found = false;
     return *from != MPI_UNDEFINED;
 }

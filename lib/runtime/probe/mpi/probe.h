@@ -154,12 +154,13 @@ void rl_settle(struct rl_pending *pending, const struct rl_group *group, int res
 /* What a wildcard does while no message has come. */
 enum rl_choice {
     RL_CHOOSE_TO_WAIT, /* waits for one */
-    RL_CHOOSE_TO_POST, /* gives the others time to send, and then stays a wildcard */
+    RL_CHOOSE_TO_POST, /* lets the others send what they can, and then stays a wildcard */
     RL_CHOOSE_TO_POLL, /* gets MPI_UNDEFINED for its source */
 };
 
 /* The source that strict mode puts in place of MPI_ANY_SOURCE. */
-int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm, enum rl_choice choice);
+int rl_choose_source(struct rl_pending *receive, const struct rl_group *group, MPI_Comm comm,
+                     enum rl_choice choice);
 
 struct rl_exchange;
 

@@ -26,9 +26,10 @@ int rl_start_strictly(struct rl_request *request, const struct rl_arguments *a, 
 {
     if (request->pending.op.kind == RL_OP_SEND)
         return start_send(request, a, made);
-    const int from = a->peer == MPI_ANY_SOURCE && a->count >= 0
-                         ? rl_choose_source(request->group, a->tag, a->comm, RL_CHOOSE_TO_POST)
-                         : a->peer;
+    const int from =
+        a->peer == MPI_ANY_SOURCE && a->count >= 0
+            ? rl_choose_source(&request->pending, request->group, a->comm, RL_CHOOSE_TO_POST)
+            : a->peer;
     return PMPI_Irecv(a->buffer, a->count, a->type, from, a->tag, a->comm, made);
 }
 

@@ -1,116 +1,102 @@
-/* In strict mode, the seed chooses among the messages that a wildcard could take. */
-#include "base/clock.h"
-#include "probe/core/directory.h"
+/*
+ * In strict mode the seed chooses a wildcard's sender. A long seed names it (trace/choices.h).
+ * Otherwise the rank waits for the others to come to rest, and then serves all whose messages have
+ * come, in the seed's order, before it waits again. So a pool's workers still work side by side.
+ */
 #include "probe/mpi/probe.h"
-#include "trace/tables.h"
+#include "probe/mpi/rest.h"
+#include "trace/choices.h"
 
 #include <ranklab/random.h>
+#include <stdlib.h>
 
-/* The second bound keeps a manager with many messages and one busy worker from timing out. */
-#define LONGEST_HOLD (50 * RL_MILLISECOND)
-#define ALL_HOLDS (500 * RL_MILLISECOND)
-#define QUIET_BEFORE_POSTING (5 * RL_MILLISECOND)
+/* The senders, by their ranks in the communicator, that are still to be served. */
+static struct {
+    uint64_t channel;
+    int tag;
+    int count;
+    int sources[RL_MAX_RANKS];
+} this_round;
 
-static uint64_t collectives_entered(uint64_t channel)
+/* A poll that finds nothing has no number of its own, so one may be asked about many times. */
+static int named_source(const struct rl_group *group, uint64_t number)
 {
-    const struct rl_channel *own = rl_tables_find_channel(&rl_own_block->tables, channel);
-    return own != NULL ? own->collectives : 0;
+    static const char *list;
+    static uint64_t read;
+    static int sender;
+    if (read == 0)
+        list = rl_choices_of(getenv(RL_ENV_CHOICES), rl_own_block->setup.rank);
+    for (; read < number; read++)
+        sender = rl_next_choice(&list);
+    for (int source = 0; sender != RL_FREE_CHOICE && source < group->size; source++)
+        if (group->world[source] == sender)
+            return source;
+    return MPI_ANY_SOURCE;
 }
 
-/* On a busy machine, a rank can seem to wait in a barrier long after this one has passed it. */
-static bool is_leaving_collective(const volatile struct rl_block_tables *other)
+static bool has_come(int source, int tag, MPI_Comm comm)
 {
-    for (uint32_t i = 0; i < other->pending_count && i < RL_BLOCK_PENDING; i++) {
-        const volatile struct rl_op *op = &other->pending[i];
-        if (op->id != 0 && op->kind == RL_OP_COLLECTIVE && !(op->flags & RL_OP_MAY_BUFFER) &&
-            op->sequence != 0 && op->sequence <= collectives_entered(op->channel))
-            return true;
+    int found = false;
+    PMPI_Iprobe(source, tag, comm, &found, MPI_STATUS_IGNORE);
+    return found;
+}
+
+static int next_in_round(uint64_t number, MPI_Comm comm)
+{
+    const struct rl_block_setup *setup = &rl_own_block->setup;
+    const uint64_t draw = rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), number);
+    while (this_round.count > 0) {
+        int *drawn = &this_round.sources[draw % (uint64_t)this_round.count];
+        const int source = *drawn;
+        *drawn = this_round.sources[--this_round.count];
+        if (has_come(source, this_round.tag, comm))
+            return source;
     }
-    return false;
+    return MPI_ANY_SOURCE;
 }
 
-/* A sum that moves with any call of the others, or 0 unless all of them are blocked. */
-static uint64_t blocked_calls(const struct rl_group *group)
+static void begin_round(const struct rl_group *group, int tag, MPI_Comm comm)
 {
-    uint64_t sum = 1;
-    for (int rank = 0; rank < group->size; rank++) {
-        if (rank == group->rank || group->world[rank] < 0)
-            continue;
-        const volatile struct rl_block *block = rl_block_of(group->world[rank]);
-        if (!block->exited && (block->tables.threads[0].wait == RL_WAIT_NONE ||
-                               is_leaving_collective(&block->tables)))
-            return 0;
-        sum += block->last_id;
+    rl_await_rest(comm);
+    this_round.channel = group->channel;
+    this_round.tag = tag;
+    this_round.count = 0;
+    for (int source = 0; source < group->size && this_round.count < RL_MAX_RANKS; source++)
+        if (has_come(source, tag, comm))
+            this_round.sources[this_round.count++] = source;
+}
+
+static int drawn_source(const struct rl_group *group, int tag, MPI_Comm comm, uint64_t number,
+                        enum rl_choice choice)
+{
+    if (this_round.channel == group->channel && this_round.tag == tag) {
+        const int source = next_in_round(number, comm);
+        if (source != MPI_ANY_SOURCE)
+            return source;
     }
-    return sum;
-}
-
-/* The others must stand still for `quiet`: one whose message has just come looks blocked too. */
-static void hold(const struct rl_group *group, int tag, MPI_Comm comm, uint64_t quiet)
-{
-    static uint64_t spent;
-    const uint64_t start = rl_now();
-    uint64_t before = 0, held = 0, changed = 0;
-    while (held < LONGEST_HOLD && spent + held < ALL_HOLDS) {
-        const uint64_t calls = blocked_calls(group);
-        int found;
-        PMPI_Iprobe(MPI_ANY_SOURCE, tag, comm, &found, MPI_STATUS_IGNORE); /* for progress */
-        if (calls == 0 || calls != before)
-            changed = held;
-        else if (held - changed >= quiet)
-            break;
-        before = calls;
-        rl_sleep(100 * RL_MICROSECOND);
-        held = rl_now() - start;
-    }
-    spent += held;
-}
-
-enum candidates {
-    REFUSED,
-    NONE_YET,
-    GATHERED
-};
-
-static enum candidates gather_candidates(const struct rl_group *group, int tag, MPI_Comm comm,
-                                         enum rl_choice choice)
-{
     int found = true;
     if ((choice == RL_CHOOSE_TO_WAIT
              ? PMPI_Probe(MPI_ANY_SOURCE, tag, comm, MPI_STATUS_IGNORE)
              : PMPI_Iprobe(MPI_ANY_SOURCE, tag, comm, &found, MPI_STATUS_IGNORE)) != MPI_SUCCESS)
-        return REFUSED;
+        return MPI_ANY_SOURCE;
     if (!found && choice == RL_CHOOSE_TO_POLL)
-        return NONE_YET;
-    /* Other ranks that hold a receive must not wait for this one. It awaits no operation. */
-    if (choice == RL_CHOOSE_TO_POST)
-        rl_block_on_awaited(RL_WAIT_ALL);
-    hold(group, tag, comm, found ? 0 : QUIET_BEFORE_POSTING);
-    if (choice == RL_CHOOSE_TO_POST)
-        rl_block_on_awaited(RL_WAIT_NONE);
-    return GATHERED;
+        return MPI_UNDEFINED;
+    begin_round(group, tag, comm);
+    return next_in_round(number, comm);
 }
 
-int rl_choose_source(const struct rl_group *group, int tag, MPI_Comm comm, enum rl_choice choice)
+int rl_choose_source(struct rl_pending *receive, const struct rl_group *group, MPI_Comm comm,
+                     enum rl_choice choice)
 {
-    static uint64_t draws;
     /* Another thread could take the chosen message. */
     if (group->size < 2 || rl_mpi_is_threaded)
         return MPI_ANY_SOURCE;
-    const enum candidates candidates = gather_candidates(group, tag, comm, choice);
-    if (candidates != GATHERED)
-        return candidates == NONE_YET ? MPI_UNDEFINED : MPI_ANY_SOURCE;
-    const struct rl_block_setup *setup = &rl_own_block->setup;
-    const uint64_t draw = rl_mix(rl_mix(setup->chance, (uint64_t)setup->rank), draws++);
-    int order[RL_MAX_RANKS] = {0}, left = group->size < RL_MAX_RANKS ? group->size : RL_MAX_RANKS;
-    for (int rank = 0; rank < left; rank++)
-        order[rank] = rank;
-    for (; left > 0; left--) {
-        int found = 0, *source = &order[rl_mix(draw, (uint64_t)left) % (uint64_t)left];
-        PMPI_Iprobe(*source, tag, comm, &found, MPI_STATUS_IGNORE);
-        if (found)
-            return *source;
-        *source = order[left - 1];
-    }
-    return MPI_ANY_SOURCE;
+    const bool is_started = choice != RL_CHOOSE_TO_POLL;
+    const uint64_t number = is_started ? receive->op.sequence : rl_own_block->tables.wildcards + 1;
+    int source = named_source(group, number);
+    if (source == MPI_ANY_SOURCE)
+        source = drawn_source(group, (int)receive->op.tag, comm, number, choice);
+    if (is_started && source != MPI_ANY_SOURCE)
+        rl_narrow(receive, group->world[source]);
+    return source;
 }

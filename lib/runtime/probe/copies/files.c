@@ -1,6 +1,6 @@
 /*
- * The program has run once already, and its files are to stay as that run left them. So in this
- * one, a file that is opened for writing is a copy, which all ranks share and which then stands for
+ * The program is run more than once, and this run is to leave the user's files as they are. So
+ * a file that is opened for writing is a copy, which all ranks share and which then stands for
  * it. Nothing is removed or renamed but copies.
  */
 #undef _FORTIFY_SOURCE
