@@ -21,6 +21,13 @@ load helpers
            .site.line == $line and .matches == 3 and .with_other_senders == 2 and .senders == [1, 2, 3])"
 }
 
+@test "a UCP receive has other senders where its mask lets them in, and is not explored" {
+    reported 0 run --explore "$programs/ucp_correct.c" whoever_comes
+    holds '.wildcards | length == 1 and .[0].matches == 6 and .[0].with_other_senders == 2'
+    holds '.exploration | .tried == 1 and .tried_all == false'
+    says 'Not explored: the receives of UCP'
+}
+
 @test "a wildcard does not wait for ever for a rank that polls, sleeps or spins" {
     reported 0 run -n 3 "$(built arrival.c)" one_sleeps_in_a_loop one_never_blocks
     holds '.wildcards == []'

@@ -20,7 +20,7 @@ GOptionEntry explore_option(void)
         .flags = G_OPTION_FLAG_OPTIONAL_ARG,
         .arg = G_OPTION_ARG_CALLBACK,
         .arg_data = __extension__(void *) take_bound,
-        .description = "try the orders in which MPI_ANY_SOURCE can match, up to so many (50)",
+        .description = "try the orders in which MPI_ANY_SOURCE can match (50 with no =BOUND)",
         .arg_description = "BOUND"};
 }
 

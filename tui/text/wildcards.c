@@ -149,6 +149,8 @@ static void show_count(const rl_exploration *exploration)
     }
     if (known > tried)
         say(CAUTION, "Tried %" PRIu64 " of at least %" PRIu64 " orders", tried, known);
+    else if (exploration->gaps->len > 0)
+        say(CAUTION, "Tried %" PRIu64 " order%s, and can choose no other", tried, rl_plural(tried));
     else if (tried == 1)
         say(GOOD, "Tried the only order");
     else

@@ -484,3 +484,17 @@ SCENARIO(shared_files)
     EXPECT(files > 0);
     end();
 }
+
+/* The low bits of a tag are its sender's rank. Only the first round's receives mask them out. */
+SCENARIO(whoever_comes)
+{
+    begin(EVERYTHING);
+    for (int round = 0, word; round < 2; round++) {
+        const ucp_tag_t base = (ucp_tag_t)round << 8, mask = round == 0 ? ALL_BITS << 8 : ALL_BITS;
+        if (rank > 0)
+            OK(finish(ucp_tag_send_nbx(to[0], &rank, sizeof rank, base + rank, &plain)));
+        for (int from = 1; rank == 0 && from < size; from++)
+            OK(finish(ucp_tag_recv_nbx(worker, &word, sizeof word, base + from, mask, &plain)));
+    }
+    end();
+}
