@@ -29,6 +29,10 @@ races() {
     races repeated_puts ucp_worker_fence missing-flush
 }
 
+@test "a writer that laps its reader races with it" {
+    races lapped_reader "next step"
+}
+
 @test "a pipe of the program's own orders its ranks" {
     races told_by_a_pipe flush
 }

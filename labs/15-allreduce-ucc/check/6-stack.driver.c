@@ -5,6 +5,7 @@
 int main(void)
 {
     /* The same start everywhere: a site's own files, or the shell, may have chosen already. */
+    unsetenv("OMPI_MCA_coll"); /* a quick launch leaves out `tuned`, which UCC must outbid */
     setenv("OMPI_MCA_pml", "ob1", 1);
     setenv("OMPI_MCA_coll_ucc_enable", "0", 1);
     setenv("OMPI_MCA_coll_ucc_priority", "10", 1);

@@ -79,6 +79,7 @@ void rl_memories_free(struct rl_memories *memories)
     for (struct rl_memory *memory = memories->of; memory < memories->of + order->processes;
          memory++) {
         rl_forget_stretches(order, memory->stretches, (struct rl_range){0, UINT64_MAX});
+        rl_end_lap(order, &memory->lap);
         g_tree_unref(memory->stretches);
         g_array_unref(memory->regions);
         g_ptr_array_unref(memory->unseen);
@@ -163,6 +164,7 @@ void rl_take_local_accesses(const struct rl_step *step)
         rl_count_publication(step, local->owner, local->publication);
     }
     rl_access_release(step->order, access);
+    rl_follow_lap(step);
 }
 
 /* The memory may be used for something else now, but for what another region still covers. */

@@ -49,6 +49,7 @@ struct rl_access {
     struct rl_point *witnesses;
     uint32_t witness_count;
     struct rl_access *replaced; /* its origin's publication before, which may yet be read */
+    uint64_t overwrites;        /* the id of its origin's write there that nobody had used; or 0 */
     size_t range_count;
     struct rl_range ranges[];
 };
@@ -59,12 +60,26 @@ struct rl_view {
     uint32_t seen[];  /* publications, by origin */
 };
 
+/* A poll has seen `flag`, and never the setting before it: laps.c. */
+struct rl_lap {
+    struct rl_access *flag; /* NULL if there is none */
+    uint64_t missed;        /* that setting's id */
+    uint32_t poll;          /* its site */
+    /* The first use since then of bytes that were written again between the two; or NULL. */
+    struct rl_access *use;
+    struct rl_access *write;
+    struct rl_range range;
+    bool is_old; /* from an earlier batch */
+    bool has_polled_again;
+};
+
 struct rl_memory {
     /* As an owner. */
     GTree *stretches; /* stretches.h */
     GArray *regions;  /* struct rl_range */
     bool is_unwatched;
     GPtrArray *unseen; /* paths to it with `is_unseen` */
+    struct rl_lap lap;
     /* As an origin. */
     GHashTable *paths;          /* from an id to its paths: completions.c */
     GHashTable *alone;          /* accesses, by id */
@@ -133,7 +148,16 @@ void rl_expect_unseen_read(const struct rl_step *step, struct rl_access *write);
 /* The process has heard from another, and may now read what it takes to have landed. */
 void rl_note_told(const struct rl_step *step);
 
+/* laps.c. The last comes after each batch of loads and stores. */
+void rl_end_lap(rl_order *order, struct rl_lap *lap);
+void rl_note_poll(const struct rl_step *step, const struct rl_access *poll, struct rl_access *flag);
+void rl_note_use(const struct rl_step *step, struct rl_access *use, struct rl_access *write,
+                 struct rl_range range);
+void rl_follow_lap(const struct rl_step *step);
+
 /* races.c */
+void rl_report_unordered(const struct rl_step *step, const struct rl_access *write,
+                         const struct rl_access *use, struct rl_range range);
 bool rl_may_overlap_in_time(const struct rl_access *a, const struct rl_access *b);
 void rl_check_access(const struct rl_step *step, struct rl_access *access, struct rl_range range);
 void rl_report_race(const struct rl_step *step, struct rl_race race);

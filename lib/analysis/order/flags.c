@@ -28,12 +28,14 @@ struct rl_view *rl_view_of(const struct rl_step *step, int target)
 }
 
 /* The writer's records may have had their turns long before the reader's, and it has gone on. */
-static struct rl_access *version_seen(const struct rl_step *step, struct rl_access *write)
+static struct rl_access *version_seen(const struct rl_step *step, const struct rl_access *read,
+                                      struct rl_access *write)
 {
     const uint32_t seen = rl_view_of(step, write->record.target)->seen[write->process];
     while (write->process != step->process && write->record.publication > seen &&
            write->replaced != NULL)
         write = write->replaced;
+    rl_note_poll(step, read, write);
     rl_access_release(step->order, g_steal_pointer(&write->replaced));
     return write;
 }
@@ -52,7 +54,7 @@ void rl_learn_from(const struct rl_step *step, const struct rl_access *read, str
             const struct rl_lock *lock = rl_excluding_lock(write, read);
             if (lock != NULL)
                 rl_acquire(step, &lock->released);
-            rl_witness(step, lock != NULL ? write : version_seen(step, write));
+            rl_witness(step, lock != NULL ? write : version_seen(step, read, write));
         }
     }
 }

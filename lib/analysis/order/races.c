@@ -109,10 +109,10 @@ static bool leads(const struct rl_access *a, const struct rl_access *b)
     return a->process <= b->process;
 }
 
-static void report(const struct rl_step *step, const struct rl_access *earlier,
-                   const struct rl_access *later, struct rl_range range, bool is_certain)
+static void report_as(const struct rl_step *step, enum rl_race_kind kind,
+                      const struct rl_access *earlier, const struct rl_access *later,
+                      struct rl_range range, bool is_certain)
 {
-    const enum rl_race_kind kind = kind_of(earlier, later);
     const bool keeps_order = kind == RL_INCOMPLETE || leads(earlier, later);
     const uint64_t base = base_of(step, earlier, later, range.start);
     const bool may_be_ordered =
@@ -124,6 +124,18 @@ static void report(const struct rl_step *step, const struct rl_access *earlier,
                                           later->record.target,
                                           {range.start - base, range.end - base},
                                           is_certain && !may_be_ordered});
+}
+
+static void report(const struct rl_step *step, const struct rl_access *earlier,
+                   const struct rl_access *later, struct rl_range range, bool is_certain)
+{
+    report_as(step, kind_of(earlier, later), earlier, later, range, is_certain);
+}
+
+void rl_report_unordered(const struct rl_step *step, const struct rl_access *write,
+                         const struct rl_access *use, struct rl_range range)
+{
+    report_as(step, RL_UNORDERED, write, use, range, true);
 }
 
 struct check {
@@ -214,6 +226,12 @@ static void keep_version(const struct rl_step *step, struct rl_access *later,
     later->replaced = rl_access_keep(earlier);
 }
 
+static bool overwrites(const struct rl_access *later, const struct rl_access *earlier)
+{
+    return later != earlier && later->path != NULL && later->path == earlier->path &&
+           rl_writes(earlier) && rl_writes(later) && !is_atomic(later);
+}
+
 static void check_stretch(struct rl_stretch *stretch, void *context)
 {
     const struct check *check = context;
@@ -221,11 +239,15 @@ static void check_stretch(struct rl_stretch *stretch, void *context)
     struct rl_access *access = check->access, *const *overwritten = stretch->overwritten;
     if (overwritten[0] != NULL && rl_reads(access) && !access->is_poll)
         report(step, overwritten[0], overwritten[1], stretch->range, true);
+    if (stretch->count == 1 && overwrites(access, stretch->accesses[0]))
+        access->overwrites = stretch->accesses[0]->record.id;
     for (uint32_t i = stretch->count; i-- > 0;) {
         struct rl_access *earlier = stretch->accesses[i];
         const bool is_ordered = earlier == access || rl_access_precedes(earlier, access);
         if (!is_ordered && conflict(earlier, access))
             note_conflict(check, stretch, earlier);
+        if (is_ordered && earlier->overwrites != 0)
+            rl_note_use(step, access, earlier, stretch->range);
         if (earlier != access && !stands_for(access, earlier, is_ordered))
             continue;
         if (earlier != access)

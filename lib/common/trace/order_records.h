@@ -27,7 +27,7 @@ enum rl_access_flag {
     RL_ACCESS_IN_EPOCH = 1 << 5, /* between MPI's fences, or a start and a complete */
     RL_ACCESS_ALONE = 1 << 6,    /* RL_COMPLETES_ONE may name it */
     RL_ACCESS_BY_CALL = 1 << 7,  /* a library's use of the caller's own buffer */
-    RL_ACCESS_REPEATED = 1 << 8, /* a load that is on record already, and may have seen more */
+    RL_ACCESS_REPEATED = 1 << 8, /* it is on record already, but a load may have seen more */
 };
 
 /* Bytes from `start` up to `end`. */
@@ -60,6 +60,8 @@ struct rl_local_access {
     uint32_t site;
     uint32_t first; /* the first and the last of them, by their places in the batch */
     uint32_t last;
+    uint32_t latest; /* like `last`, but counting those that only repeat an earlier one */
+    uint32_t reserved;
     uint32_t publication;
     int32_t owner; /* another rank, in a window that is shared */
     uint32_t flags;

@@ -89,7 +89,10 @@ typedef enum rl_atomic_op {
     RL_ATOMIC_SWAP,
 } rl_atomic_op;
 
-/* On the 64-bit word at `offset`, a multiple of 8. `old` may be NULL. Complete on return. */
+/*
+ * On the 64-bit word at `offset`, a multiple of 8. `old` may be NULL. Complete on return. On MPI,
+ * ranks that reach one word at once must use one operation; a compare-and-swap goes with a swap.
+ */
 rl_status rl_atomic(rl_region *region, int peer, size_t offset, rl_atomic_op op, uint64_t operand,
                     uint64_t *old);
 rl_status rl_compare_swap(rl_region *region, int peer, size_t offset, uint64_t expected,

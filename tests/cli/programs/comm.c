@@ -99,8 +99,10 @@ static void test_atomics(rl_comm *comm)
         OK(rl_atomic(region, 0, COUNTER, RL_ATOMIC_ADD, 1, NULL));
     OK(rl_atomic(region, 0, BITS, RL_ATOMIC_OR, bit, &old));
     EXPECT(!(old & bit));
+    OK(rl_region_sync(region));
     OK(rl_atomic(region, 0, BITS, RL_ATOMIC_AND, ~bit, &old));
     EXPECT(old & bit);
+    OK(rl_region_sync(region));
     OK(rl_atomic(region, 0, BITS, RL_ATOMIC_XOR, bit, NULL));
     OK(rl_compare_swap(region, 0, OWNER, 0, bit, &old));
     OK(rl_atomic(region, 0, WINNERS, RL_ATOMIC_ADD, old == 0, NULL));

@@ -93,6 +93,33 @@ SCENARIO(repeated_puts)
     end();
 }
 
+/* The reader starts late, so its first poll sees the last flag. */
+SCENARIO(lapped_reader)
+{
+    begin(EVERYTHING);
+    struct region region = open_region(256, 0);
+    const long stride = is_fixed() ? 2 : 0;
+    for (long step = 1; rank == 0 && step <= 3; step++) {
+        const long data[2] = {step};
+        PUT(region, 1, (2 + stride * step) * sizeof(long), data); // <lapped_reader>
+        OK(ucp_worker_fence(worker));
+        PUT(region, 1, 0, step);
+        OK(ucp_worker_fence(worker));
+    }
+    FLUSH(1);
+    if (rank == 0)
+        EXPECT(mkdir("written", S_IRWXU) == 0);
+    while (rank == 1 && rmdir("written") != 0)
+        ucp_worker_progress(worker);
+    for (long step = 1; rank == 1 && step <= 3; step++) {
+        while ((long)region.own[0] < step)
+            ucp_worker_progress(worker);
+        sink = ((const long *)region.own)[2 + stride * step]; // <lapped_reader>
+    }
+    close_region(&region);
+    end();
+}
+
 SCENARIO(told_by_a_pipe)
 {
     begin(EVERYTHING);

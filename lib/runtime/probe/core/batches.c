@@ -91,6 +91,8 @@ static bool absorb(struct rl_local_access *whole, const struct rl_local_access *
         whole->first = part->first;
     if (part->last > whole->last)
         whole->last = part->last;
+    if (part->latest > whole->latest)
+        whole->latest = part->latest;
     if (part->publication > whole->publication)
         whole->publication = part->publication;
     return true;
@@ -291,6 +293,12 @@ static uint32_t publish(struct rl_batch *batch, struct recent *recent,
     return batch->publications[place->owner];
 }
 
+/* A poll may spin for longer than this can count. */
+static uint32_t next_position(struct rl_batch *batch)
+{
+    return batch->position < UINT32_MAX - 1 ? batch->position++ : batch->position;
+}
+
 void rl_add_to_batch(struct rl_batch *batch, const struct rl_touch *touch,
                      const struct rl_place_in_memory *place, bool is_news)
 {
@@ -303,11 +311,16 @@ void rl_add_to_batch(struct rl_batch *batch, const struct rl_touch *touch,
         batch->load.site = recent->site;
         batch->place_of_load = *place;
     }
-    if (!is_news && !(writes && place->is_shared))
+    const bool repeats = !is_news && !(writes && place->is_shared);
+    if (repeats && recent->delivery == batch->deliveries) {
+        batch->accesses[recent->index].latest = next_position(batch);
         return;
+    }
     struct rl_local_access access = describe(touch, place, recent->site);
-    access.first = access.last = batch->position++;
-    if (is_word && writes)
+    access.first = access.last = access.latest = next_position(batch);
+    if (repeats)
+        access.flags |= RL_ACCESS_REPEATED;
+    else if (is_word && writes)
         access.publication = publish(batch, recent, place);
     if (recent->delivery == batch->deliveries && absorb(&batch->accesses[recent->index], &access))
         return;
