@@ -87,11 +87,12 @@ RULE(in_a_team)
 static void *swap_by_own_tag(void *number)
 {
     const int tag = *(int *)number;
+    char out[sizeof(int)] = {0}, in[sizeof(int)];
     for (int i = 0; i < 100; i++) {
         MPI_Datatype type = (i + tag) % 2 ? MPI_INT : MPI_FLOAT;
         MPI_Datatype taken = is_wrong && i == 50 ? MPI_UNSIGNED : type;
         /* <own_tags type-mismatch> */
-        MPI_Sendrecv(ints, 1, type, rank, tag, more + tag, 1, taken, rank, tag, WORLD, IGNORE);
+        MPI_Sendrecv(out, 1, type, rank, tag, in, 1, taken, rank, tag, WORLD, IGNORE);
     }
     return NULL;
 }
