@@ -21,12 +21,15 @@ judge() {
     # The comments mark the racing lines; the numbers in the suite's RACE_PAIR labels say the same.
     lines=$(awk '$0 ~ /^ *\/\/ CONFLICT/ { print NR + 1 }' "$program" | paste -sd,)
     "$ranklab" run -n "$ranks" --timeout 20 --json "$report" "$program" </dev/null &>/dev/null || true
-    # Several of the programs never free their groups. That warning is true, and no false alarm.
+    # Two warnings are true: several programs never free their groups, and in some an accumulate's
+    # operand goes out of scope before its fence. Those are listed.
     jq -er --arg program "$program" --argjson lines "[$lines]" '
         [.findings[] | select(.severity == "error" and
             (.kind | IN("rma-race", "missing-flush", "buffer-in-use", "thread-race")))] as $races |
         (if $program | endswith("-no.c") then
-            if any(.findings[]; .kind != "leak" or .severity == "error") then "alarm" else "clean" end
+            if any(.findings[]; .severity == "error" or (.kind | IN("leak", "buffer-in-use") | not)) then "alarm"
+            elif any(.findings[]; .kind == "buffer-in-use") then "warned"
+            else "clean" end
         elif any($races[]; $lines - [.sites[].line] == []) then "both"
         elif $races != [] then "found"
         else "missed" end) as $outcome |
@@ -51,7 +54,7 @@ printf '%s\n' */*-yes.c */*-no.c | grep -E -- "${2:-.}" | xargs -P 2 -n 1 bash -
     }
     BEGIN {
         word["missed"] = "missed"; word["found"] = "without both lines"
-        word["alarm"] = "false alarm"; word["unrun"] = "gave no report"
+        word["alarm"] = "false alarm"; word["unrun"] = "gave no report"; word["warned"] = "warned"
     }
     { count(substr($1, 1, index($1, "/") - 1)); count("all") }
     $2 in word { print word[$2] ":", $1, $3 }
