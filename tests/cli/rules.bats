@@ -21,8 +21,10 @@ status_of() {
 
 # Breaks each rule of a program in turn.
 each_is_found() {
-    local source=$programs/$1.c name kind other
-    ranklab cc -fopenmp "$source" -o "$1"
+    local source=$programs/$1.c name kind other program
+    build "$1"
+    reported 0 run -n 3 "$(built "$1.c")"
+    holds '.findings == []'
     reported 0 run -n 3 --strict "./$1"
     holds '.findings == []'
     says "$(grep -c ^RULE "$source") rules"
@@ -32,7 +34,9 @@ each_is_found() {
         echo "rule: $name"
         kind=$(grep -o "<$name [a-z-]*>" "$source" | grep -v ' other>' | tr -d '>' | cut -d' ' -f2)
         other=$(marked_line "$source" "$name other")
-        reported "$(status_of "$kind")" run -n 3 --strict "./$1" "$name"
+        # These take the compiler's help.
+        [[ $name =~ ^(read_too_soon|read_before_flush|two_threads_put)$ ]] && program=$(built "$1.c") || program=./$1
+        reported "$(status_of "$kind")" run -n 3 --strict "$program" "$name"
         holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
                ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"
         says "$(sed -nE "s|.*<$name $kind> ?(.*[^ ])? \*/|\1|p" "$source")"

@@ -59,7 +59,7 @@ load helpers
     [[ ${lines[-1]} == "No findings on 4 ranks. Not checked: latent deadlocks"*"--no-strict was given." ]]
     mpicc -g "$programs/hangs.c" -o hangs
     reported 1 run ./hangs ring_of_sends
-    holds '.checks_off | length == 1 and (.[0] | contains("prebuilt"))'
+    holds '.checks_off | length == 2 and all(contains("prebuilt")) and (.[1] | contains("loads and stores"))'
     [[ ${lines[-1]} == "Not checked: memory overruns"* ]]
 }
 

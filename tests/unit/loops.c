@@ -31,6 +31,12 @@ TEST(a_read_in_a_loop_that_only_waits_is_a_poll)
         "while (left) { for (p = 0; p < n; p++) if (@flags[p]) { ucp_put_nbx(a); left--; } }",
         "do { r = @ucp_get_nbx(e, &v); while (busy(r)) progress(); } while (!v);",
         "while (!done) { /* MPI_Barrier } */ puts(\"} put\"); done = @flag; }",
+        "for (int tries = 0; tries < 999; tries++) { step(); if (@m[d] >= x) return; }",
+        "while (done < n) { if (@flags[p]) done++; }",
+        "while (tries < 999) { if (@flag) break; tries++; }",
+        "while (@!*flag) spins++;",
+        "while (@!shared->flag) shared->spins++;",
+        "while (i < n) { while (@!flags[i]); i++; }",
         "while (a) if (b) x(); else v = @flag;",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
@@ -50,6 +56,11 @@ TEST(any_other_read_is_no_poll)
         "while (more) { @MPI_Get(a); MPI_Win_flush(0, w); MPI_Put(b); }",
         "#define WAIT while (1) \\\n {\nseen = @halo;",
         "// while (1) {\nseen = @halo;",
+        "for (i = 0; i < n; i++) if (@u[i] == x) return i;",
+        "while (step < n) { while (flag < step) progress(); seen = @halo; step++; }",
+        "while (@*next < n) { job = (*next)++; run(job); }",
+        "while (1) { job = @(*next)++; if (job >= n) break; }",
+        "for (;;) { @queue->next += 1; }",
         "awhile(x); seen = @halo;",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)

@@ -151,12 +151,20 @@ static uint32_t line_of(const struct rl_model *model, uint32_t process, uint32_t
     return rl_own_frame(rl_model_site(model, (int)process, site))->line;
 }
 
+static bool has_one_line(const struct rl_model *model, const struct rl_fault *fault)
+{
+    return rl_own_frame(rl_fault_site(model, fault))->line ==
+           line_of(model, fault->other_process, fault->other_site);
+}
+
+/* A line's first race gives the message, so one with another line goes before one with itself. */
 static int by_lines(const void *first, const void *second, void *model)
 {
     const struct rl_fault *a = *(void *const *)first, *b = *(void *const *)second;
     const uint32_t keys[][2] = {
         {a->severity, b->severity},
         {rl_own_frame(rl_fault_site(model, a))->line, rl_own_frame(rl_fault_site(model, b))->line},
+        {has_one_line(model, a), has_one_line(model, b)},
         {line_of(model, a->other_process, a->other_site),
          line_of(model, b->other_process, b->other_site)},
         {a->site_process, b->site_process},

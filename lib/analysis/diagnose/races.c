@@ -20,7 +20,8 @@ static const char *noun_of(struct rl_race_end end, enum rl_api api)
     if (!end.is_remote)
         return writes(end) ? "store" : "load";
     if (is_atomic(end))
-        return api == RL_API_MPI ? "accumulate" : "atomic";
+        return api == RL_API_MPI && writes(end) && !(end.flags & RL_ACCESS_FETCHES) ? "accumulate"
+                                                                                    : "atomic";
     if (api == RL_API_OFI)
         return writes(end) ? "write" : "read";
     return writes(end) ? "put" : "get";
@@ -89,7 +90,8 @@ static char *how_to_order(const struct rl_race *race)
                   "MPI_Accumulate."
                 : "Within an epoch, another rank's access may happen at any moment. Put an "
                   "MPI_Win_fence between the two; or use these bytes only before MPI_Win_post or "
-                  "after MPI_Win_wait.");
+                  "after MPI_Win_wait. Any other thread must wait for the one that makes that "
+                  "call.");
     if (!first.is_remote)
         return g_strdup("Either may come first. Put MPI_Win_sync, MPI_Barrier and MPI_Win_sync "
                         "between them, or make both under MPI_Win_lock with MPI_LOCK_EXCLUSIVE.");
@@ -100,7 +102,7 @@ static char *how_to_order(const struct rl_race *race)
         completion = "FI_DELIVERY_COMPLETE and its completion";
     const char *otherwise = "";
     if (is_atomic(first) != is_atomic(second))
-        otherwise = " An atomic is atomic only against other atomics, so or else make both one.";
+        otherwise = " Or make both atomic: an atomic is safe only against another.";
     else if (race->api == RL_API_MPI)
         otherwise = " Or make both under MPI_Win_lock with MPI_LOCK_EXCLUSIVE.";
     else if (second.is_remote)

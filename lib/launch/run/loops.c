@@ -9,6 +9,13 @@
 #define MEETS "(?<!i)barrier|win_fence|(?<!i)(?<!iall)reduce|(?<!i)bcast|next_case"
 #define TELLS "(?<![a-z])r?put(?![a-z])|fi_(inject|write)|accumulate *\\(|send"
 #define POLLS "progress|cq_read|cntr_read|win_sync|win_flush|iprobe|sleep|yield"
+#define PLACE "(\\w+(?:\\[\\w+\\]|(?:->|\\.)\\w+)*)"
+#define STEPS "(?|" PLACE "[\\s)]*(?:\\+\\+|--|[-+]=\\s*\\d)|(?:\\+\\+|--)[\\s(*]*" PLACE ")"
+
+/* A statement that counts in memory, as `(*next)++` does. */
+#define COUNTS                                                               \
+    "(\\)|\\]|->\\w+)\\s*(\\+\\+|--)|(\\+\\+|--)\\s*(\\(?\\*|\\w+(\\[|->))|" \
+    "(\\]|\\*\\w+|->\\w+)\\s*[-+]=\\s*\\d"
 
 enum {
     MAX_DEPTH = 256 /* of statements with no braces */
@@ -21,6 +28,7 @@ struct statement {
 };
 
 struct rl_loops {
+    char *code;
     GArray *line_starts;
     GArray *statements; /* outer ones first */
 };
@@ -88,12 +96,51 @@ static const char *past_statement(const char *at, int depth)
     return end;
 }
 
+/* A `for` whose counter is used for nothing else counts tries, and not elements or steps. */
+static bool counts_tries(const char *text)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(rl_regex("^for\\s*\\([^;=]*?(\\w+)\\s*=", G_REGEX_RAW), text, 0, &match))
+        return false;
+    g_autofree char *counter = g_match_info_fetch(match, 1);
+    int uses = 0;
+    for (const char *at = text + 1; *at != '\0'; at++)
+        uses += !is_in_word(at[-1]) && has_word(at, counter);
+    return uses <= 3;
+}
+
+/* A `while` that moves its own condition on in every pass is a `for` by another name. */
+static bool steps_by_itself(const char *text, const char *head)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!has_word(text, "while") ||
+        rl_matches("\\b(break|continue|return|goto)\\b", text, G_REGEX_RAW) ||
+        !g_regex_match(rl_regex("^\\W*" PLACE "[^&|]*$", G_REGEX_RAW), head, 0, &match))
+        return false;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    const char *at = past_spaces(past_group(opening_of(text), '\0'));
+    at += *at == '{';
+    for (const char *end; (end = past_statement(at, 0)) > past_spaces(at); at = end) {
+        g_autofree char *statement = g_strndup(at, (size_t)(end - at));
+        if (rl_matches("\\b(if|for|while|switch)\\b", statement, G_REGEX_RAW))
+            continue;
+        g_autoptr(GMatchInfo) steps = NULL;
+        g_regex_match(rl_regex(STEPS, G_REGEX_RAW), statement, 0, &steps);
+        g_autofree char *stepped = g_match_info_fetch(steps, 1);
+        if (stepped != NULL && g_ascii_strcasecmp(stepped, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 static uint32_t flags_of_loop(const char *start, const char *end, const char *head)
 {
     g_autofree char *text = g_ascii_strdown(start, end - start);
-    const bool is_counted = has_word(start, "for") && !rl_matches(";\\s*\\)$", head, G_REGEX_RAW);
-    const bool gives_up = is_counted && rl_matches("&&|\\bbreak\\b", text, G_REGEX_RAW) &&
-                          rl_matches(POLLS, text, G_REGEX_RAW);
+    const bool is_counted = has_word(start, "for") ? !rl_matches(";\\s*\\)$", head, G_REGEX_RAW)
+                                                   : steps_by_itself(text, head);
+    const bool gives_up = is_counted && has_word(start, "for") &&
+                          rl_matches("&&|\\b(break|return)\\b", text, G_REGEX_RAW) &&
+                          (rl_matches(POLLS, text, G_REGEX_RAW) || counts_tries(text));
     if ((is_counted && !gives_up) || rl_matches(MEETS, text, G_REGEX_RAW))
         return RL_SITE_IN_LOOP;
     return RL_SITE_IN_LOOP | RL_SITE_IN_OPEN_LOOP |
@@ -122,7 +169,7 @@ struct rl_loops *rl_loops_of(const char *source)
     struct rl_loops *loops = g_new(struct rl_loops, 1);
     loops->line_starts = g_array_new(false, false, sizeof(size_t));
     loops->statements = g_array_new(false, false, sizeof(struct statement));
-    g_autofree char *code = only_code(source);
+    const char *code = loops->code = only_code(source);
     for (size_t at = 0; code[at] != '\0'; at++) {
         if (at == 0 || source[at - 1] == '\n')
             g_array_append_val(loops->line_starts, at);
@@ -142,7 +189,17 @@ void rl_loops_free(struct rl_loops *loops)
 {
     g_array_unref(loops->line_starts);
     g_array_unref(loops->statements);
+    g_free(loops->code);
     g_free(loops);
+}
+
+static bool is_in_count(const char *code, size_t at)
+{
+    size_t start = at;
+    while (start > 0 && strchr(";{}", code[start - 1]) == NULL)
+        start--;
+    g_autofree char *statement = g_strndup(code + start, strcspn(code + start, ";{}"));
+    return rl_matches(COUNTS, statement, G_REGEX_RAW);
 }
 
 uint32_t rl_loops_around(const struct rl_loops *loops, int line, int column)
@@ -161,5 +218,8 @@ uint32_t rl_loops_around(const struct rl_loops *loops, int line, int column)
         if (statement->condition_start <= at && at < statement->condition_end)
             flags |= RL_SITE_IN_CONDITION;
     }
+    if ((flags & RL_SITE_IN_OPEN_LOOP) && !(flags & RL_SITE_IN_CONDITION) &&
+        is_in_count(loops->code, at))
+        flags &= ~(uint32_t)(RL_SITE_IN_WAITING_LOOP | RL_SITE_IN_OPEN_LOOP);
     return flags;
 }
