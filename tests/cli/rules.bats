@@ -35,7 +35,10 @@ each_is_found() {
         kind=$(grep -o "<$name [a-z-]*>" "$source" | grep -v ' other>' | tr -d '>' | cut -d' ' -f2)
         other=$(marked_line "$source" "$name other")
         # These take the compiler's help.
-        [[ $name =~ ^(read_too_soon|read_before_flush|two_threads_put)$ ]] && program=$(built "$1.c") || program=./$1
+        case $name in
+        read_too_soon | read_before_flush | written_between_starts | two_threads_put) program=$(built "$1.c") ;;
+        *) program=./$1 ;;
+        esac
         reported "$(status_of "$kind")" run -n 3 --strict "$program" "$name"
         holds "(.findings | length == 1) and (.findings[0] | .kind == \"$kind\" and
                ([$(marked_line "$source" "$name $kind")${other:+, $other}] - [.sites[].line] == []))"

@@ -106,15 +106,16 @@ RULE(own_tags)
 static void *share_a_tag(void *number)
 {
     const int own = *(int *)number;
+    char out[sizeof(double)] = {0}, in[sizeof(double)];
     for (int i = 0; i < 200; i++) {
         MPI_Message message;
         MPI_Status status;
         MPI_Request request;
         int bytes;
-        MPI_Isend(reals, 1, own ? MPI_INT : MPI_DOUBLE, (rank + 1) % 3, 0, WORLD, &request);
+        MPI_Isend(out, 1, own ? MPI_INT : MPI_DOUBLE, (rank + 1) % 3, 0, WORLD, &request);
         MPI_Mprobe(MPI_ANY_SOURCE, 0, WORLD, &message, &status);
         MPI_Get_count(&status, MPI_BYTE, &bytes);
-        MPI_Mrecv(reals + 1 + own, 1, bytes == 4 ? MPI_INT : MPI_DOUBLE, &message, IGNORE);
+        MPI_Mrecv(in, 1, bytes == 4 ? MPI_INT : MPI_DOUBLE, &message, IGNORE);
         MPI_Wait(&request, IGNORE);
     }
     if (is_wrong && own == 1 && rank == 0) {
@@ -137,7 +138,7 @@ static void *put_own_word(void *number)
 {
     const int place = is_wrong ? 0 : *(int *)number;
     /* <two_threads_put rma-race> put and its other put both reach */
-    MPI_Put(ints, 1, MPI_INT, rank, place, 1, MPI_INT, window);
+    MPI_Put(number, 1, MPI_INT, rank, place, 1, MPI_INT, window);
     return NULL;
 }
 
@@ -148,6 +149,7 @@ RULE(two_threads_put)
     MPI_Win_fence(0, window);
     in_two_threads(put_own_word, wrong);
     MPI_Win_fence(0, window);
+    more[0] = exposed[0];
     MPI_Win_free(&window);
 }
 
