@@ -44,7 +44,7 @@ static bool follow(FILE *trace, int ranks, struct cost *cost, GError **error)
     g_autoptr(rl_order) order =
         rl_order_new(ranks, (struct rl_order_observer){.race = count_race, .context = &races});
     const double start = processor_time();
-    union rl_any_record record;
+    union rl_any_record record = {0};
     uint64_t count = 0;
     rl_status status = rl_trace_read_header(trace);
     while (status == RL_OK && (status = rl_trace_read(trace, &record)) == RL_OK) {
