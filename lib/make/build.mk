@@ -65,7 +65,7 @@ $(CORE_LIBRARY) $(patsubst %,$(BUILD)/lib/libranklab-probe-%.so,ucp ofi): privat
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk lib/make/build.mk
 	@mkdir -p $(@D)
 	@$(CC) $(OWN_CFLAGS) $(LAYER_CFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt \
-	    -Wno-missing-field-initializers -MMD -MP -c $< -o $@
+	    -Wno-missing-field-initializers -MMD -c $< -o $@
 
 # conda's linker does not follow one library's search path to the next.
 define link
@@ -142,4 +142,6 @@ $(BUILD)/version.h: $(SOURCES) $(wildcard lib/*/*/*.h lib/*/*/*/*.h lib/runtime/
 	@printf '#define RL_VERSION "%s"\n#define RL_SOURCE_DIGEST "%s"\n' \
 	    $(VERSION) "$$(cat $^ | cksum)" >$@
 
+# For a header that is gone. -MP would do that too, but doubles what every make must read.
+%.h: ;
 -include $(wildcard $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES)))
