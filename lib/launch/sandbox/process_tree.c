@@ -42,9 +42,11 @@ static GArray *descendants(pid_t parent)
 {
     g_autoptr(GArray) everyone = g_array_new(false, false, sizeof(struct parent_link));
     g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+    /* Most of a quiet machine's processes are the kernel's, which have no session. */
+    const bool has_session = getsid(parent) > 0;
     for (const char *name; proc != NULL && (name = g_dir_read_name(proc)) != NULL;) {
         const pid_t pid = (pid_t)strtol(name, NULL, 10);
-        if (pid > 0)
+        if (pid > 0 && !(has_session && getsid(pid) == 0))
             g_array_append_vals(everyone, &(struct parent_link){pid, parent_of(pid)}, 1);
     }
     GArray *tree = g_array_new(false, false, sizeof(pid_t));
