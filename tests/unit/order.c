@@ -41,7 +41,8 @@ static void check_runs(bool touches_memory, checker *check)
     for (uint64_t seed = 1; seed <= RUNS; seed++) {
         struct random_run *run = random_run_new(seed, touches_memory);
         g_autofree struct heard *heard = g_new0(struct heard, 1);
-        g_autoptr(GArray) races = heard->races = g_array_new(false, false, sizeof(struct rl_race));
+        g_autoptr(GArray) races = g_array_new(false, false, sizeof(struct rl_race));
+        heard->races = races;
         g_autoptr(rl_order) order = rl_order_new(
             RUN_PROCESSES,
             (struct rl_order_observer){

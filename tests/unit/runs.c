@@ -114,7 +114,7 @@ static void start_send(struct player *player, int process)
                              .tag = (uint64_t)pick(player, 2),
                              .flags = pick(player, 3) == 0 ? RL_OP_SYNCHRONOUS : 0};
     player->sent[player->sent_count++] =
-        (struct sent){process, op.peer, emit_op(player, process, RL_REC_START, op), op};
+        (struct sent){process, op.peer, emit_op(player, process, RL_REC_START, op), .op = op};
     match(player);
 }
 
@@ -136,7 +136,7 @@ static void post_receive(struct player *player, int process)
     if (pick(player, 4) == 0)
         op.flags = RL_OP_ANY_TAG;
     player->posted[player->posted_count++] =
-        (struct posted){process, emit_op(player, process, RL_REC_START, op), op, -1};
+        (struct posted){process, emit_op(player, process, RL_REC_START, op), op, .message = -1};
     match(player);
 }
 
@@ -230,7 +230,7 @@ static void reach(struct player *player, int origin, bool is_flag)
         if (e->origin == origin && e->target == target && e->access.id <= player->fenced[origin])
             connect_nodes(player->run, e->node, node);
     player->effects[player->effect_count++] =
-        (struct effect){origin, target, node, record.remote.access, is_flag};
+        (struct effect){origin, target, node, record.remote.access, .is_flag = is_flag};
     const struct run_access access = {origin, site, target, range, writes, node};
     if (!is_flag)
         g_array_append_val(player->run->accesses, access);
@@ -247,7 +247,7 @@ static int touch(struct player *player, int process, struct rl_local_access loca
 static void load_or_store(struct player *player, int process)
 {
     struct run_access access = {process, new_site(player, process, 0), process, some_bytes(player),
-                                pick(player, 2) == 0};
+                                .writes = pick(player, 2) == 0};
     access.node = touch(player, process,
                         (struct rl_local_access){access.range, access.site,
                                                  .flags = access.writes ? RL_ACCESS_WRITES : 0});

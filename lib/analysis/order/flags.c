@@ -147,7 +147,7 @@ void rl_note_told(const struct rl_step *step)
                                    .kind = RL_TOLD_TOO_SOON,
                                    .api = rl_site_in(step->order, write->process, write->site).api,
                                    .first = rl_end_of(write),
-                                   .second = {step->process, step->record->head.site},
+                                   .second = {step->process, .site = step->record->head.site},
                                    .owner = step->process});
             rl_access_release(step->order, g_queue_pop_head(writes));
         }

@@ -21,7 +21,7 @@ void rl_note_poll(const struct rl_step *step, const struct rl_access *poll, stru
         return;
     struct rl_lap *lap = &rl_memory_of(step, step->process)->lap;
     rl_end_lap(step->order, lap);
-    *lap = (struct rl_lap){rl_access_keep(flag), missed->record.id, poll->site};
+    *lap = (struct rl_lap){rl_access_keep(flag), missed->record.id, .poll = poll->site};
 }
 
 /* Whatever the writer did after the flag may be what the reader was waiting for. */

@@ -154,7 +154,8 @@ static struct statement statement_at(const char *code, const char *at)
     const char *opening = is_do ? at : opening_of(at);
     const char *closing = is_do ? at : past_group(opening, '\0');
     struct statement statement = {(size_t)(at - code), (size_t)(closing - code),
-                                  (size_t)(opening - code), (size_t)(closing - code)};
+                                  (size_t)(opening - code),
+                                  .condition_end = (size_t)(closing - code)};
     if (has_word(at, "if"))
         return statement;
     const char *end = past_statement(at, 0);

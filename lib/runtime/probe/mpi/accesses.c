@@ -294,16 +294,10 @@ int MPI_Get(void *buffer, ORIGIN, TARGET, MPI_Win handle)
 #define READS(buffer, count) ((struct operand){buffer, count, type, false, NULL})
 #define COMBINES(count) ((struct operand){buffer, op != MPI_NO_OP ? count : 0, type, false, op})
 #define FILLS(buffer, count, type) ((struct operand){buffer, count, type, true, NULL})
-#define ACCUMULATES                            \
-    RL_OP_ATOMIC, {NULL, TRANSFER}, op, false, \
-    {                                          \
-        COMBINES(count)                        \
-    }
-#define FETCHES                                                   \
-    RL_OP_ATOMIC, {NULL, AS_AT_TARGET}, op, true,                 \
-    {                                                             \
-        COMBINES(count), FILLS(result, result_count, result_type) \
-    }
+#define ACCUMULATES RL_OP_ATOMIC, {NULL, TRANSFER}, op, false, .operands = {COMBINES(count)}
+#define FETCHES                                   \
+    RL_OP_ATOMIC, {NULL, AS_AT_TARGET}, op, true, \
+        .operands = {COMBINES(count), FILLS(result, result_count, result_type)}
 
 ISSUED(Rput, (const void *buffer, ORIGIN, TARGET, MPI_Win handle, MPI_Request *request),
        (buffer, TRANSFER, handle, request), request, RL_OP_PUT, {NULL, TRANSFER},

@@ -49,7 +49,7 @@ static void note(const struct step *step, enum rl_ordering_kind kind, int peer)
         rl_note_ordering(step->call.site,
                          (struct rl_ordering){kind,
                                               peer >= 0 ? window->group->world[peer] : RL_PEER_ANY,
-                                              window->channel, rl_latest_remote_access()});
+                                              window->channel, .value = rl_latest_remote_access()});
 }
 
 /* Its loads may now see what the lock's last holder wrote. */
