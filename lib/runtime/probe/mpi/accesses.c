@@ -320,10 +320,10 @@ ISSUED(Fetch_and_op,
        (const void *buffer, void *result, MPI_Datatype type, int target, MPI_Aint offset, MPI_Op op,
         MPI_Win handle),
        (buffer, result, type, target, offset, op, handle), NULL, RL_OP_ATOMIC, {NULL, ONE_VALUE},
-       op, true, {COMBINES(1), FILLS(result, 1, type)})
+       op, true, .operands = {COMBINES(1), FILLS(result, 1, type)})
 ISSUED(Compare_and_swap,
        (const void *buffer, const void *expected, void *result, MPI_Datatype type, int target,
         MPI_Aint offset, MPI_Win handle),
        (buffer, expected, result, type, target, offset, handle), NULL, RL_OP_ATOMIC,
        {NULL, ONE_VALUE}, MPI_REPLACE, true,
-       {READS(buffer, 1), READS(expected, expected != result), FILLS(result, 1, type)})
+       .operands = {READS(buffer, 1), READS(expected, expected != result), FILLS(result, 1, type)})
