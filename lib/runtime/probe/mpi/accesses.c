@@ -243,7 +243,7 @@ static void give_own_handle(MPI_Request *handle)
 static int leave(struct access *access, int result, MPI_Request *handle)
 {
     if (access->request != NULL) {
-        if (result == MPI_SUCCESS)
+        if (result == MPI_SUCCESS && handle != NULL)
             give_own_handle(handle);
         return rl_request_leave(&access->call, access->request, result, handle);
     }
@@ -255,7 +255,8 @@ static int leave(struct access *access, int result, MPI_Request *handle)
 
 static int move(enum rl_op_kind kind, uint32_t site, struct rl_transfer t, MPI_Win handle)
 {
-    struct access access = {kind, t, .operands = {{t.buffer, t.count, t.type, kind == RL_OP_GET}}};
+    struct access access = {kind, t,
+                            .operands = {{t.buffer, t.count, t.type, kind == RL_OP_GET, NULL}}};
     if (!enter(&access, site, handle, false))
         return leave(&access, rl_issue(kind, &t, handle), NULL);
     follow(&access, true);
