@@ -16,6 +16,7 @@ struct rl_unset_check {
     GHashTable *sent;   /* by call: its report */
     GHashTable *read;   /* by the call that received: the site that reads */
     GHashTable *routes; /* a set */
+    GHashTable *turns;  /* a set of GBytes: the calls that have met in a collective */
 };
 
 static uint64_t call_at(int process, uint32_t site)
@@ -38,7 +39,8 @@ struct rl_unset_check *rl_unset_check_new(struct rl_checker *checker)
 {
     const struct rl_unset_check check = {
         checker, g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_new(NULL, NULL),
-        g_hash_table_new_full(hash_route, is_same_route, g_free, NULL)};
+        g_hash_table_new_full(hash_route, is_same_route, g_free, NULL),
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
     return g_memdup2(&check, sizeof check);
 }
 
@@ -47,6 +49,7 @@ void rl_unset_check_free(struct rl_unset_check *check)
     g_hash_table_unref(check->sent);
     g_hash_table_unref(check->read);
     g_hash_table_unref(check->routes);
+    g_hash_table_unref(check->turns);
     g_free(check);
 }
 
@@ -74,7 +77,7 @@ static void add_route(struct rl_unset_check *check, struct route route)
         g_hash_table_add(check->routes, g_memdup2(&route, sizeof route));
 }
 
-/* A send's report follows its START, so it may be yet to come. */
+/* A report may come later than its call's records, so every route is kept. */
 void rl_route_message(struct rl_unset_check *check, const struct rl_message_end *send,
                       const struct rl_message_end *receive)
 {
@@ -84,12 +87,23 @@ void rl_route_message(struct rl_unset_check *check, const struct rl_message_end 
 
 void rl_route_collective(struct rl_unset_check *check, GArray *parts)
 {
-    RL_EACH (const struct rl_collective_part, giver, parts) {
-        const uint64_t from = call_at(giver->rank, giver->site);
-        if (g_hash_table_contains(check->sent, GSIZE_TO_POINTER(from)))
-            RL_EACH (const struct rl_collective_part, taker, parts)
-                add_route(check, (struct route){from, call_at(taker->rank, taker->site)});
-    }
+    uint64_t calls[RL_MAX_RANKS];
+    size_t count = 0;
+    RL_EACH (const struct rl_collective_part, part, parts)
+        calls[count++] = call_at(part->rank, part->site);
+    g_hash_table_add(check->turns, g_bytes_new(calls, count * sizeof *calls));
+}
+
+static void route_turn(void *turn, void *unused, void *context)
+{
+    (void)unused;
+    struct rl_unset_check *check = context;
+    gsize bytes;
+    const uint64_t *calls = g_bytes_get_data(turn, &bytes), *end = calls + bytes / sizeof *calls;
+    for (const uint64_t *from = calls; from < end; from++)
+        if (g_hash_table_contains(check->sent, GSIZE_TO_POINTER(*from)))
+            for (const uint64_t *to = calls; to < end; to++)
+                add_route(check, (struct route){*from, *to});
 }
 
 static int by_ends(const void *first, const void *second)
@@ -104,6 +118,7 @@ void rl_finish_unset_check(struct rl_unset_check *check)
 {
     if (g_hash_table_size(check->read) == 0)
         return;
+    g_hash_table_foreach(check->turns, route_turn, check);
     g_autoptr(GList) routes = g_list_sort(g_hash_table_get_keys(check->routes), by_ends);
     for (const GList *each = routes; each != NULL; each = each->next) {
         const struct route *route = each->data;
