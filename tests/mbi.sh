@@ -20,8 +20,10 @@ done
 sed -i '1i #include <string.h>' ./*.c
 
 # These are labelled correct, but their buffer's scope ends before its put or get is complete.
+# Or, in the last, a rank stores to its window with nothing to order that before another's locked access.
 is_mislabelled() {
-    [[ $1 == ReqLifecycle_RMA_Win_*_ok.c || $1 == InvalidParam_WinBuffer_malloc_ok.c ]]
+    [[ $1 == ReqLifecycle_RMA_Win_*_ok.c || $1 == InvalidParam_WinBuffer_malloc_ok.c ||
+        $1 == LocalConcurrency_*Win_lock*_ok.c ]]
 }
 
 for program in *.c; do
