@@ -129,6 +129,7 @@ $(BUILD)/lib/libranklab.so: $(call objects,$(LIBRARY_SOURCES)) $(CORE_LIBRARY)
 $(BUILD)/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/runtime/stage/stage.c) $(CORE_LIBRARY)
 	$(call link,$(ON_CORE))
 
+include lib/make/machine.mk
 include lib/make/gpusim.mk
 include lib/make/dash.mk
 include lib/make/cluster.mk

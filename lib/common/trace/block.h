@@ -20,6 +20,9 @@
 /* An empty file that is named this and then NAME has /dev/shm/NAME removed along with it. */
 #define RL_LEFTOVER_PREFIX "leftover-shm."
 
+/* What the monotonic clock of a modelled machine shows at its start, in nanoseconds. */
+#define RL_MODELLED_ORIGIN UINT64_C(1000000000)
+
 enum {
     RL_BLOCK_THREADS = 64,
     RL_BLOCK_PENDING = 2048,
@@ -85,6 +88,7 @@ struct rl_block {
     _Atomic uint64_t yields; /* these three are for probe/mpi/rest.c */
     _Atomic uint32_t rests;
     _Atomic bool awaits_rest;
+    _Atomic uint64_t modelled_time; /* as in its records; 0 until it is on a modelled machine */
 
     /* The writers' lock, odd while held. A reader that sees it unchanged has a true copy. */
     alignas(64) _Atomic uint64_t version;

@@ -65,6 +65,7 @@ enum rl_record_kind {
     RL_REC_COLLECTIVE = 58,
     RL_REC_WILDCARD = 60, /* as a strict run ends */
     RL_REC_THREADS = 70,  /* last before the END, if the program has threads */
+    RL_REC_SPAN = 80,     /* as a process on a modelled machine ends */
 };
 
 enum rl_wait {
@@ -214,6 +215,18 @@ struct rl_threads_record {
     struct rl_record head;
     uint32_t coverage;
     uint32_t reserved;
+};
+
+/*
+ * From the return of MPI_Init to the call of MPI_Finalize, or with no MPI the process's whole life,
+ * in modelled picoseconds.
+ */
+struct rl_span_record {
+    struct rl_record head;
+    uint64_t began;
+    uint64_t ended;
+    uint32_t is_counted; /* its computing was; if not, that was measured */
+    uint32_t uses_mpi;
 };
 
 /* A step of a stage's driver. Text: its name. */
@@ -529,6 +542,7 @@ union rl_any_record {
     struct rl_op_record op;
     struct rl_mark_record mark;
     struct rl_threads_record threads;
+    struct rl_span_record span;
     struct rl_output_record output;
     struct rl_report_record report;
     struct rl_kernel_record kernel;

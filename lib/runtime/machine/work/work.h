@@ -1,0 +1,33 @@
+/* How long a thread's own computing takes on the modelled machine. */
+#ifndef RL_MACHINE_WORK_WORK_H
+#define RL_MACHINE_WORK_WORK_H
+
+#include "sim/operations.h"
+
+#include <stddef.h>
+
+/* Whether ranklab built the program to count its work. If not, processor time is measured. */
+bool rl_work_is_counted(void);
+
+/* Each modelled thread calls these, first and last. */
+void rl_work_begin(void);
+void rl_work_end(void);
+
+/* What this thread has done as the program since the last call. Call it as the library. */
+struct rl_work rl_take_work(void);
+
+/* It passes from the program into a library, or back. */
+void rl_work_pause(void);
+void rl_work_resume(void);
+
+/*
+ * Memory that other ranks can reach, such as a window. The cache model follows it even if a library
+ * allocated it, and a volatile or atomic access to it takes a turn.
+ */
+void rl_open_memory(const void *address, size_t bytes);
+void rl_close_memory(const void *address);
+
+/* In a process with several modelled threads, such an access takes a turn anywhere. */
+void rl_work_note_threads(int count);
+
+#endif
