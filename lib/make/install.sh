@@ -34,7 +34,7 @@ stage_data() {
     data=$1/share/ranklab
     set -- LICENSE docs labs lib/include lib/programs lib/course/templates lib/make/starters.sh \
         lib/runtime/gpusim/lacking.txt lib/runtime/gpusim/include lib/runtime/overlay \
-        lib/launch/project/recipe.sh lib/launch/project/cmake \
+        lib/launch/project/recipe.sh lib/launch/project/cmake lib/launch/machines/built-in \
         tests/bench/programs tests/grade/grader.bash tests/course.sh tests/selfcheck.sh \
         lib/make/gpu.mk tests/gpu lib/common/base lib/analysis/judge lib/runtime/stage/ucp/rig.c
     [ "$SOLUTIONS" != 1 ] || set -- "$@" solutions tests/mistakes tests/grade

@@ -1,5 +1,5 @@
 /* course.ini and lab.ini as people type them. */
-#include "course/ini.h"
+#include "support/ini.h"
 #include "suite.h"
 
 static const struct rl_ini_key keys[] = {{"list", RL_INI_LIST, rl_ini_is_number},

@@ -141,8 +141,7 @@ static bool plan(char **command, const struct debug_options *typed, struct debug
     struct rl_launch *launch = &debugging->launch;
     *launch = (struct rl_launch){.command = command, .strict = true, .seed = rl_fresh_seed()};
     if (!parse_size_of_run(typed->ranks, typed->radix, launch, error) ||
-        !parse_seed(typed->seed, launch, error) ||
-        !parse_limits(&typed->limits, &launch->limits, error) ||
+        !parse_seed(typed->seed, launch, error) || !parse_limits(&typed->limits, launch, error) ||
         !check_program_name(command[0], &typed->build, error) ||
         !prepare_program(launch, &typed->build, TO_CHECK, debugging->pipeline, error))
         return false;

@@ -29,6 +29,8 @@ static const struct command commands[] = {
      "run a program, a source file or a folder, and explain it", 1, ANY_NUMBER, true},
     {"scale", command_scale, "WHAT [ARG]...", "time a program at several rank counts: -n 1,2,4", 1,
      ANY_NUMBER, true},
+    {"machines", command_machines, "[NAME]", "list the modelled machines, or print one's file", 0,
+     1, false},
     {"cc", command_cc, "[-c] [-o OUTPUT] FILE...", "compile as mpicc does, with ranklab's checks",
      1, ANY_NUMBER, true},
     {"c++", command_cxx, "[-c] [-o OUTPUT] FILE...",

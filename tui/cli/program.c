@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
 #include "config.h"
+#include "machines/machine_file.h"
 #include "support/binary.h"
 #include "support/regex.h"
 #include "support/source.h"
@@ -9,6 +10,7 @@
 enum {
     DEFAULT_RANKS = 4,
     DEFAULT_SECONDS = 60,
+    MODELLED_RUN_SECONDS = 600, /* its ranks take turns on one core */
     OUTPUT_MEBIBYTES = 16,
     TRACE_MEBIBYTES = 256,
     MAX_SECONDS = 1000000,
@@ -117,7 +119,8 @@ bool parse_seed(const char *text, struct rl_launch *launch, GError **error)
                        "7,0:2.1");
     if (!launch->strict)
         return rl_fail(error, RL_EXIT_BAD_INPUT,
-                       "this seed chooses senders, which needs strict mode: leave out --no-strict");
+                       "this seed chooses senders, which needs strict mode: leave out %s",
+                       launch->machine != NULL ? "--machine" : "--no-strict");
     launch->choices = g_intern_string(comma + 1);
     g_autofree char *number = g_strndup(text, (gsize)(comma - text));
     return parse_number("--seed", number, 0, RL_MAX_SEED, &launch->seed, error);
@@ -142,10 +145,28 @@ static bool parse_size(const char *option, const char *text, uint64_t *bytes, GE
     return parsed;
 }
 
-bool parse_limits(const limit_options *typed, struct rl_limits *limits, GError **error)
+bool parse_place(const char *name, const char *hostfile, struct rl_machine *machine,
+                 rl_hosts **hosts, struct rl_launch *launch, GError **error)
 {
+    if (name == NULL) {
+        const bool is_chosen = rl_hosts_choose(hostfile, hosts, error);
+        launch->hosts = *hosts;
+        return is_chosen;
+    }
+    if (hostfile != NULL)
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "--machine models a cluster on this computer, so it does not go with "
+                       "--hostfile. `ranklab calibrate` makes a machine file of real hosts.");
+    launch->machine = machine;
+    launch->strict = false;
+    return rl_machine_load(name, machine, error);
+}
+
+bool parse_limits(const limit_options *typed, struct rl_launch *launch, GError **error)
+{
+    struct rl_limits *limits = &launch->limits;
     *limits = (struct rl_limits){
-        .seconds = DEFAULT_SECONDS,
+        .seconds = launch->machine != NULL ? MODELLED_RUN_SECONDS : DEFAULT_SECONDS,
         .memory = rl_half_of_memory(),
         .output = OUTPUT_MEBIBYTES * RL_MEBIBYTE,
         .trace = TRACE_MEBIBYTES * RL_MEBIBYTE,
@@ -257,7 +278,8 @@ static bool build(const struct rl_launch *launch, const build_options *typed,
 {
     g_auto(GStrv) options = compiler_words(typed);
     struct rl_project project = project_of(launch->command[0], typed, options, launch->ranks);
-    project.is_fast = purpose == TO_TIME;
+    project.is_counted = launch->machine != NULL;
+    project.is_fast = purpose == TO_TIME || project.is_counted;
     show_activity("Building %s", project.path);
     const bool built = rl_pipeline_build(pipeline, &project, error);
     clear_activity();
@@ -265,14 +287,28 @@ static bool build(const struct rl_launch *launch, const build_options *typed,
     return built;
 }
 
+static bool refuse_modelled_gpu(const char *name, GError **error)
+{
+    return rl_fail(error, RL_EXIT_BAD_INPUT,
+                   "%s uses CUDA, and a modelled machine has no clock for a GPU yet. Run it "
+                   "without --machine.",
+                   name);
+}
+
 bool prepare_program(struct rl_launch *launch, const build_options *typed,
                      enum build_purpose purpose, rl_pipeline *pipeline, GError **error)
 {
     const char *name = launch->command[0];
+    if (launch->machine != NULL && rl_is_cuda(name))
+        return refuse_modelled_gpu(name, error);
     if (rl_is_project(name) ? !build(launch, typed, purpose, pipeline, error)
                             : (pipeline->program = find_program(name, error)) == NULL)
         return false;
     const char *program = pipeline->program != NULL ? pipeline->program : "";
+    if (launch->machine != NULL && rl_imports(program, RL_CUDA_NAMES))
+        return refuse_modelled_gpu(name, error);
+    if (launch->ranks == 0 && launch->machine != NULL)
+        launch->ranks = MIN(DEFAULT_RANKS, rl_most_ranks(launch->machine));
     const bool is_lone_gpu = (rl_is_cuda(name) || rl_imports(program, RL_CUDA_NAMES)) &&
                              !rl_imports(program, RL_MPI_NAMES);
     if (launch->ranks == 0)

@@ -36,7 +36,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_options, clear_build_options)
 bool parse_program_options(struct invocation *call, const GOptionEntry options[],
                            build_options *typed, GError **error);
 
-bool parse_limits(const limit_options *typed, struct rl_limits *limits, GError **error);
+#define MACHINE_OPTION(variable)             \
+    TEXT_OPTION("machine", 0, variable, "M", \
+                "model this machine: a file, or see `ranklab machines`")
+
+/*
+ * Chooses where the launch runs, from --machine and --hostfile, and fills in one of `machine` and
+ * `hosts` or neither. It comes before parse_limits, whose defaults depend on it.
+ */
+bool parse_place(const char *name, const char *hostfile, struct rl_machine *machine,
+                 rl_hosts **hosts, struct rl_launch *launch, GError **error);
+
+bool parse_limits(const limit_options *typed, struct rl_launch *launch, GError **error);
 
 /* A number, and after a comma any choices as in trace/choices.h. `text` may be NULL. */
 bool parse_seed(const char *text, struct rl_launch *launch, GError **error);

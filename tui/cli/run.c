@@ -5,15 +5,21 @@
 #include "cli/tui.h"
 #include "diagnose/diagnose.h"
 #include "export/json.h"
+#include "machines/machine_file.h"
 #include "text/report.h"
 #include "text/wildcards.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
+enum {
+    UNSAID = -1 /* of a flag that has an opposite */
+};
+
 struct session {
     struct rl_launch launch;
     rl_hosts *hosts;
+    struct rl_machine machine;
     char *trace_path;
     char *json_path;
     gboolean has_dashboard;
@@ -27,18 +33,20 @@ struct session {
 
 static bool read_arguments(struct invocation *call, struct session *session, GError **error)
 {
-    g_autofree char *ranks = NULL, *radix = NULL, *seed = NULL, *hostfile = NULL;
+    g_autofree char *ranks = NULL, *radix = NULL, *seed = NULL, *hostfile = NULL, *machine = NULL;
     g_auto(limit_options) limits = {0};
-    gboolean strict = true;
+    gboolean strict = UNSAID;
     const GOptionEntry options[] = {
         TEXT_OPTION("ranks", 'n', &ranks, "RANKS", "how many ranks (4, or 1 for CUDA with no MPI)"),
         TEXT_OPTION("radix", 0, &radix, "R",
                     "add a tree of software switches, with R children to each"),
         HOSTFILE_OPTION(&hostfile),
+        MACHINE_OPTION(&machine),
         {"no-strict", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &strict,
          "for timing: leave out the checks that slow the program or change its order", NULL},
         FLAG_OPTION("strict", &strict, "make latent bugs show, which is the default"),
-        TEXT_OPTION("timeout", 0, &limits.seconds, "SECONDS", "stop after this long (60)"),
+        TEXT_OPTION("timeout", 0, &limits.seconds, "SECONDS",
+                    "stop after this much real time (60, or 600 with --machine)"),
         TEXT_OPTION("seed", 0, &seed, "S", "make strict mode's choices from this seed"),
         explore_option(),
         TEXT_OPTION("trace", 0, &session->trace_path, "FILE", "save the trace"),
@@ -59,16 +67,22 @@ static bool read_arguments(struct invocation *call, struct session *session, GEr
                         "the run for `ranklab tui FILE` or `ranklab export`.",
                         error))
         return false;
+    if (machine != NULL && strict == true)
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "--strict changes the order and the time of a run, so it does not go with "
+                       "--machine. Check the program first, and then model it.");
 
     struct rl_launch *launch = &session->launch;
-    *launch = (struct rl_launch){
-        .command = call->words, .strict = strict, .seed = rl_fresh_seed(), .reads_input = true};
-    const bool parsed = parse_size_of_run(ranks, radix, launch, error) &&
-                        parse_seed(seed ? seed : secret_seed(), launch, error) &&
-                        parse_limits(&limits, &launch->limits, error) &&
-                        rl_hosts_choose(hostfile, &session->hosts, error);
-    launch->hosts = session->hosts;
-    return parsed && parse_bound(launch, session->has_dashboard, &session->bound, error) &&
+    *launch = (struct rl_launch){.command = call->words,
+                                 .strict = strict != false,
+                                 .seed = rl_fresh_seed(),
+                                 .reads_input = true};
+    return parse_place(machine, hostfile, &session->machine, &session->hosts, launch, error) &&
+           parse_size_of_run(ranks, radix, launch, error) &&
+           (machine == NULL || rl_machine_holds(launch->machine, launch->ranks, error)) &&
+           parse_seed(seed ? seed : secret_seed(), launch, error) &&
+           parse_limits(&limits, launch, error) &&
+           parse_bound(launch, session->has_dashboard, &session->bound, error) &&
            check_program_name(call->words[0], &session->build, error);
 }
 

@@ -31,7 +31,8 @@ bool parse_bound(const struct rl_launch *launch, bool has_dashboard, uint64_t *b
         return true;
     if (!launch->strict)
         return rl_fail(error, RL_EXIT_BAD_INPUT,
-                       "--explore chooses senders, which needs strict mode: leave out --no-strict");
+                       "--explore chooses senders, which needs strict mode: leave out %s",
+                       launch->machine != NULL ? "--machine" : "--no-strict");
     if (has_dashboard || launch->hosts != NULL)
         return rl_fail(error, RL_EXIT_BAD_INPUT,
                        "--explore does not go with %s. Explore without it, and then use it with a "

@@ -96,7 +96,7 @@ static bool read_arguments(struct invocation *call, struct scale_job *job, GErro
         choose_counts(&job->scaling);
     return (list == NULL || parse_counts(list, &job->scaling, error)) &&
            parse_number("--repeats", repeats, 1, MOST_REPEATS, &job->repeats, error) &&
-           parse_limits(&limits, &job->launch.limits, error);
+           parse_limits(&limits, &job->launch, error);
 }
 
 static bool same_file(const char *first, const char *second)

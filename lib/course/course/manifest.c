@@ -1,7 +1,7 @@
 /* Reads and checks a lab.ini. */
 #include "course/course.h"
-#include "course/ini.h"
 #include "model/model.h"
+#include "support/ini.h"
 #include "support/regex.h"
 #include "trace/record.h"
 

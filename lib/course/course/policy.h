@@ -3,7 +3,7 @@
 #define RL_COURSE_POLICY_H
 
 #include "course/course.h"
-#include "course/ini.h"
+#include "support/ini.h"
 
 #define RL_POLICY_FILE "course.ini"
 

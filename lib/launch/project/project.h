@@ -18,6 +18,7 @@ struct rl_project {
     const char *headers; /* the lab's folder, for a stage's file; its companions are the course's */
     const char *target;  /* which of a folder's programs */
     bool is_fast;        /* optimised, with no checks */
+    bool is_counted;     /* fast, and it counts its work for a modelled machine */
     bool finds_races;    /* with ThreadSanitizer, in place of the usual checks */
     bool among_ranks;
 };

@@ -1,5 +1,6 @@
 /* How Open MPI is asked to start ranks on this machine. docs/running.md gives the reasons. */
 #include "config.h"
+#include "machines/machine_file.h"
 #include "ranks/plan.h"
 #include "support/paths.h"
 #include "support/stack.h"
@@ -116,11 +117,26 @@ static char **add_race_detector(char **environment, const char *shared)
     return g_environ_setenv(environment, "OMP_NUM_THREADS", "4", g_strcmp0(team, "1") == 0);
 }
 
+/* Beneath the probes, and the layers of the APIs above the core that they share. */
+static char *with_machine_layer(const char *probes)
+{
+    static const char *const libraries[] = {"libranklab-machine-mpi.so",
+                                            "libranklab-machine-ucp.so",
+                                            "libranklab-machine-ofi.so", "libranklab-machine.so"};
+    g_autofree char *folder = rl_build_path("lib");
+    GString *list = g_string_new(probes);
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
+        if (rl_folder_has(folder, libraries[i]))
+            g_string_append_printf(list, ":%s", libraries[i]);
+    return g_string_free(list, false);
+}
+
 static char **add_probe(char **environment, const struct rl_launch *launch, const char *shared)
 {
     /* By bare name, because LD_PRELOAD cannot hold a path with a space in it. */
     const char *probes = launch->strict ? RL_PROBES ":libranklab-probe-threads.so" : RL_PROBES;
-    g_autofree char *preload = g_strjoin(":", probes, g_getenv("LD_PRELOAD"), NULL);
+    g_autofree char *own = launch->machine != NULL ? with_machine_layer(probes) : g_strdup(probes);
+    g_autofree char *preload = g_strjoin(":", own, g_getenv("LD_PRELOAD"), NULL);
     environment = g_environ_setenv(environment, RL_ENV_PRELOAD, preload, true);
     /* On UCX, Open MPI overwrites the start of munmap, which with gcc 14's sanitizer crashes. */
     environment = g_environ_setenv(environment, "OMPI_MCA_memory", "^patcher", false);
@@ -147,7 +163,7 @@ static int usable_cores(void)
 /* A grader runs many checks at once, so in strict mode no rank counts on a core of its own. */
 bool rl_shares_cores(const struct rl_launch *launch)
 {
-    return launch->strict || launch->ranks > usable_cores();
+    return launch->strict || launch->machine != NULL || launch->ranks > usable_cores();
 }
 
 /* mpirun would take some arguments, such as a lone ":", for its own, so they go round it. */
@@ -203,15 +219,25 @@ static bool has_own_settings(void)
     return false;
 }
 
+static char **choose_clock(char **environment, const struct rl_launch *launch)
+{
+    if (launch->machine == NULL)
+        return g_environ_unsetenv(environment, RL_ENV_MODELLED);
+    environment = g_environ_setenv(environment, RL_ENV_MODELLED, "1", true);
+    environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle", "1", true);
+    /* Left to itself, OpenMP would make a thread for each core of the real machine. */
+    return g_environ_setenv(environment, "OMP_NUM_THREADS", "1", rl_threads_asked_for() == 0);
+}
+
 char **rl_launch_environment(const struct rl_launch *launch, const char *shared, const char *files)
 {
-    char **environment = g_get_environ();
+    char **environment = choose_clock(g_get_environ(), launch);
     /* By these, mpirun would find an allocation and leave this machine. */
     environment = g_environ_unsetenv(environment, "SLURM_JOBID");
     environment = g_environ_unsetenv(environment, "SLURM_JOB_ID");
     for (size_t i = 0; i < G_N_ELEMENTS(file_folders); i++)
         environment = g_environ_setenv(environment, file_folders[i], files, true);
-    const bool is_lean = launch->strict && !has_own_settings();
+    const bool is_lean = (launch->strict || launch->machine != NULL) && !has_own_settings();
     for (size_t i = 0; is_lean && i < G_N_ELEMENTS(unused_plugins); i++)
         environment =
             g_environ_setenv(environment, unused_plugins[i][0], unused_plugins[i][1], false);

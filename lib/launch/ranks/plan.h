@@ -7,6 +7,7 @@
 #include "model/model.h"
 #include "sandbox/job.h"
 #include "sandbox/scratch.h"
+#include "sim/machine.h"
 
 #if RL_MPI_MAJOR >= 5
 #define RL_SHARED_MEMORY_BTL "sm"
@@ -79,6 +80,7 @@ struct rl_launch {
     bool runs_switches;           /* they are the command's own last ranks, not ranklab-switch */
     char *const *wrapper;         /* words to put ahead of mpirun; may be NULL */
     const struct rl_hosts *hosts; /* NULL for this machine alone */
+    const struct rl_machine *machine; /* the modelled one, if any; never with `strict` or `hosts` */
     struct rl_run *ahead; /* the same launch, if it has been started already; this takes it over */
     struct rl_run *next;  /* another such, to warm up as these ranks end; may be NULL */
     int *cores;           /* if not NULL, gets how many the hosts that have a rank have */

@@ -111,7 +111,7 @@ static enum rl_job_end check_limits(const struct rl_job_spec *spec)
     if (usage.processes > spec->processes ||
         (contained && usage.threads > THREADS_PER_PROCESS * spec->processes))
         return RL_JOB_TOO_MANY_PROCESSES;
-    if (usage.memory > spec->memory)
+    if (usage.memory > spec->memory && rl_process_tree_distinct_memory() > spec->memory)
         return RL_JOB_OUT_OF_MEMORY;
     return contained && rl_sandbox_is_overfull(spec->confinement, usage.unnamed_files)
                ? RL_JOB_OUT_OF_DISK

@@ -100,6 +100,22 @@ struct rl_usage rl_process_tree_usage(bool with_files)
     return usage;
 }
 
+uint64_t rl_process_tree_distinct_memory(void)
+{
+    g_autoptr(GArray) tree = descendants(getpid());
+    uint64_t kibibytes = 0;
+    for (guint i = 0; i < tree->len; i++) {
+        const pid_t pid = g_array_index(tree, pid_t, i);
+        g_autofree char *status = read_entry(pid, "status");
+        g_autofree char *shares = read_entry(pid, "smaps_rollup");
+        /* An old kernel does not tell, and nor does a process that has made itself private. */
+        const bool is_told = shares != NULL && strstr(shares, "\nPss_Shmem:") != NULL;
+        kibibytes += number_in(status, "\nRssAnon:") + (is_told ? number_in(shares, "\nPss_Shmem:")
+                                                                : number_in(status, "\nRssShmem:"));
+    }
+    return 1024 * kibibytes;
+}
+
 pid_t rl_process_tree_find(pid_t ancestor, pid_t claimed)
 {
     g_autoptr(GArray) tree = descendants(ancestor);

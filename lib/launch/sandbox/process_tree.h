@@ -16,6 +16,9 @@ struct rl_usage {
 /* Looking at open files is slow, so `unnamed_files` is 0 unless asked for. */
 struct rl_usage rl_process_tree_usage(bool with_files);
 
+/* Like `memory`, but a page that several share counts once. It is slow. */
+uint64_t rl_process_tree_distinct_memory(void);
+
 /* The descendant of `ancestor` whose number in its own namespace is `claimed`, or 0. */
 pid_t rl_process_tree_find(pid_t ancestor, pid_t claimed);
 

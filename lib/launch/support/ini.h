@@ -1,6 +1,6 @@
-/* course.ini and lab.ini, as people type them (docs/teaching.md). Every error names its line. */
-#ifndef RL_COURSE_INI_H
-#define RL_COURSE_INI_H
+/* Settings as people type them (docs/teaching.md). Every error names its line. */
+#ifndef RL_SUPPORT_INI_H
+#define RL_SUPPORT_INI_H
 
 #include "support/error.h"
 

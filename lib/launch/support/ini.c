@@ -1,5 +1,5 @@
 /* GKeyFile will not do: it keeps no lines, knows no ";", and lets a repeated key win in silence. */
-#include "course/ini.h"
+#include "support/ini.h"
 
 #include "model/model.h"
 #include "support/regex.h"
