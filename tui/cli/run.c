@@ -159,6 +159,8 @@ static void show_outcome(const struct session *session, const struct rl_model *m
             show_traffic(traffic, model->ranks);
         show_switches(rl_launch_tree(launch));
         show_kernels(model->kernels);
+        if (model->machine != NULL)
+            show_modelled_time(model);
     }
     if (rl_model_dropped(model) > 0)
         say(QUIET,

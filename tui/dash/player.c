@@ -6,7 +6,7 @@
 
 #define SHORTEST_PLAY (15 * RL_SECOND)
 #define SEEK_SHARE 0.05
-#define SLOWEST 2e-6
+#define SLOWEST 1e-7
 #define FASTEST 1e3
 
 static void go_to_end(struct player *player)
@@ -28,7 +28,8 @@ double player_speed(const struct player *player)
     if (player->speed > 0)
         return player->speed;
     const double fitting = (double)(focus.to - focus.from) / SHORTEST_PLAY;
-    return player->replay->growing ? 1 : round_number(CLAMP(fitting, SLOWEST, 1));
+    const bool keeps_up = player->replay->growing && player->replay->model->machine == NULL;
+    return keeps_up ? 1 : round_number(CLAMP(fitting, SLOWEST, 1));
 }
 
 void player_advance(struct player *player, uint64_t elapsed)

@@ -31,6 +31,8 @@ static struct label mode_label(const struct player *player)
     const char *symbol = player->mode == PLAYING ? "▶" : "■";
     if (speed >= 1)
         return label_of(" %s %.0f×", symbol, speed);
+    if (speed < 1.5e-6)
+        return label_of(" %s 1/%.0fM×", symbol, 1e-6 / speed);
     return speed > 1.5e-3 ? label_of(" %s 1/%.0f×", symbol, 1 / speed)
                           : label_of(" %s 1/%.0fk×", symbol, 1e-3 / speed);
 }
@@ -43,8 +45,9 @@ static void draw_player(struct dash *dash, struct canvas *canvas, struct rect li
         draw_key_hints(canvas, cut_right(&line, PLAYER_KEYS_WIDTH), player_keys);
     put_field(canvas, &line, 10, player->mode == PAUSED ? INK_PLAIN : INK_GOOD,
               mode_label(player).text);
-    put_figure(canvas, &line, 11, INK_PLAIN,
-               instant_label(player->time, MAX((focus.to - focus.from) / TIME_STEPS, 1000)).text);
+    const bool is_modelled = dash->replay->model->machine != NULL;
+    const uint64_t step = MAX((focus.to - focus.from) / TIME_STEPS, is_modelled ? 1 : 1000);
+    put_figure(canvas, &line, 11, INK_PLAIN, instant_label(player->time, step).text);
     dash->seek_bar = cut_left(&line, line.width - 1);
     struct rect bar = dash->seek_bar;
     fill(canvas, cut_left(&bar, (int)round(player_progress(player) * (bar.width - 1))), U'━',
@@ -72,6 +75,8 @@ static void draw_subject(const rl_replay *replay, struct canvas *canvas, struct 
         print(canvas, line, INK_QUIET, ", %d rank%s", hosts, rl_plural((uint64_t)hosts));
     else
         print(canvas, line, INK_QUIET, ", %s", processes_label(replay->model).text);
+    if (replay->model->machine != NULL)
+        print(canvas, line, INK_CAUTION, ", modelled time on %.16s", replay->model->machine);
     if (replay->cases->len > 1 && replay->chosen_case != RL_ANY)
         print(canvas, line, INK_QUIET, ", case %d/%u", replay->chosen_case + 1, replay->cases->len);
     cut_left(line, 2);

@@ -51,6 +51,8 @@ static void write_row(const struct sheet *sheet, const struct operation *operati
     write_text(out, site->file);
     fprintf(out, ",%u", site->line);
     write_text(out, site->function);
+    if (sheet->model->machine != NULL)
+        write_text(out, sheet->model->machine);
     fputs("\r\n", out);
 }
 
@@ -84,8 +86,8 @@ void export_csv(rl_replay *replay, FILE *out)
 {
     g_autoptr(GTree) open = g_tree_new_full(compare, NULL, g_free, NULL);
     struct sheet sheet = {replay->model, out, open};
-    fputs("rank,start_ns,end_ns,api,op,peer,bytes,tag,traffic,nested,call,file,line,function\r\n",
-          out);
+    fputs("rank,start_ns,end_ns,api,op,peer,bytes,tag,traffic,nested,call,file,line,function", out);
+    fputs(replay->model->machine != NULL ? ",modelled_on\r\n" : "\r\n", out);
     rl_index_scan(&replay->index, (struct rl_span){0, RL_LATEST_TIME}, add_record, &sheet);
     g_tree_foreach(open, add_unfinished, &sheet);
 }

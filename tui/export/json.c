@@ -30,7 +30,7 @@ bool write_json(FILE *file, json_t *document, GError **error)
         return true;
     fflush(stdout);
     const bool written =
-        json_dumpf(whole, file, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6)) == 0 &&
+        json_dumpf(whole, file, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)) == 0 &&
         fputc('\n', file) != EOF;
     return (fclose(file) == 0 && written) ||
            rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the JSON report: %s",
@@ -207,17 +207,28 @@ json_t *json_of_exploration(const rl_exploration *exploration)
                      "different_output", json_of_difference(exploration));
 }
 
+static json_t *json_of_model(const struct rl_model *model)
+{
+    if (model->machine == NULL)
+        return json_null();
+    const struct rl_modelled_time time = rl_model_modelled_time(model);
+    if (!time.is_known)
+        return json_pack("{so, sn, sn}", "machine", text(model->machine), "seconds", "compute");
+    return json_pack("{so, sf, ss}", "machine", text(model->machine), "seconds", time.seconds,
+                     "compute", time.is_counted ? "counted" : "measured");
+}
+
 json_t *json_of_run(const struct rl_model *model, const GPtrArray *findings, int ranks,
                     uint64_t seed)
 {
     g_autoptr(GArray) traffic = rl_model_traffic(model);
-    return json_pack("{ss, si, sI, sI, so, so, so, so, so, so}", "status",
+    return json_pack("{ss, si, sI, sI, so, so, so, so, so, so, sf, so}", "status",
                      rl_findings_have_error(findings) ? "failed" : "passed", "ranks", ranks, "seed",
                      (json_int_t)seed, "dropped_events", (json_int_t)rl_model_dropped(model),
                      "findings", json_of_findings(findings), "traffic", json_of_traffic(traffic),
                      "kernels", json_of_kernels(model), "switches", json_of_switches(model),
-                     "checks_off", json_of_checks_off(model), "wildcards",
-                     json_of_wildcards(model));
+                     "checks_off", json_of_checks_off(model), "wildcards", json_of_wildcards(model),
+                     "seconds", rl_model_real_seconds(model), "model", json_of_model(model));
 }
 
 /* Whole points stay integers, as they were before any part could be earned. */

@@ -146,6 +146,18 @@ static void close_calls(struct events *events, uint64_t end)
                      NULL);
 }
 
+/* A viewer shows a process's name beside its times, and has no other place that all would see. */
+static void name_process(struct events *events, int rank)
+{
+    const struct rl_model *model = events->model;
+    const char *role = model->processes[rank].is_switch ? "software switch" : "rank";
+    g_autofree char *name = model->machine != NULL ? g_strdup_printf("%s %d (modelled time on %s)",
+                                                                     role, rank, model->machine)
+                                                   : g_strdup_printf("%s %d", role, rank);
+    emit(events, "M", "process_name", &(struct rl_record){.process = rank}, 0,
+         json_pack("{s{so}}", "args", "name", text_of(name)));
+}
+
 void export_perfetto(rl_replay *replay, FILE *out)
 {
     g_autofree struct events *events = g_new(struct events, 1);
@@ -157,13 +169,7 @@ void export_perfetto(rl_replay *replay, FILE *out)
         events->order = order;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (int rank = 0; rank < replay->model->ranks; rank++)
-        emit(events, "M", "process_name", &(struct rl_record){.process = rank}, 0,
-             json_pack(
-                 "{s{ss}}", "args", "name",
-                 label_of("%s %d",
-                          replay->model->processes[rank].is_switch ? "software switch" : "rank",
-                          rank)
-                     .text));
+        name_process(events, rank);
     rl_index_scan(&replay->index, (struct rl_span){0, RL_LATEST_TIME}, add_record, events);
     rl_order_finish(order);
     close_calls(events, replay->duration);

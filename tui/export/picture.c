@@ -138,8 +138,11 @@ static void write_timeline(FILE *out, rl_replay *replay, struct grouping groups,
 {
     g_autoptr(rl_strip) strip = rl_replay_strip(replay, rl_replay_focus(replay), PLOT_WIDTH);
     const int bottom = top + groups.count * height;
-    svg_text(out, (struct point){LEFT_EDGE, top - 12}, "start", BLACK,
-             "What each rank did, by time since the launch");
+    const char *machine = replay->model->machine;
+    g_autofree char *heading =
+        g_strconcat("What each rank did, by ",
+                    machine != NULL ? "modelled time on " : "time since the launch", machine, NULL);
+    svg_text(out, (struct point){LEFT_EDGE, top - 12}, "start", BLACK, heading);
     for (int group = 0; group < groups.count; group++) {
         const struct rect lane = {LEFT_EDGE, top + group * height, PLOT_WIDTH, height};
         if (group % (LABEL_HEIGHT / (height + 1) + 1) == 0)

@@ -13,6 +13,8 @@ void show_warnings(const char *warnings);
 
 void show_traffic(const GArray *rows, int ranks);
 void show_switches(struct rl_tree tree); /* which numbers in it are theirs, if any */
+void show_modelled_time(const struct rl_model *model);
+const char *computing_note(bool is_counted);
 void show_kernels(const GArray *kernels);
 
 /* Without its indentation. NULL if it cannot be read. */

@@ -28,6 +28,8 @@ static const char *missing_sanitizers(const struct rl_model *model)
     if (rl_model_uses(model, RL_API_CUDA) && lacks_address)
         return "overruns and undefined behaviour in host code, since CUDA is built with no "
                "sanitizers";
+    if (model->machine != NULL && (lacks_address || lacks_undefined))
+        return "memory overruns and undefined behaviour, since a modelled run has no sanitizers";
     if (lacks_address)
         return "memory overruns and undefined behaviour, since the program was prebuilt with no "
                "sanitizers (give ranklab its source or its folder)";
@@ -107,9 +109,11 @@ GPtrArray *rl_checks_off(const struct rl_model *model)
 {
     GPtrArray *off = g_ptr_array_new();
     const bool is_lone_gpu = !communicates(model) && rl_model_uses(model, RL_API_CUDA);
-    if (model->ranks > 0 && !model->strict && !is_lone_gpu)
-        g_ptr_array_add(off, "latent deadlocks, types, pending buffers, stale handles, races and "
-                             "leaks, since --no-strict was given");
+#define STRICT_CHECKS "latent deadlocks, types, pending buffers, stale handles, races and leaks"
+    if (model->machine != NULL)
+        g_ptr_array_add(off, STRICT_CHECKS ", since --machine was given");
+    else if (model->ranks > 0 && !model->strict && !is_lone_gpu)
+        g_ptr_array_add(off, STRICT_CHECKS ", since --no-strict was given");
     const char *const gaps[] = {missing_sanitizers(model), unknown_variables(model),
                                 unfollowed_calls(model), unchecked_threads(model),
                                 model->checks_stopped};

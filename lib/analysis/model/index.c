@@ -85,8 +85,10 @@ static void add_checkpoint(GArray *checkpoints, struct rl_span checkpoint)
 }
 
 /* A checkpoint counts once some other record follows its snapshots, which shows they are whole. */
-static void note_checkpoint(struct rl_index *index, const struct rl_record *head, uint64_t time)
+static void note_checkpoint(struct rl_index *index, const union rl_any_record *record,
+                            uint64_t time)
 {
+    const struct rl_record *head = &record->head;
     struct rl_span *open = &index->open_checkpoint;
     if (rl_is_snapshot(head)) {
         open->to = MAX(open->to, time);
@@ -94,7 +96,8 @@ static void note_checkpoint(struct rl_index *index, const struct rl_record *head
     }
     if (open->to != 0 && open->from != 0)
         add_checkpoint(index->checkpoints, *open);
-    *open = (struct rl_span){head->kind == RL_REC_CHECKPOINT ? time : 0, 0};
+    const bool opens = head->kind == RL_REC_CHECKPOINT && !record->checkpoint.is_undated;
+    *open = (struct rl_span){opens ? time : 0, 0};
 }
 
 rl_status rl_index_extend(struct rl_index *index, rl_visitor *visit, void *context)
@@ -111,7 +114,7 @@ rl_status rl_index_extend(struct rl_index *index, rl_visitor *visit, void *conte
         note_clock(index, &record);
         time = time_of(index, &record.head);
         note_piece(index, end, time);
-        note_checkpoint(index, &record.head, time);
+        note_checkpoint(index, &record, time);
         index->offset = end;
     } while (!rl_record_fits(&record, index->processes) || visit(context, &record, time));
     return RL_OK;

@@ -54,6 +54,8 @@ static void begin_run(struct rl_model *model, const struct rl_run_record *run)
     model->ranks = (int)run->processes;
     model->strict = run->flags & RL_RUN_STRICT;
     model->seed = run->seed;
+    if (run->flags & RL_RUN_MODELLED)
+        model->machine = model->machine_text = "";
     model->start_time = model->time = model->live_time = run->head.time;
     model->processes = g_new0(struct rl_process, run->processes);
     for (int rank = 0; rank < model->ranks; rank++)
@@ -72,6 +74,13 @@ static const char *keep_text(struct rl_model *model, const union rl_any_record *
                              size_t index)
 {
     return g_string_chunk_insert_const(model->strings, rl_record_text(record, index));
+}
+
+static void describe_machine(struct rl_model *model, const union rl_any_record *record)
+{
+    model->machine = keep_text(model, record, 0);
+    model->machine_text = keep_text(model, record, 1);
+    model->cores_per_rank = (int)MIN(record->machine.cores_per_rank, G_MAXINT16);
 }
 
 static void describe_process(struct rl_model *model, const struct rl_process_record *record)
@@ -166,7 +175,8 @@ static void add_history(struct rl_model *model, struct rl_process *process,
 static void begin_snapshot(struct rl_model *model, struct rl_process *process,
                            const struct rl_state_record *record)
 {
-    model->time = record->head.time;
+    model->time =
+        model->machine != NULL ? model->start_time + record->real_time : record->head.time;
     if (!model->is_stopped)
         model->live_time = model->time;
     if (record->state.progress != process->state.progress)
@@ -219,6 +229,9 @@ static void apply_to_process(struct rl_model *model, struct rl_process *process,
     case RL_REC_FILE_CALL:
         rl_model_add_file_call(model, record);
         break;
+    case RL_REC_SPAN:
+        process->span = record->span;
+        break;
     case RL_REC_EXIT:
         process->exited = true;
         process->exit_code = record->exit.code;
@@ -250,6 +263,8 @@ void rl_model_apply(struct rl_model *model, const union rl_any_record *record)
         return;
     if (record->head.kind == RL_REC_RUN)
         begin_run(model, &record->run);
+    else if (record->head.kind == RL_REC_MACHINE)
+        describe_machine(model, record);
     else if (record->head.kind == RL_REC_CHECKS_OFF)
         model->checks_stopped = keep_text(model, record, 0);
     else if (record->head.kind == RL_REC_THREADS)

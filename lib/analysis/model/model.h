@@ -81,8 +81,9 @@ struct rl_process {
     GArray *envelopes; /* struct rl_envelope */
     GArray *channels;  /* struct rl_channel */
 
-    uint64_t progress_time; /* when it last started or finished an operation */
-    uint64_t poll_time;     /* when it last polled in vain, or 0 */
+    uint64_t progress_time;     /* when it last started or finished an operation */
+    uint64_t poll_time;         /* when it last polled in vain, or 0 */
+    struct rl_span_record span; /* zeros until it has ended on a modelled machine */
     bool exited;
     int exit_code;
     int exit_signal;
@@ -93,8 +94,11 @@ struct rl_model {
     int switches;
     bool strict;
     uint64_t seed;
+    const char *machine;      /* the modelled one's name; NULL for a real run */
+    const char *machine_text; /* its file */
+    int cores_per_rank;       /* on it */
     uint64_t start_time;
-    uint64_t time;      /* of the latest snapshot */
+    uint64_t time;      /* of the latest snapshot; real time passes here, under a model too */
     uint64_t live_time; /* the same, but it stands still once the run has been stopped */
     bool is_stopped;
     enum rl_thread_coverage thread_coverage;
@@ -131,6 +135,18 @@ const struct rl_site *rl_model_site(const struct rl_model *model, int rank, uint
 bool rl_model_uses(const struct rl_model *model, enum rl_api api);
 
 uint64_t rl_model_dropped(const struct rl_model *model);
+
+/* From the launch to the last look at the ranks. */
+double rl_model_real_seconds(const struct rl_model *model);
+
+/* From the first rank's beginning to the last one's end, as struct rl_span_record has them. */
+struct rl_modelled_time {
+    bool is_known; /* every rank has ended on a modelled machine */
+    bool is_counted;
+    bool uses_mpi;
+    double seconds;
+};
+struct rl_modelled_time rl_model_modelled_time(const struct rl_model *model);
 
 enum {
     RL_OP_NAME_BYTES = 32

@@ -284,13 +284,15 @@ void rl_moment_apply(struct rl_moment *moment, const union rl_any_record *record
     if (head->kind == RL_REC_CHECKPOINT) {
         rl_moment_settle(moment, RL_ANY);
         moment->omitted = record->checkpoint.omitted;
+        moment->is_undated = record->checkpoint.is_undated;
     }
     if (head->process >= (uint32_t)moment->names->ranks)
         return;
     const int rank = (int)head->process;
     struct rl_lane *lane = &moment->lanes[rank];
     if (rl_is_snapshot(head)) {
-        hold(&lane->held, record, time);
+        if (!moment->is_undated)
+            hold(&lane->held, record, time);
         return;
     }
     const bool is_history = (head->kind >= RL_REC_ENTER && head->kind <= RL_REC_MARK) ||
@@ -300,6 +302,6 @@ void rl_moment_apply(struct rl_moment *moment, const union rl_any_record *record
     account_for_gap(moment, rank, record, time);
     if (head->kind == RL_REC_EXIT)
         note_exit(moment, rank, time);
-    else if (is_history && time > lane->snapshot_time)
+    else if (is_history && (time > lane->snapshot_time || lane->snapshot_time == 0))
         apply_history(moment, rank, record, time);
 }

@@ -54,6 +54,7 @@ struct rl_moment {
     struct rl_model *names; /* the run's sites and strings */
     uint64_t time;
     uint64_t omitted; /* records that a full trace has left out so far */
+    bool is_undated;  /* the latest checkpoint is, so its snapshots are passed over */
     rl_strip *strip;  /* told of all that passes; may be NULL */
     struct rl_lane lanes[];
 };

@@ -10,6 +10,7 @@ enum {
     MAX_EXPECTED = RL_MAX_RANKS * (RL_MAX_RANKS + 1),
 };
 #define FIRST_OVERVIEW_STEP (64 * RL_MICROSECOND)
+#define FIRST_MODELLED_STEP 16 /* nanoseconds, since a modelled run has no slow start */
 
 static const char *keep_text(rl_replay *replay, const union rl_any_record *record, size_t index)
 {
@@ -25,8 +26,10 @@ static bool begin(void *context, const union rl_any_record *record, uint64_t tim
     if (ranks == 0)
         return false;
     replay->command = keep_text(replay, record, 1);
-    replay->overview = rl_strip_new(ranks, 0, FIRST_OVERVIEW_STEP,
-                                    MIN(OVERVIEW_CELLS / ranks, MAX_OVERVIEW_COLUMNS));
+    const uint64_t step =
+        replay->model->machine != NULL ? FIRST_MODELLED_STEP : FIRST_OVERVIEW_STEP;
+    replay->overview =
+        rl_strip_new(ranks, 0, step, MIN(OVERVIEW_CELLS / ranks, MAX_OVERVIEW_COLUMNS));
     replay->overview->stretches = true;
     replay->head = rl_moment_new(replay->model);
     replay->head->strip = replay->overview;
@@ -115,7 +118,7 @@ rl_status rl_replay_refresh(rl_replay *replay)
     replay->head->time = replay->duration;
     /* New records can be older than the time at which the cursor stands. */
     if (replay->index.offset != before && replay->cursor != NULL &&
-        replay->cursor->time + RL_SECOND > replay->duration)
+        (replay->model->machine != NULL || replay->cursor->time + RL_SECOND > replay->duration))
         g_clear_pointer(&replay->cursor, rl_moment_free);
     return status == RL_ERR_TRUNCATED ? RL_OK : status;
 }

@@ -136,9 +136,10 @@ static rl_strip *strip_of(rl_replay *replay, int ranks, struct rl_span span, int
         add_open_spans(replay, strip, replay->head);
         return strip;
     }
-    struct rl_moment *moment = rl_replay_moment_at(replay, span.from - (span.from > 0));
+    struct rl_moment *moment =
+        span.from > 0 ? rl_replay_moment_at(replay, span.from - 1) : rl_moment_new(replay->model);
     moment->strip = strip;
-    advance(replay, moment, (struct rl_span){moment->time + 1, span.to});
+    advance(replay, moment, span);
     add_open_spans(replay, strip, moment);
     rl_moment_free(moment);
     return strip;

@@ -63,9 +63,11 @@ void rl_trace_write(struct rl_trace_writer *writer, const struct rl_record *reco
     writer->size += record->size;
 }
 
-static void write_link(struct rl_trace_writer *writer, enum rl_record_kind kind, uint64_t time)
+static void write_link(struct rl_trace_writer *writer, enum rl_record_kind kind, uint64_t time,
+                       bool is_undated)
 {
-    struct rl_checkpoint_record link = {RL_HEAD(kind, link), writer->checkpoint, writer->omitted};
+    struct rl_checkpoint_record link = {RL_HEAD(kind, link), writer->checkpoint, writer->omitted,
+                                        is_undated, 0};
     link.head.time = time;
     writer->checkpoint = writer->size;
     rl_trace_write(writer, &link.head);
@@ -73,12 +75,17 @@ static void write_link(struct rl_trace_writer *writer, enum rl_record_kind kind,
 
 void rl_trace_checkpoint(struct rl_trace_writer *writer, uint64_t time)
 {
-    write_link(writer, RL_REC_CHECKPOINT, time);
+    write_link(writer, RL_REC_CHECKPOINT, time, false);
+}
+
+void rl_trace_undated_checkpoint(struct rl_trace_writer *writer, uint64_t time)
+{
+    write_link(writer, RL_REC_CHECKPOINT, time, true);
 }
 
 rl_status rl_trace_end(struct rl_trace_writer *writer, uint64_t time)
 {
-    write_link(writer, RL_REC_END, time);
+    write_link(writer, RL_REC_END, time, false);
     const bool failed = ferror(writer->file);
     return fclose(writer->file) != 0 || failed ? RL_ERR_IO : RL_OK;
 }

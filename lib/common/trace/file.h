@@ -24,6 +24,7 @@ void rl_trace_begin(struct rl_trace_writer *writer, FILE *file, uint64_t cap);
 bool rl_trace_is_full(const struct rl_trace_writer *writer);
 void rl_trace_write(struct rl_trace_writer *writer, const struct rl_record *record);
 void rl_trace_checkpoint(struct rl_trace_writer *writer, uint64_t time);
+void rl_trace_undated_checkpoint(struct rl_trace_writer *writer, uint64_t time);
 
 /* Ends and closes the file. RL_ERR_IO if any write failed. */
 rl_status rl_trace_end(struct rl_trace_writer *writer, uint64_t time);

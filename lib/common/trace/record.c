@@ -17,6 +17,7 @@ size_t rl_record_fixed_size(uint16_t kind)
         [RL_REC_MARK] = sizeof(struct rl_mark_record),
         [RL_REC_THREADS] = sizeof(struct rl_threads_record),
         [RL_REC_SPAN] = sizeof(struct rl_span_record),
+        [RL_REC_MACHINE] = sizeof(struct rl_machine_record),
         [RL_REC_OUTPUT] = sizeof(struct rl_output_record),
         [RL_REC_REPORT] = sizeof(struct rl_report_record),
         [RL_REC_KERNEL] = sizeof(struct rl_kernel_record),

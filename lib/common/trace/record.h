@@ -66,6 +66,7 @@ enum rl_record_kind {
     RL_REC_WILDCARD = 60, /* as a strict run ends */
     RL_REC_THREADS = 70,  /* last before the END, if the program has threads */
     RL_REC_SPAN = 80,     /* as a process on a modelled machine ends */
+    RL_REC_MACHINE = 81,  /* which that is, after the RUN */
 };
 
 enum rl_wait {
@@ -118,6 +119,7 @@ enum rl_storage {
 
 enum rl_run_flag {
     RL_RUN_STRICT = 1 << 0,
+    RL_RUN_MODELLED = 1 << 1, /* every time in a header is a modelled one */
 };
 
 enum rl_gpu_space {
@@ -152,6 +154,13 @@ struct rl_run_record {
     uint32_t processes;
     uint32_t flags;
     uint64_t seed;
+};
+
+/* Text: the modelled machine's name, and a machine file with every key. */
+struct rl_machine_record {
+    struct rl_record head;
+    uint32_t cores_per_rank;
+    uint32_t reserved;
 };
 
 /* Nanoseconds into the run = (time - clock_origin) * clock_rate. Text: the host. */
@@ -310,6 +319,7 @@ struct rl_state_record {
     uint64_t still_for; /* nanoseconds for which nothing in the snapshot has changed */
     uint32_t wait;
     uint32_t reserved;
+    uint64_t real_time; /* nanoseconds into the run, where the header's time is modelled; else 0 */
 };
 
 /* Between checkpoints, a sample has found that RL_STATE_POLLING changed. The site is the poll. */
@@ -509,6 +519,9 @@ struct rl_checkpoint_record {
     struct rl_record head;
     uint64_t previous; /* the file offset of the checkpoint before this, or 0 */
     uint64_t omitted;  /* records left out so far because the file reached its cap */
+    /* The ranks stood at different modelled times, so the snapshots show no one moment. */
+    uint32_t is_undated;
+    uint32_t reserved;
 };
 
 /*
@@ -543,6 +556,7 @@ union rl_any_record {
     struct rl_mark_record mark;
     struct rl_threads_record threads;
     struct rl_span_record span;
+    struct rl_machine_record machine;
     struct rl_output_record output;
     struct rl_report_record report;
     struct rl_kernel_record kernel;

@@ -231,8 +231,8 @@ static void sample_rank(struct rl_collector *collector, int rank, uint64_t now)
         call = copy->threads[i];
 
     union rl_any_record record;
-    record.state = (struct rl_state_record){RL_HEAD(RL_REC_STATE, record.state), copy->state,
-                                            still_for, call.wait, 0};
+    record.state = (struct rl_state_record){
+        RL_HEAD(RL_REC_STATE, record.state), copy->state, still_for, call.wait, 0, 0};
     record.head.site = call.site;
     flag_polling(&collector->sources[rank], &record.state);
     emit(collector, &record, rank, time);

@@ -7,6 +7,7 @@
 
 enum {
     CONTROL_SECONDS = 60,
+    MODELLED_CONTROL_RANKS = 8, /* a checked program cannot start as many as a model can */
     SHOWN_BYTES = 1200
 };
 
@@ -74,16 +75,18 @@ static bool run_control(const struct rl_failure *failure, enum rl_api api,
     const struct rl_launch *failed = failure->launch;
     const int slowdown = failed->hosts != NULL ? failed->hosts->slowdown : 1;
     g_autofree char *program = g_build_filename(scratch->files, "control", NULL);
-    const struct rl_launch launch = {.command = (char *[]){program, NULL},
-                                     .ranks = rl_tree_size(rl_launch_tree(failed)),
-                                     .alone = failed->alone,
-                                     .strict = true,
-                                     .settings = failed->settings,
-                                     .hosts = failed->hosts,
-                                     .limits = {.seconds = CONTROL_SECONDS * slowdown,
-                                                .memory = UINT64_MAX,
-                                                .output = RL_MEBIBYTE},
-                                     .observer.sampled = rl_stop_when_failed};
+    const int ranks = rl_tree_size(rl_launch_tree(failed));
+    const struct rl_launch launch = {
+        .command = (char *[]){program, NULL},
+        .ranks = failed->machine != NULL ? MIN(ranks, MODELLED_CONTROL_RANKS) : ranks,
+        .alone = failed->alone,
+        .strict = true,
+        .settings = failed->settings,
+        .hosts = failed->hosts,
+        .limits = {.seconds = CONTROL_SECONDS * slowdown,
+                   .memory = UINT64_MAX,
+                   .output = RL_MEBIBYTE},
+        .observer.sampled = rl_stop_when_failed};
     g_autoptr(rl_model) model = rl_model_new(true);
     if (!build_control(failure, api, program, scratch, error) ||
         !rl_launch(&launch, scratch, model, error))

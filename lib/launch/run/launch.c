@@ -42,7 +42,9 @@ void rl_run_accept(void *context, union rl_any_record *record)
     const struct rl_observer *observer = &run->launch->observer;
     if (record->head.kind == RL_REC_SITE)
         rl_symbols_resolve(run->symbols, record);
-    if (record->head.kind == RL_REC_STATE && run->trace.file != NULL && !run->checkpointing)
+    if (run->launch->machine != NULL)
+        rl_run_restamp(run, record);
+    else if (record->head.kind == RL_REC_STATE && run->trace.file != NULL && !run->checkpointing)
         note_polling(run, &record->state);
     rl_model_apply(run->model, record);
     if (run->checker != NULL)
@@ -56,30 +58,46 @@ void rl_run_accept(void *context, union rl_any_record *record)
                          record->bytes + record->head.text, record->output.length);
 }
 
+static int node_of(const struct rl_run *run, int rank)
+{
+    if (run->cluster != NULL)
+        return rl_cluster_node(run->cluster, rank);
+    if (run->launch->machine == NULL || rank >= run->launch->ranks)
+        return 0;
+    const struct rl_sim_plan plan = rl_run_sim_plan(run);
+    return rl_node_of(&plan, rank);
+}
+
 static void record_start(struct rl_run *run)
 {
     const struct rl_launch *launch = run->launch;
     g_autofree char *command = g_strjoinv(" ", launch->command);
+    const bool is_modelled = launch->machine != NULL;
+    const uint64_t start = is_modelled ? RL_MODELLED_ORIGIN : run->start;
+    const uint32_t flags =
+        (launch->strict ? RL_RUN_STRICT : 0) | (is_modelled ? RL_RUN_MODELLED : 0);
     union rl_any_record record;
     record.run = (struct rl_run_record){RL_HEAD(RL_REC_RUN, record.run), (uint32_t)run->processes,
-                                        launch->strict ? RL_RUN_STRICT : 0, launch->seed};
+                                        flags, launch->seed};
     record.head.process = RL_NO_PROCESS;
-    record.head.time = run->start;
+    record.head.time = start;
     rl_record_set_texts(
         &record, (const char *const[]){rl_version(), launch->title ? launch->title : command}, 2);
     rl_run_accept(run, &record);
+    if (is_modelled)
+        rl_run_record_machine(run);
     if (launch->strict && !launch->finds_races)
         run->checker = rl_checker_new(run->model, rl_run_accept, run);
     for (int rank = 0; rank < run->processes; rank++) {
         record.process = (struct rl_process_record){
             .head = RL_HEAD(RL_REC_PROCESS, record.process),
             .role = rank < launch->ranks ? RL_ROLE_RANK : RL_ROLE_SWITCH,
-            .node = run->cluster != NULL ? (uint32_t)rl_cluster_node(run->cluster, rank) : 0,
-            .clock_origin = run->start,
+            .node = (uint32_t)node_of(run, rank),
+            .clock_origin = start,
             .clock_rate = 1.0,
             .parent = (uint32_t)MAX(rl_tree_parent(rl_launch_tree(launch), rank), 0)};
         record.head.process = (uint32_t)rank;
-        record.head.time = run->start;
+        record.head.time = start;
         const char *host = run->cluster ? rl_cluster_host(run->cluster, rank) : g_get_host_name();
         rl_record_set_texts(&record, &host, 1);
         rl_run_accept(run, &record);
@@ -107,13 +125,24 @@ static bool is_checkpoint_due(const struct rl_run *run)
     const struct rl_trace_writer *trace = &run->trace;
     const uint64_t age = rl_now() - run->checkpoint_time;
     const uint64_t history = trace->size - run->checkpoint_end;
-    if (rl_trace_is_full(trace))
+    /* In these two cases, only a dashboard that follows the run has a use for one. */
+    if (rl_trace_is_full(trace) || run->launch->machine != NULL)
         return run->launch->followed && age >= CHECKPOINT_INTERVAL;
     if (age >= CHECKPOINT_INTERVAL)
         return true;
     return history >= HISTORY_PER_SNAPSHOT * (run->checkpoint_end - trace->checkpoint) &&
            (history >= CHECKPOINT_SPACING ||
             (run->launch->followed && age >= FOLLOWED_CHECKPOINT_INTERVAL));
+}
+
+/* Modelled ranks stand at different times, unless no more of their history is to come. */
+static void write_checkpoint(struct rl_run *run, bool last)
+{
+    run->checkpoint_time = rl_now();
+    if (run->launch->machine == NULL || last || rl_trace_is_full(&run->trace))
+        rl_trace_checkpoint(&run->trace, rl_run_time(run));
+    else
+        rl_trace_undated_checkpoint(&run->trace, rl_run_time(run));
 }
 
 static void sample(struct rl_run *run, bool last)
@@ -123,10 +152,8 @@ static void sample(struct rl_run *run, bool last)
     if (run->checker != NULL && last)
         rl_checker_finish(run->checker);
     run->checkpointing = run->trace.file != NULL && (last || is_checkpoint_due(run));
-    if (run->checkpointing) {
-        run->checkpoint_time = rl_now();
-        rl_trace_checkpoint(&run->trace, run->checkpoint_time);
-    }
+    if (run->checkpointing)
+        write_checkpoint(run, last);
     if (run->cluster != NULL)
         rl_cluster_sample(run->cluster);
     else
@@ -211,11 +238,11 @@ static void stop_switches(struct rl_run *run)
     run->switches_off = run->cluster != NULL || rl_switches_turn_off(run->shared);
 }
 
-/* In strict mode a full ring holds its rank up. Otherwise it only loses detail, and once that has
- * begun, chasing the rest would take a core from the ranks. */
+/* In strict mode, or under a model, a full ring holds its rank up. Otherwise it only loses detail,
+ * and once that has begun, chasing the rest would take a core from the ranks. */
 static int pause_after(const struct rl_run *run, const struct rl_collected *collected)
 {
-    if (collected->crowded && run->launch->strict)
+    if (collected->crowded && (run->launch->strict || run->launch->machine != NULL))
         return 0;
     if (collected->crowded && rl_model_dropped(run->model) > 0)
         return 5 * RL_DRAIN_MILLISECONDS;
@@ -331,11 +358,12 @@ bool rl_launch(const struct rl_launch *launch, const rl_scratch *scratch, struct
         done = rl_check_threads(run, error);
     /* Only with the ranks' files gone is there room for its end, if the disk is full. */
     struct rl_trace_writer trace = run->trace;
+    const uint64_t end = rl_run_time(run);
     rl_run_free(run);
     /* With no END, a replay draws no conclusions from a run that was only interrupted. */
     if (launch->trace != NULL && !done && rl_interrupted)
         fclose(launch->trace);
-    else if (launch->trace != NULL && rl_trace_end(&trace, rl_now()) != RL_OK && done)
+    else if (launch->trace != NULL && rl_trace_end(&trace, end) != RL_OK && done)
         done = rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the trace: %s", g_strerror(errno));
     return done;
 }

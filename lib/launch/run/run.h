@@ -47,6 +47,10 @@ struct rl_run {
     uint64_t stop_time;       /* 0 until the run is known to have failed */
     pid_t pids[RL_MAX_RANKS]; /* in a sandbox, as seen from outside it; -1 for a false claim */
     struct rl_budget budget;
+    struct {
+        uint64_t reached[RL_MAX_RANKS]; /* by each process's records */
+        uint64_t latest;                /* of all their clocks, when they were last read */
+    } modelled;
     GError *machine_fault; /* replaces the verdict, unless the run ends well all the same */
 };
 
@@ -57,6 +61,15 @@ struct rl_block_setup rl_run_setup(const struct rl_run *run);
 struct rl_job_spec rl_run_job(const struct rl_run *run); /* but for the command */
 bool rl_run_start_locally(struct rl_run *run, GError **error);
 void rl_run_release(struct rl_run *run);
+
+/* On a modelled machine (modelled.c). */
+struct rl_sim_plan rl_run_sim_plan(const struct rl_run *run);
+bool rl_run_write_plan(const struct rl_run *run, GError **error);
+void rl_run_record_machine(struct rl_run *run);
+void rl_run_restamp(struct rl_run *run, union rl_any_record *record);
+
+/* Now, on the trace's clock: the real one, or that of the modelled rank that is furthest on. */
+uint64_t rl_run_time(struct rl_run *run);
 
 /* An rl_record_sink, whose context is the run. */
 void rl_run_accept(void *context, union rl_any_record *record);

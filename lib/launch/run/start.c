@@ -2,7 +2,6 @@
 #include "run/run.h"
 
 #include "base/bundle.h"
-#include "machines/machine_file.h"
 #include "ranks/switches.h"
 #include "sandbox/disk_space.h"
 #include "support/paths.h"
@@ -95,23 +94,10 @@ static void hold_ranks(const struct rl_run *run, enum rl_hold hold)
         rl_block_hold(rl_collector_block(run->collector, rank), hold);
 }
 
-static bool write_plan(const struct rl_run *run, GError **error)
-{
-    const struct rl_launch *launch = run->launch;
-    const struct rl_sim_plan plan = {.machine = *launch->machine,
-                                     .ranks = launch->ranks,
-                                     .processes = run->processes,
-                                     .cores_per_rank = rl_cores_per_rank(launch->machine)};
-    g_autofree char *path = g_strdup_printf(RL_PLAN_PATH, run->shared);
-    return rl_machine_holds(launch->machine, launch->ranks, error) &&
-           g_file_set_contents_full(path, (const char *)&plan, sizeof plan,
-                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
-}
-
 bool rl_run_start_locally(struct rl_run *run, GError **error)
 {
     const struct rl_launch *launch = run->launch;
-    if (launch->machine != NULL && !write_plan(run, error))
+    if (launch->machine != NULL && !rl_run_write_plan(run, error))
         return false;
     struct rl_launch with_switches = *launch; /* switches need cores too */
     with_switches.ranks = run->processes;

@@ -28,6 +28,14 @@ struct timeline {
     uint64_t strip_offset; /* how much of the file there was when it was made */
 };
 
+/* Nothing tells how long a modelled run will be, so its window grows with it. */
+static uint64_t live_width(const rl_replay *replay)
+{
+    if (replay->model->machine == NULL)
+        return LIVE_WIDTH;
+    return (uint64_t)round_number((double)MAX(replay->duration + 1, NARROWEST));
+}
+
 /* The window keeps the player's time in sight when that moves, and is otherwise left alone. */
 static struct rl_span choose_window(const struct dash *dash, struct timeline *timeline)
 {
@@ -37,7 +45,7 @@ static struct rl_span choose_window(const struct dash *dash, struct timeline *ti
     timeline->seen_time = time;
     if (timeline->width == 0 && !dash->replay->growing)
         return (struct rl_span){focus.from, MAX(focus.to, focus.from + NARROWEST)};
-    const uint64_t width = timeline->width != 0 ? timeline->width : LIVE_WIDTH;
+    const uint64_t width = timeline->width != 0 ? timeline->width : live_width(dash->replay);
     if (dash->player.mode == FOLLOWING)
         timeline->start = time - MIN(time, width - 1);
     else if (moved && (time < timeline->start || time >= timeline->start + width))
