@@ -1,7 +1,7 @@
 #!/bin/sh
 # A cluster on one machine, for as long as this runs. It must be root, and the first process of new
 # process, network, mount and host name namespaces, so that nothing of it outlives it.
-# Usage: network.sh FOLDER HIDDEN KEPT
+# Usage: network.sh FOLDER HIDDEN KEPT [NODES], where NODES is 3 unless given, and at most 8.
 #
 #     login (these namespaces) --+-- port1 -- node1     Each node has its own ssh server, processes,
 #                                +-- port2 -- node2     /tmp, /dev/shm and clock. It cannot see the
@@ -48,7 +48,7 @@ ip address add 192.0.2.254/24 dev eth0
 ip link set eth0 up
 mount -t sysfs sysfs /sys
 
-for n in 1 2 3; do
+for n in $(seq "${4:-3}"); do
     echo "192.0.2.$n node$n" >>/etc/hosts
     skew="--time --monotonic $((n * n * 100000))"
     [ -e /proc/self/ns/time ] || skew=

@@ -31,6 +31,8 @@ static const struct command commands[] = {
      ANY_NUMBER, true},
     {"machines", command_machines, "[NAME]", "list the modelled machines, or print one's file", 0,
      1, false},
+    {"calibrate", command_calibrate, "-o FILE", "measure real hosts into a machine file", 0, 0,
+     false},
     {"cc", command_cc, "[-c] [-o OUTPUT] FILE...", "compile as mpicc does, with ranklab's checks",
      1, ANY_NUMBER, true},
     {"c++", command_cxx, "[-c] [-o OUTPUT] FILE...",

@@ -1,17 +1,16 @@
 /* ranklab scale: its arguments, and the order of its runs. */
 #include "cli/scale.h"
 
-#include "cli/program.h"
+#include "cli/scale_programs.h"
 #include "export/json.h"
-#include "support/binary.h"
+#include "machines/machine_file.h"
 #include "text/report.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
-    DEFAULT_REPEATS = 3
+    DEFAULT_REPEATS = 3,
+    USUAL_MODELLED_RANKS = 64, /* more take many seconds to start */
 };
 
 struct sheet {
@@ -20,15 +19,32 @@ struct sheet {
     void (*write)(const struct scaling *scaling, FILE *out);
 };
 
-struct scale_job {
+typedef struct scale_job {
     struct scaling scaling;
     struct rl_launch launch;
     rl_hosts *hosts;
+    struct rl_machine machine;
     build_options build;
+    struct timed_program programs[MOST_PROGRAMS];
     uint64_t repeats;
     struct sheet csv;
     struct sheet svg;
-};
+} scale_job;
+
+static void free_job(scale_job *job)
+{
+    for (int i = 0; i < MOST_PROGRAMS; i++)
+        clear_timed_program(&job->programs[i]);
+    g_free(job);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scale_job, free_job)
+
+static void add_count(struct scaling *scaling, int ranks)
+{
+    for (int i = 0; i < MOST_PROGRAMS; i++)
+        scaling->series[i].rows[scaling->count].ranks = ranks;
+    scaling->count++;
+}
 
 static bool parse_counts(const char *list, struct scaling *scaling, GError **error)
 {
@@ -49,84 +65,119 @@ static bool parse_counts(const char *list, struct scaling *scaling, GError **err
     }
     for (int ranks = 1; ranks <= RL_MAX_RANKS; ranks++)
         if (wanted[ranks])
-            scaling->rows[scaling->count++].ranks = ranks;
+            add_count(scaling, ranks);
     return true;
 }
 
-static void choose_counts(struct scaling *scaling)
+/* On a machine that has room they are squares, which suit a grid. */
+static void choose_counts(struct scaling *scaling, const struct rl_machine *machine)
 {
-    const int most = CLAMP(scaling->cores / scaling->threads, 2, RL_MAX_RANKS);
-    for (int ranks = 1; ranks < most; ranks *= 2)
-        scaling->rows[scaling->count++].ranks = ranks;
-    scaling->rows[scaling->count++].ranks = most;
+    const int most = machine != NULL ? MIN(rl_most_ranks(machine), USUAL_MODELLED_RANKS)
+                                     : CLAMP(scaling->cores / scaling->threads, 2, RL_MAX_RANKS);
+    const int factor = machine != NULL && most == USUAL_MODELLED_RANKS ? 4 : 2;
+    for (int ranks = 1; ranks < most; ranks *= factor)
+        add_count(scaling, ranks);
+    add_count(scaling, most);
 }
 
 /* Left to itself, OpenMP would give the one rank of the first run every core. */
 static int settle_threads(void)
 {
-    const char *chosen = g_getenv("OMP_NUM_THREADS");
-    const gint64 threads = chosen != NULL ? g_ascii_strtoll(chosen, NULL, 10) : 0;
-    if (threads < 1)
+    if (rl_threads_asked_for() == 0)
         g_setenv("OMP_NUM_THREADS", "1", true);
-    return (int)CLAMP(threads, 1, G_MAXINT / RL_MAX_RANKS);
+    return rl_threads_asked_for();
+}
+
+static bool settle_counts(struct scale_job *job, const char *list, GError **error)
+{
+    struct scaling *scaling = &job->scaling;
+    const struct rl_machine *machine = job->launch.machine;
+    scaling->cores = count_cores();
+    scaling->threads = settle_threads();
+    if (list == NULL)
+        choose_counts(scaling, machine);
+    else if (!parse_counts(list, scaling, error))
+        return false;
+    if (machine == NULL)
+        return true;
+    scaling->machine = machine->name;
+    scaling->ranks_per_node = machine->cores / rl_cores_per_rank(machine);
+    return rl_machine_holds(machine, scaling->series[0].rows[scaling->count - 1].ranks, error);
+}
+
+static bool name_programs(struct scale_job *job, const struct invocation *call, char **others,
+                          GError **error)
+{
+    const guint count = others != NULL ? g_strv_length(others) + 1 : 1;
+    if (count > MOST_PROGRAMS)
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "one plot has room for %d programs, not %u",
+                       MOST_PROGRAMS, count);
+    job->scaling.programs = (int)count;
+    name_program(&job->programs[0], call->words, &job->build);
+    for (guint i = 1; i < count; i++)
+        if (!name_other_program(&job->programs[i], others[i - 1], &job->build, call->command,
+                                error))
+            return false;
+    for (guint i = 0; i < count; i++) {
+        job->scaling.series[i].title = job->programs[i].title;
+        if (!check_timed_program(&job->programs[i], error))
+            return false;
+    }
+    return true;
 }
 
 static bool read_arguments(struct invocation *call, struct scale_job *job, GError **error)
 {
-    g_autofree char *list = NULL, *repeats = NULL, *hostfile = NULL;
+    g_autofree char *list = NULL, *repeats = NULL, *hostfile = NULL, *machine = NULL;
+    g_auto(GStrv) others = NULL;
     g_auto(limit_options) limits = {0};
+    gboolean is_weak = false;
     const GOptionEntry options[] = {
-        TEXT_OPTION("ranks", 'n', &list, "LIST", "the rank counts (1,2,4 and on, up to the cores)"),
+        TEXT_OPTION("ranks", 'n', &list, "LIST",
+                    "the rank counts (1,2,4 and on, up to the cores; 1,4,16,64 with --machine)"),
         HOSTFILE_OPTION(&hostfile),
-        TEXT_OPTION("repeats", 0, &repeats, "N", "runs of each count, for a median (3)"),
+        MACHINE_OPTION(&machine),
+        FLAG_OPTION("weak", &is_weak,
+                    "the work grows with the ranks, as by an ARG of {1000*ranks}"),
+        LIST_OPTION("versus", &others, "COMMAND",
+                    "one more program, as 'WHAT [ARG]...', to compare"),
+        TEXT_OPTION("repeats", 0, &repeats, "N",
+                    "runs of each count, for a median (3; 1 with --machine)"),
         TEXT_OPTION("csv", 0, &job->csv.path, "FILE", "write the table; - for standard output"),
         TEXT_OPTION("svg", 0, &job->svg.path, "FILE", "write the plot; - for standard output"),
         TEXT_OPTION("timeout", 0, &limits.seconds, "SECONDS",
-                    "stop any one run after this long (60)"),
+                    "stop any one run after this much real time (60; 600 with --machine)"),
         MEMORY_OPTION(&limits.memory),
         {0}};
     if (!parse_program_options(call, options, &job->build, error) ||
-        !rl_hosts_choose(hostfile, &job->hosts, error))
+        !parse_place(machine, hostfile, &job->machine, &job->hosts, &job->launch, error))
         return false;
-    job->launch.hosts = job->hosts;
-    job->repeats = DEFAULT_REPEATS;
-    job->scaling.cores = count_cores();
-    job->scaling.threads = settle_threads();
-    if (list == NULL)
-        choose_counts(&job->scaling);
-    return (list == NULL || parse_counts(list, &job->scaling, error)) &&
+    job->repeats = machine != NULL ? 1 : DEFAULT_REPEATS;
+    job->scaling.is_weak = is_weak;
+    return settle_counts(job, list, error) &&
            parse_number("--repeats", repeats, 1, MOST_REPEATS, &job->repeats, error) &&
-           parse_limits(&limits, &job->launch, error);
+           parse_limits(&limits, &job->launch, error) && name_programs(job, call, others, error);
 }
 
-static bool same_file(const char *first, const char *second)
+static bool is_a_program(const struct scale_job *job, const char *path)
 {
-    if (first == NULL || second == NULL)
-        return false;
-    struct stat a, b;
-    if (stat(first, &a) == 0 && stat(second, &b) == 0)
-        return a.st_dev == b.st_dev && a.st_ino == b.st_ino && S_ISREG(a.st_mode);
-    g_autofree char *one = g_canonicalize_filename(first, NULL);
-    g_autofree char *other = g_canonicalize_filename(second, NULL);
-    return strcmp(one, other) == 0;
+    for (int i = 0; i < job->scaling.programs; i++)
+        if (is_same_file(path, job->programs[i].words[0]))
+            return true;
+    return false;
 }
 
 /* A bad path is found before the runs, but an older file is not touched until after them. */
-static bool prepare_sheet(struct sheet *sheet, const char *program, GError **error)
+static bool prepare_sheet(struct sheet *sheet, const struct scale_job *job, GError **error)
 {
     if (sheet->path == NULL)
         return true;
     if (strcmp(sheet->path, "-") == 0)
         return open_json(sheet->path, &sheet->file, error);
-    if (same_file(sheet->path, program) || is_work(sheet->path))
+    if (is_a_program(job, sheet->path))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "will not overwrite %s with a report",
                        sheet->path);
-    if (g_file_test(sheet->path, G_FILE_TEST_IS_DIR))
-        return rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: it is a folder", sheet->path);
-    g_autofree char *folder = g_path_get_dirname(sheet->path);
-    return access(sheet->path, W_OK) == 0 ||
-           (errno == ENOENT && *sheet->path != '\0' && access(folder, W_OK) == 0) ||
-           rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: %s", sheet->path, g_strerror(errno));
+    return can_write_report(sheet->path, error);
 }
 
 static bool write_sheet(struct sheet *sheet, const struct scaling *scaling, GError **error)
@@ -142,85 +193,66 @@ static bool write_sheet(struct sheet *sheet, const struct scaling *scaling, GErr
                    g_strerror(errno));
 }
 
-static bool refuse_gpu(const char *name, GError **error)
+static bool measure_once(struct scale_job *job, int number, int count, int repeat, GError **error)
 {
-    return rl_fail(error, RL_EXIT_BAD_INPUT,
-                   "%s would run on the GPU simulator, whose times say nothing of a GPU", name);
+    const struct timed_program *program = &job->programs[number];
+    struct series *series = &job->scaling.series[number];
+    struct scale_row *row = &series->rows[count];
+    if (row->failed)
+        return true;
+    show_activity("%s on %d rank%s, run %d of %d", program->words[0], row->ranks,
+                  rl_plural((uint64_t)row->ranks), repeat, (int)job->repeats);
+    g_auto(GStrv) command = command_for(program, row->ranks);
+    struct rl_launch launch = job->launch;
+    launch.command = command;
+    launch.libraries = program->pipeline->libraries;
+    return time_run(&job->scaling, series, row, launch, program->pipeline, error);
 }
 
-static bool can_be_timed(const char *name, const char *program, GError **error)
+/* Counts and programs take turns, so that a slow spell of the machine does not fall on just one. */
+static bool measure(struct scale_job *job, GError **error)
 {
-    if (rl_imports(program, "__cudaRegisterFatBinary") && rl_is_project(name))
-        return refuse_gpu(name, error);
-    if (rl_imports(program, RL_SANITIZER_NAMES))
-        say(CAUTION,
-            "%s was built with checks, which slow its own code many times over. Give `scale` its "
-            "source or its folder instead.\n\n",
-            name);
-    return true;
-}
-
-/* The counts take turns, so that a slow spell of the machine does not fall on just one of them. */
-static bool measure(struct scale_job *job, rl_pipeline *pipeline, GError **error)
-{
-    struct scaling *scaling = &job->scaling;
-    for (int repeat = 1; repeat <= (int)job->repeats; repeat++) {
-        for (struct scale_row *row = scaling->rows; row < scaling->rows + scaling->count; row++) {
-            if (row->failed)
-                continue;
-            show_activity("%d rank%s, run %d of %d", row->ranks, rl_plural((uint64_t)row->ranks),
-                          repeat, (int)job->repeats);
-            if (!time_run(scaling, row, job->launch, pipeline, error))
-                return false;
-        }
-    }
+    for (int repeat = 1; repeat <= (int)job->repeats; repeat++)
+        for (int count = 0; count < job->scaling.count; count++)
+            for (int program = 0; program < job->scaling.programs; program++)
+                if (!measure_once(job, program, count, repeat, error))
+                    return false;
     clear_activity();
-    summarise_scaling(scaling);
+    summarise_scaling(&job->scaling);
     return true;
 }
 
 static enum rl_exit present(struct scale_job *job, GError **error)
 {
     const struct scaling *scaling = &job->scaling;
-    if (scaling->base == NULL)
+    if (scaling->first == NULL)
         return RL_EXIT_FAILED;
     show_scaling(scaling);
     job->csv.write = write_scaling_csv;
     job->svg.write = write_scaling_svg;
     if (!write_sheet(&job->csv, scaling, error) || !write_sheet(&job->svg, scaling, error))
         return RL_EXIT_CANNOT_RUN;
-    for (int i = 0; i < scaling->count; i++)
-        if (scaling->rows[i].failed)
-            return RL_EXIT_FAILED;
+    EACH_SERIES (series, scaling)
+        for (int i = 0; i < scaling->count; i++)
+            if (series->rows[i].failed)
+                return RL_EXIT_FAILED;
     return RL_EXIT_PASSED;
 }
 
 enum rl_exit command_scale(struct invocation *call, GError **error)
 {
-    g_autofree struct scale_job *job = g_new0(struct scale_job, 1);
+    g_autoptr(scale_job) job = g_new0(scale_job, 1);
     if (!read_arguments(call, job, error))
         return RL_EXIT_BAD_INPUT;
-    const char *name = call->words[0];
-    if (rl_is_cuda(name))
-        return refuse_gpu(name, error);
-    if (same_file(job->csv.path, job->svg.path))
+    if (is_same_file(job->csv.path, job->svg.path))
         return rl_fail(error, RL_EXIT_BAD_INPUT, "--csv and --svg cannot share %s", job->csv.path);
-    if (!prepare_sheet(&job->csv, name, error) || !prepare_sheet(&job->svg, name, error))
+    if (!prepare_sheet(&job->csv, job, error) || !prepare_sheet(&job->svg, job, error))
         return RL_EXIT_BAD_INPUT;
-    if (!check_program_name(name, &job->build, error))
-        return RL_EXIT_BAD_INPUT;
-    g_autofree char *as_typed = g_strjoinv(" ", call->words);
-    job->scaling.title = as_typed;
-    job->launch.command = call->words;
-    job->launch.ranks = RL_MAX_RANKS; /* until each run has its own count */
-    g_autoptr(rl_pipeline) pipeline = rl_pipeline_new(error);
-    if (pipeline == NULL || !prepare_program(&job->launch, &job->build, TO_TIME, pipeline, error))
-        return RL_EXIT_CANNOT_RUN;
-    if (pipeline->program == NULL) {
-        show_finding(pipeline->findings->pdata[0], NULL);
-        return RL_EXIT_FAILED;
+    for (int i = 0; i < job->scaling.programs; i++) {
+        if (!build_timed_program(&job->programs[i], job->launch, error))
+            return RL_EXIT_CANNOT_RUN;
+        if (job->programs[i].pipeline->program == NULL)
+            return RL_EXIT_FAILED;
     }
-    if (!can_be_timed(name, pipeline->program, error))
-        return RL_EXIT_BAD_INPUT;
-    return measure(job, pipeline, error) ? present(job, error) : RL_EXIT_CANNOT_RUN;
+    return measure(job, error) ? present(job, error) : RL_EXIT_CANNOT_RUN;
 }

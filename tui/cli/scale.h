@@ -6,7 +6,8 @@
 #include "text/layout.h"
 
 enum {
-    MOST_REPEATS = 100
+    MOST_REPEATS = 100,
+    MOST_PROGRAMS = 6,
 };
 
 enum quantity {
@@ -25,44 +26,82 @@ struct scale_row {
     double values[QUANTITIES];
 };
 
-struct scaling {
-    const char *title; /* the command as typed */
-    int cores;
-    int threads;           /* for each rank */
-    bool times_whole_life; /* of the processes, because some did not use MPI */
-    int count;
-    struct scale_row rows[RL_MAX_RANKS]; /* by ascending rank count */
+/* One program. */
+struct series {
+    const char *title;                   /* the command as typed */
+    bool is_measured;                    /* its computing, on a modelled machine */
+    struct scale_row rows[RL_MAX_RANKS]; /* by ascending rank count, the same in every series */
     const struct scale_row *base;        /* the first that did not fail, or NULL */
 };
 
+struct scaling {
+    const char *machine; /* the modelled one's name, or NULL */
+    int ranks_per_node;  /* on that */
+    int cores;
+    int threads; /* for each rank */
+    bool is_weak;
+    bool times_whole_life; /* of the processes, because some did not use MPI */
+    int count;             /* of rows */
+    int programs;
+    struct series series[MOST_PROGRAMS];
+    const struct series *first; /* that has a base, or NULL */
+};
+
+#define EACH_SERIES(each, scaling)                      \
+    for (const struct series *each = (scaling)->series; \
+         each < (scaling)->series + (scaling)->programs; each++)
+
 /* Every row that has values. */
-#define EACH_RESULT(row, scaling)                                                                 \
-    for (const struct scale_row *row = (scaling)->rows; row < (scaling)->rows + (scaling)->count; \
-         row++)                                                                                   \
+#define EACH_RESULT(row, series, scaling)                                                       \
+    for (const struct scale_row *row = (series)->rows; row < (series)->rows + (scaling)->count; \
+         row++)                                                                                 \
         if (!row->failed)
 
 /* Runs `launch` once on the row's ranks. If the program fails, shows why and marks the row. */
-bool time_run(struct scaling *scaling, struct scale_row *row, struct rl_launch launch,
-              rl_pipeline *pipeline, GError **error);
+bool time_run(struct scaling *scaling, struct series *series, struct scale_row *row,
+              struct rl_launch launch, rl_pipeline *pipeline, GError **error);
 
 /* Cores that this process may use, counting the hardware threads of one core as one. */
 int count_cores(void);
 
+/* An argument with each {ranks} and its like worked out. NULL if one makes no sense. */
+char *argument_for(const char *typed, int ranks, GError **error);
+
 void summarise_scaling(struct scaling *scaling);
 bool is_crowded(const struct scaling *scaling, const struct scale_row *row);
 
-/* What perfect scaling from the base would give. */
+/* What perfect scaling from the first program's base would give. */
 double ideal_value(const struct scaling *scaling, enum quantity quantity, int ranks);
 
-/* Where a value lies in a plot's `area`, whose top stands for axis_top. */
-double axis_top(const struct scaling *scaling, enum quantity quantity);
-struct point plot_point(const struct scaling *scaling, enum quantity quantity, struct rect area,
-                        int ranks, double value);
-const char *quantity_name(enum quantity quantity);
+/* The letter that stands for a program, where there are several. */
+char series_letter(const struct scaling *scaling, const struct series *series);
+const char *quantity_name(const struct scaling *scaling, enum quantity quantity);
 struct label quantity_label(enum quantity quantity, double value);
 
-/* What a reader must know to trust the figures, a sentence or two each. Free the array. */
+/* What the figures are, and what a reader must know to trust them. Free the arrays. */
+GPtrArray *scaling_notes(const struct scaling *scaling);
 GPtrArray *scaling_warnings(const struct scaling *scaling);
+
+/* One side of a plot, cut into equal intervals. */
+struct axis {
+    double low;
+    double high;
+    bool is_log;
+    int intervals;
+};
+
+struct axes {
+    struct axis ranks;
+    struct axis values;
+};
+
+/* A linear axis gets `intervals`, and a logarithmic one up to five. */
+struct axes axes_for(const struct scaling *scaling, enum quantity quantity, int intervals);
+double axis_tick(struct axis axis, int number);
+struct point plot_point(struct axes axes, struct rect area, double ranks, double value);
+
+/* Whether a count has a place on the plots, as some program has a result there. */
+bool is_plotted(const struct scaling *scaling, int row);
 
 void show_scaling(const struct scaling *scaling);
 void show_scaling_plot(const struct scaling *scaling);

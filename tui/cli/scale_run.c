@@ -51,6 +51,21 @@ static bool note_time(struct scaling *scaling, struct scale_row *row, const char
     return true;
 }
 
+static bool note_modelled_time(struct scaling *scaling, struct series *series,
+                               struct scale_row *row, const struct rl_model *model, GError **error)
+{
+    const struct rl_modelled_time time = rl_model_modelled_time(model);
+    if (!time.is_known)
+        return rl_fail(error, RL_EXIT_BAD_INPUT,
+                       "%s has no modelled time, since not every rank came to its end under the "
+                       "model (is it linked statically?)",
+                       series->title);
+    scaling->times_whole_life |= !time.uses_mpi;
+    series->is_measured |= !time.is_counted;
+    row->seconds[row->runs++] = MAX(time.seconds, rl_seconds_of(1));
+    return true;
+}
+
 static void keep_last_output(void *context, int rank, enum rl_stream stream, const char *bytes,
                              size_t length)
 {
@@ -60,10 +75,12 @@ static void keep_last_output(void *context, int rank, enum rl_stream stream, con
         g_string_erase(tail, 0, (gssize)(tail->len - KEPT_OUTPUT_BYTES));
 }
 
-static void show_failure(int ranks, const GPtrArray *findings, const GString *tail)
+static void show_failure(const char *program, int ranks, const GPtrArray *findings,
+                         const GString *tail)
 {
     clear_activity();
-    g_autofree char *context = g_strdup_printf("%d rank%s", ranks, rl_plural((uint64_t)ranks));
+    g_autofree char *context =
+        g_strdup_printf("%s%d rank%s", program, ranks, rl_plural((uint64_t)ranks));
     for (guint i = 0; i < findings->len; i++)
         show_finding(findings->pdata[i], context);
     if (tail->len > 0) {
@@ -75,8 +92,8 @@ static void show_failure(int ranks, const GPtrArray *findings, const GString *ta
     fflush(stdout);
 }
 
-bool time_run(struct scaling *scaling, struct scale_row *row, struct rl_launch launch,
-              rl_pipeline *pipeline, GError **error)
+bool time_run(struct scaling *scaling, struct series *series, struct scale_row *row,
+              struct rl_launch launch, rl_pipeline *pipeline, GError **error)
 {
     g_autofree char *stamps = g_build_filename(pipeline->scratch->memory, "stamps", NULL);
     g_autoptr(GString) tail = g_string_new("");
@@ -84,16 +101,23 @@ bool time_run(struct scaling *scaling, struct scale_row *row, struct rl_launch l
     int cores = 0;
     launch.ranks = row->ranks;
     launch.cores = &cores;
-    launch.settings = (const char *const[]){RL_ENV_STAMPS, stamps, NULL};
+    const char *const stamping[] = {RL_ENV_STAMPS, stamps, NULL};
+    launch.settings = launch.machine == NULL ? stamping : NULL;
     launch.observer = (struct rl_observer){
         .output = keep_last_output, .sampled = rl_stop_when_failed, .context = tail};
     if (!rl_pipeline_run(pipeline, &launch, &(struct rl_pipeline_hooks){0}, error))
         return false;
     scaling->cores = MAX(scaling->cores, cores);
     row->failed = rl_findings_have_error(pipeline->findings);
-    if (row->failed)
-        show_failure(row->ranks, pipeline->findings, tail);
-    return row->failed || note_time(scaling, row, stamps, error);
+    if (row->failed) {
+        const struct label program = label_of("%c, ", series_letter(scaling, series));
+        show_failure(scaling->programs > 1 ? program.text : "", row->ranks, pipeline->findings,
+                     tail);
+        return true;
+    }
+    if (launch.machine != NULL)
+        return note_modelled_time(scaling, series, row, pipeline->model, error);
+    return note_time(scaling, row, stamps, error);
 }
 
 static char *read_cgroup(const char *name)

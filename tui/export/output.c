@@ -18,6 +18,30 @@ bool is_work(const char *path)
                       path, G_REGEX_CASELESS);
 }
 
+bool is_same_file(const char *first, const char *second)
+{
+    if (first == NULL || second == NULL)
+        return false;
+    struct stat a, b;
+    if (stat(first, &a) == 0 && stat(second, &b) == 0)
+        return a.st_dev == b.st_dev && a.st_ino == b.st_ino && S_ISREG(a.st_mode);
+    g_autofree char *one = g_canonicalize_filename(first, NULL);
+    g_autofree char *other = g_canonicalize_filename(second, NULL);
+    return strcmp(one, other) == 0;
+}
+
+bool can_write_report(const char *path, GError **error)
+{
+    if (is_work(path))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "will not overwrite %s with a report", path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: it is a folder", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(path, W_OK) == 0 ||
+           (errno == ENOENT && *path != '\0' && access(folder, W_OK) == 0) ||
+           rl_fail(error, RL_EXIT_BAD_INPUT, "cannot write %s: %s", path, g_strerror(errno));
+}
+
 FILE *open_output(const char *path, GError **error)
 {
     if (is_work(path))

@@ -9,6 +9,12 @@
 /* Whether a file looks like a source, a script or a record of progress. */
 bool is_work(const char *path);
 
+/* False if either is NULL. */
+bool is_same_file(const char *first, const char *second);
+
+/* Finds a bad path before a long run, and leaves an older file alone. */
+bool can_write_report(const char *path, GError **error);
+
 /* For a trace, which is read while it grows. Refuses a file that looks like somebody's work. */
 FILE *open_output(const char *path, GError **error);
 

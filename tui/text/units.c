@@ -34,12 +34,13 @@ struct label time_label(double nanoseconds)
 
 struct label seconds_label(double seconds, int digits)
 {
-    size_t unit = G_N_ELEMENTS(time_units) - 1;
+    /* In ASCII, since it goes to logs and files in any locale. */
+    static const char *const units[] = {" ns", " us", " ms", " s"};
+    size_t unit = G_N_ELEMENTS(units) - 1;
     for (; unit > 0 && seconds > 0 && seconds < 1 - 0.5 * pow(10, -digits); unit--)
         seconds *= 1000;
     const bool is_long = seconds >= pow(10, digits) - 0.5;
-    return is_long ? label_of("%.0f s", seconds)
-                   : label_of("%.*g%s", digits, seconds, time_units[unit]);
+    return is_long ? label_of("%.0f s", seconds) : label_of("%.*g%s", digits, seconds, units[unit]);
 }
 
 struct label instant_label(uint64_t time, uint64_t step)

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Calibrates hosts that are made of namespaces and joined by slow links, and then runs patterns of
+# traffic both on them and on their model. Prints "NAME<TAB>REAL<TAB>MODELLED", in seconds.
+# It needs root, and gives status 3 without. Usage: cluster.sh [HOSTS [MEGABITS]]
+set -euo pipefail
+hosts=${1:-4} megabits=${2:-50}
+checkout=$(cd "$(dirname "$0")/../.." && pwd)
+ranklab=$checkout/${BUILD:-build}/bin/ranklab
+PATH=$PATH:/usr/sbin:/sbin
+
+if ((EUID != 0)) || ! unshare --net --mount true; then
+    echo "only root can make hosts out of namespaces" >&2
+    exit 3
+fi
+(cd "$checkout" && STACK='' sh lib/make/setup.sh links cluster) >&2
+
+folder=$(mktemp -d)
+cd "$folder"
+unshare --net --mount --uts --ipc --pid --fork --kill-child --mount-proc \
+    sh "$checkout/tests/cluster/network.sh" "$folder" "$checkout" "${STACK_DIR:-}" "$hosts" >log 2>&1 &
+owner=$!
+disown
+trap 'kill -KILL "$owner"; rm -rf "$folder"' EXIT
+until [[ -e ready ]]; do
+    kill -0 "$owner" || { cat log >&2 && exit 3; }
+    sleep 0.1
+done
+
+login() {
+    nsenter --target "$(pgrep -P "$owner")" --net --mount --uts --ipc --pid \
+        env -C "$folder" HOME=/run/home "$@" </dev/null
+}
+
+# The queue delays and never drops. A burst of two frames keeps an idle link from saving up credit.
+limit="root tbf rate ${megabits}mbit burst 3100 limit 4mb"
+for n in $(seq "$hosts"); do
+    on_node=(login nsenter --target "$(cat "node$n")" --net)
+    # shellcheck disable=SC2086 # words for tc
+    login tc qdisc add dev "port$n" $limit && "${on_node[@]}" tc qdisc add dev "net$n" $limit
+    # The same TCP on every machine, and one that does not pace itself below the link's rate.
+    "${on_node[@]}" ip route replace 192.0.2.0/24 dev "net$n" congctl reno
+    echo "node$n slots=1"
+done >hostfile
+
+# Each host believes that it has this computer's cores to itself.
+export OMPI_MCA_mpi_yield_when_idle=1
+times_of() {
+    local report
+    report=$(login "$ranklab" run "$@" -n "$hosts" "$checkout/tests/model/programs/patterns.c") ||
+        { echo "$report" >&2 && return 1; }
+    grep $'\t' <<<"$report"
+}
+
+login "$ranklab" calibrate --hostfile hostfile -o calibrated.ini >&2
+sed -n '/^\[network]/,/^$/{/^[a-z]/p}' calibrated.ini >&2
+times_of --no-strict --hostfile hostfile --timeout 300 >real
+times_of --machine calibrated.ini >modelled
+cut -f 2 modelled | paste real -
