@@ -16,7 +16,8 @@ $(MACHINE_LIBRARY): $(call objects,$(MACHINE_SOURCES) $(SIM_SOURCES)) $(CORE_LIB
 	$(call link,$(ON_CORE) -lm)
 
 define machine_api_library
-$(BUILD)/lib/libranklab-machine-$1.so: $(call objects,$(call sources,lib/runtime/machine/$1)) $(MACHINE_LIBRARY)
-	$$(call link,$$(ON_CORE) -lranklab-machine $(if $(filter mpi,$1),$$(MPI_LIBS)))
+$(BUILD)/lib/libranklab-machine-$1.so: $(call objects,$(call sources,lib/runtime/machine/$1)) \
+    $(MACHINE_LIBRARY) $(BUILD)/lib/libranklab-probe.so
+	$$(call link,$$(ON_CORE) -lranklab-machine -lranklab-probe $(if $(filter mpi,$1),$$(MPI_LIBS)))
 endef
 $(foreach api,$(MACHINE_APIS),$(eval $(call machine_api_library,$(api))))

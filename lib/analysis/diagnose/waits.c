@@ -43,9 +43,10 @@ bool rl_stands_in_call(const struct rl_process *process)
     if (process->exited || process->wait == RL_WAIT_NONE || process->still_for == 0 ||
         (process->state.flags & RL_STATE_UNMODELLED))
         return false;
+    const bool may_yet_buffer =
+        process->still_for < BUFFERING_PATIENCE || (process->state.flags & RL_STATE_AWAITS_TURN);
     RL_EACH (const struct rl_op, op, process->pending)
-        if ((op->flags & RL_OP_AWAITED) && (op->flags & RL_OP_MAY_BUFFER) &&
-            process->still_for < BUFFERING_PATIENCE)
+        if ((op->flags & RL_OP_AWAITED) && (op->flags & RL_OP_MAY_BUFFER) && may_yet_buffer)
             return false;
     return rl_awaited(process) != NULL;
 }

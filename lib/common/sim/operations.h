@@ -34,6 +34,38 @@ struct rl_sim_access {
     uint64_t bytes_back;
 };
 
+enum rl_sim_collective_kind {
+    RL_SIM_START_OR_END, /* all leave at the time at which the last comes */
+    RL_SIM_BARRIER,
+    RL_SIM_BROADCAST,
+    RL_SIM_REDUCE,
+    RL_SIM_ALLREDUCE,
+    RL_SIM_SCAN,
+    RL_SIM_GATHER,
+    RL_SIM_SCATTER,
+    RL_SIM_ALLGATHER,
+    RL_SIM_REDUCE_SCATTER,
+    RL_SIM_ALLTOALL,
+    RL_SIM_EXCHANGE, /* each message goes straight to its peer, as in the v forms */
+};
+
+#define RL_SIM_NO_MESSAGE UINT64_MAX
+
+/* One member's part in a collective. */
+struct rl_sim_collective {
+    enum rl_sim_collective_kind kind;
+    uint64_t key; /* the same for all its members, and for no other collective */
+    int size;
+    int rank;
+    int root;
+    const int *members;
+    uint64_t bytes;         /* of the vector, or of one member's block */
+    const uint64_t *blocks; /* each member's, if they differ in an allgather or a reduce-scatter */
+    const uint64_t *gives;  /* of an exchange, by peer: bytes, or RL_SIM_NO_MESSAGE */
+    const uint64_t *takes;
+    bool needs_hosts; /* no switch can do its operation */
+};
+
 /* What one thread has computed. */
 struct rl_work {
     rl_time time;                          /* if it had the memory to itself */

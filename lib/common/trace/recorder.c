@@ -15,6 +15,7 @@ void (*_Atomic rl_catch_up)(void);
 _Atomic bool rl_is_one_sided;
 void (*rl_leave_watcher)(void);
 _Atomic bool rl_mpi_is_layered;
+uint64_t (*rl_modelled_clock)(void);
 
 static __thread struct {
     struct rl_call *call;
@@ -53,7 +54,7 @@ __attribute__((cold, noinline)) static void introduce_thread(struct rl_block *bl
     self.number = __atomic_add_fetch(&block->tables.thread_count, 1, __ATOMIC_SEQ_CST);
     if (self.number <= RL_BLOCK_THREADS)
         block->thread_ids[self.number - 1] = gettid();
-    if (block->setup.strict || block->settled)
+    if (block->setup.strict || rl_modelled_clock != NULL || block->settled)
         return;
     if (self.number == 1) {
         const long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
@@ -104,7 +105,7 @@ static inline struct rl_block *lock(void)
     return block;
 }
 
-/* Only a strict rank keeps anything back, and it never owns the lock. */
+/* Only a strict or a modelled rank keeps anything back, and it never owns the lock. */
 static inline struct rl_block *lock_for_event(void)
 {
     if (__builtin_expect(!self.owns_lock, false)) {
@@ -123,10 +124,17 @@ static inline void unlock(struct rl_block *block)
         atomic_store_explicit(&block->owner_busy, false, memory_order_release);
 }
 
+/* By the system call, since on a modelled machine libc's sleep would pass modelled time. */
 static void await_room(const struct rl_ring *ring, size_t bytes)
 {
+    const struct timespec nap = {.tv_nsec = 200 * RL_MICROSECOND};
     while (rl_ring_room(ring) < bytes)
-        rl_sleep(200 * RL_MICROSECOND);
+        syscall(SYS_nanosleep, &nap, NULL);
+}
+
+static inline uint64_t time_of_record(void)
+{
+    return __builtin_expect(rl_modelled_clock != NULL, false) ? rl_modelled_clock() : rl_now();
 }
 
 static inline void put(struct rl_block *block, struct rl_record *record, uint64_t time)
@@ -140,14 +148,14 @@ static inline void put(struct rl_block *block, struct rl_record *record, uint64_
 __attribute__((noinline)) static uint64_t time_with_room(const struct rl_ring *ring, size_t bytes)
 {
     await_room(ring, bytes);
-    return rl_now();
+    return time_of_record();
 }
 
 /* The time to stamp on a batch of history, or 0 if the batch has to be dropped. */
 static inline uint64_t admit(struct rl_block *block, size_t records)
 {
     const size_t bytes = RESERVED_BYTES + records * sizeof(struct rl_op_record);
-    if (block->setup.strict || rl_ring_room(&block->ring) >= bytes)
+    if (block->setup.strict || rl_ring_room(&block->ring) >= bytes || rl_modelled_clock != NULL)
         return time_with_room(&block->ring, bytes);
     block->tables.state.dropped += records;
     return 0;
@@ -384,7 +392,7 @@ void rl_deliver_for_thread(struct rl_record *record)
     struct rl_block *block = interrupted ? rl_own_block : lock();
     await_room(&block->ring, record->size);
     record->process = (uint32_t)block->setup.rank;
-    record->time = rl_now();
+    record->time = time_of_record();
     rl_ring_put(&block->ring, record);
     if (!interrupted)
         unlock(block);

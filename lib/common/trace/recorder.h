@@ -106,6 +106,9 @@ void rl_note_slot_freed(struct rl_pending *slot);
  */
 extern void (*_Atomic rl_catch_up)(void);
 
+/* Set on a modelled machine, where it gives each record its time and none is dropped. */
+extern uint64_t (*rl_modelled_clock)(void);
+
 /* This rank has opened memory to others or reached theirs, in strict mode. It stays set. */
 extern _Atomic bool rl_is_one_sided;
 

@@ -50,6 +50,13 @@ void rl_start_access(struct rl_activity *activity, struct rl_sim_access access);
 struct rl_sim_op *rl_hold_reply(struct rl_activity *activity);
 void rl_release_reply(struct rl_sim_op *op);
 
+/* Has on_arrival run, in this process, as soon as any process gives the result to rl_interrupt. */
+struct rl_sim_op *rl_expect_interrupt(struct rl_activity *activity);
+void rl_interrupt(struct rl_sim_op *op);
+
+/* Its messages take the overhead; the call itself takes none. */
+void rl_start_collective(struct rl_activity *activity, const struct rl_sim_collective *collective);
+
 /* Sleeps until all these are complete, and runs the completions that are due. None may be freed. */
 void rl_await_all(struct rl_activity *const activities[], size_t count);
 
@@ -70,5 +77,27 @@ enum {
 
 /* Makes this process and `peer` progress until `is_done`, which takes no modelled time. */
 void rl_progress_until(bool (*is_done)(void *context), void *context, int peer);
+
+/* Makes `peer` progress during a real call that waits for it. */
+void rl_call_with_peer(void (*call)(void *context), void *context, int peer);
+
+/*
+ * For a real call that all members must make at once. It returns when all have come, in all of
+ * them together, so until rl_end_meeting nothing else of the machine may be used. That one returns
+ * when the collective is complete.
+ */
+struct rl_meeting {
+    struct rl_activity activity;
+    struct rl_meeting_room *room;
+    uint64_t key;
+    bool has_turn;
+};
+void rl_begin_meeting(struct rl_meeting *meeting, const struct rl_sim_collective *collective);
+void rl_end_meeting(struct rl_meeting *meeting);
+
+/* MPI's start and end bound the time that a run is said to take. */
+void rl_join_machine_late(void); /* in a child of the process that was started, such as a script's */
+void rl_note_mpi_begins(void);
+void rl_note_mpi_ends(void);
 
 #endif

@@ -49,6 +49,9 @@ static inline void rl_restore_library_depth(const int *depth)
 /* This thread's time. Where its memory traffic competes with others', it takes a turn to know. */
 rl_time rl_clock(void);
 
+/* The same for a clock that the program reads, which takes a little time. */
+rl_time rl_read_clock(void);
+
 /* Time of its own, which ends no wait and needs no turn. */
 void rl_spend(rl_time time);
 
@@ -62,6 +65,12 @@ void rl_take_turn(void);
  * moment that there is news for its process.
  */
 void rl_poll(const void *what);
+
+/* A poll of something other than an operation, such as memory. It runs no completion. */
+void rl_look(const void *what);
+
+/* Whether this thread has done nothing but poll since some poll that found nothing. */
+bool rl_is_polling(void);
 
 /* The latest poll has found something. */
 void rl_poll_succeeded(void);
@@ -81,6 +90,11 @@ void rl_sleep_until(rl_time time);
 
 /* Zeroed memory that all processes share, at one address. The same key gives the same memory. */
 void *rl_shared_object(uint64_t key, size_t bytes);
+void rl_forget_shared_object(uint64_t key);
+
+/* Reports that the model cannot follow what the program does, and stops this thread. */
+__attribute__((noreturn, format(printf, 2, 3))) void rl_cannot_model(const char *advice,
+                                                                     const char *format, ...);
 
 /* Threads ------------------------------------------------------------------------------------ */
 

@@ -1,0 +1,167 @@
+#include "sim/routes.h"
+
+#include <math.h>
+
+enum {
+    MOST_LEVELS = 12 /* of a fat tree: RL_MAX_NODES nodes, two to a switch */
+};
+
+/* Each node has these. It stands for the switches whose first node it is. */
+enum slot {
+    UP,                                  /* a pair for each level, the node's own first */
+    DOWN = UP + MOST_LEVELS,             /* in a torus, the node's own are its adapter's */
+    FORWARD = DOWN + MOST_LEVELS,        /* one for each dimension of a torus */
+    BACK = FORWARD + RL_TORUS_DIMENSIONS,
+    MEMORY = BACK + RL_TORUS_DIMENSIONS, /* one for each socket */
+    REMOTE = MEMORY + RL_MAX_SOCKETS,
+    SLOTS = REMOTE + RL_MAX_SOCKETS
+};
+
+int rl_link_count(const struct rl_machine *machine)
+{
+    return machine->nodes * SLOTS + 1;
+}
+
+static int file_system_link(const struct rl_machine *machine)
+{
+    return machine->nodes * SLOTS;
+}
+
+/*
+ * A switch's links up count as one, as if routing spread transfers over them evenly. Above the
+ * lowest switches a tree gets no thinner.
+ */
+double rl_link_bandwidth(const struct rl_machine *machine, int link)
+{
+    const struct rl_network *network = &machine->network;
+    const int slot = link % SLOTS;
+    if (link == file_system_link(machine))
+        return machine->files.bandwidth;
+    if (slot >= REMOTE)
+        return machine->memory.remote_bandwidth;
+    if (slot >= MEMORY)
+        return machine->memory.bandwidth;
+    double bandwidth = network->bandwidth;
+    if (slot >= FORWARD || slot % MOST_LEVELS == 0)
+        return bandwidth;
+    for (int level = 0; level < slot % MOST_LEVELS; level++)
+        bandwidth *= network->children;
+    return bandwidth / network->oversubscription;
+}
+
+static void begin(struct rl_route *route, rl_time latency, double most_rate)
+{
+    route->latency = latency;
+    route->most_rate = most_rate;
+    route->count = 0;
+}
+
+static void cross(struct rl_route *route, int node, int slot)
+{
+    route->links[route->count++] = node * SLOTS + slot;
+}
+
+/* How many levels of switches there are up to the lowest that two nodes share. */
+static int levels_between(const struct rl_network *network, int a, int b)
+{
+    int levels = 1;
+    if (network->shape == RL_FAT_TREE)
+        for (; (a /= network->children) != (b /= network->children); levels++)
+            continue;
+    return levels;
+}
+
+static void cross_tree(const struct rl_network *network, int from, int to, struct rl_route *route)
+{
+    const int levels = levels_between(network, from, to);
+    for (int level = 0, nodes = 1; level < levels; level++, nodes *= network->children) {
+        cross(route, from - from % nodes, UP + level);
+        cross(route, to - to % nodes, DOWN + level);
+    }
+    route->latency += 2 * (rl_time)(levels - 1) * network->hop_latency;
+}
+
+/* One dimension after another, each the shorter way round. */
+static void cross_torus(const struct rl_network *network, int from, int to, struct rl_route *route)
+{
+    cross(route, from, UP);
+    cross(route, to, DOWN);
+    rl_time hops = 0;
+    for (int dimension = 0, stride = 1; dimension < RL_TORUS_DIMENSIONS; dimension++) {
+        const int size = network->torus[dimension] > 0 ? network->torus[dimension] : 1;
+        const int goal = to / stride % size;
+        int place = from / stride % size;
+        const bool goes_forward = (goal - place + size) % size <= size / 2;
+        for (; place != goal; hops++) {
+            cross(route, from, (goes_forward ? FORWARD : BACK) + dimension);
+            const int next = (place + (goes_forward ? 1 : size - 1)) % size;
+            from += (next - place) * stride;
+            place = next;
+        }
+        stride *= size;
+    }
+    route->latency += (hops - 1) * network->hop_latency;
+}
+
+void rl_route_from_memory(const struct rl_machine *machine, int node, int socket, int core,
+                          struct rl_route *route)
+{
+    begin(route, 0, machine->memory.core_bandwidth);
+    cross(route, node, MEMORY + socket);
+    if (socket != rl_socket_of(machine, core))
+        cross(route, node, REMOTE + socket);
+}
+
+/* A software switch stands where a real one would, half way from one node to another. */
+static void reach_switch(const struct rl_sim_plan *plan, int from, int to, struct rl_route *route)
+{
+    const struct rl_network *network = &plan->machine.network;
+    begin(route, network->latency / 2, network->bandwidth);
+    if (from < plan->ranks)
+        cross(route, rl_node_of(plan, from), UP);
+    else if (to < plan->ranks)
+        cross(route, rl_node_of(plan, to), DOWN);
+    else
+        route->latency = network->hop_latency;
+}
+
+void rl_route_between(const struct rl_sim_plan *plan, int from, int to, struct rl_route *route)
+{
+    const struct rl_machine *machine = &plan->machine;
+    if (from >= plan->ranks || to >= plan->ranks) {
+        reach_switch(plan, from, to, route);
+        return;
+    }
+    const int from_node = rl_node_of(plan, from), to_node = rl_node_of(plan, to);
+    if (from_node == to_node) {
+        rl_route_from_memory(machine, from_node, rl_socket_of(machine, rl_first_core_of(plan, from)),
+                             rl_first_core_of(plan, to), route);
+        route->latency = machine->memory.message_latency;
+        return;
+    }
+    begin(route, machine->network.latency, INFINITY);
+    if (machine->network.shape == RL_TORUS)
+        cross_torus(&machine->network, from_node, to_node, route);
+    else
+        cross_tree(&machine->network, from_node, to_node, route);
+}
+
+void rl_route_to_files(const struct rl_machine *machine, int node, struct rl_route *route)
+{
+    begin(route, machine->files.latency, INFINITY);
+    cross(route, node, UP);
+    route->links[route->count++] = file_system_link(machine);
+}
+
+void rl_route_through_switches(const struct rl_machine *machine, int node, int first, int last,
+                               struct rl_route *route)
+{
+    const struct rl_network *network = &machine->network;
+    const rl_time levels = (rl_time)levels_between(network, first, last);
+    begin(route,
+          network->latency + 2 * (levels - 1) * network->hop_latency +
+              levels * network->reduction_latency,
+          network->reduction_bandwidth);
+    cross(route, node, UP);
+    cross(route, node, DOWN);
+}

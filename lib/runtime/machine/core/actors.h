@@ -1,0 +1,100 @@
+/* What the core's files share. An actor is a thread as the machine knows it. */
+#ifndef RL_MACHINE_CORE_ACTORS_H
+#define RL_MACHINE_CORE_ACTORS_H
+
+#include "machine/core/activities.h"
+#include "sim/sim.h"
+#include "trace/record.h"
+
+#include <stdatomic.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Why an actor is woken. */
+enum rl_bell {
+    RL_BELL_TURN = 1 << 0,
+    RL_BELL_ARRIVAL = 1 << 1,  /* it has the turn, but only to act for its process's `arrival` */
+    RL_BELL_MEETING = 1 << 2,  /* the rest do not give it the turn */
+    RL_BELL_PROGRESS = 1 << 3, /* for as long as this is set */
+    RL_BELL_PROGRESS_ONCE = 1 << 4,
+};
+
+/* What, beside its alarm, ends an actor's wait. */
+enum rl_awaited {
+    RL_AWAITS_ALARM,
+    RL_AWAITS_NEWS,
+    RL_AWAITS_NEWS_OR_LULL, /* it polls, and goes on when nobody else has anything to do */
+    RL_AWAITS_OPERATIONS,
+    RL_AWAITS_RESUME,
+};
+
+struct rl_actor {
+    struct rl_event alarm;
+    _Atomic uint32_t bell;
+    int process;
+    int core;
+    rl_time clock;
+    enum rl_awaited awaited;
+    int missing;         /* operations */
+    rl_time after_lull;  /* no sooner than this */
+    bool was_woken;      /* and not by the alarm that it set */
+    struct rl_actor *next; /* in its process */
+};
+
+struct rl_modelled_process {
+    int pid;
+    bool is_gone;
+    struct rl_actor *actors; /* the first acts for the process, so it stays to the end */
+    struct rl_sim_queue completed;
+    struct rl_sim_op *arrival;
+    _Atomic int progressing; /* threads that are in a real library without the turn */
+};
+
+/* At the start of the memory that all processes share. */
+struct rl_modelled_run {
+    struct rl_sim *sim;
+    struct rl_modelled_process processes[RL_MAX_RANKS];
+};
+
+extern struct rl_modelled_run *rl_modelled_run;
+extern struct rl_sim *rl_own_sim;
+
+static inline struct rl_modelled_process *rl_own_process(void)
+{
+    return &rl_modelled_run->processes[rl_own_rank];
+}
+
+/* bells.c */
+void rl_ring(struct rl_actor *actor, enum rl_bell bell);
+void rl_silence(struct rl_actor *actor, enum rl_bell bell);
+enum rl_bell rl_await_bell(void); /* any but a call for progress, which it sees to itself */
+void rl_make_real_progress(void);
+
+/* scheduler.c */
+
+/*
+ * Gives up the turn until `awaited` or `deadline`, and moves this thread's clock to that time.
+ * False if it has been called to a meeting, and must then come back with rl_await_turn.
+ */
+bool rl_wait(enum rl_awaited awaited, rl_time deadline);
+bool rl_await_turn(void);
+void rl_give_up_turn(void); /* for good */
+
+void rl_wake(struct rl_actor *actor, rl_time time);
+void rl_wake_for_news(int process, rl_time time);
+
+/* activities.c */
+void rl_act_on_arrival(struct rl_sim_op *op);
+bool rl_run_completions(void); /* false if there were none */
+
+/* clock.c */
+rl_time rl_settled_clock(void);  /* for anything but a poll or a look at the clock */
+uint64_t rl_clock_for_records(void);
+void rl_settle_for_records(void);
+
+/* process.c */
+void rl_announce_stall(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,228 @@
+/*
+ * A thread's clock, and the waits that move it.
+ *
+ * To let time pass poll by poll would make a modelled second of waiting cost a real second on every
+ * rank. So the first poll of a streak takes a turn, and the next ones take neither a turn nor, as
+ * yet, any time. If the streak ends by itself, its time is added then. If it goes on, the thread is
+ * waiting: it sleeps from the streak's first poll until there is news, and wakes exactly then.
+ */
+#include "machine/core/actors.h"
+#include "machine/work/work.h"
+#include "trace/recorder.h"
+
+#define POLL_TIME (20 * RL_SIM_NANOSECOND)
+#define CLOCK_READING_TIME (20 * RL_SIM_NANOSECOND)
+
+enum {
+    POLLS_OF_A_WAIT = 256,
+    ROUNDS_OF_A_WAIT = 3,
+    READINGS_FOR_A_POLL = 8, /* with more, the loop is one that watches the clock alone */
+    /* A wait that reads the clock may have a time limit, which it overshoots by one such part. */
+    NAPS_IN_A_WAIT = 128
+};
+
+static __thread struct streak {
+    unsigned polls;  /* 0 outside a streak */
+    unsigned rounds; /* how often it has come back to `mark` */
+    const void *mark;
+    unsigned readings; /* of the clock, since the latest poll */
+    bool reads_clock;
+    rl_time owed;
+    rl_time napped; /* in the streaks that led straight to this one */
+} streak __attribute__((tls_model("initial-exec")));
+
+int rl_change_library_depth(int depth)
+{
+    const int old = rl_modelled_self.library_depth;
+    const bool is_charged = rl_modelled_self.actor != NULL;
+    if (is_charged && old == 0 && depth > 0) {
+        rl_modelled_self.library_depth = depth;
+        rl_work_pause();
+    }
+    if (is_charged && old > 0 && depth == 0)
+        rl_work_resume();
+    rl_modelled_self.library_depth = depth;
+    return old;
+}
+
+static void end_streak(void)
+{
+    rl_modelled_self.actor->clock += streak.owed;
+    streak = (struct streak){0};
+}
+
+static void compete_for_memory(const struct rl_work *work)
+{
+    struct rl_actor *self = rl_modelled_self.actor;
+    struct rl_sim_op *op = rl_sim_op_new(rl_own_sim, rl_own_rank, NULL);
+    op->waiter = self;
+    self->missing = 1;
+    rl_sim_compute(rl_own_sim, op, self->clock, rl_modelled_self.core, work);
+    rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
+    rl_sim_op_free(rl_own_sim, op);
+}
+
+static void charge_work(void)
+{
+    struct rl_work work = rl_take_work();
+    if (rl_own_rank >= rl_own_plan->ranks)
+        work = (struct rl_work){0}; /* a switch's work is done by its hardware */
+    if (streak.polls > 0 && !work.is_progress) {
+        streak.owed += work.time;
+        return;
+    }
+    if (work.is_progress)
+        end_streak();
+    if (rl_sim_competes(rl_own_sim, rl_own_rank, rl_modelled_self.core, &work))
+        compete_for_memory(&work);
+    else
+        rl_modelled_self.actor->clock += work.time;
+}
+
+rl_time rl_settled_clock(void)
+{
+    charge_work();
+    end_streak();
+    return rl_modelled_self.actor->clock;
+}
+
+rl_time rl_clock(void)
+{
+    RL_IN_LIBRARY();
+    charge_work();
+    return rl_modelled_self.actor->clock;
+}
+
+rl_time rl_read_clock(void)
+{
+    RL_IN_LIBRARY();
+    charge_work();
+    if (streak.polls > 0 && ++streak.readings <= READINGS_FOR_A_POLL) {
+        streak.reads_clock = true;
+        streak.owed += CLOCK_READING_TIME;
+        return rl_modelled_self.actor->clock;
+    }
+    if (streak.polls > 0)
+        end_streak();
+    return rl_modelled_self.actor->clock += CLOCK_READING_TIME;
+}
+
+void rl_settle_for_records(void)
+{
+    if (rl_is_modelled())
+        rl_clock();
+}
+
+uint64_t rl_clock_for_records(void)
+{
+    const struct rl_actor *self = rl_modelled_self.actor;
+    if (self != NULL)
+        rl_own_block->modelled_time = RL_MODELLED_ORIGIN + self->clock / RL_SIM_NANOSECOND;
+    return rl_own_block->modelled_time;
+}
+
+void rl_spend(rl_time time)
+{
+    RL_IN_LIBRARY();
+    rl_modelled_self.actor->clock = rl_settled_clock() + time;
+}
+
+void rl_sleep_until(rl_time time)
+{
+    RL_IN_LIBRARY();
+    rl_settled_clock();
+    rl_wait(RL_AWAITS_ALARM, time);
+}
+
+/* Within a streak the clock stands still, so the turn that began it is still good. */
+void rl_take_turn(void)
+{
+    RL_IN_LIBRARY();
+    charge_work();
+    if (streak.polls == 0)
+        rl_wait(RL_AWAITS_ALARM, 0);
+}
+
+static void sleep_out_streak(void)
+{
+    struct rl_actor *self = rl_modelled_self.actor;
+    const rl_time began = self->clock, part = streak.napped / NAPS_IN_A_WAIT;
+    self->after_lull = began + streak.owed;
+    rl_wait(RL_AWAITS_NEWS_OR_LULL, !streak.reads_clock  ? RL_SIM_NEVER
+                                    : part > streak.owed ? began + part
+                                                         : self->after_lull);
+    streak = (struct streak){.napped = streak.napped + (self->clock - began)};
+}
+
+/* The mark moves at each power of two, so it comes to lie in a loop of any length. */
+static bool is_waiting(const void *what)
+{
+    const unsigned polls = ++streak.polls;
+    streak.readings = 0;
+    streak.owed += polls > 1 ? POLL_TIME : 0;
+    if (what == streak.mark)
+        streak.rounds++;
+    else if ((polls & (polls - 1)) == 0) {
+        streak.mark = what;
+        streak.rounds = 0;
+    }
+    return polls >= POLLS_OF_A_WAIT && streak.rounds >= ROUNDS_OF_A_WAIT;
+}
+
+void rl_look(const void *what)
+{
+    RL_IN_LIBRARY();
+    rl_take_turn();
+    if (is_waiting(what)) {
+        sleep_out_streak();
+        streak.polls = 1;
+    }
+}
+
+void rl_poll(const void *what)
+{
+    RL_IN_LIBRARY();
+    rl_look(what);
+    if (rl_run_completions())
+        rl_poll_succeeded();
+}
+
+bool rl_is_polling(void)
+{
+    RL_IN_LIBRARY();
+    charge_work();
+    return streak.polls > 0;
+}
+
+void rl_poll_succeeded(void)
+{
+    RL_IN_LIBRARY();
+    end_streak();
+}
+
+void rl_await_news(rl_time deadline)
+{
+    RL_IN_LIBRARY();
+    rl_settled_clock();
+    /* What has come meanwhile is news to the caller, though it would wake nobody now. */
+    if (rl_own_process()->completed.first == NULL)
+        rl_wait(RL_AWAITS_NEWS, deadline);
+    rl_run_completions();
+}
+
+void rl_give_news(int process, rl_time delay)
+{
+    RL_IN_LIBRARY();
+    rl_wake_for_news(process, rl_modelled_self.actor->clock + delay);
+}
+
+void rl_give_news_to_node(void)
+{
+    RL_IN_LIBRARY();
+    const struct rl_sim_plan *plan = rl_own_plan;
+    const int per_node = rl_ranks_per_node(plan), first = rl_own_rank - rl_own_rank % per_node;
+    /* The line leaves one cache for another in about the time that it would come from memory. */
+    const rl_time seen = rl_modelled_self.actor->clock + plan->machine.memory.latency;
+    for (int process = first; process < first + per_node && process < plan->ranks; process++)
+        rl_wake_for_news(process, seen);
+}
