@@ -160,9 +160,10 @@ static void allgather(const struct team *team, enum rl_sim_algorithm algorithm)
 {
     const bool can_double = is_power_of_two(team->size);
     if (algorithm == RL_BY_SIZE)
-        algorithm = sum_of_blocks(team, 0, team->size) < (can_double ? LONG_VECTOR : SHORT_ALLGATHER)
-                        ? RL_RECURSIVE_DOUBLING
-                        : RL_RING;
+        algorithm =
+            sum_of_blocks(team, 0, team->size) < (can_double ? LONG_VECTOR : SHORT_ALLGATHER)
+                ? RL_RECURSIVE_DOUBLING
+                : RL_RING;
     if (algorithm == RL_RING)
         round_ring(team);
     else if (algorithm == RL_RECURSIVE_DOUBLING && can_double)
@@ -170,7 +171,8 @@ static void allgather(const struct team *team, enum rl_sim_algorithm algorithm)
     else /* Bruck's */
         for (int step = 1; step < team->size; step *= 2)
             swap(team, team->rank - step,
-                 sum_of_blocks(team, team->rank, least(step, team->size - step)), team->rank + step);
+                 sum_of_blocks(team, team->rank, least(step, team->size - step)),
+                 team->rank + step);
 }
 
 static void broadcast(struct team *team, uint64_t bytes, enum rl_sim_algorithm algorithm)

@@ -9,8 +9,8 @@ struct rl_sim_action {
     enum rl_sim_action_kind {
         RL_ACTION_SEND,
         RL_ACTION_RECEIVE,
-        RL_ACTION_WAIT,     /* for all before it */
-        RL_ACTION_ASSEMBLE, /* with `peer` members in all, at no cost */
+        RL_ACTION_WAIT,               /* for all before it */
+        RL_ACTION_ASSEMBLE,           /* with `peer` members in all, at no cost */
         RL_ACTION_REDUCE_IN_SWITCHES, /* likewise, each from a node of its own */
     } kind;
     int peer;

@@ -35,8 +35,9 @@ static void start_assembling(struct rl_sim *sim, struct rl_sim_op *collective,
     struct rl_sim_op *part = rl_new_part(sim, collective);
     /* The simulator's user may have memory of its own under the collective's key. */
     const uint64_t key = ~collective->schedule->key;
-    part->assembly = rl_arena_find(
-        &sim->arena, key, sizeof *part->assembly + (size_t)action->peer * sizeof(struct rl_sim_op *));
+    part->assembly =
+        rl_arena_find(&sim->arena, key,
+                      sizeof *part->assembly + (size_t)action->peer * sizeof(struct rl_sim_op *));
     part->assembly->key = key;
     part->assembly->size = action->peer;
     part->assembly->is_in_switches = action->kind == RL_ACTION_REDUCE_IN_SWITCHES;
@@ -62,8 +63,9 @@ void rl_round_begins(struct rl_sim *sim, struct rl_sim_op *collective)
         if (action->kind == RL_ACTION_SEND)
             start_send(sim, collective, action, time);
         else if (action->kind == RL_ACTION_RECEIVE)
-            rl_sim_receive(sim, rl_new_part(sim, collective), time,
-                           (struct rl_sim_pattern){.source = action->peer, .channel = schedule->key});
+            rl_sim_receive(
+                sim, rl_new_part(sim, collective), time,
+                (struct rl_sim_pattern){.source = action->peer, .channel = schedule->key});
         else
             start_assembling(sim, collective, action, time);
     }

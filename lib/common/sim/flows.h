@@ -12,8 +12,8 @@ struct rl_flow {
     rl_time since; /* when it got its rate */
     double rate;
     double most_rate;
-    double share;      /* while links are being shared: its new rate, or 0 if it has none yet */
-    uint64_t sharing;  /* the latest that has found it */
+    double share;     /* while links are being shared: its new rate, or 0 if it has none yet */
+    uint64_t sharing; /* the latest that has found it */
     int crossing_count;
     struct rl_crossing *crossings;
 };

@@ -27,7 +27,8 @@ struct rl_sim_pattern {
     uint64_t ignore; /* bits of the tag that need not match */
 };
 
-/* A put, a get, an atomic or a flush. It keeps its place among its origin's messages to `target`. */
+/* A put, a get, an atomic or a flush. It keeps its place among its origin's messages to `target`.
+ */
 struct rl_sim_access {
     int target;
     uint64_t bytes_out;

@@ -8,9 +8,9 @@ enum {
 
 /* Each node has these. It stands for the switches whose first node it is. */
 enum slot {
-    UP,                                  /* a pair for each level, the node's own first */
-    DOWN = UP + MOST_LEVELS,             /* in a torus, the node's own are its adapter's */
-    FORWARD = DOWN + MOST_LEVELS,        /* one for each dimension of a torus */
+    UP,                           /* a pair for each level, the node's own first */
+    DOWN = UP + MOST_LEVELS,      /* in a torus, the node's own are its adapter's */
+    FORWARD = DOWN + MOST_LEVELS, /* one for each dimension of a torus */
     BACK = FORWARD + RL_TORUS_DIMENSIONS,
     MEMORY = BACK + RL_TORUS_DIMENSIONS, /* one for each socket */
     REMOTE = MEMORY + RL_MAX_SOCKETS,
@@ -134,7 +134,8 @@ void rl_route_between(const struct rl_sim_plan *plan, int from, int to, struct r
     }
     const int from_node = rl_node_of(plan, from), to_node = rl_node_of(plan, to);
     if (from_node == to_node) {
-        rl_route_from_memory(machine, from_node, rl_socket_of(machine, rl_first_core_of(plan, from)),
+        rl_route_from_memory(machine, from_node,
+                             rl_socket_of(machine, rl_first_core_of(plan, from)),
                              rl_first_core_of(plan, to), route);
         route->latency = machine->memory.message_latency;
         return;

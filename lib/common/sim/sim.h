@@ -93,8 +93,8 @@ struct rl_sim {
     struct rl_arena arena;
     struct rl_events events;
     struct rl_flows flows;
-    struct rl_sim_outbox *outboxes;  /* by process */
-    struct rl_sim_queue *lanes;      /* two for each pair of processes */
+    struct rl_sim_outbox *outboxes;   /* by process */
+    struct rl_sim_queue *lanes;       /* two for each pair of processes */
     struct rl_sim_mailbox *mailboxes; /* two for each process: its user's and its collectives' */
 };
 

@@ -39,7 +39,8 @@ static void start(struct rl_sim *sim, struct rl_sim_op *op)
 static bool enter_lane(struct rl_sim *sim, struct rl_sim_op *op, enum lane lane)
 {
     struct rl_sim_transfer *transfer = &op->transfer;
-    transfer->lane = &sim->lanes[(transfer->from * sim->plan.processes + transfer->to) * LANES + lane];
+    transfer->lane =
+        &sim->lanes[(transfer->from * sim->plan.processes + transfer->to) * LANES + lane];
     rl_enqueue(transfer->lane, op);
     if (transfer->lane->first != op)
         return false;

@@ -96,7 +96,8 @@ void rl_begin_meeting(struct rl_meeting *meeting, const struct rl_sim_collective
 void rl_end_meeting(struct rl_meeting *meeting);
 
 /* MPI's start and end bound the time that a run is said to take. */
-void rl_join_machine_late(void); /* in a child of the process that was started, such as a script's */
+void rl_join_machine_late(
+    void); /* in a child of the process that was started, such as a script's */
 void rl_note_mpi_begins(void);
 void rl_note_mpi_ends(void);
 

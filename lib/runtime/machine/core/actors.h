@@ -35,9 +35,9 @@ struct rl_actor {
     int core;
     rl_time clock;
     enum rl_awaited awaited;
-    int missing;         /* operations */
-    rl_time after_lull;  /* no sooner than this */
-    bool was_woken;      /* and not by the alarm that it set */
+    int missing;           /* operations */
+    rl_time after_lull;    /* no sooner than this */
+    bool was_woken;        /* and not by the alarm that it set */
     struct rl_actor *next; /* in its process */
 };
 
@@ -88,7 +88,7 @@ void rl_act_on_arrival(struct rl_sim_op *op);
 bool rl_run_completions(void); /* false if there were none */
 
 /* clock.c */
-rl_time rl_settled_clock(void);  /* for anything but a poll or a look at the clock */
+rl_time rl_settled_clock(void); /* for anything but a poll or a look at the clock */
 uint64_t rl_clock_for_records(void);
 void rl_settle_for_records(void);
 

@@ -65,7 +65,8 @@ static void found_run(const char *directory)
     if (file < 0 || read(file, &plan, sizeof plan) != (ssize_t)sizeof plan)
         fail(path);
     close(file);
-    struct rl_sim *sim = rl_sim_new(&plan, rl_modelled_run + 1, SHARED_BYTES - sizeof *rl_modelled_run);
+    struct rl_sim *sim =
+        rl_sim_new(&plan, rl_modelled_run + 1, SHARED_BYTES - sizeof *rl_modelled_run);
     for (int process = 0; process < plan.processes; process++) {
         struct rl_actor *actor = rl_arena_take(&sim->arena, sizeof *actor);
         actor->process = process;

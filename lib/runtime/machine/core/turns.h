@@ -36,11 +36,12 @@ static inline void rl_restore_library_depth(const int *depth)
     rl_change_library_depth(*depth);
 }
 
-#define RL_AT_DEPTH(depth)                                                            \
+#define RL_AT_DEPTH(depth)                                                             \
     __attribute__((cleanup(rl_restore_library_depth), unused)) const int outer_depth = \
         rl_change_library_depth(depth)
 
-/* The rest of the block is this layer's or a real library's: it takes no time, on the real clock. */
+/* The rest of the block is this layer's or a real library's: it takes no time, on the real clock.
+ */
 #define RL_IN_LIBRARY() RL_AT_DEPTH(1)
 
 /* The rest of the block is the program's again, as in a callback. */

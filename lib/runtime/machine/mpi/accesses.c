@@ -1,4 +1,5 @@
-/* Puts, gets and atomics. Each is really made, and flushed, at the moment that it reaches its target. */
+/* Puts, gets and atomics. Each is really made, and flushed, at the moment that it reaches its
+ * target. */
 #include "machine/mpi/windows.h"
 
 enum action {
@@ -88,8 +89,10 @@ static int start(struct access asked, int target, MPI_Win win, MPI_Request *hand
     }
     struct access *access = rl_probe_memory(sizeof *access);
     *access = asked;
-    access->base = (struct rl_window_access){
-        .activity = {.on_arrival = arrive}, .window = window, .target = target, .on_completion = complete};
+    access->base = (struct rl_window_access){.activity = {.on_arrival = arrive},
+                                             .window = window,
+                                             .target = target,
+                                             .on_completion = complete};
     access->origin.type = rl_hold_type(asked.origin.type);
     access->result.type = rl_hold_type(asked.result.type);
     access->there.type = rl_hold_type(asked.there.type);
@@ -105,15 +108,15 @@ static int start(struct access asked, int target, MPI_Win win, MPI_Request *hand
 #define TO_RESULT .result = {result, result_count, result_type}
 
 /* Defines a call and its twin that gives a request. */
-#define ACCESS(name, with_request, parameters, arguments, ...)                                    \
-    MODEL(name, (UNWRAP parameters, MPI_Win win), (UNWRAP arguments, win))                        \
-    {                                                                                             \
-        return start((struct access){__VA_ARGS__}, target, win, NULL);                            \
-    }                                                                                             \
-    MODEL(with_request, (UNWRAP parameters, MPI_Win win, MPI_Request * handle),                   \
-          (UNWRAP arguments, win, handle))                                                        \
-    {                                                                                             \
-        return start((struct access){__VA_ARGS__}, target, win, handle);                          \
+#define ACCESS(name, with_request, parameters, arguments, ...)                  \
+    MODEL(name, (UNWRAP parameters, MPI_Win win), (UNWRAP arguments, win))      \
+    {                                                                           \
+        return start((struct access){__VA_ARGS__}, target, win, NULL);          \
+    }                                                                           \
+    MODEL(with_request, (UNWRAP parameters, MPI_Win win, MPI_Request * handle), \
+          (UNWRAP arguments, win, handle))                                      \
+    {                                                                           \
+        return start((struct access){__VA_ARGS__}, target, win, handle);        \
     }
 
 ACCESS(Put, Rput, (ORIGIN, THERE), (origin, count, type, target, place, there_count, there_type),
@@ -128,7 +131,8 @@ ACCESS(Get_accumulate, Rget_accumulate, (ORIGIN, RESULT, THERE, MPI_Op op),
        (origin, count, type, result, result_count, result_type, target, place, there_count,
         there_type, op),
        .action = GET_ACCUMULATE,
-       .origin = {(void *)origin, op != MPI_NO_OP ? count : 0, op != MPI_NO_OP ? type : result_type},
+       .origin = {(void *)origin, op != MPI_NO_OP ? count : 0,
+                  op != MPI_NO_OP ? type : result_type},
        TO_RESULT, AT_TARGET, .op = op)
 
 MODEL(Fetch_and_op,

@@ -1,4 +1,5 @@
-/* Who gives what to whom in each collective. A share is copied as it is given, so in place is easy. */
+/* Who gives what to whom in each collective. A share is copied as it is given, so in place is easy.
+ */
 #include "machine/mpi/exchange.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* `comm` and `root` have been used already */
@@ -8,7 +9,8 @@
 #define SENT const void *sent, int sent_count, MPI_Datatype sent_type
 #define RECEIVED void *received, int count, MPI_Datatype type
 #define RECEIVED_V void *received, const int counts[], const int places[], MPI_Datatype type
-#define SENT_V const void *sent, const int sent_counts[], const int sent_places[], MPI_Datatype sent_type
+#define SENT_V \
+    const void *sent, const int sent_counts[], const int sent_places[], MPI_Datatype sent_type
 #define REDUCED const void *sent, void *received, int count, MPI_Datatype type, MPI_Op op
 
 static struct rl_buffer block(const void *address, int peer, int count, MPI_Datatype type)
@@ -54,7 +56,8 @@ COLLECTIVE(Bcast, Ibcast, RL_SIM_BROADCAST, root, (RECEIVED, int root, MPI_Comm 
 static void reduce(struct rl_modelled_exchange *exchange, REDUCED, int first, int last, int sources)
 {
     const struct rl_buffer result = all_of(received, count, type);
-    const bool is_in_place = sent == MPI_IN_PLACE && (sources > 0 || exchange->timing.kind != RL_SIM_REDUCE);
+    const bool is_in_place =
+        sent == MPI_IN_PLACE && (sources > 0 || exchange->timing.kind != RL_SIM_REDUCE);
     rl_combine(exchange, result, op);
     rl_give(exchange, is_in_place ? result : all_of(sent, count, type), first, last, 0);
     for (int peer = 0; peer < sources; peer++)
@@ -145,7 +148,8 @@ COLLECTIVE(Scatter, Iscatter, RL_SIM_SCATTER, root, (SENT, RECEIVED, int root, M
             give_to(exchange, block(sent, peer, sent_count, sent_type), peer);
     if (!is_in_place)
         rl_take(exchange, all_of(received, count, type), root, 0);
-    time_by(exchange, RANK == root ? all_of(sent, sent_count, sent_type) : all_of(received, count, type));
+    time_by(exchange,
+            RANK == root ? all_of(sent, sent_count, sent_type) : all_of(received, count, type));
 }
 
 COLLECTIVE(Scatterv, Iscatterv, RL_SIM_EXCHANGE, root, (SENT_V, RECEIVED, int root, MPI_Comm comm),
@@ -154,7 +158,8 @@ COLLECTIVE(Scatterv, Iscatterv, RL_SIM_EXCHANGE, root, (SENT_V, RECEIVED, int ro
     const bool is_in_place = received == MPI_IN_PLACE && RANK == root;
     for (int peer = 0; peer < SIZE && RANK == root; peer++)
         if (peer != root || !is_in_place)
-            give_to(exchange, rl_part_of(sent, sent_places[peer], sent_counts[peer], sent_type), peer);
+            give_to(exchange, rl_part_of(sent, sent_places[peer], sent_counts[peer], sent_type),
+                    peer);
     if (!is_in_place)
         rl_take(exchange, all_of(received, count, type), root, 0);
 }
@@ -163,7 +168,9 @@ COLLECTIVE(Allgather, Iallgather, RL_SIM_ALLGATHER, 0, (SENT, RECEIVED, MPI_Comm
            (sent, sent_count, sent_type, received, count, type, comm))
 {
     give_to(exchange,
-            sent == MPI_IN_PLACE ? block(received, RANK, count, type) : all_of(sent, sent_count, sent_type), 0);
+            sent == MPI_IN_PLACE ? block(received, RANK, count, type)
+                                 : all_of(sent, sent_count, sent_type),
+            0);
     for (int peer = 0; peer < SIZE && RANK == 0; peer++)
         rl_take(exchange, block(received, peer, count, type), peer, 0);
     rl_pass_on(exchange, all_of(received, count * SIZE, type));
@@ -197,7 +204,8 @@ COLLECTIVE(Alltoall, Ialltoall, RL_SIM_ALLTOALL, 0, (SENT, RECEIVED, MPI_Comm co
 {
     for (int peer = 0; peer < SIZE; peer++) {
         const struct rl_buffer taken = block(received, peer, count, type);
-        give_to(exchange, sent == MPI_IN_PLACE ? taken : block(sent, peer, sent_count, sent_type), peer);
+        give_to(exchange, sent == MPI_IN_PLACE ? taken : block(sent, peer, sent_count, sent_type),
+                peer);
         rl_take(exchange, taken, peer, 0);
     }
     time_by(exchange, all_of(received, count, type));
@@ -209,8 +217,9 @@ COLLECTIVE(Alltoallv, Ialltoallv, RL_SIM_EXCHANGE, 0, (SENT_V, RECEIVED_V, MPI_C
     for (int peer = 0; peer < SIZE; peer++) {
         const struct rl_buffer taken = rl_part_of(received, places[peer], counts[peer], type);
         give_to(exchange,
-                sent == MPI_IN_PLACE ? taken
-                                     : rl_part_of(sent, sent_places[peer], sent_counts[peer], sent_type),
+                sent == MPI_IN_PLACE
+                    ? taken
+                    : rl_part_of(sent, sent_places[peer], sent_counts[peer], sent_type),
                 peer);
         rl_take(exchange, taken, peer, 0);
     }
@@ -223,11 +232,12 @@ COLLECTIVE(Alltoallw, Ialltoallw, RL_SIM_EXCHANGE, 0,
            (sent, sent_counts, sent_places, sent_types, received, counts, places, types, comm))
 {
     for (int peer = 0; peer < SIZE; peer++) {
-        const struct rl_buffer taken = all_of((char *)received + places[peer], counts[peer], types[peer]);
+        const struct rl_buffer taken =
+            all_of((char *)received + places[peer], counts[peer], types[peer]);
         give_to(exchange,
-                sent == MPI_IN_PLACE
-                    ? taken
-                    : all_of((const char *)sent + sent_places[peer], sent_counts[peer], sent_types[peer]),
+                sent == MPI_IN_PLACE ? taken
+                                     : all_of((const char *)sent + sent_places[peer],
+                                              sent_counts[peer], sent_types[peer]),
                 peer);
         rl_take(exchange, taken, peer, 0);
     }

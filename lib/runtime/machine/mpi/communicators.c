@@ -147,6 +147,7 @@ CONSTRUCTOR(Dist_graph_create_adjacent,
 MODEL(Comm_split_type, (MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *made),
       (comm, type, key, info, made))
 {
+    (void)info;
     const int node = rl_node_of(rl_own_plan, rl_own_rank);
     return model_Comm_split(comm, type != MPI_UNDEFINED ? node : MPI_UNDEFINED, key, made);
 }

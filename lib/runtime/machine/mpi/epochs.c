@@ -27,7 +27,8 @@ MODEL(Win_fence, (int assertions, MPI_Win win), (assertions, win))
     return MPI_SUCCESS;
 }
 
-static int open_epoch(const struct rl_modelled_window *window, struct rl_epoch *epoch, MPI_Group group)
+static int open_epoch(const struct rl_modelled_window *window, struct rl_epoch *epoch,
+                      MPI_Group group)
 {
     if (epoch->is_open)
         return rl_raise_on(window, MPI_ERR_RMA_SYNC);
@@ -48,8 +49,9 @@ static void send_signals(const struct rl_modelled_window *window, const struct r
 {
     /* An empty message is eager, so its activity is not needed afterwards. */
     for (int i = 0; i < epoch->count; i++)
-        rl_start_send(&(struct rl_activity){0},
-                      (struct rl_sim_message){.target = epoch->peers[i], .channel = window->team->id, .tag = signal});
+        rl_start_send(&(struct rl_activity){0}, (struct rl_sim_message){.target = epoch->peers[i],
+                                                                        .channel = window->team->id,
+                                                                        .tag = signal});
 }
 
 static void expect_signals(const struct rl_modelled_window *window, struct rl_epoch *epoch,
@@ -57,8 +59,9 @@ static void expect_signals(const struct rl_modelled_window *window, struct rl_ep
 {
     epoch->signals = rl_probe_memory((size_t)(epoch->count + 1) * sizeof *epoch->signals);
     for (int i = 0; i < epoch->count; i++)
-        rl_start_receive(&epoch->signals[i],
-                         (struct rl_sim_pattern){.source = epoch->peers[i], .channel = window->team->id, .tag = signal});
+        rl_start_receive(&epoch->signals[i], (struct rl_sim_pattern){.source = epoch->peers[i],
+                                                                     .channel = window->team->id,
+                                                                     .tag = signal});
 }
 
 static void await_signals(struct rl_epoch *epoch)

@@ -77,19 +77,20 @@ void rl_take(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, int
         takings->shares = shares;
     }
     buffer.type = rl_hold_type(buffer.type);
-    takings->shares[takings->count++] = (struct rl_share){buffer, exchange->team->members[from], slot};
+    takings->shares[takings->count++] =
+        (struct rl_share){buffer, exchange->team->members[from], slot};
 }
 
 void rl_combine(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, MPI_Op op)
 {
-    char in, out;
+    char in = 0, out = 0;
     if (exchange->error == MPI_SUCCESS)
         exchange->error = PMPI_Reduce_local(&in, &out, 0, buffer.type, op);
     exchange->takings.op = op;
     if (exchange->error == MPI_SUCCESS)
         exchange->timing.bytes = rl_bytes_of(buffer);
     /* SHARP has no product, and cannot run the program's own operation. */
-    const MPI_Op of_switches[] = {MPI_SUM,  MPI_MIN, MPI_MAX,  MPI_MINLOC, MPI_MAXLOC, MPI_LAND,
+    const MPI_Op of_switches[] = {MPI_SUM,  MPI_MIN, MPI_MAX, MPI_MINLOC, MPI_MAXLOC, MPI_LAND,
                                   MPI_BAND, MPI_LOR, MPI_BOR, MPI_LXOR,   MPI_BXOR};
     exchange->timing.needs_hosts = true;
     for (size_t i = 0; i < sizeof of_switches / sizeof(MPI_Op); i++)
@@ -115,7 +116,8 @@ static int receive_shares(struct rl_takings *takings)
                                          ? twin_of(takings->shares[0].buffer, &memory)
                                          : (struct rl_buffer){0};
     for (int i = 0; i < takings->count; i++) {
-        const struct rl_share *share = &takings->shares[memory != NULL ? takings->count - 1 - i : i];
+        const struct rl_share *share =
+            &takings->shares[memory != NULL ? takings->count - 1 - i : i];
         const bool is_operand = memory != NULL && i > 0;
         const int error = rl_receive_payload(is_operand ? operand : share->buffer, share->source,
                                              rl_label_of_collective(takings->key, share->slot),
@@ -164,7 +166,8 @@ static void free_relay(struct rl_activity *activity)
     free(activity);
 }
 
-static struct rl_sim_op *prepare_relay(struct rl_modelled_exchange *exchange, struct rl_buffer whole)
+static struct rl_sim_op *prepare_relay(struct rl_modelled_exchange *exchange,
+                                       struct rl_buffer whole)
 {
     struct relay *relay = rl_probe_memory(sizeof *relay);
     relay->activity = (struct rl_activity){.on_arrival = relay_whole, .on_completion = free_relay};

@@ -57,19 +57,19 @@ int rl_exchange_start(struct rl_modelled_exchange *exchange, MPI_Request *handle
 struct rl_buffer rl_part_of(const void *address, MPI_Aint index, int count, MPI_Datatype type);
 
 /* Defines a collective and its non-blocking twin. The body that follows describes `exchange`. */
-#define COLLECTIVE(name, immediate, kind, root, parameters, arguments)                     \
-    static void describe_##name(struct rl_modelled_exchange *exchange, UNWRAP parameters); \
+#define COLLECTIVE(name, immediate, kind, root, parameters, arguments)                      \
+    static void describe_##name(struct rl_modelled_exchange *exchange, UNWRAP parameters);  \
     MODEL(immediate, (UNWRAP parameters, MPI_Request * handle), (UNWRAP arguments, handle)) \
-    {                                                                                      \
-        struct rl_modelled_exchange exchange;                                              \
-        TRY(rl_exchange_begin(&exchange, comm, kind, root));                               \
-        describe_##name(&exchange, UNWRAP arguments);                                      \
-        return rl_exchange_start(&exchange, handle);                                       \
-    }                                                                                      \
-    MODEL(name, parameters, arguments)                                                     \
-    {                                                                                      \
-        return model_##immediate(UNWRAP arguments, NULL);                                  \
-    }                                                                                      \
+    {                                                                                       \
+        struct rl_modelled_exchange exchange;                                               \
+        TRY(rl_exchange_begin(&exchange, comm, kind, root));                                \
+        describe_##name(&exchange, UNWRAP arguments);                                       \
+        return rl_exchange_start(&exchange, handle);                                        \
+    }                                                                                       \
+    MODEL(name, parameters, arguments)                                                      \
+    {                                                                                       \
+        return model_##immediate(UNWRAP arguments, NULL);                                   \
+    }                                                                                       \
     static void describe_##name(struct rl_modelled_exchange *exchange, UNWRAP parameters)
 
 #pragma GCC visibility pop

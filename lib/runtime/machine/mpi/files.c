@@ -39,16 +39,16 @@ MODEL(File_open, (MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_
 }
 
 /* A handle that is no open file's is left for the real library to refuse. */
-#define TOGETHER(handle, call)                  \
-    __extension__({                             \
-        struct file *met = open_file(handle);   \
-        struct rl_meeting meeting;              \
-        if (met != NULL)                        \
-            rl_meet(&meeting, met->team);       \
-        const int answer = call;                \
-        if (met != NULL)                        \
-            rl_end_meeting(&meeting);           \
-        answer;                                 \
+#define TOGETHER(handle, call)                \
+    __extension__({                           \
+        struct file *met = open_file(handle); \
+        struct rl_meeting meeting;            \
+        if (met != NULL)                      \
+            rl_meet(&meeting, met->team);     \
+        const int answer = call;              \
+        if (met != NULL)                      \
+            rl_end_meeting(&meeting);         \
+        answer;                               \
     })
 
 #define ALONE(handle, call) (rl_take_turn(), call)
@@ -64,9 +64,9 @@ MODEL(File_close, (MPI_File * handle), (handle))
     return MPI_SUCCESS;
 }
 
-#define MANAGING(name, parameters, arguments)               \
-    MODEL(File_##name, parameters, arguments)               \
-    {                                                       \
+#define MANAGING(name, parameters, arguments)                \
+    MODEL(File_##name, parameters, arguments)                \
+    {                                                        \
         return TOGETHER(handle, PMPI_File_##name arguments); \
     }
 
@@ -103,36 +103,36 @@ static int hand_out(int result, const MPI_Status *status, MPI_Request *handle)
     return MPI_SUCCESS;
 }
 
-#define BLOCKING(name, how, parameters, arguments)                                             \
-    MODEL(File_##name, (UNWRAP parameters, MPI_Status * status), (UNWRAP arguments, status))   \
-    {                                                                                          \
-        MPI_Status moved = {0};                                                                \
+#define BLOCKING(name, how, parameters, arguments)                                              \
+    MODEL(File_##name, (UNWRAP parameters, MPI_Status * status), (UNWRAP arguments, status))    \
+    {                                                                                           \
+        MPI_Status moved = {0};                                                                 \
         return charge(how(handle, PMPI_File_##name(UNWRAP arguments, &moved)), &moved, status); \
     }
 
-#define IMMEDIATE(name, parameters, arguments)                                                  \
+#define IMMEDIATE(name, parameters, arguments)                                                   \
     MODEL(File_i##name, (UNWRAP parameters, MPI_Request * request), (UNWRAP arguments, request)) \
-    {                                                                                           \
-        MPI_Status status;                                                                      \
-        return hand_out(model_File_##name(UNWRAP arguments, &status), &status, request);        \
+    {                                                                                            \
+        MPI_Status status;                                                                       \
+        return hand_out(model_File_##name(UNWRAP arguments, &status), &status, request);         \
     }
 
-#define SPLIT(name, buffer_type, parameters, arguments)                                       \
-    MODEL(File_##name##_begin, parameters, arguments)                                         \
-    {                                                                                         \
-        struct file *file = open_file(handle);                                                \
-        return model_File_##name(UNWRAP arguments,                                            \
-                                 file != NULL ? &file->split_status : MPI_STATUS_IGNORE);     \
-    }                                                                                         \
-    MODEL(File_##name##_end, (MPI_File handle, buffer_type buffer, MPI_Status * status),      \
-          (handle, buffer, status))                                                           \
-    {                                                                                         \
-        const struct file *file = open_file(handle);                                          \
-        if (file == NULL)                                                                     \
-            return PMPI_File_##name##_end(handle, buffer, status);                            \
-        if (status != MPI_STATUS_IGNORE)                                                      \
-            *status = file->split_status;                                                     \
-        return MPI_SUCCESS;                                                                   \
+#define SPLIT(name, buffer_type, parameters, arguments)                                   \
+    MODEL(File_##name##_begin, parameters, arguments)                                     \
+    {                                                                                     \
+        struct file *file = open_file(handle);                                            \
+        return model_File_##name(UNWRAP arguments,                                        \
+                                 file != NULL ? &file->split_status : MPI_STATUS_IGNORE); \
+    }                                                                                     \
+    MODEL(File_##name##_end, (MPI_File handle, buffer_type buffer, MPI_Status * status),  \
+          (handle, buffer, status))                                                       \
+    {                                                                                     \
+        const struct file *file = open_file(handle);                                      \
+        if (file == NULL)                                                                 \
+            return PMPI_File_##name##_end(handle, buffer, status);                        \
+        if (status != MPI_STATUS_IGNORE)                                                  \
+            *status = file->split_status;                                                 \
+        return MPI_SUCCESS;                                                               \
     }
 
 #define HERE(buffer_type) (MPI_File handle, buffer_type buffer, int count, MPI_Datatype type)
@@ -141,20 +141,20 @@ static int hand_out(int result, const MPI_Status *status, MPI_Request *handle)
 #define OF_HERE (handle, buffer, count, type)
 #define OF_AT (handle, offset, buffer, count, type)
 
-#define ACCESSES(verb, buffer_type)                                 \
-    BLOCKING(verb, ALONE, HERE(buffer_type), OF_HERE)               \
-    BLOCKING(verb##_at, ALONE, AT(buffer_type), OF_AT)              \
-    BLOCKING(verb##_shared, ALONE, HERE(buffer_type), OF_HERE)      \
-    BLOCKING(verb##_all, TOGETHER, HERE(buffer_type), OF_HERE)      \
-    BLOCKING(verb##_at_all, TOGETHER, AT(buffer_type), OF_AT)       \
-    BLOCKING(verb##_ordered, TOGETHER, HERE(buffer_type), OF_HERE)  \
-    IMMEDIATE(verb, HERE(buffer_type), OF_HERE)                     \
-    IMMEDIATE(verb##_at, AT(buffer_type), OF_AT)                    \
-    IMMEDIATE(verb##_shared, HERE(buffer_type), OF_HERE)            \
-    IMMEDIATE(verb##_all, HERE(buffer_type), OF_HERE)               \
-    IMMEDIATE(verb##_at_all, AT(buffer_type), OF_AT)                \
-    SPLIT(verb##_all, buffer_type, HERE(buffer_type), OF_HERE)      \
-    SPLIT(verb##_at_all, buffer_type, AT(buffer_type), OF_AT)       \
+#define ACCESSES(verb, buffer_type)                                \
+    BLOCKING(verb, ALONE, HERE(buffer_type), OF_HERE)              \
+    BLOCKING(verb##_at, ALONE, AT(buffer_type), OF_AT)             \
+    BLOCKING(verb##_shared, ALONE, HERE(buffer_type), OF_HERE)     \
+    BLOCKING(verb##_all, TOGETHER, HERE(buffer_type), OF_HERE)     \
+    BLOCKING(verb##_at_all, TOGETHER, AT(buffer_type), OF_AT)      \
+    BLOCKING(verb##_ordered, TOGETHER, HERE(buffer_type), OF_HERE) \
+    IMMEDIATE(verb, HERE(buffer_type), OF_HERE)                    \
+    IMMEDIATE(verb##_at, AT(buffer_type), OF_AT)                   \
+    IMMEDIATE(verb##_shared, HERE(buffer_type), OF_HERE)           \
+    IMMEDIATE(verb##_all, HERE(buffer_type), OF_HERE)              \
+    IMMEDIATE(verb##_at_all, AT(buffer_type), OF_AT)               \
+    SPLIT(verb##_all, buffer_type, HERE(buffer_type), OF_HERE)     \
+    SPLIT(verb##_at_all, buffer_type, AT(buffer_type), OF_AT)      \
     SPLIT(verb##_ordered, buffer_type, HERE(buffer_type), OF_HERE)
 
 ACCESSES(read, void *)

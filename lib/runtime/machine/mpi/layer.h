@@ -19,24 +19,24 @@
     int PMPI_##name parameters
 
 /* Opens the model of a call. Within it, a call by a PMPI_ name reaches the real library. */
-#define MODEL(name, parameters, arguments)              \
-    static int model_##name parameters;                 \
-    EXPORT(name, parameters)                            \
-    {                                                   \
-        if (!rl_is_modelled() || !rl_mpi_is_modelled)   \
-            return RL_NEXT(PMPI_##name) arguments;      \
-        RL_IN_LIBRARY();                                \
-        return model_##name arguments;                  \
-    }                                                   \
+#define MODEL(name, parameters, arguments)            \
+    static int model_##name parameters;               \
+    EXPORT(name, parameters)                          \
+    {                                                 \
+        if (!rl_is_modelled() || !rl_mpi_is_modelled) \
+            return RL_NEXT(PMPI_##name) arguments;    \
+        RL_IN_LIBRARY();                              \
+        return model_##name arguments;                \
+    }                                                 \
     static int model_##name parameters
 
 #define UNWRAP(...) __VA_ARGS__
 
-#define TRY(call)                    \
-    do {                             \
-        const int failure = (call);  \
-        if (failure != MPI_SUCCESS)  \
-            return failure;          \
+#define TRY(call)                   \
+    do {                            \
+        const int failure = (call); \
+        if (failure != MPI_SUCCESS) \
+            return failure;         \
     } while (0)
 
 #pragma GCC visibility push(hidden)
@@ -87,7 +87,8 @@ uint64_t rl_bytes_of(struct rl_buffer buffer);
 MPI_Datatype rl_hold_type(MPI_Datatype type);
 void rl_drop_type(MPI_Datatype type);
 
-/* Really sends a copy, so the buffer is free at once. The labels of messages and collectives differ. */
+/* Really sends a copy, so the buffer is free at once. The labels of messages and collectives
+ * differ. */
 void rl_send_payload(struct rl_buffer buffer, const int targets[], int count, uint64_t label);
 uint64_t rl_label_of_message(void);
 uint64_t rl_label_of_collective(uint64_t key, int slot);
@@ -127,9 +128,9 @@ struct rl_modelled_request {
     } state;
 };
 
-#define RL_REQUEST_OF(its_activity)                             \
-    ((struct rl_modelled_request *)(void *)((char *)(its_activity)- \
-                                            offsetof(struct rl_modelled_request, state.activity)))
+#define RL_REQUEST_OF(its_activity)                                          \
+    ((struct rl_modelled_request *)(void *)((char *)(its_activity)-offsetof( \
+        struct rl_modelled_request, state.activity)))
 
 /* Active, with an empty status. */
 struct rl_modelled_request *rl_new_request(MPI_Comm comm);

@@ -22,7 +22,8 @@ static void meet_world(struct rl_meeting *meeting, const char *occasion)
                                                           .members = members});
 }
 
-/* This attribute was set first and so goes last, when the program's callbacks have had their say. */
+/* This attribute was set first and so goes last, when the program's callbacks have had their say.
+ */
 static int enter_last_meeting(MPI_Comm comm, int key, void *value, void *unused)
 {
     (void)comm, (void)key, (void)value, (void)unused;

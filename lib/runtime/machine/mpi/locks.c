@@ -76,7 +76,9 @@ static void ask(struct rl_modelled_window *window, int target, enum rl_lock_kind
 {
     struct lock_access *access = rl_probe_memory(sizeof *access);
     *access = (struct lock_access){
-        {.activity = {.on_arrival = arrive}, .window = window, .target = home_of(target)}, target, kind};
+        {.activity = {.on_arrival = arrive}, .window = window, .target = home_of(target)},
+        target,
+        kind};
     rl_start_window_access(&access->base, 0, 0);
 }
 
@@ -111,7 +113,8 @@ static enum rl_lock_kind kind_of(int type, int assertions)
     return type == MPI_LOCK_EXCLUSIVE ? RL_LOCKED_EXCLUSIVE : RL_LOCKED_SHARED;
 }
 
-MODEL(Win_lock, (int type, int target, int assertions, MPI_Win win), (type, target, assertions, win))
+MODEL(Win_lock, (int type, int target, int assertions, MPI_Win win),
+      (type, target, assertions, win))
 {
     return change_lock(win, false, target, kind_of(type, assertions));
 }

@@ -27,11 +27,12 @@ static int prepare_send(struct rl_buffer buffer, int to, int tag, MPI_Comm comm,
     send->mode = mode;
     send->has_no_peer = to == MPI_PROC_NULL;
     if (!send->has_no_peer)
-        send->message = (struct rl_sim_message){.target = team->members[to],
-                                                .channel = team->id,
-                                                .tag = (uint64_t)team->rank << RANK_SHIFT | (uint64_t)tag,
-                                                .bytes = rl_bytes_of(buffer),
-                                                .is_synchronous = mode == RL_SYNCHRONOUS_SEND};
+        send->message =
+            (struct rl_sim_message){.target = team->members[to],
+                                    .channel = team->id,
+                                    .tag = (uint64_t)team->rank << RANK_SHIFT | (uint64_t)tag,
+                                    .bytes = rl_bytes_of(buffer),
+                                    .is_synchronous = mode == RL_SYNCHRONOUS_SEND};
     return MPI_SUCCESS;
 }
 
@@ -43,11 +44,11 @@ static int pattern_of(struct rl_buffer buffer, int from, int tag, MPI_Comm comm,
     const bool is_valid = is_member(team, from) || from == MPI_ANY_SOURCE;
     TRY(PMPI_Recv(buffer.address, buffer.count, buffer.type, is_valid ? MPI_PROC_NULL : from, tag,
                   comm, MPI_STATUS_IGNORE));
-    *pattern = (struct rl_sim_pattern){
-        .source = is_member(team, from) ? team->members[from] : RL_SIM_ANY_SOURCE,
-        .channel = team->id,
-        .tag = (uint64_t)tag,
-        .ignore = tag == MPI_ANY_TAG ? UINT64_MAX : ~TAG_BITS};
+    *pattern = (struct rl_sim_pattern){.source = is_member(team, from) ? team->members[from]
+                                                                       : RL_SIM_ANY_SOURCE,
+                                       .channel = team->id,
+                                       .tag = (uint64_t)tag,
+                                       .ignore = tag == MPI_ANY_TAG ? UINT64_MAX : ~TAG_BITS};
     return MPI_SUCCESS;
 }
 
@@ -72,7 +73,8 @@ static void take_payload(struct rl_activity *activity)
 static struct rl_modelled_request *new_receive(struct rl_buffer buffer, MPI_Comm comm)
 {
     struct rl_modelled_request *request = rl_new_request(comm);
-    request->state.buffer = (struct rl_buffer){buffer.address, buffer.count, rl_hold_type(buffer.type)};
+    request->state.buffer =
+        (struct rl_buffer){buffer.address, buffer.count, rl_hold_type(buffer.type)};
     request->state.activity.on_completion = take_payload;
     return request;
 }
@@ -124,27 +126,28 @@ static int hand_out(struct rl_modelled_request *request, bool is_persistent, MPI
 }
 
 #define SENT const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm
-#define PREPARE_SEND(mode)               \
-    struct rl_modelled_request *request; \
-    TRY(prepare_send((struct rl_buffer){(void *)buffer, count, type}, to, tag, comm, mode, &request))
+#define PREPARE_SEND(mode)                                                                 \
+    struct rl_modelled_request *request;                                                   \
+    TRY(prepare_send((struct rl_buffer){(void *)buffer, count, type}, to, tag, comm, mode, \
+                     &request))
 
-#define SENDS(blocking, immediate, mode)                                                        \
-    MODEL(blocking, (SENT), (buffer, count, type, to, tag, comm))                               \
-    {                                                                                           \
-        PREPARE_SEND(mode);                                                                     \
-        start(request);                                                                         \
-        return rl_finish_request(request, MPI_STATUS_IGNORE);                                   \
-    }                                                                                           \
+#define SENDS(blocking, immediate, mode)                                                         \
+    MODEL(blocking, (SENT), (buffer, count, type, to, tag, comm))                                \
+    {                                                                                            \
+        PREPARE_SEND(mode);                                                                      \
+        start(request);                                                                          \
+        return rl_finish_request(request, MPI_STATUS_IGNORE);                                    \
+    }                                                                                            \
     MODEL(immediate, (SENT, MPI_Request * handle), (buffer, count, type, to, tag, comm, handle)) \
-    {                                                                                           \
-        PREPARE_SEND(mode);                                                                     \
-        return hand_out(request, false, handle);                                                \
-    }                                                                                           \
-    MODEL(blocking##_init, (SENT, MPI_Request * handle),                                        \
-          (buffer, count, type, to, tag, comm, handle))                                         \
-    {                                                                                           \
-        PREPARE_SEND(mode);                                                                     \
-        return hand_out(request, true, handle);                                                 \
+    {                                                                                            \
+        PREPARE_SEND(mode);                                                                      \
+        return hand_out(request, false, handle);                                                 \
+    }                                                                                            \
+    MODEL(blocking##_init, (SENT, MPI_Request * handle),                                         \
+          (buffer, count, type, to, tag, comm, handle))                                          \
+    {                                                                                            \
+        PREPARE_SEND(mode);                                                                      \
+        return hand_out(request, true, handle);                                                  \
     }
 
 SENDS(Send, Isend, RL_STANDARD_SEND)
@@ -284,7 +287,8 @@ MODEL(Improbe,
     return probe(from, tag, comm, found, message, status);
 }
 
-MODEL(Imrecv, (void *buffer, int count, MPI_Datatype type, MPI_Message *message, MPI_Request *handle),
+MODEL(Imrecv,
+      (void *buffer, int count, MPI_Datatype type, MPI_Message *message, MPI_Request *handle),
       (buffer, count, type, message, handle))
 {
     if (*message == MPI_MESSAGE_NULL)

@@ -73,7 +73,8 @@ static void swap_with_neighbours(struct rl_modelled_exchange *exchange, MPI_Comm
         exchange->error = rl_raise(comm, MPI_ERR_TOPOLOGY);
     for (int i = 0; i < peers.out; i++)
         if (peers.targets[i] != MPI_PROC_NULL)
-            rl_give(exchange, share_of(&sent, i), peers.targets[i], peers.targets[i], is_grid ? i : 0);
+            rl_give(exchange, share_of(&sent, i), peers.targets[i], peers.targets[i],
+                    is_grid ? i : 0);
     for (int i = 0; i < peers.in; i++)
         if (peers.sources[i] != MPI_PROC_NULL)
             rl_take(exchange, share_of(&received, i), peers.sources[i], is_grid ? i ^ 1 : 0);
@@ -85,9 +86,11 @@ static void swap_with_neighbours(struct rl_modelled_exchange *exchange, MPI_Comm
 #define RECEIVED_V void *received, const int counts[], const int places[], MPI_Datatype type
 
 COLLECTIVE(Neighbor_allgather, Ineighbor_allgather, RL_SIM_EXCHANGE, 0,
-           (SENT, RECEIVED, MPI_Comm comm), (sent, sent_count, sent_type, received, count, type, comm))
+           (SENT, RECEIVED, MPI_Comm comm),
+           (sent, sent_count, sent_type, received, count, type, comm))
 {
-    swap_with_neighbours(exchange, comm, (struct shares){sent, sent_count, sent_type, .is_one_block = true},
+    swap_with_neighbours(exchange, comm,
+                         (struct shares){sent, sent_count, sent_type, .is_one_block = true},
                          (struct shares){received, count, .type = type});
 }
 
@@ -95,12 +98,14 @@ COLLECTIVE(Neighbor_allgatherv, Ineighbor_allgatherv, RL_SIM_EXCHANGE, 0,
            (SENT, RECEIVED_V, MPI_Comm comm),
            (sent, sent_count, sent_type, received, counts, places, type, comm))
 {
-    swap_with_neighbours(exchange, comm, (struct shares){sent, sent_count, sent_type, .is_one_block = true},
-                         (struct shares){received, .type = type, .counts = counts, .places = places});
+    swap_with_neighbours(
+        exchange, comm, (struct shares){sent, sent_count, sent_type, .is_one_block = true},
+        (struct shares){received, .type = type, .counts = counts, .places = places});
 }
 
 COLLECTIVE(Neighbor_alltoall, Ineighbor_alltoall, RL_SIM_EXCHANGE, 0,
-           (SENT, RECEIVED, MPI_Comm comm), (sent, sent_count, sent_type, received, count, type, comm))
+           (SENT, RECEIVED, MPI_Comm comm),
+           (sent, sent_count, sent_type, received, count, type, comm))
 {
     swap_with_neighbours(exchange, comm, (struct shares){sent, sent_count, .type = sent_type},
                          (struct shares){received, count, .type = type});
@@ -125,6 +130,7 @@ COLLECTIVE(Neighbor_alltoallw, Ineighbor_alltoallw, RL_SIM_EXCHANGE, 0,
 {
     swap_with_neighbours(
         exchange, comm,
-        (struct shares){sent, .counts = sent_counts, .byte_places = sent_places, .types = sent_types},
+        (struct shares){sent, .counts = sent_counts, .byte_places = sent_places,
+                        .types = sent_types},
         (struct shares){received, .counts = counts, .byte_places = places, .types = types});
 }

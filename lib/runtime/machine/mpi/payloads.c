@@ -106,7 +106,8 @@ void rl_send_payload(struct rl_buffer buffer, const int targets[], int count, ui
 {
     const uint64_t bytes = rl_bytes_of(buffer);
     if (bytes > INT_MAX)
-        rl_cannot_model("Send it in pieces.", "a modelled machine takes no message of 2 GiB or more");
+        rl_cannot_model("Send it in pieces.",
+                        "a modelled machine takes no message of 2 GiB or more");
     if (count == 0)
         return;
     if (sent.count + count > sent.count_limit || sent.bytes + bytes > sent.byte_limit)

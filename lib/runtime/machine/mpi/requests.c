@@ -76,7 +76,7 @@ static enum progress progress_of(MPI_Request handle)
 {
     const struct rl_modelled_request *request = rl_find_request(handle);
     if (request != NULL)
-        return !request->state.is_active ? INACTIVE
+        return !request->state.is_active             ? INACTIVE
                : request->state.activity.is_complete ? DONE
                                                      : PENDING;
     int is_done = true;

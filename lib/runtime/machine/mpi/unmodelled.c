@@ -1,13 +1,13 @@
 /* The calls that have no model are refused by name. Their arguments do not matter, so no mpi.h. */
 #include "machine/core/turns.h"
 
-#define REFUSED(name)                                                              \
-    __attribute__((noreturn)) void PMPI_##name(void);                              \
-    void PMPI_##name(void)                                                         \
-    {                                                                              \
-        rl_cannot_model("Without --machine it runs as usual.",                     \
-                        "MPI_" #name " cannot be used on a modelled machine");     \
-    }                                                                              \
+#define REFUSED(name)                                                          \
+    __attribute__((noreturn)) void PMPI_##name(void);                          \
+    void PMPI_##name(void)                                                     \
+    {                                                                          \
+        rl_cannot_model("Without --machine it runs as usual.",                 \
+                        "MPI_" #name " cannot be used on a modelled machine"); \
+    }                                                                          \
     __attribute__((noreturn, alias("PMPI_" #name))) void MPI_##name(void);
 
 REFUSED(Intercomm_create)

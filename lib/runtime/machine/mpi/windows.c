@@ -60,12 +60,12 @@ static int adopt(struct rl_meeting *meeting, const struct rl_team *parent, int r
 }
 
 /* The program's hints are left out where one of them could forbid the real window's lock. */
-#define MAKE(call, is_shared)       \
-    struct rl_team *team;           \
-    TRY(rl_team_of(comm, &team));   \
-    struct rl_meeting meeting;      \
-    rl_meet(&meeting, team);        \
-    const int result = call;        \
+#define MAKE(call, is_shared)     \
+    struct rl_team *team;         \
+    TRY(rl_team_of(comm, &team)); \
+    struct rl_meeting meeting;    \
+    rl_meet(&meeting, team);      \
+    const int result = call;      \
     return adopt(&meeting, team, result, *win, is_shared)
 
 MODEL(Win_create, (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *win),
@@ -75,7 +75,8 @@ MODEL(Win_create, (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm 
     MAKE(PMPI_Win_create(base, size, unit, MPI_INFO_NULL, comm, win), false);
 }
 
-MODEL(Win_allocate, (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *win),
+MODEL(Win_allocate,
+      (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *win),
       (size, unit, info, comm, base, win))
 {
     (void)info;
@@ -95,9 +96,11 @@ static void require_one_node(MPI_Comm comm)
         return;
     for (int rank = 0; rank < team->size; rank++)
         if (rl_node_of(rl_own_plan, team->members[rank]) != rl_node_of(rl_own_plan, rl_own_rank))
-            rl_cannot_model("Give it a communicator from MPI_Comm_split_type.",
-                            "ranks %d and %d are on different nodes of this machine, so they cannot "
-                            "share memory", rl_own_rank, team->members[rank]);
+            rl_cannot_model(
+                "Give it a communicator from MPI_Comm_split_type.",
+                "ranks %d and %d are on different nodes of this machine, so they cannot "
+                "share memory",
+                rl_own_rank, team->members[rank]);
 }
 
 MODEL(Win_allocate_shared,
@@ -154,12 +157,13 @@ static void end_access(struct rl_activity *activity)
     free(access);
 }
 
-void rl_start_window_access(struct rl_window_access *access, uint64_t bytes_out, uint64_t bytes_back)
+void rl_start_window_access(struct rl_window_access *access, uint64_t bytes_out,
+                            uint64_t bytes_back)
 {
     struct rl_modelled_window *window = access->window;
     access->activity.on_completion = end_access;
-    rl_start_access(&access->activity,
-                    (struct rl_sim_access){window->team->members[access->target], bytes_out, bytes_back});
+    rl_start_access(&access->activity, (struct rl_sim_access){window->team->members[access->target],
+                                                              bytes_out, bytes_back});
     access->next = window->unfinished;
     access->before = &window->unfinished;
     if (access->next != NULL)

@@ -33,7 +33,7 @@ struct rl_modelled_window {
     struct rl_epoch {
         bool is_open;
         int count;
-        int peers[RL_MAX_RANKS]; /* in the world */
+        int peers[RL_MAX_RANKS];     /* in the world */
         struct rl_activity *signals; /* of an exposure: each origin's word that it is through */
     } access, exposure;
 
