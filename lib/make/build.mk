@@ -130,6 +130,7 @@ $(BUILD)/lib/libranklab-solo.so: $(call objects,$(SOLO_SOURCES) lib/runtime/stag
 	$(call link,$(ON_CORE))
 
 include lib/make/machine.mk
+include lib/make/count.mk
 include lib/make/gpusim.mk
 include lib/make/dash.mk
 include lib/make/cluster.mk

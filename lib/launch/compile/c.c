@@ -1,5 +1,6 @@
 /* C and C++: one call of the compiler, with the checks that a student's code always gets. */
 #include "compile/language.h"
+#include "count/count.h"
 #include "support/paths.h"
 
 #define WARNINGS "-Wall -Wextra -Wno-unused-parameter -Wno-sign-compare"
@@ -81,16 +82,25 @@ static const struct flags {
     [RL_FAST_PROGRAM] = {"-O2", "-g", false, true},
     [RL_FAST_LIBRARY] = {"-O2", "-g -shared", false, true},
     [RL_FAST_OBJECT] = {"-O2", "-g -c", false, true},
+    [RL_COUNTED_PROGRAM] = {"-O2", "-g", false, true},
+    [RL_COUNTED_LIBRARY] = {"-O2", "-g -shared", false, true},
+    [RL_COUNTED_OBJECT] = {"-O2", "-g -c", false, true},
     [RL_PLAIN_OBJECT] = {"-Wall", "-O1 -g -fPIC -c", false, false},
     [RL_PLUGIN] = {"-Wall", "-O1 -g -shared -fPIC", false, false},
 };
 
-static bool build_c(struct rl_build *build, const struct rl_compile *compile, const char *copy,
-                    GError **error)
+static bool counts_work(enum rl_product product)
+{
+    return product == RL_COUNTED_PROGRAM || product == RL_COUNTED_LIBRARY ||
+           product == RL_COUNTED_OBJECT;
+}
+
+/* All but the input and the output. */
+static GStrvBuilder *begin_command(const struct rl_compile *compile)
 {
     const struct flags *chosen = &flags[compile->product];
     const bool is_cxx = compile->language == RL_CXX_LANGUAGE;
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add_many(command, rl_compiler_of(compile->language), "-pipe", "-pthread",
                             "-fdiagnostics-color=never", NULL);
     rl_add_words(command, chosen->defaults);
@@ -105,15 +115,59 @@ static bool build_c(struct rl_build *build, const struct rl_compile *compile, co
     if (chosen->has_mpi)
         rl_add_words(command, RL_RANK_CFLAGS);
     rl_add_includes(command, compile);
-    if (compile->options != NULL)
-        g_strv_builder_addv(command, compile->options);
+    for (const char *const *option = compile->options; option != NULL && *option != NULL; option++)
+        g_strv_builder_add(command,
+                           counts_work(compile->product) ? rl_for_any_host(*option) : *option);
     rl_add_words(command, chosen->required);
-    if (copy != NULL) {
-        /* The linker's messages take a file's name from here, and not from #line. */
-        g_autofree char *origin = g_strdup_printf("-fdebug-prefix-map=%s=%s", copy, compile->path);
-        g_strv_builder_add_many(command, origin, "-x", is_cxx ? "c++" : "c", copy, "-x", "none",
-                                NULL);
-    }
+    return command;
+}
+
+static void add_source(GStrvBuilder *command, const struct rl_compile *compile, const char *copy)
+{
+    /* The linker's messages take a file's name from here, and not from #line. */
+    g_autofree char *origin = g_strdup_printf("-fdebug-prefix-map=%s=%s", copy, compile->path);
+    g_strv_builder_add_many(command, origin, "-x",
+                            compile->language == RL_CXX_LANGUAGE ? "c++" : "c", copy, "-x", "none",
+                            NULL);
+}
+
+static bool write_counted_assembly(struct rl_build *build, const struct rl_compile *compile,
+                                   const char *copy, const char *assembly, GError **error)
+{
+    g_autoptr(GStrvBuilder) command = begin_command(compile), rewrite = g_strv_builder_new();
+    g_autofree char *options = rl_counting_options(rl_isa_named(NULL));
+    g_autofree char *rewriter = rl_build_path("libexec/ranklab-count");
+    rl_add_words(command, options);
+    add_source(command, compile, copy);
+    g_strv_builder_add_many(command, "-o", assembly, NULL);
+    g_strv_builder_add_many(rewrite, rewriter, assembly, NULL);
+    return rl_build_step(build, command, error) && rl_build_step(build, rewrite, error);
+}
+
+/* The counted copies of ranklab's libraries have the same names, and must be found first. */
+static void add_counted_libraries(GStrvBuilder *command)
+{
+    g_autofree char *copies = rl_build_path("lib/counted");
+    g_strv_builder_add_many(command, "-L", copies, "-Wl,--disable-new-dtags", "-Xlinker", "-rpath",
+                            "-Xlinker", copies, "-lranklab-machine", NULL);
+}
+
+static bool build_c(struct rl_build *build, const struct rl_compile *compile, const char *copy,
+                    GError **error)
+{
+    const bool is_cxx = compile->language == RL_CXX_LANGUAGE;
+    const bool is_counted = counts_work(compile->product);
+    g_autoptr(GStrvBuilder) command = begin_command(compile);
+    g_autofree char *assembly = g_build_filename(build->folder, "counted.s", NULL);
+    if (copy != NULL && is_counted &&
+        !write_counted_assembly(build, compile, copy, assembly, error))
+        return false;
+    if (copy != NULL && is_counted)
+        g_strv_builder_add(command, assembly);
+    else if (copy != NULL)
+        add_source(command, compile, copy);
+    if (is_counted && rl_is_linked(compile->product))
+        add_counted_libraries(command);
     g_strv_builder_add_many(command, "-o", compile->output, NULL);
     if (compile->linked != NULL)
         g_strv_builder_addv(command, compile->linked);

@@ -21,6 +21,9 @@ enum rl_product {
     RL_FAST_PROGRAM,
     RL_FAST_LIBRARY,
     RL_FAST_OBJECT,
+    RL_COUNTED_PROGRAM, /* fast, and it counts its work for a modelled machine */
+    RL_COUNTED_LIBRARY,
+    RL_COUNTED_OBJECT,
     RL_PLAIN_OBJECT, /* to be linked with CUDA alone */
     RL_PLUGIN,       /* for ranklab itself to load */
 };

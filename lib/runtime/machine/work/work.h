@@ -27,6 +27,12 @@ void rl_work_resume(void);
 void rl_open_memory(const void *address, size_t bytes);
 void rl_close_memory(const void *address);
 
+/*
+ * Zeroed memory for a call that allocates on the program's behalf, as MPI_Alloc_mem does. The cache
+ * model follows it, and it lies alike in every run. `free` takes it back.
+ */
+void *rl_allocate_for_program(size_t bytes);
+
 /* In a process with several modelled threads, such an access takes a turn anywhere. */
 void rl_work_note_threads(int count);
 

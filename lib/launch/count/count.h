@@ -1,0 +1,26 @@
+/*
+ * Makes gcc's optimised assembly count its own work, for a modelled machine:
+ *
+ *     rewrite.c  finds functions and blocks, and adds the counting
+ *     rtl.c      reads what each instruction does        costs.c  says what a block costs
+ *     calls.c    charges calls of libraries              x86_64.c and aarch64.c write the code
+ */
+#ifndef RL_COUNT_COUNT_H
+#define RL_COUNT_COUNT_H
+
+struct rl_isa;
+
+/* By the start of a target triple, or this machine's for NULL. NULL if it is not supported. */
+const struct rl_isa *rl_isa_named(const char *name);
+
+/* What gcc needs, after any other options, to write assembly for rl_add_counting. Free it. */
+char *rl_counting_options(const struct rl_isa *isa);
+
+/* An option of gcc's; or in place of one such as -march=native, what gives the same code anywhere.
+ */
+const char *rl_for_any_host(const char *option);
+
+/* Free the result. */
+char *rl_add_counting(const struct rl_isa *isa, const char *assembly);
+
+#endif

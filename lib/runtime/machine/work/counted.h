@@ -1,0 +1,114 @@
+/* What the files share that serve a counted program. */
+#ifndef RL_MACHINE_WORK_COUNTED_H
+#define RL_MACHINE_WORK_COUNTED_H
+
+#include "machine/core/turns.h"
+#include "machine/work/cache.h"
+#include "machine/work/work.h"
+
+#define RL_QUICK_THREAD_LOCAL __attribute__((tls_model("initial-exec")))
+
+extern __thread struct rl_tally rl_own_tally RL_QUICK_THREAD_LOCAL;
+
+/* Counted code calls this in place of realloc. */
+void *rl_counted_realloc(void *block, size_t bytes);
+
+#pragma GCC visibility push(hidden)
+
+#define RL_TABLES ((struct rl_counting_tables *)RL_COUNTING_TABLES)
+
+enum {
+    RL_WATCHED_ADDRESSES = 16
+};
+
+/* One that this thread has lately accessed as volatile or atomic. */
+struct rl_watch {
+    const volatile void *address;
+    uint64_t value;
+    bool is_known;   /* that value */
+    bool was_idle;   /* the latest access changed nothing */
+    int64_t time;    /* of that access */
+    uint64_t effort; /* what the thread had done until then that no waiting loop does */
+    unsigned turns, rivals;
+};
+
+/* A modelled thread of a counted program. Its times are ticks of its own work. */
+struct rl_counter {
+    struct rl_cache cache;
+    int64_t due; /* the time at which its tally reaches zero */
+    int number;  /* from 1, within the process */
+    int core;
+    uint64_t resumptions;
+    bool has_progressed;
+    uint64_t unsent_file_bytes;
+
+    int64_t least_progress, longest_quantum, line_move;
+    struct rl_sharing {
+        struct rl_watch watches[RL_WATCHED_ADDRESSES], *current;
+        unsigned oldest;
+        uint64_t changes, resumptions;
+        uint64_t streak; /* of accesses, with no wait or call of a library between */
+        int64_t streak_start, next_turn;
+        bool has_given_news;
+    } sharing;
+};
+
+/* NULL unless this thread is modelled, counted and in the program. */
+extern __thread struct rl_counter *rl_own_counter RL_QUICK_THREAD_LOCAL;
+
+static inline int64_t rl_ticks_so_far(const struct rl_counter *counter)
+{
+    return counter->due + rl_own_tally.ticks;
+}
+
+/* work.c chooses between these and measured.c's. */
+struct rl_work_source {
+    void (*begin)(void), (*end)(void), (*pause)(void), (*resume)(void);
+    struct rl_work (*take)(void);
+};
+
+extern const struct rl_work_source rl_counted_work, rl_measured_work;
+
+/* After a change in which memory is followed or shared. */
+void rl_clear_filters(void);
+
+void rl_take_overdue_turn(void);
+
+/* The program and its counted libraries. False if the program itself is not counted. */
+bool rl_follow_images(void);
+
+/* `alignment` is a power of two, or 0. */
+void *rl_heap_allocate(size_t bytes, size_t alignment, bool is_zeroed);
+
+bool rl_is_open(uintptr_t start, size_t bytes);
+extern int rl_modelled_threads;
+
+/* The entries of counted code lead to these. The first two keep the vector registers. */
+void rl_serve_miss(uint64_t line, enum rl_count_event event, int64_t unflushed_ticks);
+bool rl_note_event(void *address, unsigned event); /* true if it needs the next */
+void rl_serve_event(void *address, unsigned event);
+
+/* A call's arguments, but for those in floating point. */
+struct rl_arguments {
+    const uint64_t *registers, *stack;
+    int in_registers;
+};
+
+static inline uint64_t rl_argument(const struct rl_arguments *arguments, int index)
+{
+    return index < arguments->in_registers ? arguments->registers[index]
+                                           : arguments->stack[index - arguments->in_registers];
+}
+
+static inline void *rl_pointer_argument(const struct rl_arguments *arguments, int index)
+{
+    return (void *)rl_argument(arguments, index); // NOLINT(performance-no-int-to-ptr)
+}
+
+void rl_serve_call(unsigned charge, const uint64_t *registers, int count, const uint64_t *stack);
+void rl_charge_blas(struct rl_counter *counter, unsigned charge,
+                    const struct rl_arguments *arguments);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,53 @@
+/* A program is counted if ranklab built it so, and is measured otherwise. */
+#include "machine/work/counted.h"
+
+int rl_modelled_threads = 1;
+
+bool rl_work_is_counted(void)
+{
+    static enum {
+        UNKNOWN,
+        NO,
+        YES
+    } is_counted;
+    if (is_counted == UNKNOWN)
+        is_counted = RL_CAN_COUNT && rl_follow_images() ? YES : NO;
+    return is_counted == YES;
+}
+
+static const struct rl_work_source *source(void)
+{
+    return rl_work_is_counted() ? &rl_counted_work : &rl_measured_work;
+}
+
+void rl_work_begin(void)
+{
+    source()->begin();
+}
+
+void rl_work_end(void)
+{
+    source()->end();
+}
+
+struct rl_work rl_take_work(void)
+{
+    return source()->take();
+}
+
+void rl_work_pause(void)
+{
+    source()->pause();
+}
+
+void rl_work_resume(void)
+{
+    source()->resume();
+}
+
+void rl_work_note_threads(int count)
+{
+    if (rl_work_is_counted() && count > 1 && rl_modelled_threads <= 1)
+        rl_clear_filters();
+    rl_modelled_threads = count;
+}
