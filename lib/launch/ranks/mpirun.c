@@ -219,11 +219,26 @@ static bool has_own_settings(void)
     return false;
 }
 
+/*
+ * The real transports make no difference to modelled time, so they are set to be small and quick.
+ * By default rxm sets aside 64 MB for receives, and looks for new connections every 10 ms.
+ */
+static const char *const modelled_defaults[][2] = {
+    {"UCX_TLS", "posix,self"},
+    {"UCX_POSIX_RX_BUFS_GROW", "72"},
+    {"UCX_WARN_UNUSED_ENV_VARS", "n"},
+    {"FI_OFI_RXM_MSG_RX_SIZE", "32"},
+    {"FI_OFI_RXM_CM_PROGRESS_INTERVAL", "0"},
+};
+
 static char **choose_clock(char **environment, const struct rl_launch *launch)
 {
     if (launch->machine == NULL)
         return g_environ_unsetenv(environment, RL_ENV_MODELLED);
     environment = g_environ_setenv(environment, RL_ENV_MODELLED, "1", true);
+    for (size_t i = 0; i < G_N_ELEMENTS(modelled_defaults); i++)
+        environment =
+            g_environ_setenv(environment, modelled_defaults[i][0], modelled_defaults[i][1], false);
     environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle", "1", true);
     /* Left to itself, OpenMP would make a thread for each core of the real machine. */
     return g_environ_setenv(environment, "OMP_NUM_THREADS", "1", rl_threads_asked_for() == 0);

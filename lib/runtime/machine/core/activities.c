@@ -66,6 +66,11 @@ const struct rl_sim_message *rl_find_message(struct rl_sim_pattern pattern)
     return rl_sim_find(rl_own_sim, rl_own_rank, pattern);
 }
 
+uint64_t rl_unexpected_messages(void)
+{
+    return rl_own_process()->unexpected_messages;
+}
+
 void rl_claim_message(const struct rl_sim_message *message)
 {
     rl_sim_claim(rl_own_sim, message);
@@ -83,6 +88,11 @@ void rl_start_access(struct rl_activity *activity, struct rl_sim_access access)
     RL_IN_LIBRARY();
     const rl_time time = after_overhead();
     rl_sim_access(rl_own_sim, op_for(activity), time, access);
+}
+
+rl_time rl_arrival_time(void)
+{
+    return rl_sim_now(rl_own_sim);
 }
 
 struct rl_sim_op *rl_hold_reply(struct rl_activity *activity)

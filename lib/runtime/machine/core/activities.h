@@ -39,12 +39,18 @@ bool rl_cancel_receive(struct rl_activity *activity);
 /* After a poll: the first message that has arrived, fits and has no receive; or NULL. */
 const struct rl_sim_message *rl_find_message(struct rl_sim_pattern pattern);
 
+/* How many have ever come to this process before their receives. */
+uint64_t rl_unexpected_messages(void);
+
 /* Sets one that was found aside, for rl_start_claimed_receive alone. */
 void rl_claim_message(const struct rl_sim_message *message);
 void rl_start_claimed_receive(struct rl_activity *activity, const struct rl_sim_message *message);
 
 /* It completes when its reply is back. */
 void rl_start_access(struct rl_activity *activity, struct rl_sim_access access);
+
+/* In on_arrival: when that is. */
+rl_time rl_arrival_time(void);
 
 /* In on_arrival: there is no reply until some process gives the result to rl_release_reply. */
 struct rl_sim_op *rl_hold_reply(struct rl_activity *activity);

@@ -46,6 +46,7 @@ struct rl_modelled_process {
     bool is_gone;
     struct rl_actor *actors; /* the first acts for the process, so it stays to the end */
     struct rl_sim_queue completed;
+    uint64_t unexpected_messages;
     struct rl_sim_op *arrival;
     _Atomic int progressing; /* threads that are in a real library without the turn */
 };

@@ -1,5 +1,6 @@
 /* A process joins the machine before its main function, and leaves it as it exits. */
 #include "machine/core/actors.h"
+#include "machine/core/descriptors.h"
 #include "machine/work/work.h"
 #include "trace/recorder.h"
 
@@ -157,6 +158,7 @@ __attribute__((destructor)) static void detach(void)
     rl_change_library_depth(1);
     rl_sleep_until(0);
     fflush(NULL);
+    rl_end_connections();
     span.head = RL_HEAD(RL_REC_SPAN, span);
     span.is_counted = rl_work_is_counted();
     if (span.ended == 0)

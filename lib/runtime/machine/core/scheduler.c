@@ -78,6 +78,7 @@ static bool run_simulator(void)
             return false;
         }
         case RL_SIM_UNEXPECTED:
+            rl_modelled_run->processes[next.op->message.target].unexpected_messages++;
             rl_wake_for_news(next.op->message.target, rl_sim_now(rl_own_sim));
             break;
         case RL_SIM_ARRIVAL:

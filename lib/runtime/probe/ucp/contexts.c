@@ -151,7 +151,8 @@ ucs_status_t ucp_worker_create(ucp_context_h handle, const ucp_worker_params_t *
     struct rl_ucp_worker *worker = rl_ucp_born(&rl_ucp_workers, *made, sizeof *worker, nested);
     worker->context = context;
     worker->strict = strict;
-    worker->locks = threaded;
+    /* On a modelled machine one thread runs at a time, and a poll may sleep until another acts. */
+    worker->locks = threaded && rl_modelled_clock == NULL;
     worker->kept = NULL;
     worker->fenced = worker->flushed = 0;
     worker->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
