@@ -60,12 +60,6 @@ void rl_sim_interrupt(struct rl_sim *sim, struct rl_sim_op *op)
     rl_go_on(sim, op, RL_ACCESS_ARRIVES, rl_sim_now(sim));
 }
 
-static int cores_in_use(const struct rl_sim_plan *plan, int process)
-{
-    const int full = rl_ranks_per_node(plan), rest = plan->ranks - rl_node_of(plan, process) * full;
-    return (rest < full ? rest : full) * plan->cores_per_rank;
-}
-
 static bool is_worth_sharing(const struct rl_work *work, int socket)
 {
     return work->memory_bytes[socket] >= LEAST_COMPETING_BYTES && work->time > 0;
@@ -83,7 +77,7 @@ bool rl_sim_competes(const struct rl_sim *sim, int process, int core, const stru
     for (int socket = 0; socket < machine->sockets && process < sim->plan.ranks; socket++) {
         if (!is_worth_sharing(work, socket))
             continue;
-        const double demand = rate_of(work, socket) * cores_in_use(&sim->plan, process);
+        const double demand = rate_of(work, socket) * machine->cores;
         if (demand > machine->memory.bandwidth ||
             (socket != rl_socket_of(machine, core) && demand > machine->memory.remote_bandwidth))
             return true;

@@ -62,6 +62,21 @@ static void compete_for_memory(const struct rl_work *work)
     rl_sim_op_free(rl_own_sim, op);
 }
 
+/* Threads that share a core have it one after another. */
+static void take_core(const struct rl_work *work)
+{
+    static rl_time busy_until[RL_MAX_CORES];
+    struct rl_actor *self = rl_modelled_self.actor;
+    rl_time *free_at = &busy_until[rl_modelled_self.core];
+    if (self->clock < *free_at)
+        self->clock = *free_at;
+    *free_at = self->clock + work->time;
+    if (rl_sim_competes(rl_own_sim, rl_own_rank, rl_modelled_self.core, work))
+        compete_for_memory(work);
+    else
+        self->clock += work->time;
+}
+
 static void charge_work(void)
 {
     struct rl_work work = rl_take_work();
@@ -73,10 +88,8 @@ static void charge_work(void)
     }
     if (work.is_progress)
         end_streak();
-    if (rl_sim_competes(rl_own_sim, rl_own_rank, rl_modelled_self.core, &work))
-        compete_for_memory(&work);
-    else
-        rl_modelled_self.actor->clock += work.time;
+    if (work.time > 0)
+        take_core(&work);
 }
 
 rl_time rl_settled_clock(void)

@@ -20,7 +20,7 @@
 static __thread rl_time slept; /* which is no processor time */
 
 /* Past about a hundred days, a time is as good as never. */
-static rl_time span_of(const struct timespec *time)
+rl_time rl_span_of(const struct timespec *time)
 {
     if (time->tv_sec < 0)
         return 0;
@@ -31,7 +31,7 @@ static rl_time span_of(const struct timespec *time)
 
 rl_time rl_deadline_of(const struct timespec *time)
 {
-    const rl_time span = span_of(time);
+    const rl_time span = rl_span_of(time);
     return span > ORIGIN ? span - ORIGIN : 0;
 }
 
@@ -117,7 +117,7 @@ int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, str
         return EINVAL;
     rl_spend(0);
     const rl_time began = rl_clock();
-    rl_sleep_until(flags & TIMER_ABSTIME ? rl_deadline_of(time) : began + span_of(time));
+    rl_sleep_until(flags & TIMER_ABSTIME ? rl_deadline_of(time) : began + rl_span_of(time));
     slept += rl_clock() - began;
     return 0;
 }

@@ -5,6 +5,8 @@
 
 #include <time.h>
 
+rl_time rl_span_of(const struct timespec *time);
+
 /* The modelled time at which the program's clocks will show `time`. */
 rl_time rl_deadline_of(const struct timespec *time);
 
