@@ -1,4 +1,5 @@
-/* Sharing out loops, sections and singles. The thread that is free first in modelled time is served. */
+/* Sharing out loops, sections and singles. The thread that is free first in modelled time is
+ * served. */
 #include "machine/threads/openmp.h"
 
 #include <string.h>
@@ -19,8 +20,10 @@ static struct {
 
 void omp_get_schedule(enum rl_omp_schedule *schedule, int *chunk)
 {
-    static const char *const names[] = {[RL_OMP_STATIC] = "static", [RL_OMP_DYNAMIC] = "dynamic",
-                                        [RL_OMP_GUIDED] = "guided", [RL_OMP_AUTO] = "auto"};
+    static const char *const names[] = {[RL_OMP_STATIC] = "static",
+                                        [RL_OMP_DYNAMIC] = "dynamic",
+                                        [RL_OMP_GUIDED] = "guided",
+                                        [RL_OMP_AUTO] = "auto"};
     *schedule = at_run_time.schedule;
     *chunk = at_run_time.chunk;
     if (*schedule != RL_OMP_RUNTIME)
@@ -165,31 +168,33 @@ typedef unsigned long long wide;
 #define CHUNK(type) type chunk,
 #define NO_CHUNK(type)
 
-#define LOOP(name, schedule, is_ordered, CHUNK_PARAMETER, size)                                   \
-    bool GOMP_loop_##name##_start(long first, long last, long step, CHUNK_PARAMETER(long) long *begin, \
-                                  long *end)                                                      \
-    {                                                                                             \
-        return start_loop(loop_of(rl_omp_signed_range(first, last, step), schedule, (uint64_t)(size), is_ordered), \
-                          begin, end);                                                            \
-    }                                                                                             \
-    bool GOMP_loop_ull_##name##_start(bool is_upward, wide first, wide last, wide step,           \
-                                      CHUNK_PARAMETER(wide) wide *begin, wide *end)               \
-    {                                                                                             \
-        return start_loop(loop_of(rl_omp_range(is_upward, first, last, step), schedule, size, is_ordered), \
-                          begin, end);                                                            \
-    }                                                                                             \
-    bool GOMP_loop_##name##_next(void *begin, void *end) __attribute__((alias("next_chunk")));    \
+#define LOOP(name, schedule, is_ordered, CHUNK_PARAMETER, size)                                \
+    bool GOMP_loop_##name##_start(long first, long last, long step,                            \
+                                  CHUNK_PARAMETER(long) long *begin, long *end)                \
+    {                                                                                          \
+        return start_loop(loop_of(rl_omp_signed_range(first, last, step), schedule,            \
+                                  (uint64_t)(size), is_ordered),                               \
+                          begin, end);                                                         \
+    }                                                                                          \
+    bool GOMP_loop_ull_##name##_start(bool is_upward, wide first, wide last, wide step,        \
+                                      CHUNK_PARAMETER(wide) wide *begin, wide *end)            \
+    {                                                                                          \
+        return start_loop(                                                                     \
+            loop_of(rl_omp_range(is_upward, first, last, step), schedule, size, is_ordered),   \
+            begin, end);                                                                       \
+    }                                                                                          \
+    bool GOMP_loop_##name##_next(void *begin, void *end) __attribute__((alias("next_chunk"))); \
     bool GOMP_loop_ull_##name##_next(void *begin, void *end) __attribute__((alias("next_chunk")));
 
-#define COMBINED_LOOP(name, schedule, CHUNK_PARAMETER, size)                                      \
-    LOOP(name, schedule, false, CHUNK_PARAMETER, size)                                            \
+#define COMBINED_LOOP(name, schedule, CHUNK_PARAMETER, size)                                       \
+    LOOP(name, schedule, false, CHUNK_PARAMETER, size)                                             \
     void GOMP_parallel_loop_##name(rl_region_body *body, void *data, unsigned threads, long first, \
-                                   long last, long step, CHUNK_PARAMETER(long) unsigned flags)    \
-    {                                                                                             \
-        (void)flags;                                                                              \
-        const struct rl_omp_loop loop =                                                           \
-            loop_of(rl_omp_signed_range(first, last, step), schedule, (uint64_t)(size), false);   \
-        rl_omp_run_region(body, data, threads, &loop);                                            \
+                                   long last, long step, CHUNK_PARAMETER(long) unsigned flags)     \
+    {                                                                                              \
+        (void)flags;                                                                               \
+        const struct rl_omp_loop loop =                                                            \
+            loop_of(rl_omp_signed_range(first, last, step), schedule, (uint64_t)(size), false);    \
+        rl_omp_run_region(body, data, threads, &loop);                                             \
     }
 
 COMBINED_LOOP(static, RL_OMP_STATIC, CHUNK, chunk)

@@ -1,6 +1,7 @@
 /*
- * OpenMP on modelled threads. These are the calls that gcc makes of its runtime, which they replace:
- * that one's threads wait in the kernel, where no model can see them. A nested region has one thread.
+ * OpenMP on modelled threads. These are the calls that gcc makes of its runtime, which they
+ * replace: that one's threads wait in the kernel, where no model can see them. A nested region has
+ * one thread.
  */
 #ifndef RL_MACHINE_THREADS_OPENMP_H
 #define RL_MACHINE_THREADS_OPENMP_H
@@ -90,8 +91,8 @@ struct rl_omp_member {
     unsigned constructs;
     unsigned singles;
     struct rl_omp_share *share;
-    uint64_t chunks;           /* that it has taken of that */
-    uint64_t begin, end;       /* of the latest */
+    uint64_t chunks;     /* that it has taken of that */
+    uint64_t begin, end; /* of the latest */
     struct rl_omp_task *task;
     struct rl_omp_task implicit;
 };
@@ -115,7 +116,7 @@ void *rl_omp_memory(size_t bytes);
 #pragma GCC visibility pop
 
 /* Opens each of these calls. The program's code is called back at `outer_depth`. */
-#define OPENMP_CALL()                                            \
+#define OPENMP_CALL()                                                   \
     __attribute__((unused)) struct rl_omp_member *self = rl_omp_self(); \
     RL_IN_LIBRARY()
 

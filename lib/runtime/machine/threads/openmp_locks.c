@@ -111,11 +111,11 @@ void GOMP_atomic_end(void)
     release(&of_atomics);
 }
 
-#define REFUSED(name, construct)                                                          \
-    __attribute__((noreturn)) void GOMP_##name(void)                                      \
-    {                                                                                     \
-        rl_cannot_model("Without --machine it runs as usual.",                            \
-                        "OpenMP's " construct " cannot be used on a modelled machine");   \
+#define REFUSED(name, construct)                                                        \
+    __attribute__((noreturn)) void GOMP_##name(void)                                    \
+    {                                                                                   \
+        rl_cannot_model("Without --machine it runs as usual.",                          \
+                        "OpenMP's " construct " cannot be used on a modelled machine"); \
     }
 
 REFUSED(loop_start, "scans, task reductions and conditional lastprivate")

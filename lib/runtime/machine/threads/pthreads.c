@@ -14,9 +14,9 @@
 #define WAKE_TIME (5 * RL_SIM_MICROSECOND)
 
 /* A thread that is alone can only wait for a library's own, which is no actor. */
-#define MODEL(name, ...)                            \
+#define MODEL(name, ...)                             \
     if (!rl_is_modelled() || rl_thread_count() == 1) \
-        return RL_NEXT(name)(__VA_ARGS__);          \
+        return RL_NEXT(name)(__VA_ARGS__);           \
     RL_IN_LIBRARY()
 
 /* But a wait with a deadline must pass modelled time even then. */
@@ -71,27 +71,27 @@ static int acquire(const volatile void *lock, bool (*try_lock)(void *), rl_time 
         return acquire(lock, try_lock, 0);            \
     }
 
-#define TIMED_LOCKS(timed_name, clock_name, type, try_lock)                       \
-    int timed_name(type *lock, const struct timespec *deadline)                   \
-    {                                                                             \
-        MODEL_ALWAYS(timed_name, lock, deadline);                                 \
-        return acquire(lock, try_lock, rl_deadline_of(deadline) + 1);             \
-    }                                                                             \
-    int clock_name(type *lock, clockid_t clock, const struct timespec *deadline)  \
-    {                                                                             \
-        MODEL_ALWAYS(clock_name, lock, clock, deadline);                          \
-        return acquire(lock, try_lock, rl_deadline_of(deadline) + 1);             \
+#define TIMED_LOCKS(timed_name, clock_name, type, try_lock)                      \
+    int timed_name(type *lock, const struct timespec *deadline)                  \
+    {                                                                            \
+        MODEL_ALWAYS(timed_name, lock, deadline);                                \
+        return acquire(lock, try_lock, rl_deadline_of(deadline) + 1);            \
+    }                                                                            \
+    int clock_name(type *lock, clockid_t clock, const struct timespec *deadline) \
+    {                                                                            \
+        MODEL_ALWAYS(clock_name, lock, clock, deadline);                         \
+        return acquire(lock, try_lock, rl_deadline_of(deadline) + 1);            \
     }
 
-#define UNLOCK(name, type, was_reader)                   \
-    int name(type *lock)                                 \
-    {                                                    \
-        MODEL(name, lock);                               \
-        const bool is_reader = was_reader;               \
-        rl_spend(0);                                     \
-        const int error = name(lock);                    \
-        rl_release_lock((const void *)lock, is_reader);  \
-        return error;                                    \
+#define UNLOCK(name, type, was_reader)                  \
+    int name(type *lock)                                \
+    {                                                   \
+        MODEL(name, lock);                              \
+        const bool is_reader = was_reader;              \
+        rl_spend(0);                                    \
+        const int error = name(lock);                   \
+        rl_release_lock((const void *)lock, is_reader); \
+        return error;                                   \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -1,4 +1,5 @@
-/* Parallel regions and their barriers. Threads are kept from one region to the next, on their cores. */
+/* Parallel regions and their barriers. Threads are kept from one region to the next, on their
+ * cores. */
 #include "machine/threads/openmp.h"
 
 #define FORK_TIME (RL_SIM_MICROSECOND / 2)
@@ -66,7 +67,8 @@ void rl_omp_barrier(void)
 static void take_part(struct rl_omp_team *team, int number, int depth)
 {
     struct rl_omp_member *outer = current;
-    struct rl_omp_member member = {.team = team, .number = number, .wanted_threads = team->wanted_threads};
+    struct rl_omp_member member = {
+        .team = team, .number = number, .wanted_threads = team->wanted_threads};
     member.task = &member.implicit;
     current = &member;
     if (team->combined != NULL)
@@ -112,7 +114,8 @@ int omp_get_max_threads(void)
 int omp_get_active_level(void)
 {
     int level = 0;
-    for (const struct rl_omp_member *member = rl_omp_self(); member != NULL; member = member->team->encountering)
+    for (const struct rl_omp_member *member = rl_omp_self(); member != NULL;
+         member = member->team->encountering)
         level += member->team->size > 1;
     return level;
 }
@@ -199,7 +202,8 @@ int omp_in_parallel(void)
 int omp_get_level(void)
 {
     int level = 0;
-    for (const struct rl_omp_team *team = rl_omp_self()->team; team->encountering != NULL; team = team->encountering->team)
+    for (const struct rl_omp_team *team = rl_omp_self()->team; team->encountering != NULL;
+         team = team->encountering->team)
         level++;
     return level;
 }

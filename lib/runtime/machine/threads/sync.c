@@ -63,7 +63,8 @@ static struct line *line_of(const void *address)
     size_t i = 0;
     while (i < RL_MAX_CORES - 1 && lines[i].address != address && lines[i].address != NULL)
         i++;
-    const struct line found = lines[i].address == address ? lines[i] : (struct line){.address = address};
+    const struct line found =
+        lines[i].address == address ? lines[i] : (struct line){.address = address};
     memmove(&lines[1], &lines[0], i * sizeof *lines);
     lines[0] = found;
     return &lines[0];
@@ -72,7 +73,8 @@ static struct line *line_of(const void *address)
 static rl_time free_from(const void *address, bool is_reader)
 {
     const struct line *line = line_of(address);
-    return is_reader || line->written_until > line->read_until ? line->written_until : line->read_until;
+    return is_reader || line->written_until > line->read_until ? line->written_until
+                                                               : line->read_until;
 }
 
 static void fetch_line(const void *address, bool is_reader)

@@ -50,7 +50,8 @@ struct closure {
     long alignment;
 };
 
-/* The list has its counts first, in a short form or a long one, and then writers ahead of readers. */
+/* The list has its counts first, in a short form or a long one, and then writers ahead of readers.
+ */
 static struct rl_omp_deferred *new_task(void **list, size_t room)
 {
     const bool is_long = list != NULL && list[0] == NULL;
@@ -61,7 +62,8 @@ static struct rl_omp_deferred *new_task(void **list, size_t room)
     task->data = &task->dependences[count];
     task->task.parent = rl_omp_self()->task;
     for (size_t i = 0; i < count; i++) {
-        const size_t writers = is_long ? (uintptr_t)list[2] + (uintptr_t)list[3] : (uintptr_t)list[1];
+        const size_t writers =
+            is_long ? (uintptr_t)list[2] + (uintptr_t)list[3] : (uintptr_t)list[1];
         void *item = list[(is_long ? 5 : 2) + i];
         task->dependences[i] = (struct dependence){item, i < writers};
         if (is_long && i >= writers + (uintptr_t)list[4]) /* a depobj: an address and its kind */
@@ -92,7 +94,8 @@ static bool is_ready(const struct rl_omp_team *team, const struct rl_omp_deferre
 /* A task's record lasts until its children's have gone, since they point to it. */
 static void forget_if_idle(struct rl_omp_task *task)
 {
-    if (task->parent != NULL && task->children == 0 && ((struct rl_omp_deferred *)task)->has_finished)
+    if (task->parent != NULL && task->children == 0 &&
+        ((struct rl_omp_deferred *)task)->has_finished)
         free(task);
 }
 
@@ -119,7 +122,7 @@ static void finish(struct rl_omp_team *team, struct rl_omp_deferred *task)
     team->task_count--;
     struct rl_omp_task *parent = task->task.parent;
     const bool ends_group = task->group != NULL && --task->group->tasks == 0;
-    if (--parent->children == 0 || ends_group || task->count > 0)
+    if (--parent->children == 0 || ends_group || task->count > 0 || task->task.children > 0)
         rl_wake_address(&team->tasks, INT_MAX, rl_line_time());
     if (task->count > 0 || team->task_count == 0)
         rl_wake_address(team, INT_MAX, rl_line_time());
@@ -136,8 +139,9 @@ static bool run_one(const struct rl_omp_task *parent, const struct rl_omp_group 
         return false;
     rl_sleep_until(0);
     for (struct rl_omp_deferred *task = team->tasks; task != NULL; task = task->next)
-        if (!task->has_started && (parent == NULL || task->task.parent == parent ||
-                                   (group != NULL && task->group == group)) &&
+        if (!task->has_started &&
+            (parent == NULL || task->task.parent == parent ||
+             (group != NULL && task->group == group)) &&
             is_ready(team, task)) {
             run(task, 0);
             finish(team, task);
@@ -152,9 +156,9 @@ bool rl_omp_run_any_task(void)
 }
 
 /* Helps with the current task's children while `must_wait`, which a turn may have changed. */
-#define HELP_WHILE(must_wait, group)                       \
-    while (self->team->task_count > 0 && (must_wait))      \
-        if (!run_one(self->task, group) && (must_wait))    \
+#define HELP_WHILE(must_wait, group)                    \
+    while (self->team->task_count > 0 && (must_wait))   \
+        if (!run_one(self->task, group) && (must_wait)) \
     rl_await_address(&self->team->tasks, RL_SIM_NEVER)
 
 static void start(struct closure closure, bool may_defer, unsigned flags, void **dependences,
@@ -163,8 +167,9 @@ static void start(struct closure closure, bool may_defer, unsigned flags, void *
     struct rl_omp_member *self = rl_omp_self();
     struct rl_omp_team *team = self->team;
     if (flags & (REDUCES | DETACHES))
-        rl_cannot_model("Without --machine it runs as usual.",
-                        "OpenMP's task reductions and detached tasks cannot be used on a modelled machine");
+        rl_cannot_model(
+            "Without --machine it runs as usual.",
+            "OpenMP's task reductions and detached tasks cannot be used on a modelled machine");
     const size_t alignment = (size_t)closure.alignment;
     struct rl_omp_deferred *task =
         new_task(flags & DEPENDS ? dependences : NULL, (size_t)closure.bytes + alignment);
@@ -244,7 +249,8 @@ void GOMP_taskgroup_end(void)
     free(group);
 }
 
-static void start_loop(struct closure closure, unsigned flags, uint64_t tasks, struct rl_omp_loop loop)
+static void start_loop(struct closure closure, unsigned flags, uint64_t tasks,
+                       struct rl_omp_loop loop)
 {
     OPENMP_CALL();
     if (flags & GRAIN_SIZE)

@@ -182,7 +182,8 @@ void pthread_exit(void *result)
 int thrd_create(thrd_t *id, thrd_start_t body, void *argument)
 {
     if (rl_is_modelled())
-        rl_cannot_model("Use pthreads or OpenMP.", "C11's threads cannot be used on a modelled machine");
+        rl_cannot_model("Use pthreads or OpenMP.",
+                        "C11's threads cannot be used on a modelled machine");
     return RL_NEXT(thrd_create)(id, body, argument);
 }
 
