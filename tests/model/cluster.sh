@@ -5,7 +5,9 @@
 set -euo pipefail
 hosts=${1:-4} megabits=${2:-50}
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
-ranklab=$checkout/${BUILD:-build}/bin/ranklab
+build=$checkout/build${STACK:+-$STACK}
+ranklab=$build/bin/ranklab
+stack_dir=$(sed -n 's/^BUILT_IN := //p' "$build/config.mk")
 PATH=$PATH:/usr/sbin:/sbin
 
 if ((EUID != 0)) || ! unshare --net --mount true; then
@@ -17,7 +19,7 @@ fi
 folder=$(mktemp -d)
 cd "$folder"
 unshare --net --mount --uts --ipc --pid --fork --kill-child --mount-proc \
-    sh "$checkout/tests/cluster/network.sh" "$folder" "$checkout" "${STACK_DIR:-}" "$hosts" >log 2>&1 &
+    sh "$checkout/tests/cluster/network.sh" "$folder" "$checkout" "$stack_dir" "$hosts" >log 2>&1 &
 owner=$!
 disown
 trap 'kill -KILL "$owner"; rm -rf "$folder"' EXIT
@@ -32,13 +34,19 @@ login() {
 }
 
 # The queue delays and never drops. A burst of two frames keeps an idle link from saving up credit.
-limit="root tbf rate ${megabits}mbit burst 3100 limit 4mb"
+# Connections take turns in it, or acknowledgements would wait far longer than on any fast link.
+shape() {
+    printf 'qdisc add dev %s\n' "$1 root handle 1: tbf rate ${megabits}mbit burst 3100 limit 4mb" \
+        "$1 parent 1:1 sfq limit 2000 depth 127"
+}
 for n in $(seq "$hosts"); do
     on_node=(login nsenter --target "$(cat "node$n")" --net)
-    # shellcheck disable=SC2086 # words for tc
-    login tc qdisc add dev "port$n" $limit && "${on_node[@]}" tc qdisc add dev "net$n" $limit
+    shape "port$n" >commands && login tc -batch commands
+    shape "net$n" >commands && "${on_node[@]}" tc -batch commands
     # The same TCP on every machine, and one that does not pace itself below the link's rate.
     "${on_node[@]}" ip route replace 192.0.2.0/24 dev "net$n" congctl reno
+    # Linux's 4 MiB would hold whole messages, and queue most of a second on a link this slow.
+    "${on_node[@]}" sh -c 'echo 4096 16384 32768 >/proc/sys/net/ipv4/tcp_wmem'
     echo "node$n slots=1"
 done >hostfile
 
@@ -56,3 +64,9 @@ sed -n '/^\[network]/,/^$/{/^[a-z]/p}' calibrated.ini >&2
 times_of --no-strict --hostfile hostfile --timeout 300 >real
 times_of --machine calibrated.ini >modelled
 cut -f 2 modelled | paste real -
+
+# Over TCP, Open MPI sends a long message whole, and its clearance for one that comes the other way
+# waits behind that. The model has no such queue, and nor has Open MPI when it sends in fragments.
+OMPI_MCA_btl_tcp_flags=send,inplace,need-ack,need-csum OMPI_MCA_btl_tcp_max_send_size=16384 \
+    times_of --no-strict --hostfile hostfile --timeout 300 >fragmented
+cut -f 2 modelled | paste fragmented - | sed -n '/^\(halo\|MPI_\)/s/\t/, in 16 KiB fragments&/p'
