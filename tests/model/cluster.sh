@@ -34,15 +34,11 @@ login() {
 }
 
 # The queue delays and never drops. A burst of two frames keeps an idle link from saving up credit.
-# Connections take turns in it, or acknowledgements would wait far longer than on any fast link.
-shape() {
-    printf 'qdisc add dev %s\n' "$1 root handle 1: tbf rate ${megabits}mbit burst 3100 limit 4mb" \
-        "$1 parent 1:1 sfq limit 2000 depth 127"
-}
+limit="root tbf rate ${megabits}mbit burst 3100 limit 4mb"
 for n in $(seq "$hosts"); do
     on_node=(login nsenter --target "$(cat "node$n")" --net)
-    shape "port$n" >commands && login tc -batch commands
-    shape "net$n" >commands && "${on_node[@]}" tc -batch commands
+    echo "qdisc add dev port$n $limit" >commands && login tc -batch commands
+    echo "qdisc add dev net$n $limit" >commands && "${on_node[@]}" tc -batch commands
     # The same TCP on every machine, and one that does not pace itself below the link's rate.
     "${on_node[@]}" ip route replace 192.0.2.0/24 dev "net$n" congctl reno
     # Linux's 4 MiB would hold whole messages, and queue most of a second on a link this slow.

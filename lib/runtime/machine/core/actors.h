@@ -93,6 +93,9 @@ rl_time rl_settled_clock(void); /* for anything but a poll or a look at the cloc
 uint64_t rl_clock_for_records(void);
 void rl_settle_for_records(void);
 
+/* output.c. Before the turn passes on, so that what the ranks print comes out turn by turn. */
+void rl_await_output(void);
+
 /* process.c */
 void rl_announce_stall(void);
 

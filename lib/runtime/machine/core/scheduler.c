@@ -58,6 +58,7 @@ static bool pass_on_arrival(struct rl_sim_op *op)
         return false;
     }
     origin->arrival = op;
+    rl_await_output();
     rl_ring(origin->actors, RL_BELL_ARRIVAL);
     return true;
 }
@@ -74,6 +75,7 @@ static bool run_simulator(void)
             actor->clock = rl_sim_now(rl_own_sim);
             if (actor == rl_modelled_self.actor)
                 return true;
+            rl_await_output();
             rl_ring(actor, RL_BELL_TURN);
             return false;
         }
