@@ -1,6 +1,8 @@
 /* The two functions that are replaced by name, and the objects that only open others. */
 #include "machine/ofi/carrier.h"
 
+#include "probe/core/next.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -36,6 +38,19 @@ const char *error_text(void *queue, int error, const void *data, char *text, siz
     return words;
 }
 
+static __thread bool is_listing_providers;
+
+/*
+ * As it loads, the verbs provider reads all the kernel's symbols, to learn about devices' memory.
+ * That takes a seventh of a second, which ranks that run in turn would spend one after another.
+ */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
+FILE *fopen(const char *path, const char *mode)
+{
+    const bool is_spared = is_listing_providers && strcmp(path, "/proc/kallsyms") == 0;
+    return RL_NEXT(fopen)(is_spared ? "/dev/null" : path, mode);
+}
+
 int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t flags,
                const struct fi_info *given, struct fi_info **info)
 {
@@ -50,7 +65,9 @@ int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t
         hints->fabric_attr->fabric = NULL;
     if (hints != NULL && hints->domain_attr != NULL)
         hints->domain_attr->domain = NULL;
+    is_listing_providers = true;
     const int result = REAL(fi_getinfo)(version, node, service, flags, hints, info);
+    is_listing_providers = false;
     REAL(fi_freeinfo)(hints);
     return result;
 }
