@@ -1,4 +1,4 @@
-# Completion for bash. It asks ranklab for its commands, options and stages, so it lists none itself.
+# Completion for bash. It asks ranklab for its commands, options, stages and machines, and lists none itself.
 _ranklab() {
     local program=${1/#\~\//$HOME/} word=$2 before=$3 words='' help usage
     COMPREPLY=()
@@ -9,6 +9,8 @@ _ranklab() {
         usage=$(sed -n '2s/^.*\[OPTION[^]]*\] *//p' <<<"$help")
         if [[ $word == -* ]]; then
             words=$(sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$help")
+        elif [[ $before == --machine || ${COMP_WORDS[1]} == machines ]]; then
+            words=$("$program" machines 2>/dev/null | sed -n 's/^\([a-z][a-z-]*\)  .*/\1/p')
         elif [[ $before == = || ($before == -* && $help =~ \ "$before"(,\ --[a-z-]+)?=) ]]; then
             return 0 # an option's value; the shell offers files
         elif [[ $usage =~ ^\[?N([^A-Z]|$) ]]; then

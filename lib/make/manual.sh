@@ -49,6 +49,9 @@ cat <<END
 .I $(printf '%s\n' "$2" | escaped)/share/ranklab/docs
 The manual. Its commands.md lists the make targets and the environment variables.
 .TP
+.I $(printf '%s\n' "$2" | escaped)/share/ranklab/lib/launch/machines/built\\-in
+The files of the built\\-in machines, whose keys are in the manual's machines.md.
+.TP
 .I ~/.cache/ranklab
 Compiled checks, which can be deleted at any time.
 .SH SEE ALSO

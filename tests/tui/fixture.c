@@ -64,9 +64,14 @@ static void announce(fixture *run)
 {
     union rl_any_record record;
     record.run = (struct rl_run_record){RL_HEAD(RL_REC_RUN, record.run), (uint32_t)run->ranks,
-                                        RL_RUN_STRICT, 7};
+                                        run->is_modelled ? RL_RUN_MODELLED : RL_RUN_STRICT, 7};
     rl_record_set_texts(&record, (const char *const[]){"0", "fixture"}, 2);
     fixture_write(run, (int)RL_NO_PROCESS, &record.head);
+    if (run->is_modelled) {
+        record.machine = (struct rl_machine_record){RL_HEAD(RL_REC_MACHINE, record.machine), 1, 0};
+        rl_record_set_texts(&record, (const char *const[]){"toy", "[machine]\nformat = 1\n"}, 2);
+        fixture_write(run, (int)RL_NO_PROCESS, &record.head);
+    }
     for (int rank = 0; rank < run->ranks; rank++) {
         record.process = (struct rl_process_record){
             RL_HEAD(RL_REC_PROCESS, record.process), RL_ROLE_RANK, 0, CLOCK_ORIGIN, 1, 0, 0};
@@ -76,10 +81,11 @@ static void announce(fixture *run)
         fixture_site(run, site, sites[site].api, sites[site].name, FIXTURE_FILE, FIRST_LINE + site);
 }
 
-fixture *fixture_at(const char *path, int ranks)
+static fixture *begin(const char *path, int ranks, bool is_modelled)
 {
     fixture *run = g_malloc0(sizeof *run + ranks * sizeof *run->rank);
     run->ranks = ranks;
+    run->is_modelled = is_modelled;
     for (int rank = 0; rank < ranks; rank++)
         run->rank[rank] =
             (struct fixture_rank){.history = g_byte_array_new(),
@@ -93,13 +99,28 @@ fixture *fixture_at(const char *path, int ranks)
     return run;
 }
 
-fixture *fixture_new(int ranks)
+fixture *fixture_at(const char *path, int ranks)
+{
+    return begin(path, ranks, false);
+}
+
+static fixture *begin_temporary(int ranks, bool is_modelled)
 {
     char *path = NULL;
     close(g_file_open_tmp("fixture-XXXXXX", &path, NULL));
-    fixture *run = fixture_at(path, ranks);
+    fixture *run = begin(path, ranks, is_modelled);
     run->path = path;
     return run;
+}
+
+fixture *fixture_new(int ranks)
+{
+    return begin_temporary(ranks, false);
+}
+
+fixture *fixture_on_machine(int ranks)
+{
+    return begin_temporary(ranks, true);
 }
 
 fixture *fixture_with_switches(int hosts, int radix)
@@ -268,8 +289,9 @@ static void snapshot(fixture *run, int rank)
     const struct fixture_rank *self = &run->rank[rank];
     const bool in_call = self->depth > 0;
     const uint64_t still_for = in_call ? CLOCK_ORIGIN + run->time - self->calls[0].head.time : 0;
-    struct rl_state_record state = {RL_HEAD(RL_REC_STATE, state), self->state, still_for,
-                                    in_call ? RL_WAIT_ALL : RL_WAIT_NONE, 0};
+    struct rl_state_record state = {
+        RL_HEAD(RL_REC_STATE, state),         self->state, still_for,
+        in_call ? RL_WAIT_ALL : RL_WAIT_NONE, 0,           run->real_time};
     state.head.site = in_call ? self->calls[0].head.site : 0;
     fixture_write(run, rank, &state.head);
     struct rl_channel_record world = {RL_HEAD(RL_REC_CHANNEL, world),
@@ -294,6 +316,13 @@ void fixture_checkpoint(fixture *run)
         snapshot(run, rank);
     fflush(run->writer.file);
     run->time++; /* what follows is not in the snapshots */
+}
+
+void fixture_undated_checkpoint(fixture *run)
+{
+    rl_trace_undated_checkpoint(&run->writer, CLOCK_ORIGIN + run->time);
+    for (int rank = 0; rank < run->ranks; rank++)
+        snapshot(run, rank);
 }
 
 void fixture_end(fixture *run)

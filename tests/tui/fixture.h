@@ -45,13 +45,16 @@ typedef struct fixture {
     struct rl_trace_writer writer;
     int ranks;
     uint64_t time; /* into the run, for whatever is recorded next */
-    bool drops;    /* history is counted and left out */
+    bool is_modelled;
+    uint64_t real_time; /* into a modelled run, for the snapshots */
+    bool drops;         /* history is counted and left out */
     struct fixture_rank rank[];
 } fixture;
 
 /* With no path, the trace is a temporary file that goes with the fixture. */
 fixture *fixture_new(int ranks);
 fixture *fixture_at(const char *path, int ranks);
+fixture *fixture_on_machine(int ranks); /* one called "toy" */
 fixture *fixture_with_switches(int hosts, int radix);
 void fixture_free(fixture *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fixture, fixture_free)
@@ -83,6 +86,9 @@ void fixture_drain(fixture *run);
 
 /* History that has not been drained comes after it in the file, as in a real run. */
 void fixture_checkpoint(fixture *run);
+
+/* A modelled run's, whose ranks stand at different times. */
+void fixture_undated_checkpoint(fixture *run);
 
 /* Drains, takes a last checkpoint and closes the file. */
 void fixture_end(fixture *run);

@@ -16,7 +16,7 @@ void show_modelled_time(const struct rl_model *model)
     g_autofree char *machine = rl_escape_controls(model->machine, -1);
     say(HEADING, "\nModelled time:");
     if (!time.is_known) {
-        say(PLAIN, " none on %s, since not every rank came to its end under the model\n", machine);
+        say(PLAIN, " none on %s, since not every rank came to its end\n", machine);
         return;
     }
     say(PLAIN, " %s on %s, %s\n", seconds_label(time.seconds, MODELLED_DIGITS).text, machine,
