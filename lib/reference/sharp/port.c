@@ -6,6 +6,7 @@
 #include "sharp/port.h"
 
 #include "base/clock.h"
+#include "sim/machine.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -105,12 +106,13 @@ rl_status port_connect(struct port *port, int process, ucp_ep_h *endpoint)
 
 /*
  * A tree has many more processes than a laptop has cores, and most of them are waiting. The longer
- * one has been idle the longer it sleeps, so that the one with work gets the core.
+ * one has been idle the longer it sleeps, so that the one with work gets the core. On a modelled
+ * machine none competes for a core, and a nap would only make the answer late.
  */
 static void rest(uint64_t idle_time)
 {
     const uint64_t nap = idle_time / IDLE_TIME_PER_NAP;
-    if (idle_time < SPIN_TIME)
+    if (idle_time < SPIN_TIME || getenv(RL_ENV_MODELLED) != NULL)
         sched_yield();
     else
         rl_sleep(nap < LONGEST_NAP ? nap : LONGEST_NAP);

@@ -5,18 +5,26 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-/* The supervisor only samples, so a fork loop must not be able to outrun it. */
+/*
+ * The supervisor only samples, so a fork loop must not be able to outrun it. These are system
+ * calls, since on a modelled machine libc's clock is not the supervisor's.
+ */
 static void pace_forks(void)
 {
     _Atomic uint64_t *next = &rl_own_block->next_fork_time;
-    const uint64_t now = rl_now();
+    struct timespec time;
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
+    const uint64_t now = (uint64_t)time.tv_sec * RL_SECOND + (uint64_t)time.tv_nsec;
     uint64_t seen = *next;
     uint64_t turn;
     do
         turn = seen > now ? seen : now;
     while (!atomic_compare_exchange_weak(next, &seen, turn + 2 * RL_MILLISECOND));
-    rl_sleep(turn - now);
+    time = (struct timespec){(time_t)(turn / RL_SECOND), (long)(turn % RL_SECOND)};
+    syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
 }
 
 /* gdb sets this by name once its breakpoints are in place. */
