@@ -80,8 +80,6 @@ static void take_core(const struct rl_work *work)
 static void charge_work(void)
 {
     struct rl_work work = rl_take_work();
-    if (rl_own_rank >= rl_own_plan->ranks)
-        work = (struct rl_work){0}; /* a switch's work is done by its hardware */
     if (streak.polls > 0 && !work.is_progress) {
         streak.owed += work.time;
         return;

@@ -15,8 +15,21 @@ bool rl_work_is_counted(void)
     return is_counted == YES;
 }
 
+static void ignore(void)
+{
+}
+
+static struct rl_work take_nothing(void)
+{
+    return (struct rl_work){0};
+}
+
 static const struct rl_work_source *source(void)
 {
+    /* A switch's work is done by its hardware. */
+    static const struct rl_work_source of_switch = {ignore, ignore, ignore, ignore, take_nothing};
+    if (rl_own_rank >= rl_own_plan->ranks)
+        return &of_switch;
     return rl_work_is_counted() ? &rl_counted_work : &rl_measured_work;
 }
 
