@@ -168,6 +168,9 @@ static enum rl_sim_happening_kind go_on(struct rl_sim *sim, struct rl_sim_op *op
         break;
     case RL_ACCESS_ARRIVES:
         return RL_SIM_ARRIVAL;
+    case RL_REQUEST_ENTERS_LANE:
+        rl_enter_lane(sim, op);
+        break;
     case RL_ROUND_BEGINS:
         rl_round_begins(sim, op);
         break;

@@ -17,6 +17,7 @@ enum rl_sim_step {
     RL_DATA_ARRIVES,
     RL_ACCESS_LEAVES,
     RL_ACCESS_ARRIVES,
+    RL_REQUEST_ENTERS_LANE,
     RL_ROUND_BEGINS,
     RL_MEMBER_JOINS,
     RL_MEMORY_IS_READ,
@@ -56,7 +57,7 @@ struct rl_sim_op {
         rl_time latency;
         double most_rate;
         struct rl_sim_queue *lane;
-        bool holds_outbox;
+        enum rl_sim_step then;
     } transfer;
     struct rl_flow flow;
 };
@@ -93,7 +94,7 @@ struct rl_sim {
     struct rl_arena arena;
     struct rl_events events;
     struct rl_flows flows;
-    struct rl_sim_outbox *outboxes;   /* by process */
+    rl_time *copied_out; /* by process: when its latest short request will be */
     struct rl_sim_queue *lanes;       /* two for each pair of processes */
     struct rl_sim_mailbox *mailboxes; /* two for each process: its user's and its collectives' */
 };

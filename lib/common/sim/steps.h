@@ -29,6 +29,7 @@ void rl_carry_reply(struct rl_sim *sim, struct rl_sim_op *op, int from, int to, 
 void rl_carry_along(struct rl_sim *sim, struct rl_sim_op *op, const struct rl_route *route,
                     uint64_t bytes, enum rl_sim_step step);
 
+void rl_enter_lane(struct rl_sim *sim, struct rl_sim_op *op);
 void rl_transfer_has_left(struct rl_sim *sim, struct rl_sim_op *op);
 
 /* messages.c --------------------------------------------------------------------------------- */

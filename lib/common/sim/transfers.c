@@ -1,18 +1,9 @@
 /*
- * The order in which a process's transfers use its links.
- *
- *     requests -> outbox -> a lane for each target -> flow      replies -> a lane of their own
- *
- * A lane carries one transfer at a time, as a connection does. A short transfer also holds the
- * outbox until it has left, since its sender copies it out. Long ones to different targets go
- * side by side.
+ * The order in which a process's transfers use its links. Requests to one target share a lane, and
+ * the replies to it another. A lane carries one transfer at a time, as a connection does. A short
+ * request also holds up those to other targets, for the time in which its sender copies it out.
  */
 #include "sim/steps.h"
-
-struct rl_sim_outbox {
-    struct rl_sim_queue waiting;
-    bool is_held;
-};
 
 enum lane {
     REQUESTS,
@@ -23,8 +14,19 @@ enum lane {
 void rl_transfers_begin(struct rl_sim *sim)
 {
     const size_t processes = (size_t)sim->plan.processes;
-    sim->outboxes = rl_arena_take(&sim->arena, processes * sizeof *sim->outboxes);
+    sim->copied_out = rl_arena_take(&sim->arena, processes * sizeof *sim->copied_out);
     sim->lanes = rl_arena_take(&sim->arena, processes * processes * LANES * sizeof *sim->lanes);
+}
+
+static struct rl_sim_transfer transfer_of(struct rl_sim *sim, int from, int to, enum lane lane,
+                                          uint64_t bytes, enum rl_sim_step step)
+{
+    return (struct rl_sim_transfer){
+        .from = from,
+        .to = to,
+        .bytes = bytes,
+        .lane = &sim->lanes[(from * sim->plan.processes + to) * LANES + lane],
+        .then = step};
 }
 
 static void start(struct rl_sim *sim, struct rl_sim_op *op)
@@ -35,69 +37,57 @@ static void start(struct rl_sim *sim, struct rl_sim_op *op)
     rl_start_flow(&sim->flows, &op->flow, &route, op->transfer.bytes);
 }
 
-/* True if it starts at once. */
-static bool enter_lane(struct rl_sim *sim, struct rl_sim_op *op, enum lane lane)
+void rl_enter_lane(struct rl_sim *sim, struct rl_sim_op *op)
 {
-    struct rl_sim_transfer *transfer = &op->transfer;
-    transfer->lane =
-        &sim->lanes[(transfer->from * sim->plan.processes + transfer->to) * LANES + lane];
-    rl_enqueue(transfer->lane, op);
-    if (transfer->lane->first != op)
-        return false;
-    start(sim, op);
-    return true;
+    rl_enqueue(op->transfer.lane, op);
+    if (op->transfer.lane->first == op)
+        start(sim, op);
 }
 
-static void empty_outbox(struct rl_sim *sim, int process)
+static rl_time copying_time(const struct rl_sim_plan *plan, int from, int to, uint64_t bytes)
 {
-    struct rl_sim_outbox *outbox = &sim->outboxes[process];
+    const struct rl_machine *machine = &plan->machine;
     /* A switch has a port for each neighbour. */
-    const bool has_one_port = process < sim->plan.ranks;
-    while (!outbox->is_held && outbox->waiting.first != NULL) {
-        struct rl_sim_op *op = rl_dequeue(&outbox->waiting, NULL);
-        outbox->is_held = op->transfer.holds_outbox =
-            enter_lane(sim, op, REQUESTS) && has_one_port &&
-            op->transfer.bytes <= sim->plan.machine.network.eager_limit;
-    }
+    if (bytes > machine->network.eager_limit || from >= plan->ranks)
+        return 0;
+    const bool is_local = to < plan->ranks && rl_node_of(plan, from) == rl_node_of(plan, to);
+    return rl_time_of((double)bytes /
+                      (is_local ? machine->memory.core_bandwidth : machine->network.bandwidth));
 }
 
 void rl_carry_request(struct rl_sim *sim, struct rl_sim_op *op, int from, int to, uint64_t bytes,
                       enum rl_sim_step step)
 {
-    op->step = step;
-    op->transfer = (struct rl_sim_transfer){.from = from, .to = to, .bytes = bytes};
-    rl_enqueue(&sim->outboxes[from].waiting, op);
-    empty_outbox(sim, from);
+    op->transfer = transfer_of(sim, from, to, REQUESTS, bytes, step);
+    rl_time *free_at = &sim->copied_out[from];
+    if (*free_at < rl_sim_now(sim))
+        *free_at = rl_sim_now(sim);
+    rl_go_on(sim, op, RL_REQUEST_ENTERS_LANE, *free_at);
+    *free_at += copying_time(&sim->plan, from, to, bytes);
 }
 
 void rl_carry_reply(struct rl_sim *sim, struct rl_sim_op *op, int from, int to, uint64_t bytes,
                     enum rl_sim_step step)
 {
-    op->step = step;
-    op->transfer = (struct rl_sim_transfer){.from = from, .to = to, .bytes = bytes};
-    enter_lane(sim, op, REPLIES);
+    op->transfer = transfer_of(sim, from, to, REPLIES, bytes, step);
+    rl_enter_lane(sim, op);
 }
 
 void rl_carry_along(struct rl_sim *sim, struct rl_sim_op *op, const struct rl_route *route,
                     uint64_t bytes, enum rl_sim_step step)
 {
-    op->step = step;
-    op->transfer = (struct rl_sim_transfer){.latency = route->latency};
+    op->transfer = (struct rl_sim_transfer){.latency = route->latency, .then = step};
     rl_start_flow(&sim->flows, &op->flow, route, bytes);
 }
 
 void rl_transfer_has_left(struct rl_sim *sim, struct rl_sim_op *op)
 {
-    const struct rl_sim_transfer *transfer = &op->transfer;
+    struct rl_sim_queue *lane = op->transfer.lane;
     rl_end_flow(&sim->flows, &op->flow);
-    rl_go_on(sim, op, op->step, rl_sim_now(sim) + transfer->latency);
-    if (transfer->lane == NULL)
+    rl_go_on(sim, op, op->transfer.then, rl_sim_now(sim) + op->transfer.latency);
+    if (lane == NULL)
         return;
-    rl_dequeue(transfer->lane, NULL);
-    if (transfer->lane->first != NULL)
-        start(sim, transfer->lane->first);
-    if (transfer->holds_outbox) {
-        sim->outboxes[transfer->from].is_held = false;
-        empty_outbox(sim, transfer->from);
-    }
+    rl_dequeue(lane, NULL);
+    if (lane->first != NULL)
+        start(sim, lane->first);
 }

@@ -61,6 +61,8 @@ static void describe(const struct rl_sim_message *message, MPI_Status *status)
 static void take_payload(struct rl_activity *activity)
 {
     struct rl_request_state *receive = &RL_REQUEST_OF(activity)->state;
+    if (!rl_mpi_is_modelled) /* the program has left it unfinished at MPI_Finalize */
+        return;
     PMPI_Status_set_cancelled(&receive->status, activity->is_cancelled);
     if (!activity->is_cancelled) {
         receive->status.MPI_ERROR = rl_receive_payload(receive->buffer, activity->message.source,

@@ -57,7 +57,7 @@ uint64_t rl_bytes_of(struct rl_buffer buffer)
 static bool is_derived(MPI_Datatype type)
 {
     int integers, addresses, types, combiner = MPI_COMBINER_NAMED;
-    if (type != NULL && type != MPI_DATATYPE_NULL)
+    if (rl_mpi_is_modelled && type != NULL && type != MPI_DATATYPE_NULL)
         PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
     return combiner != MPI_COMBINER_NAMED;
 }
