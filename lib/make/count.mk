@@ -31,3 +31,5 @@ $(foreach api,$(APIS),$(eval $(call counted_library,libranklab-$(api),$(call sou
     lib/runtime/stage/$(api) $(if $(filter ucp,$(api)),lib/reference/sharp)),-lranklab $$(LIBS_$(api)))))
 $(foreach name,$(REFERENCES),$(eval $(call counted_library,libranklab-$(name),$(call sources,lib/reference/$(name)), \
     -lranklab $$(LIBS_$(name)) -lm)))
+
+$(BUILD)/tests/unit: $(call objects,$(addprefix lib/runtime/machine/work/,cache.c cache_shape.c pages.c))

@@ -90,3 +90,8 @@ test-gradescope: all
 bench-grade: all
 	@sh lib/make/setup.sh grading sandbox archer
 	@bash tests/grading/bench.sh $(RUNS)
+
+.PHONY: test-aarch64
+test-aarch64: $(COUNT)
+	@STACK= sh lib/make/setup.sh aarch64
+	@BUILD=$(BUILD) bash tests/model/instruction_sets.sh aarch64

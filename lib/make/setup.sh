@@ -143,6 +143,12 @@ survey() {
             [ -x /usr/sbin/dropbear ] || need dropbear-bin
             program ssh openssh-client
             ;;
+        aarch64)
+            program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+            program aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
+            program qemu-aarch64 qemu-user
+            [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || need libc6-dev-arm64-cross
+            ;;
         slurm)
             [ -x /usr/sbin/slurmctld ] || need slurmctld
             [ -x /usr/sbin/slurmd ] || need slurmd

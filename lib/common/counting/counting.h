@@ -18,6 +18,7 @@
 
 enum {
     RL_TICKS_PER_CYCLE = 64,
+    RL_MISPREDICTION_TICKS = 20 * RL_TICKS_PER_CYCLE,
     RL_LINE_BITS = 6,
     RL_FILTER_BITS = 12,
     RL_FILTER_MULTIPLIER = 0x61c88647, /* by the golden ratio, so that no stride collides */

@@ -71,7 +71,8 @@ struct rl_sim_collective {
 struct rl_work {
     rl_time time;                          /* if it had the memory to itself */
     uint64_t memory_bytes[RL_MAX_SOCKETS]; /* to and from each socket's memory */
-    bool is_progress; /* it cannot be the mere turning of a loop that waits for something */
+    bool is_progress;    /* it cannot be the mere turning of a loop that waits for something */
+    bool has_arithmetic; /* in floating point, which such a loop needs only to watch the clock */
 };
 
 #endif

@@ -81,10 +81,10 @@ static void add_constant(struct rl_output *out, const char *to, int64_t amount)
         RL_EMIT(out, "\t%s %s, %s, %u\n", operation, to, to, (unsigned)left);
 }
 
-static void charge(struct rl_output *out, uint64_t ticks, uint64_t operations)
+static void charge(struct rl_output *out, int64_t ticks, int64_t operations)
 {
-    add_constant(out, "x9", (int64_t)ticks);
-    add_constant(out, "x10", (int64_t)operations);
+    add_constant(out, "x9", ticks);
+    add_constant(out, "x10", operations);
 }
 
 /* Not through the linker's stubs, which change x16 and x17. */

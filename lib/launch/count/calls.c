@@ -122,7 +122,7 @@ static char *new_name_for(const struct redirection *all, const char *name)
             "\t.hidden %s\n\t.type %s, %%function\n%s:\n\t.cfi_startproc\n",
             own, own, own, own, own, own);
     all->isa->reset(all->out);
-    all->isa->charge(all->out, (uint64_t)charges[row].cycles * RL_TICKS_PER_CYCLE, 0);
+    all->isa->charge(all->out, (int64_t)charges[row].cycles * RL_TICKS_PER_CYCLE, 0);
     all->isa->flush(all->out, false);
     all->isa->pass_on(all->out, name, by_size);
     RL_EMIT(all->out, "\t.cfi_endproc\n\t.size %s, .-%s\n", own, own);

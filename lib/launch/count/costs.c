@@ -14,6 +14,10 @@
 #define LOAD_LATENCY 4.0
 #define FORWARDING_LATENCY 1.0 /* from a store to a load, beyond that load's own */
 
+/* How far a branch's chance is from a half. */
+#define LIKELY 0.3
+#define CERTAIN 0.48
+
 enum unit {
     ANY_UNIT,
     MULTIPLIER,
@@ -30,23 +34,19 @@ static const struct timing {
     enum unit unit;
     bool is_operation;
 } timings[RL_ARITHMETICS] = {
-    [RL_MOVE] = {0, 0, ANY_UNIT, false},
-    [RL_INTEGER] = {1, 0, ANY_UNIT, false},
-    [RL_FLOAT_LOGIC] = {1, 0.25, FLOAT_UNIT, false},
-    [RL_MULTIPLY] = {3, 1, MULTIPLIER, false},
-    [RL_FLOAT_ADD] = {3, 0.4, FLOAT_UNIT, true},
-    [RL_CONVERT] = {4, 1, FLOAT_UNIT, false},
-    [RL_FLOAT_MULTIPLY] = {4, 0.4, FLOAT_UNIT, true},
-    [RL_DIVIDE] = {14, 6, DIVIDER, false},
-    [RL_FLOAT_DIVIDE] = {13, 4.5, DIVIDER, true},
-    [RL_ROOT] = {18, 7, DIVIDER, true},
-    [RL_GATHER] = {20, 6, LOAD_UNIT, false},
+    [RL_MOVE] = {0, 0, ANY_UNIT, false},       [RL_STEP] = {1, 0, ANY_UNIT, false},
+    [RL_INTEGER] = {1, 0, ANY_UNIT, false},    [RL_FLOAT_LOGIC] = {1, 0.25, FLOAT_UNIT, false},
+    [RL_MULTIPLY] = {3, 1, MULTIPLIER, false}, [RL_FLOAT_ADD] = {3, 0.4, FLOAT_UNIT, true},
+    [RL_CONVERT] = {4, 1, FLOAT_UNIT, false},  [RL_FLOAT_MULTIPLY] = {4, 0.4, FLOAT_UNIT, true},
+    [RL_DIVIDE] = {14, 6, DIVIDER, false},     [RL_FLOAT_DIVIDE] = {13, 4.5, DIVIDER, true},
+    [RL_ROOT] = {18, 7, DIVIDER, true},        [RL_GATHER] = {20, 6, LOAD_UNIT, false},
     [RL_FENCE] = {18, 18, DIVIDER, false},
 };
 
 enum {
     LONGEST_PATH = 2048,
     ROUNDS = 8,
+    FURTHEST_CAUSE = 24, /* in instructions */
 };
 
 static int end_of_block(const struct rl_function *function, int start)
@@ -74,7 +74,44 @@ static void cost_block(const struct rl_function *function, int start)
     }
     for (enum unit unit = ANY_UNIT; unit < UNITS; unit++)
         cycles = MAX(cycles, busy[unit]);
-    first->ticks = (uint64_t)(cycles * RL_TICKS_PER_CYCLE);
+    first->ticks = (int64_t)(cycles * RL_TICKS_PER_CYCLE);
+}
+
+enum cause {
+    COUNTERS,
+    COMPUTATION,
+    DATA, /* that the branch's own block has loaded from an array */
+};
+
+/* What a branch looks at, as far as the instructions above it tell. */
+static enum cause cause_of(const struct rl_function *function, int branch)
+{
+    rl_registers needed = function->code[branch].reads;
+    enum cause cause = COUNTERS;
+    bool is_near = true;
+    for (int i = branch - 1; i >= MAX(branch - FURTHEST_CAUSE, 0); i--) {
+        const struct rl_instruction *earlier = &function->code[i];
+        is_near &= !function->code[i + 1].starts_block;
+        if ((earlier->writes & needed) == 0)
+            continue;
+        const bool is_data = earlier->loads && !earlier->is_variable && !earlier->is_volatile;
+        if (is_data && is_near)
+            return DATA;
+        if (is_data || earlier->arithmetic > RL_STEP || earlier->control == RL_CALLS)
+            cause = COMPUTATION;
+        needed = (needed & ~earlier->writes) | earlier->reads;
+    }
+    return cause;
+}
+
+/* gcc gives long odds to errors and to the ends of loops, and a processor foresees most of those.
+ */
+static enum rl_prediction prediction_of(const struct rl_function *function, int branch)
+{
+    const double lead = ABS(function->code[branch].chance - 0.5);
+    const enum cause cause = cause_of(function, branch);
+    const bool is_open = cause == DATA ? lead < CERTAIN : cause == COMPUTATION && lead < LIKELY;
+    return is_open ? RL_BY_HISTORY : RL_FORESEEN;
 }
 
 /* The likeliest way once round a loop. */
@@ -178,7 +215,7 @@ static bool feeds_own_address(const struct path *path, int index)
 
 static void cost_loop(const struct path *path)
 {
-    uint64_t ticks = 0;
+    int64_t ticks = 0;
     bool watches = false, roams = false, stores = false;
     for (int i = 0; i < path->length; i++) {
         struct rl_instruction *step = path->steps[i];
@@ -190,9 +227,23 @@ static void cost_loop(const struct path *path)
         roams |= !stays_put(step, path);
         watches = true;
     }
-    const uint64_t least = (uint64_t)(MAX(recurrence_of(path), 1) * RL_TICKS_PER_CYCLE);
+    const int64_t least = (int64_t)(MAX(recurrence_of(path), 1) * RL_TICKS_PER_CYCLE);
     path->steps[0]->ticks += least > ticks ? least - ticks : 0;
     path->steps[0]->may_spin = watches && !roams && !stores;
+}
+
+/* To keep a history in each round of a short search would take many times as long as the search. */
+static void find_exits(const struct rl_function *function, int head, int last)
+{
+    for (int i = head; i <= last; i++) {
+        struct rl_instruction *branch = &function->code[i];
+        if (branch->prediction != RL_BY_HISTORY || ABS(branch->chance - 0.5) < LIKELY)
+            continue;
+        if (i == last && branch->chance > 0.5)
+            branch->prediction = RL_MISSED_IF_NOT_TAKEN;
+        else if (branch->chance < 0.5 && (branch->target < head || branch->target > last))
+            branch->prediction = RL_MISSED_IF_TAKEN;
+    }
 }
 
 void rl_estimate_costs(const struct rl_function *function)
@@ -205,10 +256,14 @@ void rl_estimate_costs(const struct rl_function *function)
             cost_block(function, i);
         if (next->target != RL_NO_INSTRUCTION && next->target <= i)
             last_of_loop[next->target] = i + 1;
-        /* gcc gives long odds to the ends of loops and to errors, which a processor foresees. */
-        next->is_unpredictable = next->control == RL_BRANCHES && ABS(next->chance - 0.5) < 0.3;
+        if (next->control == RL_BRANCHES)
+            next->prediction = prediction_of(function, i);
     }
-    for (int head = function->count - 1; head >= 0; head--)
-        if (last_of_loop[head] != 0 && find_path(function, head, last_of_loop[head] - 1, path))
+    for (int head = function->count - 1; head >= 0; head--) {
+        const int last = last_of_loop[head] - 1;
+        if (last >= 0 && find_path(function, head, last, path)) {
             cost_loop(path);
+            find_exits(function, head, last);
+        }
+    }
 }

@@ -30,7 +30,7 @@ struct rl_isa {
 
     /* The registers that sum a tally: to zero, up by a block's, and into the thread's own. */
     void (*reset)(struct rl_output *out);
-    void (*charge)(struct rl_output *out, uint64_t ticks, uint64_t operations);
+    void (*charge)(struct rl_output *out, int64_t ticks, int64_t operations);
     void (*flush)(struct rl_output *out, bool may_take_turn);
 
     /* Before an access, or for RL_COUNT_AFTER_ATOMIC after it. */

@@ -27,6 +27,7 @@ enum rl_control {
 /* In order of latency. An instruction is classed by its slowest part. */
 enum rl_arithmetic {
     RL_MOVE,
+    RL_STEP, /* to add or compare whole numbers */
     RL_INTEGER,
     RL_FLOAT_LOGIC,
     RL_MULTIPLY,
@@ -39,6 +40,14 @@ enum rl_arithmetic {
     RL_GATHER,
     RL_FENCE,
     RL_ARITHMETICS,
+};
+
+/* Of a branch. */
+enum rl_prediction {
+    RL_FORESEEN,
+    RL_BY_HISTORY,
+    RL_MISSED_IF_TAKEN, /* these two end a loop at a moment that only the data tell */
+    RL_MISSED_IF_NOT_TAKEN,
 };
 
 struct rl_instruction {
@@ -66,10 +75,10 @@ struct rl_instruction {
     bool is_entry; /* other code than ours leads here */
 
     /* What is to be added. */
-    uint64_t ticks, operations; /* for the block that it starts */
-    bool may_spin;              /* it starts a loop that only somebody else's store can end */
+    int64_t ticks, operations; /* for the block that it starts */
+    bool may_spin;             /* it starts a loop that only somebody else's store can end */
     bool is_chase;
-    bool is_unpredictable;
+    enum rl_prediction prediction;
 };
 
 struct rl_function {

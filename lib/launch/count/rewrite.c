@@ -128,8 +128,24 @@ static void add_before(const struct rl_isa *isa, const struct rl_function *funct
     if (next->control >= RL_CALLS || next->may_spin ||
         (next->arithmetic == RL_FENCE && !is_atomic(next)))
         isa->flush(out, next->control != RL_LEAVES);
-    if (next->is_unpredictable)
+    if (next->prediction == RL_BY_HISTORY)
         isa->predict(out, next);
+    else if (next->prediction == RL_MISSED_IF_TAKEN)
+        isa->charge(out, RL_MISPREDICTION_TICKS, 0);
+}
+
+/* Only what falls through the instruction comes here. */
+static void add_after(const struct rl_isa *isa, const struct rl_instruction *last,
+                      const struct test *test, struct rl_output *out)
+{
+    if (last->control == RL_CALLS || last->control == RL_OWN_ASSEMBLY)
+        isa->reset(out);
+    if (test->event == RL_COUNT_BEFORE_ATOMIC)
+        isa->access(out, last, RL_COUNT_AFTER_ATOMIC);
+    if (last->prediction == RL_MISSED_IF_TAKEN)
+        isa->charge(out, -RL_MISPREDICTION_TICKS, 0);
+    else if (last->prediction == RL_MISSED_IF_NOT_TAKEN)
+        isa->charge(out, RL_MISPREDICTION_TICKS, 0);
 }
 
 static void copy_lines(const struct rl_isa *isa, char *const *lines, guint from, guint to,
@@ -160,10 +176,7 @@ static void rewrite_function(const struct rl_isa *isa, char *const *lines, guint
         copy_lines(isa, lines, copied, next->first_line, out);
         add_before(isa, &function, tests, i, out);
         copy_lines(isa, lines, next->first_line, copied = next->end_line, out);
-        if (next->control == RL_CALLS || next->control == RL_OWN_ASSEMBLY)
-            isa->reset(out);
-        if (tests[i].event == RL_COUNT_BEFORE_ATOMIC)
-            isa->access(out, next, RL_COUNT_AFTER_ATOMIC);
+        add_after(isa, next, &tests[i], out);
     }
     copy_lines(isa, lines, copied, count, out);
     g_string_append(out->code, out->cold->str);

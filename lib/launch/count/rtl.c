@@ -56,13 +56,15 @@ static enum rl_arithmetic arithmetic_of(const struct head *head)
         const char *codes;
         enum rl_arithmetic whole, real;
     } kinds[] = {
-        {"plus minus smin smax", RL_INTEGER, RL_FLOAT_ADD},
+        {"plus minus", RL_STEP, RL_FLOAT_ADD},
+        {"compare", RL_STEP, RL_STEP},
+        {"smin smax", RL_INTEGER, RL_FLOAT_ADD},
         {"mult fma smul_highpart umul_highpart", RL_MULTIPLY, RL_FLOAT_MULTIPLY},
         {"div udiv mod umod", RL_DIVIDE, RL_FLOAT_DIVIDE},
         {"sqrt", RL_ROOT, RL_ROOT},
         {"float unsigned_float fix unsigned_fix float_extend float_truncate", RL_CONVERT,
          RL_CONVERT},
-        {"and ior xor not neg abs ashift ashiftrt lshiftrt rotate rotatert compare if_then_else "
+        {"and ior xor not neg abs ashift ashiftrt lshiftrt rotate rotatert if_then_else "
          "umin umax vec_select vec_concat popcount clz ctz bswap unspec",
          RL_INTEGER, RL_FLOAT_LOGIC},
     };

@@ -60,12 +60,12 @@ static void reset(struct rl_output *out)
     to_tally(out, "pxor", "%xmm15");
 }
 
-static void charge(struct rl_output *out, uint64_t ticks, uint64_t operations)
+static void charge(struct rl_output *out, int64_t ticks, int64_t operations)
 {
     const unsigned label = out->labels++;
     g_string_append_printf(out->data,
                            "\t.section .rodata.cst16,\"aM\",@progbits,16\n\t.align 16\n"
-                           ".Lrl%u:\t.quad %" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT "\n",
+                           ".Lrl%u:\t.quad %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "\n",
                            label, ticks, operations);
     g_autofree char *constant = g_strdup_printf(".Lrl%u(%%rip)", label);
     to_tally(out, "paddq", constant);

@@ -51,14 +51,14 @@ static double gather(struct arrays in)
 static void link_at_random(struct arrays in)
 {
     for (uint32_t i = 0; i < ROOM; i++)
-        in.scratch[i] = (i * 1664525 + 1013904223) % ROOM;
+        in.c[i] = (i * 1664525 + 1013904223) % ROOM;
 }
 
 static double chase(struct arrays in)
 {
     uint32_t at = 0;
-    for (int i = 0; i < ROOM / 16; i++)
-        at = in.scratch[at];
+    for (int i = 0; i < ROOM / 4; i++)
+        at = (uint32_t)in.c[at];
     return at;
 }
 
@@ -95,6 +95,38 @@ static double filter(struct arrays in)
     return kept;
 }
 
+static double insertion(struct arrays in)
+{
+    enum {
+        RUN = 16
+    };
+    for (int first = 0; first < ROOM / 8; first += RUN)
+        for (int i = first; i < first + RUN; i++) {
+            int j = i;
+            for (; j > first && in.scratch[j - 1] > in.random[i]; j--)
+                in.scratch[j] = in.scratch[j - 1];
+            in.scratch[j] = in.random[i];
+        }
+    return in.scratch[7];
+}
+
+static double largest(struct arrays in)
+{
+    int best = 0;
+    for (int i = 1; i < ROOM; i++)
+        if (in.a[i] > in.a[best])
+            best = i;
+    return best;
+}
+
+static double lookup(struct arrays in)
+{
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < STEPS / 2; i++)
+        sum += in.random[i * 2654435761U >> 15];
+    return sum;
+}
+
 static long fibonacci(long n)
 {
     return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
@@ -128,6 +160,7 @@ int main(int count, char **words)
         {"hash", hash, NULL},       {"quadrature", quadrature, NULL},
         {"library", library, NULL}, {"filter", filter, NULL},
         {"calls", calls, NULL},     {"sink", sink, NULL},
-        {"copy", copy, NULL}};
+        {"copy", copy, NULL},       {"insertion", insertion, NULL},
+        {"largest", largest, NULL}, {"lookup", lookup, NULL}};
     return time_loops(loops, sizeof loops / sizeof *loops, words + (count > 0));
 }

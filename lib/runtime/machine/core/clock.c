@@ -80,6 +80,7 @@ static void take_core(const struct rl_work *work)
 static void charge_work(void)
 {
     struct rl_work work = rl_take_work();
+    work.is_progress |= work.has_arithmetic && !streak.reads_clock;
     if (streak.polls > 0 && !work.is_progress) {
         streak.owed += work.time;
         return;

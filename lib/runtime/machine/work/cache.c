@@ -2,182 +2,240 @@
 
 #include "machine/work/cache.h"
 
+#define QUICK static inline __attribute__((always_inline))
+
 enum {
-    WAY_BITS = 5,
-    L2_STAMP_BITS = 32 - WAY_BITS - 1,
-    SWEEP_TICKS = RL_TICKS_PER_CYCLE,        /* for a line that is in L1 */
-    PREFETCH_TICKS = 64 * RL_TICKS_PER_CYCLE /* how far a stream may get ahead of its use */
+    SWEEP_TICKS = RL_TICKS_PER_CYCLE,         /* for a line that is in L1 */
+    PREFETCH_TICKS = 64 * RL_TICKS_PER_CYCLE, /* how far a stream may get ahead of its use */
+    LONG_STREAM = 8,                          /* lines, after which L1 gets several at once */
+    LINES_AT_ONCE = 4,
+    TLB_PAGES = 64,
+    TLB_TICKS = 2 * RL_TICKS_PER_CYCLE, /* to find a page that is not among them */
+};
+
+struct frame {
+    _Alignas(32) uint64_t in_l1; /* a bit for each line */
+    uint64_t dirty;
+    uint32_t tlb_stamp;
 };
 
 /* A line is still in a cache if fewer lines have come in since than that cache holds. */
-struct line {
-    uint32_t l3_stamp;
-    uint32_t l2_stamp : L2_STAMP_BITS;
-    uint32_t way : WAY_BITS;
-    uint32_t is_dirty : 1;
+struct stamps {
+    uint32_t l2, l3;
 };
 
 void rl_cache_begin(struct rl_cache *cache)
 {
+    cache->tlb_fills = TLB_PAGES;
     cache->l2_fills = cache->shape.l2_lines;
     cache->l3_fills = cache->shape.l3_lines;
+    rl_grow_array(&cache->frames, sizeof(struct frame));
 }
 
-static inline uint64_t *slot_of(const struct rl_cache *cache, enum rl_filter filter, uint64_t line)
+void rl_cache_end(struct rl_cache *cache)
 {
-    const uint32_t hash = (uint32_t)line * RL_FILTER_MULTIPLIER;
-    return &cache->tables->filters[filter][hash >> (32 - RL_FILTER_BITS)];
+    rl_free_array(&cache->frames);
+    rl_free_array(&cache->stamps);
 }
 
-static inline struct rl_way *way_of(struct rl_cache *cache, uint64_t number)
+QUICK uint32_t slot_of(uint64_t line)
 {
-    const struct line *lines = cache->lines.items;
-    return &cache->l1[lines[number].way][number % RL_L1_SETS];
+    return (uint32_t)line * RL_FILTER_MULTIPLIER >> (32 - RL_FILTER_BITS);
 }
 
-static inline bool is_in_l1(struct rl_cache *cache, uint64_t number)
+__attribute__((noinline)) static void make_room(struct rl_cache *cache, struct rl_page *page)
 {
-    return way_of(cache, number)->number == number;
-}
-
-static inline uint64_t number_of(struct rl_cache *cache, struct rl_page *page, uint64_t line)
-{
-    if (__builtin_expect(page->frame == 0, 0))
+    if (page->frame == 0)
         rl_touch_page(page, cache->shape.socket);
-    const uint64_t number = rl_line_number(page, line);
-    const size_t bytes = (number + RL_LINES_PER_PAGE + 1) * sizeof(struct line);
-    if (__builtin_expect(bytes > cache->lines.bytes, 0))
-        rl_grow_array(&cache->lines, bytes);
-    return number;
+    const size_t count = page->frame + 1;
+    rl_grow_array(&cache->frames, count * sizeof(struct frame));
+    rl_grow_array(&cache->stamps, count * RL_LINES_PER_PAGE * sizeof(struct stamps));
+    cache->last_frame = page->frame > cache->last_frame ? page->frame : cache->last_frame;
 }
 
-static inline enum rl_level memory_of(const struct rl_cache *cache, const struct rl_page *page)
+QUICK struct frame *frame_of(struct rl_cache *cache, struct rl_page *page)
 {
-    return (int)page->socket == cache->shape.socket ? RL_IN_MEMORY : RL_IN_REMOTE_MEMORY;
+    if (__builtin_expect((uint32_t)page->frame - 1 >= cache->last_frame, 0))
+        make_room(cache, page);
+    return (struct frame *)cache->frames.items + page->frame;
+}
+
+QUICK enum rl_level memory_of(const struct rl_cache *cache, struct rl_page page)
+{
+    return (int)page.socket == cache->shape.socket ? RL_IN_MEMORY : RL_IN_REMOTE_MEMORY;
+}
+
+QUICK void evict(struct rl_cache *cache, struct rl_way way, unsigned set)
+{
+    ((struct frame *)cache->frames.items)[way.frame].in_l1 &= ~(UINT64_C(1) << set);
+    cache->tables->filters[RL_READ_FILTER][way.slot] = 0;
+    cache->tables->filters[RL_WRITE_FILTER][way.slot] = 0;
+    if (cache->has_volatile_lines) {
+        cache->tables->filters[RL_VOLATILE_READ_FILTER][way.slot] = 0;
+        cache->tables->filters[RL_VOLATILE_WRITE_FILTER][way.slot] = 0;
+    }
+}
+
+void rl_cache_empty_l1(struct rl_cache *cache)
+{
+    for (unsigned way = 0; way < cache->shape.ways; way++)
+        for (unsigned set = 0; set < RL_L1_SETS; set++) {
+            evict(cache, cache->l1[way][set], set);
+            cache->l1[way][set].frame = 0;
+        }
 }
 
 /* Brings a line into L1, and returns where it was. */
-static inline enum rl_level fetch(struct rl_cache *cache, const struct rl_page *page,
-                                  uint64_t number)
+QUICK enum rl_level fetch(struct rl_cache *cache, struct rl_page page, struct frame *frame,
+                          uint64_t line)
 {
-    struct line *record = (struct line *)cache->lines.items + number, now = *record;
-    const unsigned set = number % RL_L1_SETS, way = cache->oldest[set];
-    struct rl_way *victim = &cache->l1[way][set];
-    for (unsigned filters = victim->filters; filters != 0; filters &= filters - 1)
-        *slot_of(cache, __builtin_ctz(filters), victim->line) = 0;
-    *victim = (struct rl_way){.number = number};
+    const unsigned set = line % RL_L1_SETS, way = cache->oldest[set];
+    evict(cache, cache->l1[way][set], set);
+    cache->l1[way][set] = (struct rl_way){page.frame, slot_of(line)};
     cache->oldest[set] = way + 1 < cache->shape.ways ? way + 1 : 0;
     cache->misses++;
-    now.way = way;
+    frame->in_l1 |= UINT64_C(1) << set;
 
-    enum rl_level level = RL_IN_L2;
-    if ((cache->l2_fills - now.l2_stamp) % (1U << L2_STAMP_BITS) >= cache->shape.l2_lines ||
-        now.l3_stamp == 0) {
-        now.l2_stamp = ++cache->l2_fills;
-        level = RL_IN_L3;
-        if (cache->l3_fills - now.l3_stamp >= cache->shape.l3_lines) {
-            now.l3_stamp = ++cache->l3_fills;
-            now.is_dirty = false;
-            level = memory_of(cache, page);
-        }
-    }
-    *record = now;
-    return level;
+    struct stamps *stamps = (struct stamps *)cache->stamps.items + rl_line_number(&page, line);
+    if (cache->l2_fills - stamps->l2 < cache->shape.l2_lines)
+        return RL_IN_L2;
+    stamps->l2 = ++cache->l2_fills;
+    if (cache->l3_fills - stamps->l3 < cache->shape.l3_lines)
+        return RL_IN_L3;
+    stamps->l3 = ++cache->l3_fills;
+    frame->dirty &= ~(UINT64_C(1) << set);
+    return memory_of(cache, page);
 }
 
 /* A changed line goes back to memory once. That is charged at the change, where its cause is. */
-static inline int64_t write_back(struct rl_cache *cache, const struct rl_page *page,
-                                 uint64_t number)
+QUICK int64_t write_back(struct rl_cache *cache, struct rl_page page, struct frame *frame,
+                         uint64_t line)
 {
-    struct line *record = (struct line *)cache->lines.items + number;
-    if (record->is_dirty)
+    const uint64_t bit = UINT64_C(1) << line % RL_LINES_PER_PAGE;
+    if (frame->dirty & bit)
         return 0;
-    record->is_dirty = true;
-    cache->memory_bytes[page->socket] += RL_LINE_BYTES;
+    frame->dirty |= bit;
+    cache->memory_bytes[page.socket] += RL_LINE_BYTES;
     /* Nothing waits for it, so it takes less from one core than a read does. */
-    return cache->shape.costs[memory_of(cache, page)].streamed / 2;
+    return cache->shape.costs[memory_of(cache, page)].streamed >> 1;
 }
 
-/* A prefetcher follows a walk up or down a page. */
-static inline bool continues_stream(struct rl_cache *cache, uint64_t number)
+QUICK const struct rl_miss_cost *read_line(struct rl_cache *cache, struct rl_page page,
+                                           struct frame *frame, uint64_t line)
 {
-    const unsigned place = number % RL_LINES_PER_PAGE;
-    return (place > 0 && is_in_l1(cache, number - 1)) ||
-           (place < RL_LINES_PER_PAGE - 1 && is_in_l1(cache, number + 1)) ||
-           (place > 1 && is_in_l1(cache, number - 2));
+    const enum rl_level level = fetch(cache, page, frame, line);
+    if (level >= RL_IN_MEMORY)
+        cache->memory_bytes[page.socket] += RL_LINE_BYTES;
+    return &cache->shape.costs[level];
 }
 
-static inline int64_t stream(struct rl_cache *cache, int64_t ticks, int64_t now)
+QUICK int64_t admit(struct rl_cache *cache, struct rl_page page, struct frame *frame, uint64_t line,
+                    bool writes)
+{
+    cache->tables->filters[RL_READ_FILTER][slot_of(line)] = line;
+    if (!writes)
+        return 0;
+    cache->tables->filters[RL_WRITE_FILTER][slot_of(line)] = line;
+    return write_back(cache, page, frame, line);
+}
+
+QUICK int64_t wait_for_stream(struct rl_cache *cache, int64_t ticks, int64_t now)
 {
     const int64_t earliest = now - PREFETCH_TICKS;
     cache->streams_end = (cache->streams_end > earliest ? cache->streams_end : earliest) + ticks;
     return cache->streams_end > now ? cache->streams_end - now : 0;
 }
 
-static inline void admit(struct rl_cache *cache, struct rl_way *way, uint64_t line,
-                         enum rl_filter filter)
+QUICK int64_t find_page(struct rl_cache *cache, struct frame *frame)
 {
-    *slot_of(cache, filter, line) = line;
-    if (way != NULL) {
-        way->line = line;
-        way->filters |= 1U << filter;
-    }
+    if (cache->tlb_fills - frame->tlb_stamp < TLB_PAGES)
+        return 0;
+    frame->tlb_stamp = ++cache->tlb_fills;
+    return TLB_TICKS;
+}
+
+__attribute__((noinline)) static int64_t fetch_ahead(struct rl_cache *cache, struct rl_page page,
+                                                     struct frame *frame, uint64_t line,
+                                                     bool writes)
+{
+    int64_t ticks = 0;
+    do {
+        ticks += read_line(cache, page, frame, line)->streamed;
+        ticks += admit(cache, page, frame, line, writes);
+    } while (++line % LINES_AT_ONCE != 0 && (frame->in_l1 >> line % RL_LINES_PER_PAGE & 1) == 0);
+    return ticks;
 }
 
 int64_t rl_cache_access(struct rl_cache *cache, uint64_t line, enum rl_count_event event,
                         int64_t now)
 {
-    struct rl_page *page = rl_page_of(line);
-    const enum rl_filter filter = event == RL_COUNT_WRITE ? RL_WRITE_FILTER : RL_READ_FILTER;
-    if (page == NULL) {
-        admit(cache, NULL, line, filter);
+    struct rl_page *entry = rl_page_of(line);
+    const bool writes = event == RL_COUNT_WRITE;
+    if (entry == NULL) {
+        cache->tables->filters[rl_filter_for(event)][slot_of(line)] = line;
         return 0;
     }
-    const uint64_t number = number_of(cache, page, line);
+    /* The real miss may as well pass while the model's tables are read. */
+    __builtin_prefetch((const void *)(line << RL_LINE_BITS)); // NOLINT(performance-no-int-to-ptr)
+    struct frame *frame = frame_of(cache, entry);
+    const struct rl_page page = *entry;
+    const unsigned place = line % RL_LINES_PER_PAGE;
+    /* This line is the lowest bit of the first, and the one before it the highest of the second. */
+    const uint64_t after = frame->in_l1 >> place, before = frame->in_l1 << (63 - place) << 1;
     int64_t streamed = 0, waited = 0;
-    if (!is_in_l1(cache, number)) {
-        const bool is_stream = continues_stream(cache, number);
-        const enum rl_level level = fetch(cache, page, number);
-        const struct rl_miss_cost *cost = &cache->shape.costs[level];
-        if (level >= RL_IN_MEMORY)
-            cache->memory_bytes[page->socket] += RL_LINE_BYTES;
-        if (is_stream)
-            streamed = cost->streamed;
-        else
+    if ((after & 1) == 0) {
+        if (~before >> (64 - LONG_STREAM) == 0)
+            return wait_for_stream(cache, fetch_ahead(cache, page, frame, line, writes), now);
+        const struct rl_miss_cost *cost = read_line(cache, page, frame, line);
+        /* A prefetcher follows a walk up or down a page. */
+        if ((before >> 62 | (after & 2)) == 0)
             waited = event == RL_COUNT_CHASE ? cost->chased : cost->scattered;
+        streamed = cost->streamed;
+        waited += find_page(cache, frame);
     }
-    if (event == RL_COUNT_WRITE)
-        streamed += write_back(cache, page, number);
-    admit(cache, way_of(cache, number), line, filter);
-    return waited + (streamed != 0 ? stream(cache, streamed, now) : 0);
+    streamed += admit(cache, page, frame, line, writes);
+    return waited + (streamed != 0 ? wait_for_stream(cache, streamed, now + waited) : 0);
 }
 
 void rl_cache_admit(struct rl_cache *cache, uint64_t line, enum rl_filter filter)
 {
-    const struct rl_page *page = rl_page_of(line);
-    admit(cache, page != NULL ? way_of(cache, rl_line_number(page, line)) : NULL, line, filter);
+    cache->has_volatile_lines = true;
+    cache->tables->filters[filter][slot_of(line)] = line;
+}
+
+static int64_t sweep_page(struct rl_cache *cache, struct rl_page *entry, uint64_t line,
+                          uint64_t last, enum rl_sweep sweep)
+{
+    struct frame *frame = frame_of(cache, entry);
+    const struct rl_page page = *entry;
+    int64_t ticks = 0;
+    for (; line <= last; line++) {
+        if ((frame->in_l1 >> line % RL_LINES_PER_PAGE & 1) == 0) {
+            enum rl_level level = fetch(cache, page, frame, line);
+            if (level >= RL_IN_MEMORY && sweep == RL_SWEEP_OVERWRITE)
+                level = RL_IN_L2;
+            else if (level >= RL_IN_MEMORY)
+                cache->memory_bytes[page.socket] += RL_LINE_BYTES;
+            ticks += cache->shape.costs[level].streamed - SWEEP_TICKS;
+        }
+        if (sweep != RL_SWEEP_READ)
+            ticks += write_back(cache, page, frame, line);
+    }
+    return ticks;
 }
 
 int64_t rl_cache_sweep(struct rl_cache *cache, const void *address, size_t bytes,
                        enum rl_sweep sweep)
 {
-    int64_t ticks = 0;
-    const uint64_t last = ((uintptr_t)address + bytes - 1) >> RL_LINE_BITS;
-    for (uint64_t line = (uintptr_t)address >> RL_LINE_BITS; bytes > 0 && line <= last; line++) {
-        struct rl_page *page = rl_page_of(line);
-        if (page == NULL)
-            continue;
-        const uint64_t number = number_of(cache, page, line);
-        if (!is_in_l1(cache, number)) {
-            const enum rl_level level = fetch(cache, page, number);
-            const bool is_read = level >= RL_IN_MEMORY && sweep != RL_SWEEP_OVERWRITE;
-            cache->memory_bytes[page->socket] += is_read ? RL_LINE_BYTES : 0;
-            ticks += cache->shape.costs[is_read || level < RL_IN_L3 ? level : RL_IN_L3].streamed -
-                     SWEEP_TICKS;
-        }
-        if (sweep != RL_SWEEP_READ)
-            ticks += write_back(cache, page, number);
-    }
     /* By the bytes alone, since a library's memory may begin anywhere in a line. */
-    return ticks + (int64_t)(bytes / RL_LINE_BYTES) * SWEEP_TICKS;
+    int64_t ticks = (int64_t)(bytes / RL_LINE_BYTES) * SWEEP_TICKS;
+    const uint64_t last = ((uintptr_t)address + bytes - 1) >> RL_LINE_BITS;
+    for (uint64_t line = (uintptr_t)address >> RL_LINE_BITS; bytes > 0 && line <= last;) {
+        const uint64_t end_of_page = line | (RL_LINES_PER_PAGE - 1);
+        struct rl_page *entry = rl_page_of(line);
+        if (entry != NULL)
+            ticks += sweep_page(cache, entry, line, end_of_page < last ? end_of_page : last, sweep);
+        line = end_of_page + 1;
+    }
+    return ticks;
 }

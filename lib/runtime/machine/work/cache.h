@@ -38,13 +38,14 @@ struct rl_cache {
     uint64_t memory_bytes[RL_MAX_SOCKETS];
 
     int64_t streams_end; /* when all that was prefetched has come */
-    uint32_t l2_fills, l3_fills;
-    struct rl_sparse_array lines;
-    uint8_t oldest[RL_L1_SETS];
+    uint32_t tlb_fills, l2_fills, l3_fills;
+    struct rl_sparse_array frames, stamps;
+    uint32_t last_frame; /* for which they have room */
+    bool has_volatile_lines;
+    uint32_t oldest[RL_L1_SETS];
     struct rl_way {
-        uint64_t line;
-        uint64_t number : 56;
-        uint64_t filters : 8; /* a bit for each that may hold the line */
+        uint32_t frame;
+        uint32_t slot; /* of its line, in each filter */
     } l1[RL_MOST_WAYS][RL_L1_SETS];
 };
 
@@ -53,12 +54,16 @@ struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank
 
 /* For a zeroed cache that has its shape and tables. */
 void rl_cache_begin(struct rl_cache *cache);
+void rl_cache_end(struct rl_cache *cache);
+
+/* For when frames have been freed, since their lines may come back at other addresses. */
+void rl_cache_empty_l1(struct rl_cache *cache);
 
 /* Returns the ticks for which the access, made at `now`, holds the core up. */
 int64_t rl_cache_access(struct rl_cache *cache, uint64_t line, enum rl_count_event event,
                         int64_t now);
 
-/* Lets counted code make the access that it has just made with no call, while the line stays. */
+/* Lets counted code repeat a volatile access with no call, while the line stays. */
 void rl_cache_admit(struct rl_cache *cache, uint64_t line, enum rl_filter filter);
 
 enum rl_sweep {

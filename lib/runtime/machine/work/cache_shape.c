@@ -10,7 +10,7 @@
 #define L3_LINE 3.0
 
 /* Misses that do not depend on each other overlap. */
-#define MISSES_AT_ONCE 8.0
+#define MISSES_AT_ONCE 16.0
 
 static struct rl_miss_cost cost_of(double latency, double line)
 {
@@ -29,10 +29,9 @@ static int cores_in_use(const struct rl_sim_plan *plan, int rank, int socket)
     return cores > 0 ? cores : 1;
 }
 
-/* A stamp must be able to tell a line's age. */
-static uint32_t lines_in(uint64_t bytes, int most_bits)
+static uint32_t lines_in(uint64_t bytes)
 {
-    return (uint32_t)fmin(fmax((double)bytes / RL_LINE_BYTES, 1), 1 << most_bits);
+    return (uint32_t)fmin(fmax((double)bytes / RL_LINE_BYTES, 1), INT32_MAX);
 }
 
 struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank, int core)
@@ -50,8 +49,8 @@ struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank
     const uint64_t share = processor->l3 / (uint64_t)cores_in_use(plan, rank, socket);
     return (struct rl_cache_shape){
         .ways = (uint32_t)fmin(fmax((double)processor->l1 / RL_PAGE_BYTES, 1), RL_MOST_WAYS),
-        .l2_lines = lines_in(processor->l2, 22),
-        .l3_lines = lines_in(processor->l2 + share, 28),
+        .l2_lines = lines_in(processor->l2),
+        .l3_lines = lines_in(processor->l2 + share),
         .socket = socket,
         .costs = {[RL_IN_L2] = cost_of(L2_LATENCY, L2_LINE),
                   [RL_IN_L3] = cost_of(L3_LATENCY, fmin(L3_LINE, line / bandwidth)),

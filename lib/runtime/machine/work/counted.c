@@ -22,7 +22,7 @@ static __thread struct {
     struct rl_counter *counter;
     struct rl_sparse_array memory;
     int64_t paused_at, taken_at, last_call;
-    uint64_t operations, operations_taken, misses_taken;
+    uint64_t operations, operations_taken, misses_taken, frames_freed;
     bool is_overdue;
     void *stack;
     size_t stack_bytes;
@@ -34,6 +34,9 @@ static int filters_owner;
 void rl_clear_filters(void)
 {
     memset(RL_TABLES->filters, 0, sizeof RL_TABLES->filters);
+    if (own.counter != NULL && own.frames_freed != rl_frames_freed)
+        rl_cache_empty_l1(&own.counter->cache);
+    own.frames_freed = rl_frames_freed;
 }
 
 static int64_t ticks_of(double seconds)
@@ -112,7 +115,7 @@ static void end(void)
         return;
     pause_counting();
     rl_forget_pages(own.stack, own.stack_bytes, true);
-    rl_free_array(&own.counter->cache.lines);
+    rl_cache_end(&own.counter->cache);
     rl_free_array(&own.memory);
     own.counter = NULL;
 }
@@ -127,7 +130,8 @@ static struct rl_work take(void)
         .time =
             rl_time_of((double)ticks / RL_TICKS_PER_CYCLE / rl_own_plan->machine.processor.clock),
         .is_progress = ticks > counter->least_progress || counter->has_progressed ||
-                       counter->cache.misses != own.misses_taken};
+                       counter->cache.misses != own.misses_taken,
+        .has_arithmetic = own.operations != own.operations_taken};
     memcpy(work.memory_bytes, counter->cache.memory_bytes, sizeof work.memory_bytes);
     memset(counter->cache.memory_bytes, 0, sizeof work.memory_bytes);
     counter->has_progressed = false;

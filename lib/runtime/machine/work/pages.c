@@ -9,10 +9,13 @@
 
 enum {
     LEAST_ARRAY_BYTES = 1 << 20,
+    HUGE_ARRAY_BYTES = 8 << 20,
     TABLE_PAGES = 1 << RL_PAGE_TABLE_BITS,
 };
 
 struct rl_page *rl_page_tables[TABLE_PAGES];
+
+uint64_t rl_frames_freed;
 
 static uint32_t frames_made, frames_free;
 static struct rl_sparse_array free_frames;
@@ -35,7 +38,7 @@ void rl_grow_array(struct rl_sparse_array *array, size_t bytes)
         abort();
     }
     /* A huge page would make a few bytes cost two megabytes, in each of hundreds of ranks. */
-    syscall(SYS_madvise, items, room, MADV_NOHUGEPAGE);
+    syscall(SYS_madvise, items, room, room < HUGE_ARRAY_BYTES ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     *array = (struct rl_sparse_array){(void *)items, room}; // NOLINT(performance-no-int-to-ptr)
 }
 
@@ -85,6 +88,7 @@ void rl_forget_pages(const void *address, size_t bytes, bool are_borrowed)
         if (page->frame != 0) {
             rl_grow_array(&free_frames, (frames_free + 1) * sizeof(uint32_t));
             ((uint32_t *)free_frames.items)[frames_free++] = page->frame;
+            rl_frames_freed++;
         }
         *page = (struct rl_page){0};
     }

@@ -29,6 +29,8 @@ struct rl_page {
 
 extern struct rl_page *rl_page_tables[1 << RL_PAGE_TABLE_BITS];
 
+extern uint64_t rl_frames_freed; /* ever */
+
 /* NULL for a library's memory, where every access hits. */
 static inline struct rl_page *rl_page_of(uint64_t line)
 {

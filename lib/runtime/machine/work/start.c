@@ -12,19 +12,19 @@
 #include <sys/resource.h>
 
 enum {
-    MISPREDICTION_CYCLES = 14,
     HISTORY_BITS = 8,
-    LONGEST_PERIOD = 3,
     DEEPEST_STACK = 256 << 20,
 };
 
-/* A branch is taken to go on in a short pattern if it has one, and else to do as it mostly did. */
+/* A branch is expected to do what it did after the longest earlier run of outcomes like its latest.
+ */
 static bool is_mispredicted(unsigned history)
 {
     const unsigned outcome = history & 1, earlier = history >> 1, count = HISTORY_BITS - 1;
-    for (unsigned period = 1; period <= LONGEST_PERIOD; period++)
-        if (earlier >> period == earlier % (1U << (count - period)))
-            return outcome != (earlier >> (period - 1) & 1);
+    for (unsigned length = count - 1; length > 0; length--)
+        for (unsigned age = 1; age + length <= count; age++)
+            if ((earlier >> age ^ earlier) % (1U << length) == 0)
+                return outcome != (earlier >> (age - 1) & 1);
     return outcome != (2 * (unsigned)__builtin_popcount(earlier) > count);
 }
 
@@ -39,7 +39,7 @@ static void map_tables(void)
     }
     for (unsigned history = 0; history < RL_BRANCH_HISTORIES; history++)
         if (is_mispredicted(history))
-            RL_TABLES->branch_costs[history].ticks = MISPREDICTION_CYCLES * RL_TICKS_PER_CYCLE;
+            RL_TABLES->branch_costs[history].ticks = RL_MISPREDICTION_TICKS;
 }
 
 static const char *start_of(const struct dl_phdr_info *image, const ElfW(Phdr) * segment)

@@ -1,0 +1,82 @@
+/* In place of the machine's core, for one thread that has a machine to itself and needs no MPI. */
+#include "machine/core/activities.h"
+#include "machine/work/work.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static const struct rl_sim_plan plan = {
+    .machine = {.nodes = 1,
+                .cores = 1,
+                .sockets = 1,
+                .processor = {3e9, 50e9, 32 << 10, 1 << 20, 4 << 20},
+                .memory = {85000, 85000, 0, 20e9, 13e9, 13e9}},
+    .ranks = 1,
+    .processes = 1,
+    .cores_per_rank = 1};
+
+const struct rl_sim_plan *rl_own_plan = &plan;
+int rl_own_rank;
+__thread struct rl_modelled_thread rl_modelled_self;
+static rl_time now;
+
+int rl_change_library_depth(int depth)
+{
+    const int old = rl_modelled_self.library_depth;
+    rl_modelled_self.library_depth = depth;
+    (depth > 0 ? rl_work_pause : rl_work_resume)();
+    return old;
+}
+
+rl_time rl_clock(void)
+{
+    RL_IN_LIBRARY();
+    return now += rl_take_work().time;
+}
+
+/* A real turn may change any register that a call may, and so does formatting a number. */
+void rl_take_turn(void)
+{
+    char text[64];
+    snprintf(text, sizeof text, "%a %Lg", rl_seconds_of(rl_clock()), (long double)now);
+}
+
+void rl_poll(const void *what)
+{
+    (void)what;
+    rl_take_turn();
+}
+
+void rl_poll_succeeded(void)
+{
+}
+
+void rl_give_news_to_node(void)
+{
+}
+
+void rl_use_file_system(uint64_t bytes)
+{
+    (void)bytes;
+}
+
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
+{
+    const rl_time nanoseconds = rl_clock() / RL_SIM_NANOSECOND;
+    (void)clock_id;
+    *tp = (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    return 0;
+}
+
+/* With a second thread, every volatile or atomic access may take a turn. */
+__attribute__((constructor)) static void begin(void)
+{
+    rl_work_begin();
+    rl_work_note_threads(2);
+}
+
+__attribute__((destructor)) static void end(void)
+{
+    fprintf(stderr, "modelled %llu ps\n", (unsigned long long)rl_clock());
+}
