@@ -3,7 +3,7 @@
 # traffic both on them and on their model. Prints "NAME<TAB>REAL<TAB>MODELLED", in seconds.
 # It needs root, and gives status 3 without. Usage: cluster.sh [HOSTS [MEGABITS]]
 set -euo pipefail
-hosts=${1:-4} megabits=${2:-50}
+hosts=${1:-4} megabits=${2:-25}
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
 build=$checkout/build${STACK:+-$STACK}
 ranklab=$build/bin/ranklab
@@ -34,11 +34,22 @@ login() {
 }
 
 # The queue delays and never drops. A burst of two frames keeps an idle link from saving up credit.
-limit="root tbf rate ${megabits}mbit burst 3100 limit 4mb"
+# Acknowledgements go first, or they would wait behind data far longer than on any fast link.
+shape() {
+    local rate="ceil ${megabits}mbit burst 3100 cburst 3100 quantum 1514"
+    cat <<END
+qdisc add dev $1 root handle 1: htb default 3
+class add dev $1 parent 1: classid 1:1 htb rate ${megabits}mbit $rate
+class add dev $1 parent 1:1 classid 1:2 htb rate 1kbit $rate prio 0
+class add dev $1 parent 1:1 classid 1:3 htb rate 1kbit $rate prio 1
+filter add dev $1 parent 1: protocol ip u32 match u16 52 0xffff at 2 flowid 1:2
+END
+}
 for n in $(seq "$hosts"); do
     on_node=(login nsenter --target "$(cat "node$n")" --net)
-    echo "qdisc add dev port$n $limit" >commands && login tc -batch commands
-    echo "qdisc add dev net$n $limit" >commands && "${on_node[@]}" tc -batch commands
+    shape "port$n" >commands && login tc -batch commands
+    shape "net$n" >commands && "${on_node[@]}" tc -batch commands
+    "${on_node[@]}" ip link set "net$n" gso_max_segs 1 # or a whole message would pass as one packet
     # The same TCP on every machine, and one that does not pace itself below the link's rate.
     "${on_node[@]}" ip route replace 192.0.2.0/24 dev "net$n" congctl reno
     # Linux's 4 MiB would hold whole messages, and queue most of a second on a link this slow.

@@ -83,9 +83,10 @@ static void choose_counts(struct scaling *scaling, const struct rl_machine *mach
 /* Left to itself, OpenMP would give the one rank of the first run every core. */
 static int settle_threads(void)
 {
-    if (rl_threads_asked_for() == 0)
+    const int threads = rl_threads_asked_for();
+    if (threads < 1)
         g_setenv("OMP_NUM_THREADS", "1", true);
-    return rl_threads_asked_for();
+    return MAX(threads, 1);
 }
 
 static bool settle_counts(struct scale_job *job, const char *list, GError **error)

@@ -14,8 +14,8 @@
             0                                                         \
         }                                                             \
     }
-#define KEY(section, field) #section, #field, offsetof(struct rl_machine, section.field)
-#define TOP_KEY(field) "machine", #field, offsetof(struct rl_machine, field)
+#define KEY(section, field) #section, #field, .offset = offsetof(struct rl_machine, section.field)
+#define TOP_KEY(field) "machine", #field, .offset = offsetof(struct rl_machine, field)
 #define BANDWIDTH(fallback) RL_VALUE_BANDWIDTH, fallback, 1e3, 1e15
 #define CACHE(fallback) RL_VALUE_SIZE, fallback, 1024, 1 << 30
 

@@ -6,7 +6,7 @@
 #include <mpi.h>
 #include <stddef.h>
 
-/* Of rank 0 in `pair`, which has two ranks. */
+/* Between the two ranks of a communicator, as its rank 0 finds it. */
 struct link {
     double one_way;   /* seconds, for a short message */
     double overhead;  /* the part of that which the sender spends in its call */
@@ -14,7 +14,7 @@ struct link {
     long eager_limit; /* -1 if no message waits for its receive */
 };
 
-struct link measure_link(MPI_Comm pair);
+struct link measure_link(MPI_Comm comm);
 
 /* Prints the keys of this host's processors and memory. */
 void measure_node(void);

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 enum {
-    BYTES = 1 << 20,
+    BYTES = 1 << 19,
     SHORT_BYTES = 40000,
     TRIES = 3,
     STEPS = 4,
-    LAPS = 10,
+    LAPS = 5,
     MOST_RANKS = 8,
 };
 
