@@ -33,8 +33,8 @@ login() {
         env -C "$folder" HOME=/run/home "$@" </dev/null
 }
 
-# The queue delays and never drops. A burst of two frames keeps an idle link from saving up credit.
-# Acknowledgements go first, or they would wait behind data far longer than on any fast link.
+# A burst of two frames keeps an idle link from saving up credit. Acknowledgements, which have 52 bytes,
+# go first, or they would wait behind data far longer than on any fast link.
 shape() {
     local rate="ceil ${megabits}mbit burst 3100 cburst 3100 quantum 1514"
     cat <<END

@@ -30,7 +30,8 @@ bool write_json(FILE *file, json_t *document, GError **error)
         return true;
     fflush(stdout);
     const bool written =
-        json_dumpf(whole, file, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)) == 0 &&
+        json_dumpf(whole, file, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12)) ==
+            0 &&
         fputc('\n', file) != EOF;
     return (fclose(file) == 0 && written) ||
            rl_fail(error, RL_EXIT_CANNOT_RUN, "cannot write the JSON report: %s",

@@ -108,7 +108,7 @@ enum rl_state_flag {
     RL_STATE_FILES_UNFOLLOWED = 1 << 14, /* some FILE_CALL or FILE_ACCESS records are left out */
     RL_STATE_CHECKED_BUILD = 1 << 15,    /* ranklab compiled the program, with all its checks */
     RL_STATE_VARIABLES_UNREAD = 1 << 16, /* but the reader of debug information did not load */
-    RL_STATE_AWAITS_TURN = 1 << 17, /* its modelled machine still has something to do */
+    RL_STATE_AWAITS_TURN = 1 << 17,      /* its modelled machine still has something to do */
 };
 
 enum rl_storage {
