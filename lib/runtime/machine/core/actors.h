@@ -17,6 +17,7 @@ enum rl_bell {
     RL_BELL_MEETING = 1 << 2,  /* the rest do not give it the turn */
     RL_BELL_PROGRESS = 1 << 3, /* for as long as this is set */
     RL_BELL_PROGRESS_ONCE = 1 << 4,
+    RL_BELL_MEETING_LASTS = 1 << 5, /* progress too, but it may nap */
 };
 
 /* What, beside its alarm, ends an actor's wait. */
@@ -87,6 +88,12 @@ void rl_wake_for_news(int process, rl_time time);
 /* activities.c */
 void rl_act_on_arrival(struct rl_sim_op *op);
 bool rl_run_completions(void); /* false if there were none */
+
+/* meetings.c */
+
+/* How long a member should sleep, in nanoseconds, where it would otherwise spin. Mostly 0. */
+long rl_nap_in_meeting(void);
+bool rl_nap_in_real_call(void); /* takes it, and is false if there is none */
 
 /* clock.c */
 rl_time rl_settled_clock(void); /* for anything but a poll or a look at the clock */

@@ -4,13 +4,14 @@
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     MOST_LIBRARIES = 8,
     TRIES_ALONE = 2, /* most real operations are complete already, or need no peer */
     TRIES_WITH_PEER = 512,
-    ANY_PROGRESS = RL_BELL_PROGRESS | RL_BELL_PROGRESS_ONCE
+    ANY_PROGRESS = RL_BELL_PROGRESS | RL_BELL_PROGRESS_ONCE | RL_BELL_MEETING_LASTS
 };
 
 static void (*progress_functions[MOST_LIBRARIES])(void);
@@ -47,7 +48,11 @@ static void progress_for_another(struct rl_actor *self)
     if (atomic_fetch_and(&self->bell, ~(uint32_t)RL_BELL_PROGRESS_ONCE) & ANY_PROGRESS)
         rl_make_real_progress();
     process->progressing--;
-    sched_yield();
+    const struct timespec nap = {.tv_nsec = self->bell == RL_BELL_MEETING_LASTS ? rl_nap_in_meeting() : 0};
+    if (nap.tv_nsec > 0)
+        syscall(SYS_futex, &self->bell, FUTEX_WAIT, RL_BELL_MEETING_LASTS, &nap, NULL, 0);
+    else
+        sched_yield();
 }
 
 enum rl_bell rl_await_bell(void)

@@ -4,6 +4,7 @@
  */
 #include "machine/core/libc_clocks.h"
 
+#include "machine/core/actors.h"
 #include "probe/core/next.h"
 #include "trace/block.h"
 
@@ -15,6 +16,7 @@
 #include <sys/times.h>
 #include <unistd.h>
 
+#define SLEEP_OF_A_SPIN (100 * RL_SIM_MICROSECOND) /* as Open MPI waits for its launcher */
 #define ORIGIN (RL_MODELLED_ORIGIN * RL_SIM_NANOSECOND)
 
 static __thread rl_time slept; /* which is no processor time */
@@ -112,7 +114,8 @@ int getrusage(__rusage_who_t who, struct rusage *usage)
 int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left)
 {
     if (!rl_is_modelled())
-        return RL_NEXT(clock_nanosleep)(clock, flags, time, left);
+        return flags == 0 && rl_span_of(time) <= SLEEP_OF_A_SPIN && rl_nap_in_real_call()
+                   ? 0 : RL_NEXT(clock_nanosleep)(clock, flags, time, left);
     if (time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec >= 1000000000)
         return EINVAL;
     rl_spend(0);
@@ -146,7 +149,7 @@ unsigned sleep(unsigned seconds)
 int sched_yield(void)
 {
     if (!rl_is_modelled())
-        return RL_NEXT(sched_yield)();
+        return rl_nap_in_real_call() ? 0 : RL_NEXT(sched_yield)();
     rl_look(NULL);
     return 0;
 }

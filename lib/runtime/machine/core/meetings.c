@@ -1,13 +1,50 @@
 /* The last to come keeps the turn, and calls the others. So the machine stands still meanwhile. */
+#include "base/clock.h"
 #include "machine/core/actors.h"
 
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 struct rl_meeting_room {
     int count;
     _Atomic int returned; /* from the real call */
     struct rl_actor *members[];
 };
+
+/*
+ * A real library spins as it waits. Hundreds of processes that do so on a few cores starve those
+ * that they wait for, so they nap, for a part of the time that the meeting has taken.
+ */
+enum {
+    NAPS_IN_A_MEETING = 16,
+    MEMBERS_THAT_MAY_SPIN = 16,
+    SHORTEST_NAP = 200 * RL_MICROSECOND,
+    NAP_FOR_A_MEMBER = 100 * RL_MICROSECOND
+};
+
+static __thread struct {
+    int size;
+    uint64_t began;
+    bool is_in_real_call;
+} attended __attribute__((tls_model("initial-exec")));
+
+long rl_nap_in_meeting(void)
+{
+    if (attended.size <= MEMBERS_THAT_MAY_SPIN)
+        return 0;
+    const long nap = (long)(rl_now() - attended.began) / NAPS_IN_A_MEETING;
+    const long longest = (long)attended.size * NAP_FOR_A_MEMBER;
+    return nap < SHORTEST_NAP ? 0 : nap < longest ? nap : longest;
+}
+
+bool rl_nap_in_real_call(void)
+{
+    const struct timespec nap = {.tv_nsec = attended.is_in_real_call ? rl_nap_in_meeting() : 0};
+    if (nap.tv_nsec > 0)
+        syscall(SYS_nanosleep, &nap, NULL);
+    return nap.tv_nsec > 0;
+}
 
 void rl_begin_meeting(struct rl_meeting *meeting, const struct rl_sim_collective *collective)
 {
@@ -22,12 +59,15 @@ void rl_begin_meeting(struct rl_meeting *meeting, const struct rl_sim_collective
     if (meeting->has_turn) {
         /* One that is through with its call may still have something on its way to another. */
         for (int i = 0; i < room->count - 1; i++)
-            rl_ring(room->members[i], RL_BELL_MEETING | RL_BELL_PROGRESS);
-        return;
+            rl_ring(room->members[i], RL_BELL_MEETING | RL_BELL_MEETING_LASTS);
+    } else {
+        meeting->activity.op->waiter = self;
+        self->missing = 1;
+        rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
     }
-    meeting->activity.op->waiter = self;
-    self->missing = 1;
-    rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
+    attended.size = collective->size;
+    attended.began = rl_now();
+    attended.is_in_real_call = true;
 }
 
 void rl_end_meeting(struct rl_meeting *meeting)
@@ -41,10 +81,11 @@ void rl_end_meeting(struct rl_meeting *meeting)
             sched_yield();
         }
         for (int i = 0; i < room->count; i++)
-            rl_silence(room->members[i], RL_BELL_PROGRESS);
+            rl_silence(room->members[i], RL_BELL_MEETING_LASTS);
         rl_forget_shared_object(meeting->key);
-    } else {
-        rl_await_turn();
     }
+    attended.is_in_real_call = false;
+    if (!meeting->has_turn)
+        rl_await_turn();
     rl_await_all((struct rl_activity *[]){&meeting->activity}, 1);
 }
