@@ -10,6 +10,10 @@
 #include <sched.h>
 #include <sys/statvfs.h>
 
+enum {
+    FEW_RANKS = 16
+};
+
 /* The user's own environment wins over these. */
 static const char *const defaults[][2] = {
     {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
@@ -47,7 +51,6 @@ static const char *const unused_plugins[][2] = {
     {"OMPI_MCA_coll", "^monitoring,adapt,han,sync,sm,tuned"},
     {"OMPI_MCA_op", "^avx"},
 #if RL_MPI_MAJOR < 5
-    {"PMIX_MCA_gds", "hash"},
     {"OMPI_MCA_mpool", "^hugepage"},
     {"OMPI_MCA_shmem", "^sysv,posix"},
     {"OMPI_MCA_reachable", "^netlink"},
@@ -256,6 +259,9 @@ char **rl_launch_environment(const struct rl_launch *launch, const char *shared,
     for (size_t i = 0; is_lean && i < G_N_ELEMENTS(unused_plugins); i++)
         environment =
             g_environ_setenv(environment, unused_plugins[i][0], unused_plugins[i][1], false);
+    /* PMIx's shared store is slow to set up, but without it each rank asks mpirun about each. */
+    if (is_lean && RL_MPI_MAJOR < 5 && launch->ranks <= FEW_RANKS)
+        environment = g_environ_setenv(environment, "PMIX_MCA_gds", "hash", false);
     /* UCX fills a new region's file before it unlinks it, so a rank killed meanwhile leaves it. */
     environment = g_environ_setenv(environment, "UCX_POSIX_DIR", shared, false);
     /* Open MPI 5 will not start without one, and a grading service may have none. */
