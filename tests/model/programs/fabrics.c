@@ -156,10 +156,10 @@ static void flag_in_memory(void)
         show("flag in memory", TASK_TIME + OVERHEAD + LATENCY + WORD_TIME);
 }
 
-/* Each worker gets its equal share, and asks once more to learn that nothing is left. */
+/* The workers keep step, so their words share a link. Each asks once more than it gets a task. */
 static void work_pool(void)
 {
-    const double fetch = OVERHEAD + 2 * (LATENCY + WORD_TIME);
+    const double fetch = OVERHEAD + 2 * (LATENCY + (ranks - 1) * WORD_TIME);
     begin();
     for (uint64_t task; rank > 0; work_for(TASK_TIME)) {
         require(rl_atomic(region, 0, NEXT_TASK, RL_ATOMIC_ADD, 1, &task));
