@@ -21,7 +21,8 @@ enum {
     RL_MISPREDICTION_TICKS = 20 * RL_TICKS_PER_CYCLE,
     RL_LINE_BITS = 6,
     RL_FILTER_BITS = 12,
-    RL_FILTER_MULTIPLIER = 0x61c88647, /* by the golden ratio, so that no stride collides */
+    /* Neighbours get neighbouring slots, and a golden part more keeps powers of two apart. */
+    RL_FILTER_MULTIPLIER = (1 << (32 - RL_FILTER_BITS)) + 0x9e37,
     RL_BRANCH_HISTORIES = 256,
 };
 

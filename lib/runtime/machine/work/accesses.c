@@ -87,7 +87,10 @@ static struct rl_watch *watch_for(struct rl_sharing *sharing, const void *addres
         if (sharing->watches[i].address == address)
             return &sharing->watches[i];
     struct rl_watch *watch = &sharing->watches[sharing->oldest++ % RL_WATCHED_ADDRESSES];
-    *watch = (struct rl_watch){.address = address};
+    /* A line that others use too is taken to be with one of them. */
+    const struct use *use = rl_modelled_threads > 1 ? use_of(address) : NULL;
+    *watch =
+        (struct rl_watch){.address = address, .rivals = use != NULL && use->user == SEVERAL_USERS};
     return watch;
 }
 

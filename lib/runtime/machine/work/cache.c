@@ -5,10 +5,10 @@
 #define QUICK static inline __attribute__((always_inline))
 
 enum {
-    SWEEP_TICKS = RL_TICKS_PER_CYCLE,         /* for a line that is in L1 */
-    PREFETCH_TICKS = 64 * RL_TICKS_PER_CYCLE, /* how far a stream may get ahead of its use */
-    LONG_STREAM = 8,                          /* lines, after which L1 gets several at once */
-    LINES_AT_ONCE = 4,
+    SWEEP_TICKS = RL_TICKS_PER_CYCLE,          /* for a line that is in L1 */
+    PREFETCH_TICKS = 256 * RL_TICKS_PER_CYCLE, /* how far a stream may get ahead of its use */
+    LONG_STREAM = 8,                           /* lines, after which L1 gets several at once */
+    LINES_AT_ONCE = 8,
     TLB_PAGES = 64,
     TLB_TICKS = 2 * RL_TICKS_PER_CYCLE, /* to find a page that is not among them */
 };
@@ -38,6 +38,12 @@ void rl_cache_end(struct rl_cache *cache)
     rl_free_array(&cache->stamps);
 }
 
+/* A real miss may as well pass while the model's tables are read. */
+QUICK void prefetch(uint64_t line)
+{
+    __builtin_prefetch((const void *)(line << RL_LINE_BITS)); // NOLINT(performance-no-int-to-ptr)
+}
+
 QUICK uint32_t slot_of(uint64_t line)
 {
     return (uint32_t)line * RL_FILTER_MULTIPLIER >> (32 - RL_FILTER_BITS);
@@ -58,6 +64,16 @@ QUICK struct frame *frame_of(struct rl_cache *cache, struct rl_page *page)
     if (__builtin_expect((uint32_t)page->frame - 1 >= cache->last_frame, 0))
         make_room(cache, page);
     return (struct frame *)cache->frames.items + page->frame;
+}
+
+/* For a walk that will come to this line. */
+QUICK void prefetch_stamps(const struct rl_cache *cache, uint64_t line)
+{
+    const struct rl_page *page = rl_page_of(line);
+    if (page == NULL)
+        return;
+    __builtin_prefetch((struct frame *)cache->frames.items + page->frame);
+    __builtin_prefetch((struct stamps *)cache->stamps.items + rl_line_number(page, line));
 }
 
 QUICK enum rl_level memory_of(const struct rl_cache *cache, struct rl_page page)
@@ -97,11 +113,13 @@ QUICK enum rl_level fetch(struct rl_cache *cache, struct rl_page page, struct fr
     frame->in_l1 |= UINT64_C(1) << set;
 
     struct stamps *stamps = (struct stamps *)cache->stamps.items + rl_line_number(&page, line);
-    if (cache->l2_fills - stamps->l2 < cache->shape.l2_lines)
-        return RL_IN_L2;
-    stamps->l2 = ++cache->l2_fills;
-    if (cache->l3_fills - stamps->l3 < cache->shape.l3_lines)
-        return RL_IN_L3;
+    /* Which of the two has it is often a toss-up, so there is no branch between them. */
+    const uint32_t l2_age = cache->l2_fills - stamps->l2;
+    const uint32_t misses_l2 = l2_age >= cache->shape.l2_lines;
+    cache->l2_fills += misses_l2;
+    stamps->l2 += (l2_age + 1) & -misses_l2;
+    if ((misses_l2 & (cache->l3_fills - stamps->l3 >= cache->shape.l3_lines)) == 0)
+        return RL_IN_L2 + misses_l2;
     stamps->l3 = ++cache->l3_fills;
     frame->dirty &= ~(UINT64_C(1) << set);
     return memory_of(cache, page);
@@ -141,17 +159,18 @@ QUICK int64_t admit(struct rl_cache *cache, struct rl_page page, struct frame *f
 
 QUICK int64_t wait_for_stream(struct rl_cache *cache, int64_t ticks, int64_t now)
 {
-    const int64_t earliest = now - PREFETCH_TICKS;
-    cache->streams_end = (cache->streams_end > earliest ? cache->streams_end : earliest) + ticks;
-    return cache->streams_end > now ? cache->streams_end - now : 0;
+    int64_t late = cache->streams_end - now;
+    late = (late > -PREFETCH_TICKS ? late : -PREFETCH_TICKS) + ticks;
+    cache->streams_end = now + late;
+    return late & ~(late >> 63);
 }
 
 QUICK int64_t find_page(struct rl_cache *cache, struct frame *frame)
 {
-    if (cache->tlb_fills - frame->tlb_stamp < TLB_PAGES)
-        return 0;
-    frame->tlb_stamp = ++cache->tlb_fills;
-    return TLB_TICKS;
+    const uint32_t age = cache->tlb_fills - frame->tlb_stamp, misses = age >= TLB_PAGES;
+    cache->tlb_fills += misses;
+    frame->tlb_stamp += (age + 1) & -misses;
+    return misses * TLB_TICKS;
 }
 
 __attribute__((noinline)) static int64_t fetch_ahead(struct rl_cache *cache, struct rl_page page,
@@ -159,15 +178,18 @@ __attribute__((noinline)) static int64_t fetch_ahead(struct rl_cache *cache, str
                                                      bool writes)
 {
     int64_t ticks = 0;
+    prefetch_stamps(cache, line + 2 * LINES_AT_ONCE);
+    prefetch_stamps(cache, line + 3 * LINES_AT_ONCE);
     do {
+        prefetch(line + 2 * LINES_AT_ONCE);
         ticks += read_line(cache, page, frame, line)->streamed;
         ticks += admit(cache, page, frame, line, writes);
     } while (++line % LINES_AT_ONCE != 0 && (frame->in_l1 >> line % RL_LINES_PER_PAGE & 1) == 0);
     return ticks;
 }
 
-int64_t rl_cache_access(struct rl_cache *cache, uint64_t line, enum rl_count_event event,
-                        int64_t now)
+QUICK int64_t access_line(struct rl_cache *cache, uint64_t line, enum rl_count_event event,
+                          int64_t now)
 {
     struct rl_page *entry = rl_page_of(line);
     const bool writes = event == RL_COUNT_WRITE;
@@ -175,8 +197,7 @@ int64_t rl_cache_access(struct rl_cache *cache, uint64_t line, enum rl_count_eve
         cache->tables->filters[rl_filter_for(event)][slot_of(line)] = line;
         return 0;
     }
-    /* The real miss may as well pass while the model's tables are read. */
-    __builtin_prefetch((const void *)(line << RL_LINE_BITS)); // NOLINT(performance-no-int-to-ptr)
+    prefetch(line);
     struct frame *frame = frame_of(cache, entry);
     const struct rl_page page = *entry;
     const unsigned place = line % RL_LINES_PER_PAGE;
@@ -197,6 +218,14 @@ int64_t rl_cache_access(struct rl_cache *cache, uint64_t line, enum rl_count_eve
     return waited + (streamed != 0 ? wait_for_stream(cache, streamed, now + waited) : 0);
 }
 
+int64_t rl_cache_access(struct rl_cache *cache, uint64_t line, enum rl_count_event event,
+                        int64_t now)
+{
+    if (event == RL_COUNT_READ)
+        return access_line(cache, line, RL_COUNT_READ, now);
+    return access_line(cache, line, event == RL_COUNT_WRITE ? RL_COUNT_WRITE : RL_COUNT_CHASE, now);
+}
+
 void rl_cache_admit(struct rl_cache *cache, uint64_t line, enum rl_filter filter)
 {
     cache->has_volatile_lines = true;
@@ -210,6 +239,8 @@ static int64_t sweep_page(struct rl_cache *cache, struct rl_page *entry, uint64_
     const struct rl_page page = *entry;
     int64_t ticks = 0;
     for (; line <= last; line++) {
+        if (line % LINES_AT_ONCE == 0)
+            prefetch_stamps(cache, line + RL_LINES_PER_PAGE);
         if ((frame->in_l1 >> line % RL_LINES_PER_PAGE & 1) == 0) {
             enum rl_level level = fetch(cache, page, frame, line);
             if (level >= RL_IN_MEMORY && sweep == RL_SWEEP_OVERWRITE)
