@@ -27,6 +27,9 @@ is() {
     is "$(figure dgemm) > 5000 && $(figure dgemm) < 5500"
     is "$(figure fortran) > 5000 && $(figure fortran) < 5500"
     is "$(figure thin)" '>' "4 * $(figure dgemm)"
+    # 12 MFLOP for each of the two products.
+    is "$(figure routines) > 480 && $(figure routines) < 700"
+    is "($(figure routines) - $(figure routines_)) ^ 2" '<' 25
     is "$(figure file)" '>' 600
     first=$output
     mkdir "$TMPDIR/a longer name"

@@ -76,12 +76,13 @@ enum {
     RL_EVENT_BITS = 8
 };
 
-/* How a library's function is charged, if that depends on its arguments. */
+/* How a library's function is charged, beside its fixed price. */
 enum rl_call_charge {
-    RL_CALL_COPY = 1, /* to, from, bytes */
-    RL_CALL_FILL,     /* to, value, bytes */
-    RL_CALL_COMPARE,  /* a, b, bytes */
-    RL_CALL_FIND,     /* bytes, value, count */
+    RL_CALL_FIXED,
+    RL_CALL_COPY,    /* to, from, bytes */
+    RL_CALL_FILL,    /* to, value, bytes */
+    RL_CALL_COMPARE, /* a, b, bytes */
+    RL_CALL_FIND,    /* bytes, value, count */
     RL_CALL_SCAN_TEXT,
     RL_CALL_FIND_IN_TEXT,
     RL_CALL_SEARCH_TEXT,

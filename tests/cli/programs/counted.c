@@ -1,5 +1,6 @@
 /* Each scenario prints modelled times, in microseconds, which tests/cli/counting.bats compares. */
 #include <cblas.h>
+#include <f77blas.h>
 #include <mpi.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -11,10 +12,6 @@ enum {
     N = 1000,
     ROUNDS = 200
 };
-
-void dgemm_(const char *, const char *, const int *, const int *, const int *, const double *,
-            const double *, const int *, const double *, const int *, const double *, double *,
-            const int *);
 
 static int rank, size;
 static double began;
@@ -56,10 +53,39 @@ static void memory(void)
     MPI_Free_mem(lent);
 }
 
+/* Either spelling of a routine must be read alike. */
+static void routines(double *a, double *c, int is_fortran)
+{
+    int m = 300, n = 200, step = 2;
+    double one = 1;
+    for (int i = 0; i < m; i++)
+        a[i * m + i] = 1;
+    if (is_fortran) {
+        dtrsm_("R", "L", "N", "U", &m, &n, &one, a, &m, c, &m);
+        dsyrk_("L", "T", &n, &m, &one, a, &m, &one, c, &m);
+        dgemv_("T", &m, &n, &one, a, &m, c, &step, &one, c + N, &step);
+        dger_(&m, &n, &one, a, &step, a + N, &step, c, &m);
+        daxpy_(&m, &one, a, &step, c, &step);
+        dscal_(&m, &one, c, &step);
+        dcopy_(&m, a, &step, c, &step);
+        sink = ddot_(&m, a, &step, c, &step) + dnrm2_(&m, a, &step);
+        return;
+    }
+    cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasNoTrans, CblasUnit, m, n, 1, a, m, c,
+                m);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, n, m, 1, a, m, 1, c, m);
+    cblas_dgemv(CblasColMajor, CblasTrans, m, n, 1, a, m, c, step, 1, c + N, step);
+    cblas_dger(CblasColMajor, m, n, 1, a, step, a + N, step, c, m);
+    cblas_daxpy(m, 1, a, step, c, step);
+    cblas_dscal(m, 1, c, step);
+    cblas_dcopy(m, a, step, c, step);
+    sink = cblas_ddot(m, a, step, c, step) + cblas_dnrm2(m, a, step);
+}
+
 static void libraries(void)
 {
-    const int n = 500;
-    const double one = 1;
+    int n = 500;
+    double one = 1;
     double *a = calloc(N * N, sizeof *a), *c = a + 2 * n * n;
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, n, n, n, 1, a, n, a + n * n, n, 1, c, n);
     say("dgemm");
@@ -68,6 +94,10 @@ static void libraries(void)
     for (int k = 0; k < n; k++)
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, 1, 1, a, n, a, n, 1, c, n);
     say("thin");
+    for (int round = 0; round < 3; round++) {
+        routines(a, c, round == 2);
+        say((const char *[]){"cold", "routines", "routines_"}[round]);
+    }
     FILE *file = tmpfile();
     fwrite(a, sizeof *a, N * N, file);
     fclose(file);

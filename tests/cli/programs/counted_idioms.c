@@ -83,7 +83,8 @@ APART static void leave(int depth)
 {
     if (depth > 0)
         leave(depth - 1);
-    longjmp(way_out, 7);
+    if (depth == 0)
+        longjmp(way_out, 7);
 }
 
 #ifdef __x86_64__

@@ -143,7 +143,7 @@ static double quicksort(struct arrays in)
         N = 1000000
     };
     sort_part(memcpy(in.scratch, in.random, N * sizeof *in.random), 0, N - 1);
-    return in.scratch[N / 2];
+    return in.scratch[N >> 1];
 }
 
 static double sparse(struct arrays in)

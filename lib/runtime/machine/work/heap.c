@@ -150,6 +150,8 @@ static void release(struct header *header)
     atomic_flag_clear(&heap.is_busy);
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 /* libc and libstdc++ free and enlarge the program's blocks too, so these are everybody's. */
 void free(void *block)
 {
@@ -194,3 +196,5 @@ size_t malloc_usable_size(void *block)
 {
     return header_of(block) != NULL ? header_of(block)->bytes : RL_NEXT(malloc_usable_size)(block);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
