@@ -18,6 +18,7 @@
 enum {
     LONG_BYTES = 200000,
     ROUNDS = 50,
+    MOST_RANKS = 256,
     FLAG = LONG_BYTES, /* offsets in the region */
     NEXT_TASK = FLAG + sizeof(uint64_t),
     REGION_BYTES = NEXT_TASK + sizeof(uint64_t)
@@ -82,7 +83,7 @@ static rl_request *expect_from(int peer, void *room, size_t bytes)
 static void ping_pong(const char *name, size_t bytes, double one_way)
 {
     static char room[LONG_BYTES];
-    rl_request *receives[ROUNDS];
+    rl_request *receives[ROUNDS] = {NULL};
     for (int i = 0; rank < 2 && i < ROUNDS; i++)
         receives[i] = expect_from(1 - rank, room, bytes);
     begin();
@@ -99,7 +100,7 @@ static void ping_pong(const char *name, size_t bytes, double one_way)
 
 static void incast(void)
 {
-    rl_request *receives[ranks];
+    rl_request *receives[MOST_RANKS] = {NULL};
     char *room = rank == 0 ? malloc((size_t)ranks * LONG_BYTES) : NULL;
     for (int peer = 1; rank == 0 && peer < ranks; peer++)
         receives[peer] = expect_from(peer, room + (size_t)peer * LONG_BYTES, LONG_BYTES);

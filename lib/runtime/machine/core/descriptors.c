@@ -227,7 +227,7 @@ int select(int count, fd_set *readable, fd_set *writable, fd_set *failed, struct
 {
     if (!rl_is_modelled())
         return RL_NEXT(select)(count, readable, writable, failed, limit);
-    return select_until((struct selection){count, {readable, writable, failed}},
+    return select_until((struct selection){count, .sets = {readable, writable, failed}},
                         limit != NULL
                             ? deadline_after(limit->tv_sec, limit->tv_usec * RL_SIM_MICROSECOND)
                             : RL_SIM_NEVER);
@@ -238,7 +238,7 @@ int pselect(int count, fd_set *readable, fd_set *writable, fd_set *failed,
 {
     if (!rl_is_modelled())
         return RL_NEXT(pselect)(count, readable, writable, failed, limit, mask);
-    return select_until((struct selection){count, {readable, writable, failed}},
+    return select_until((struct selection){count, .sets = {readable, writable, failed}},
                         deadline_of(limit));
 }
 

@@ -1,9 +1,6 @@
-/*
- * The program's own sockets, pipes and event descriptors. They are the real ones, tried without
- * blocking. They serve to set things up, so the model is plain: a write to a network socket takes
- * its writer as long as a message takes on an idle network, and the bytes are then there.
- */
-#include "machine/core/descriptors.h"
+/* Sockets, from their connecting to their end. Only the run's own ranks can be reached. */
+#include "machine/core/sockets.h"
+
 #include "probe/core/next.h"
 
 #include <errno.h>
@@ -14,20 +11,11 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #define PORTS_KEY ((uint64_t)'D' << 56 | 1)
-
-enum kind {
-    LEFT_ALONE,
-    LOCAL, /* a pipe, an event descriptor or a socket within the host */
-    NETWORK,
-};
 
 static bool has_child;
 static fd_set connections;
@@ -40,19 +28,20 @@ static int option_of(int socket, int name)
 }
 
 /* A child process runs outside the machine and gives no news, so its parent really waits for it. */
-static enum kind kind_of(int descriptor)
+enum rl_descriptor_kind rl_kind_of_descriptor(int descriptor)
 {
     if (!rl_is_modelled() || descriptor <= STDERR_FILENO)
-        return LEFT_ALONE;
+        return RL_LEFT_ALONE;
     RL_IN_LIBRARY();
     struct stat about;
     if (fstat(descriptor, &about) != 0)
-        return LEFT_ALONE;
+        return RL_LEFT_ALONE;
     const mode_t type = about.st_mode & S_IFMT;
     const int family = type == S_IFSOCK ? option_of(descriptor, SO_DOMAIN) : AF_UNSPEC;
     if (family == AF_INET || family == AF_INET6)
-        return NETWORK;
-    return !has_child && (family == AF_UNIX || type == S_IFIFO || type == 0) ? LOCAL : LEFT_ALONE;
+        return RL_NETWORK_SOCKET;
+    return !has_child && (family == AF_UNIX || type == S_IFIFO || type == 0) ? RL_LOCAL_DESCRIPTOR
+                                                                             : RL_LEFT_ALONE;
 }
 
 static void note_child(void)
@@ -65,34 +54,7 @@ __attribute__((constructor)) static void watch_forks(void)
     pthread_atfork(NULL, note_child, NULL);
 }
 
-struct transfer {
-    int descriptor;
-    bool writes;
-    bool is_on_socket; /* it must be, for the call that the program has made */
-    int flags;
-    struct msghdr *message;
-    ssize_t result;
-    int error;
-};
-
-static bool try_transfer(void *context)
-{
-    struct transfer *call = context;
-    const int descriptor = call->descriptor, mode = fcntl(descriptor, F_GETFL);
-    struct msghdr *message = call->message;
-    fcntl(descriptor, F_SETFL, mode | O_NONBLOCK);
-    if (call->is_on_socket)
-        call->result = call->writes ? sendmsg(descriptor, message, call->flags)
-                                    : recvmsg(descriptor, message, call->flags);
-    else
-        call->result =
-            (call->writes ? writev : readv)(descriptor, message->msg_iov, (int)message->msg_iovlen);
-    call->error = errno;
-    fcntl(descriptor, F_SETFL, mode);
-    return call->result >= 0 || call->error != EAGAIN;
-}
-
-static rl_time deadline_for(int descriptor, int flags, int option)
+rl_time rl_deadline_on(int descriptor, int flags, int option)
 {
     struct timeval limit = {0};
     if ((flags & MSG_DONTWAIT) || (fcntl(descriptor, F_GETFL) & O_NONBLOCK))
@@ -102,54 +64,10 @@ static rl_time deadline_for(int descriptor, int flags, int option)
     return milliseconds > 0 ? rl_deadline_in(milliseconds) : RL_SIM_NEVER;
 }
 
-/* Returns how many bytes are left. */
-static size_t advance(struct msghdr *message, size_t done)
-{
-    size_t left = 0;
-    for (struct iovec *piece = message->msg_iov; piece < message->msg_iov + message->msg_iovlen;
-         piece++) {
-        const size_t part = done < piece->iov_len ? done : piece->iov_len;
-        *piece = (struct iovec){(char *)piece->iov_base + part, piece->iov_len - part};
-        done -= part;
-        left += piece->iov_len;
-    }
-    return left;
-}
-
-static void cross_network(size_t bytes)
+void rl_cross_network(size_t bytes)
 {
     const struct rl_network *network = &rl_own_plan->machine.network;
     rl_spend(network->overhead + network->latency + rl_time_of((double)bytes / network->bandwidth));
-}
-
-static ssize_t transfer(struct transfer call, enum kind kind)
-{
-    RL_IN_LIBRARY();
-    struct msghdr *message = call.message;
-    struct iovec *const given = message->msg_iov, pieces[message->msg_iovlen + 1];
-    message->msg_iov = memcpy(pieces, given, message->msg_iovlen * sizeof *pieces);
-    const rl_time deadline =
-        deadline_for(call.descriptor, call.flags, call.writes ? SO_SNDTIMEO : SO_RCVTIMEO);
-    const bool wants_all =
-        deadline != 0 && (call.writes || (call.flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL);
-    if (call.writes && kind == NETWORK)
-        cross_network(advance(message, 0));
-    ssize_t done = 0;
-    while (rl_await_descriptors(try_transfer, &call, (void *)(intptr_t)call.descriptor, deadline) &&
-           call.result > 0) {
-        rl_descriptors_have_changed();
-        done += call.result;
-        if (!wants_all || advance(message, (size_t)call.result) == 0)
-            break;
-    }
-    message->msg_iov = given;
-    errno = call.error;
-    return done > 0 ? done : call.result;
-}
-
-static struct msghdr message_of(const struct iovec *pieces, size_t count)
-{
-    return (struct msghdr){.msg_iov = (struct iovec *)pieces, .msg_iovlen = count};
 }
 
 /* Otherwise the kernel would hold a short write back, for a time on the real clock. */
@@ -172,124 +90,17 @@ static bool has_client(void *socket)
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved
-ssize_t readv(int descriptor, const struct iovec *pieces, int count)
-{
-    const enum kind kind = kind_of(descriptor);
-    if (kind == LEFT_ALONE || count <= 0)
-        return RL_NEXT(readv)(descriptor, pieces, count);
-    struct msghdr message = message_of(pieces, (size_t)count);
-    return transfer((struct transfer){descriptor, .message = &message}, kind);
-}
-
-ssize_t writev(int descriptor, const struct iovec *pieces, int count)
-{
-    const enum kind kind = kind_of(descriptor);
-    if (kind == LEFT_ALONE || count <= 0)
-        return RL_NEXT(writev)(descriptor, pieces, count);
-    struct msghdr message = message_of(pieces, (size_t)count);
-    return transfer((struct transfer){descriptor, .writes = true, .message = &message}, kind);
-}
-
-ssize_t read(int descriptor, void *data, size_t bytes)
-{
-    if (kind_of(descriptor) == LEFT_ALONE)
-        return RL_NEXT(read)(descriptor, data, bytes);
-    return readv(descriptor, &(struct iovec){data, bytes}, 1);
-}
-
-ssize_t write(int descriptor, const void *data, size_t bytes)
-{
-    if (kind_of(descriptor) == LEFT_ALONE)
-        return RL_NEXT(write)(descriptor, data, bytes);
-    return writev(descriptor, &(struct iovec){(void *)data, bytes}, 1);
-}
-
-int eventfd_read(int descriptor, eventfd_t *value)
-{
-    return read(descriptor, value, sizeof *value) == sizeof *value ? 0 : -1;
-}
-
-int eventfd_write(int descriptor, eventfd_t value)
-{
-    return write(descriptor, &value, sizeof value) == sizeof value ? 0 : -1;
-}
-
-ssize_t recvmsg(int socket, struct msghdr *message, int flags)
-{
-    const enum kind kind = kind_of(socket);
-    if (kind == LEFT_ALONE)
-        return RL_NEXT(recvmsg)(socket, message, flags);
-    return transfer((struct transfer){socket, false, true, flags, message}, kind);
-}
-
-ssize_t sendmsg(int socket, const struct msghdr *given, int flags)
-{
-    const enum kind kind = kind_of(socket);
-    if (kind == LEFT_ALONE)
-        return RL_NEXT(sendmsg)(socket, given, flags);
-    struct msghdr message = *given;
-    return transfer((struct transfer){socket, true, true, flags, &message}, kind);
-}
-
-ssize_t recvfrom(int socket, void *data, size_t bytes, int flags, __SOCKADDR_ARG from,
-                 socklen_t *length)
-{
-    if (kind_of(socket) == LEFT_ALONE)
-        return RL_NEXT(recvfrom)(socket, data, bytes, flags, from, length);
-    struct msghdr message = {from.__sockaddr__, length != NULL ? *length : 0,
-                             &(struct iovec){data, bytes}, 1};
-    const ssize_t result = recvmsg(socket, &message, flags);
-    if (result >= 0 && length != NULL)
-        *length = message.msg_namelen;
-    return result;
-}
-
-ssize_t sendto(int socket, const void *data, size_t bytes, int flags, __CONST_SOCKADDR_ARG to,
-               socklen_t length)
-{
-    if (kind_of(socket) == LEFT_ALONE)
-        return RL_NEXT(sendto)(socket, data, bytes, flags, to, length);
-    const struct msghdr message = {(void *)to.__sockaddr__, length,
-                                   &(struct iovec){(void *)data, bytes}, 1};
-    return sendmsg(socket, &message, flags);
-}
-
-ssize_t recv(int socket, void *data, size_t bytes, int flags)
-{
-    return recvfrom(socket, data, bytes, flags, NULL, NULL);
-}
-
-ssize_t send(int socket, const void *data, size_t bytes, int flags)
-{
-    return sendto(socket, data, bytes, flags, NULL, 0);
-}
-
-/* What a program calls that was built with _FORTIFY_SOURCE. */
-ssize_t __read_chk(int descriptor, void *data, size_t bytes, size_t room);
-ssize_t __read_chk(int descriptor, void *data, size_t bytes, size_t room)
-{
-    return bytes <= room ? read(descriptor, data, bytes)
-                         : RL_NEXT(__read_chk)(descriptor, data, bytes, room);
-}
-
-ssize_t __recv_chk(int socket, void *data, size_t bytes, size_t room, int flags);
-ssize_t __recv_chk(int socket, void *data, size_t bytes, size_t room, int flags)
-{
-    return bytes <= room ? recv(socket, data, bytes, flags)
-                         : RL_NEXT(__recv_chk)(socket, data, bytes, room, flags);
-}
-
 /* With room for every client, no connect ever sleeps in the kernel. */
 int listen(int socket, int backlog)
 {
-    const enum kind kind = kind_of(socket);
-    if (kind == LEFT_ALONE)
+    const enum rl_descriptor_kind kind = rl_kind_of_descriptor(socket);
+    if (kind == RL_LEFT_ALONE)
         return RL_NEXT(listen)(socket, backlog);
     RL_IN_LIBRARY();
     rl_take_turn();
     struct sockaddr_storage own;
     const int result = listen(socket, SOMAXCONN);
-    if (result == 0 && kind == NETWORK &&
+    if (result == 0 && kind == RL_NETWORK_SOCKET &&
         getsockname(socket, (struct sockaddr *)&own, &(socklen_t){sizeof own}) == 0)
         *is_listened_to((struct sockaddr *)&own) = true;
     return result;
@@ -297,13 +108,13 @@ int listen(int socket, int backlog)
 
 int connect(int socket, __CONST_SOCKADDR_ARG to, socklen_t length)
 {
-    const enum kind kind = kind_of(socket);
-    if (kind == LEFT_ALONE)
+    const enum rl_descriptor_kind kind = rl_kind_of_descriptor(socket);
+    if (kind == RL_LEFT_ALONE)
         return RL_NEXT(connect)(socket, to, length);
     RL_IN_LIBRARY();
-    const bool is_stream = kind == NETWORK && option_of(socket, SO_TYPE) == SOCK_STREAM;
+    const bool is_stream = kind == RL_NETWORK_SOCKET && option_of(socket, SO_TYPE) == SOCK_STREAM;
     if (is_stream) {
-        cross_network(0);
+        rl_cross_network(0);
         note_connection(socket);
     }
     rl_take_turn();
@@ -317,11 +128,11 @@ int connect(int socket, __CONST_SOCKADDR_ARG to, socklen_t length)
 
 int accept4(int socket, __SOCKADDR_ARG from, socklen_t *length, int flags)
 {
-    if (kind_of(socket) == LEFT_ALONE)
+    if (rl_kind_of_descriptor(socket) == RL_LEFT_ALONE)
         return RL_NEXT(accept4)(socket, from, length, flags);
     RL_IN_LIBRARY();
     if (!rl_await_descriptors(has_client, &socket, (void *)(intptr_t)socket,
-                              deadline_for(socket, 0, SO_RCVTIMEO))) {
+                              rl_deadline_on(socket, 0, SO_RCVTIMEO))) {
         errno = EAGAIN;
         return -1;
     }
@@ -339,7 +150,7 @@ int accept(int socket, __SOCKADDR_ARG from, socklen_t *length)
 /* The other end is about to find that nothing more will come. */
 static void announce_end(int descriptor)
 {
-    if (kind_of(descriptor) == LEFT_ALONE)
+    if (rl_kind_of_descriptor(descriptor) == RL_LEFT_ALONE)
         return;
     RL_IN_LIBRARY();
     rl_take_turn();
@@ -382,7 +193,7 @@ struct hostent *gethostbyname(const char *host)
 
 FILE *fdopen(int descriptor, const char *mode)
 {
-    if (kind_of(descriptor) != LEFT_ALONE)
+    if (rl_kind_of_descriptor(descriptor) != RL_LEFT_ALONE)
         rl_cannot_model("Use read and write on the descriptor itself.",
                         "a modelled machine cannot follow a socket or a pipe through fdopen");
     return RL_NEXT(fdopen)(descriptor, mode);

@@ -160,8 +160,8 @@ static void note_request(struct endpoint *listener, const struct notice *notice)
     static struct fi_ops ops = OBJECT_OPS(close_request, not_implemented, not_implemented);
     const struct name *name = &notice->connection.name;
     struct request *request = rl_probe_memory(sizeof *request);
-    *request =
-        (struct request){{FI_CLASS_CONNREQ, NULL, &ops}, {*name, notice->sender}, listener->name};
+    *request = (struct request){
+        {FI_CLASS_CONNREQ, NULL, &ops}, {*name, notice->sender, 1}, listener->name};
     struct fi_info offered = *listener->info;
     offered.dest_addr = (void *)name->bytes;
     offered.dest_addrlen = name->length;

@@ -199,7 +199,8 @@ static struct endpoint *new_endpoint(size_t class, const struct fi_info *info, u
     if ((info->mode & FI_MSG_PREFIX) && info->ep_attr->msg_prefix_size > 0)
         refuse("FI_MSG_PREFIX");
     struct endpoint *endpoint = rl_probe_memory(sizeof *endpoint);
-    endpoint->fid = (struct fid_ep){{class, context, &object_ops}, &ops, &connection_ops};
+    endpoint->fid =
+        (struct fid_ep){.fid = {class, context, &object_ops}, .ops = &ops, .cm = &connection_ops};
     endpoint->id = domain | opened;
     endpoint->info = REAL(fi_dupinfo)(info);
     endpoint->name = new_name(info, endpoint->id);

@@ -52,23 +52,23 @@ FILE *fopen(const char *path, const char *mode)
 }
 
 int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t flags,
-               const struct fi_info *given, struct fi_info **info)
+               const struct fi_info *hints, struct fi_info **info)
 {
     rl_join_machine_late();
     if (!rl_is_modelled())
-        return REAL(fi_getinfo)(version, node, service, flags, given, info);
+        return REAL(fi_getinfo)(version, node, service, flags, hints, info);
     RL_IN_LIBRARY();
-    struct fi_info *hints = given != NULL ? REAL(fi_dupinfo)(given) : NULL;
-    if (hints != NULL) /* the real library must not be shown an object of the layer's */
-        hints->handle = NULL;
-    if (hints != NULL && hints->fabric_attr != NULL)
-        hints->fabric_attr->fabric = NULL;
-    if (hints != NULL && hints->domain_attr != NULL)
-        hints->domain_attr->domain = NULL;
+    struct fi_info *copy = hints != NULL ? REAL(fi_dupinfo)(hints) : NULL;
+    if (copy != NULL) /* the real library must not be shown an object of the layer's */
+        copy->handle = NULL;
+    if (copy != NULL && copy->fabric_attr != NULL)
+        copy->fabric_attr->fabric = NULL;
+    if (copy != NULL && copy->domain_attr != NULL)
+        copy->domain_attr->domain = NULL;
     is_listing_providers = true;
-    const int result = REAL(fi_getinfo)(version, node, service, flags, hints, info);
+    const int result = REAL(fi_getinfo)(version, node, service, flags, copy, info);
     is_listing_providers = false;
-    REAL(fi_freeinfo)(hints);
+    REAL(fi_freeinfo)(copy);
     return result;
 }
 
@@ -165,7 +165,7 @@ static int close_fabric(struct fid *fid)
     return ((struct fabric *)fid)->users > 0 ? -FI_EBUSY : 0;
 }
 
-int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **made, void *context)
+int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **fabric, void *context)
 {
     static struct fi_ops object_ops = OBJECT_OPS(close_fabric, not_implemented, not_implemented);
     static struct fi_ops_fabric ops = {.size =
@@ -176,12 +176,12 @@ int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **made, void *conte
                                        .wait_open = ANY_TYPE(refuse_sets),
                                        .trywait = try_to_wait};
     if (!rl_is_modelled())
-        return REAL(fi_fabric)(attr, made, context);
+        return REAL(fi_fabric)(attr, fabric, context);
     if (attr == NULL || attr->prov_name == NULL || attr->name == NULL)
         return -FI_EINVAL;
-    struct fabric *fabric = rl_probe_memory(sizeof *fabric);
-    fabric->fid =
+    struct fabric *own = rl_probe_memory(sizeof *own);
+    own->fid =
         (struct fid_fabric){{FI_CLASS_FABRIC, context, &object_ops}, &ops, attr->api_version};
-    *made = &fabric->fid;
+    *fabric = &own->fid;
     return 0;
 }

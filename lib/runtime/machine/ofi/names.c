@@ -49,7 +49,8 @@ struct name new_name(const struct fi_info *info, uint64_t id)
     if (name.is_text && strncmp(name.bytes, "fi_ns://", strlen("fi_ns://")) != 0)
         name.length = (size_t)sprintf(name.bytes, "fi_shm://model:%012" PRIx64, id) + 1;
     if (name.length == 0) {
-        name.socket = (struct sockaddr_in){AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+        name.socket =
+            (struct sockaddr_in){.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
         name.length = sizeof name.socket;
     }
     if (!name.is_text && name.socket.sin_port == 0) {

@@ -83,8 +83,8 @@ static ssize_t inject(struct fid_ep *fid, const void *bytes, size_t size, fi_add
                       uint64_t address, uint64_t key)
 {
     const struct iovec whole = {(void *)bytes, size};
-    return start_one(fid, FI_WRITE, (struct fi_msg_rma){&whole, NULL, 1, peer}, address, key,
-                     INJECTED);
+    return start_one(fid, FI_WRITE, (struct fi_msg_rma){&whole, NULL, 1, .addr = peer}, address,
+                     key, INJECTED);
 }
 
 static ssize_t inject_with_data(struct fid_ep *fid, const void *bytes, size_t size, uint64_t data,

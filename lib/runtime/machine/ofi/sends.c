@@ -35,29 +35,29 @@ static uint64_t carry(const struct endpoint *endpoint, int process,
     return label;
 }
 
-ssize_t start_send(struct fid_ep *fid, uint64_t kind, const struct fi_msg_tagged *given,
+ssize_t start_send(struct fid_ep *fid, uint64_t kind, const struct fi_msg_tagged *message,
                    uint64_t flags)
 {
     RL_IN_LIBRARY();
     struct endpoint *endpoint = (struct endpoint *)fid;
-    const size_t bytes = size_of((struct pieces){given->msg_iov, given->iov_count});
+    const size_t bytes = size_of((struct pieces){message->msg_iov, message->iov_count});
     uint64_t target;
-    const ssize_t result = find_target(endpoint, given->addr, flags, bytes, &target);
+    const ssize_t result = find_target(endpoint, message->addr, flags, bytes, &target);
     if (result != 0)
         return result;
     const int process = process_of(target);
-    const struct rl_sim_message message = {.target = process,
-                                           .channel = channel_of(kind, target),
-                                           .tag = given->tag,
-                                           .bytes = bytes,
-                                           .label = carry(endpoint, process, given, flags),
-                                           .is_synchronous = flags & FI_MATCH_COMPLETE};
+    const struct rl_sim_message modelled = {.target = process,
+                                            .channel = channel_of(kind, target),
+                                            .tag = message->tag,
+                                            .bytes = bytes,
+                                            .label = carry(endpoint, process, message, flags),
+                                            .is_synchronous = flags & FI_MATCH_COMPLETE};
     struct send *send = rl_probe_memory(sizeof *send);
     *send = (struct send){{.on_completion = on_sent},
                           endpoint,
                           flags,
-                          {.op_context = given->context, .flags = kind | FI_SEND}};
-    if (!rl_start_send(&send->activity, message))
+                          {.op_context = message->context, .flags = kind | FI_SEND}};
+    if (!rl_start_send(&send->activity, modelled))
         return 0;
     /* Word that an eager message has arrived is the reply to an empty access behind it. */
     if (flags & FI_DELIVERY_COMPLETE) {

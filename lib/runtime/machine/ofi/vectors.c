@@ -59,7 +59,9 @@ static int insert_service(struct fid_av *fid, const char *node, const char *serv
         return -FI_ENOSYS;
     if (port == 0 || port > UINT16_MAX || *end != '\0')
         return -FI_EINVAL;
-    const struct sockaddr_in name = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}};
+    const struct sockaddr_in name = {.sin_family = AF_INET,
+                                     .sin_port = htons((uint16_t)port),
+                                     .sin_addr = {htonl(INADDR_LOOPBACK)}};
     return insert(fid, &name, 1, address, flags, context);
 }
 

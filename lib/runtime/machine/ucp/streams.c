@@ -136,6 +136,7 @@ ssize_t ucp_stream_worker_poll(ucp_worker_h handle, ucp_stream_poll_ep_t *ready,
     struct endpoint *endpoint;
     LIST_FOREACH(endpoint, &worker->endpoints, in_worker)
     if (count < most && first_for(endpoint) != NULL)
-        ready[count++] = (ucp_stream_poll_ep_t){(ucp_ep_h)endpoint, endpoint->user_data};
+        ready[count++] =
+            (ucp_stream_poll_ep_t){.ep = (ucp_ep_h)endpoint, .user_data = endpoint->user_data};
     return (ssize_t)count;
 }
