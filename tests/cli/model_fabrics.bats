@@ -5,7 +5,7 @@ load helpers
 
 # Usage: modelled STATUS RANKS PROGRAM [ARG]...; each rank has a node to itself.
 modelled() {
-    reported "$1" run --machine "$checkout/tests/model/fabrics.ini" -n "$2" "${@:3}"
+    reported "$1" run --machine "$checkout/tests/model/round.ini" -n "$2" "${@:3}"
 }
 
 # The same for a run with no finding, which must take the same time when it is repeated.

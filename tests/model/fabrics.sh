@@ -6,7 +6,7 @@ checkout=$(cd "${0%/*}/../.." && pwd)
 ranklab=$checkout/${BUILD:-build}/bin/ranklab
 
 for api in ucp ofi; do
-    report=$("$ranklab" run -n "${1:-8}" --machine "$checkout/tests/model/fabrics.ini" \
+    report=$("$ranklab" run -n "${1:-8}" --machine "$checkout/tests/model/round.ini" \
         "$checkout/tests/model/programs/fabrics.c" $api </dev/null) || { echo "$report" >&2 && exit 1; }
     grep $'\t' <<<"$report"
 done

@@ -71,12 +71,12 @@ struct rl_machine {
 
     struct rl_network {
         enum rl_network_shape shape;
-        rl_time latency;     /* one way, between two nodes on one switch, or neighbours */
-        rl_time hop_latency; /* for each further switch on the way */
-        rl_time overhead;    /* of the caller's own time, for each call that starts a transfer */
-        double bandwidth;    /* of each link, in each direction */
-        uint64_t eager_limit;    /* a longer message waits for its receive */
-        int children;            /* of each switch of a fat tree */
+        rl_time latency;      /* one way, between two nodes on one switch, or neighbours */
+        rl_time hop_latency;  /* for each further switch on the way */
+        rl_time overhead;     /* of the caller's own time, for each call that starts a transfer */
+        double bandwidth;     /* of each link, in each direction */
+        uint64_t eager_limit; /* a longer message waits for its receive */
+        int children;         /* of each switch of a fat tree */
         double oversubscription; /* its links down, over its links up */
         int torus[RL_TORUS_DIMENSIONS];
         bool reduces;

@@ -94,7 +94,7 @@ struct rl_sim {
     struct rl_arena arena;
     struct rl_events events;
     struct rl_flows flows;
-    rl_time *copied_out; /* by process: when its latest short request will be */
+    rl_time *copied_out;              /* by process: when its latest short request will be */
     struct rl_sim_queue *lanes;       /* two for each pair of processes */
     struct rl_sim_mailbox *mailboxes; /* two for each process: its user's and its collectives' */
 };

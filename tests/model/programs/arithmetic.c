@@ -184,7 +184,8 @@ int main(int argc, char **argv)
     trees();
     collectives();
     get_during_work("get during longer work", LONG, OVERHEAD + WORK_MICROSECONDS * 1e-6);
-    get_during_work("get during shorter work", 4 * LONG, OVERHEAD + 2 * LATENCY + 4.0 * LONG / BANDWIDTH);
+    get_during_work("get during shorter work", 4 * LONG,
+                    OVERHEAD + 2 * LATENCY + 4.0 * LONG / BANDWIDTH);
     flags();
 
     MPI_Win_unlock_all(window);

@@ -1,5 +1,5 @@
 /*
- * Transfers whose times on ../fabrics.ini follow from arithmetic, over the back end that the
+ * Transfers whose times on ../round.ini follow from arithmetic, over the back end that the
  * argument names. Prints "NAME<TAB>EXPECTED<TAB>MODELLED" for each, in seconds.
  */
 #include <ranklab/comm.h>

@@ -32,7 +32,8 @@ static void stencil(void)
     for (int step = 0; step < STEPS; step++) {
         MPI_Request requests[8];
         for (int i = 0; i < 4; i++) {
-            MPI_Irecv(in + (size_t)i * bytes, bytes, MPI_BYTE, peers[i], i ^ 1, WORLD, &requests[i]);
+            MPI_Irecv(in + (size_t)i * bytes, bytes, MPI_BYTE, peers[i], i ^ 1, WORLD,
+                      &requests[i]);
             MPI_Isend(out, bytes, MPI_BYTE, peers[i], i, WORLD, &requests[4 + i]);
         }
         MPI_Waitall(8, requests, MPI_STATUSES_IGNORE);
@@ -42,12 +43,16 @@ static void stencil(void)
 
 static void cannon(void)
 {
-    MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(0, -row), 0, in, BLOCK, MPI_BYTE, at(0, row), 0, WORLD, IGNORE);
-    MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(-column, 0), 0, in, BLOCK, MPI_BYTE, at(column, 0), 0, WORLD, IGNORE);
+    MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(0, -row), 0, in, BLOCK, MPI_BYTE, at(0, row), 0, WORLD,
+                 IGNORE);
+    MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(-column, 0), 0, in, BLOCK, MPI_BYTE, at(column, 0), 0,
+                 WORLD, IGNORE);
     for (int step = 0; step < STEPS; step++) {
         usleep(200);
-        MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(0, -1), 0, in, BLOCK, MPI_BYTE, at(0, 1), 0, WORLD, IGNORE);
-        MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(-1, 0), 0, in, BLOCK, MPI_BYTE, at(1, 0), 0, WORLD, IGNORE);
+        MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(0, -1), 0, in, BLOCK, MPI_BYTE, at(0, 1), 0, WORLD,
+                     IGNORE);
+        MPI_Sendrecv(out, BLOCK, MPI_BYTE, at(-1, 0), 0, in, BLOCK, MPI_BYTE, at(1, 0), 0, WORLD,
+                     IGNORE);
     }
 }
 
@@ -112,9 +117,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } skeletons[] = {{"stencil", stencil}, {"cannon", cannon}, {"summa", summa},
-                     {"cg", conjugate_gradients}, {"transpose", transpose},
-                     {"wavefront", wavefront}, {"pool", work_pool}};
+    } skeletons[] = {{"stencil", stencil},     {"cannon", cannon},
+                     {"summa", summa},         {"cg", conjugate_gradients},
+                     {"transpose", transpose}, {"wavefront", wavefront},
+                     {"pool", work_pool}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &ranks);

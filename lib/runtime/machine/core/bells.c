@@ -48,7 +48,8 @@ static void progress_for_another(struct rl_actor *self)
     if (atomic_fetch_and(&self->bell, ~(uint32_t)RL_BELL_PROGRESS_ONCE) & ANY_PROGRESS)
         rl_make_real_progress();
     process->progressing--;
-    const struct timespec nap = {.tv_nsec = self->bell == RL_BELL_MEETING_LASTS ? rl_nap_in_meeting() : 0};
+    const struct timespec nap = {.tv_nsec =
+                                     self->bell == RL_BELL_MEETING_LASTS ? rl_nap_in_meeting() : 0};
     if (nap.tv_nsec > 0)
         syscall(SYS_futex, &self->bell, FUTEX_WAIT, RL_BELL_MEETING_LASTS, &nap, NULL, 0);
     else

@@ -115,7 +115,8 @@ int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, str
 {
     if (!rl_is_modelled())
         return flags == 0 && rl_span_of(time) <= SLEEP_OF_A_SPIN && rl_nap_in_real_call()
-                   ? 0 : RL_NEXT(clock_nanosleep)(clock, flags, time, left);
+                   ? 0
+                   : RL_NEXT(clock_nanosleep)(clock, flags, time, left);
     if (time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec >= 1000000000)
         return EINVAL;
     rl_spend(0);
