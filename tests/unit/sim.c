@@ -91,6 +91,17 @@ TEST(a_long_message_waits_for_its_receive_and_a_short_one_does_not)
     assert_int_equal(cleared->completed_at, (50 + 10 + 1000 + 10) * US);
 }
 
+TEST(with_no_eager_limit_a_long_message_still_keeps_its_sender)
+{
+    struct rl_sim_plan plan = round_plan();
+    plan.machine.network.eager_limit = UINT64_MAX;
+    g_autofree struct rl_sim *sim = sim_of(plan);
+    post_send(sim, 0, 0, 1, LONG);
+    assert_int_equal(run_out(sim), 1000 * US);
+    post_receive(sim, 0, 0, 1);
+    assert_int_equal(run_out(sim), 1010 * US);
+}
+
 TEST(a_wildcard_takes_the_first_to_arrive_and_one_senders_messages_keep_their_order)
 {
     g_autofree struct rl_sim *sim = sim_of(round_plan());

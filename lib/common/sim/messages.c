@@ -4,6 +4,11 @@
  */
 #include "sim/steps.h"
 
+/* An eager message that no buffer could hold keeps its sender until it has left. */
+enum {
+    SEND_BUFFER_BYTES = 64 * 1024
+};
+
 struct rl_sim_mailbox {
     struct rl_sim_queue posted;
     struct rl_sim_queue unexpected;
@@ -30,12 +35,19 @@ static bool fits(const struct rl_sim_message *message, const struct rl_sim_patte
 bool rl_sim_send(struct rl_sim *sim, struct rl_sim_op *op, rl_time time,
                  struct rl_sim_message message)
 {
-    op->message = message;
-    op->message.source = op->process;
-    op->is_eager =
+    const bool is_eager =
         !message.is_synchronous && message.bytes <= sim->plan.machine.network.eager_limit;
-    rl_go_on(sim, op, RL_MESSAGE_LEAVES, time);
-    return op->is_eager;
+    struct rl_sim_op *send = op;
+    if (is_eager && message.bytes > SEND_BUFFER_BYTES) {
+        send = rl_sim_op_new(sim, op->process, NULL);
+        send->is_part = op->is_part;
+        send->sender = op;
+    }
+    send->message = message;
+    send->message.source = op->process;
+    send->is_eager = is_eager;
+    rl_go_on(sim, send, RL_MESSAGE_LEAVES, time);
+    return is_eager && send == op;
 }
 
 void rl_sim_receive(struct rl_sim *sim, struct rl_sim_op *op, rl_time time,

@@ -42,6 +42,7 @@ struct rl_sim_op {
     struct rl_sim_pattern pattern;
     struct rl_sim_access access;
     struct rl_sim_op *receive; /* that a long message has met */
+    struct rl_sim_op *sender;  /* that is complete when this eager message has left */
     bool is_eager;
 
     /* A collective's messages, and a computation's flows, are parts of it that no user sees. */
@@ -105,7 +106,7 @@ struct rl_sim *rl_sim_new(const struct rl_sim_plan *plan, void *memory, size_t b
 struct rl_sim_op *rl_sim_op_new(struct rl_sim *sim, int process, void *owner);
 void rl_sim_op_free(struct rl_sim *sim, struct rl_sim_op *op); /* once it is complete */
 
-/* True if the message is eager. Then the simulator takes `op` over, and tells no more of it. */
+/* True if the message is buffered. Then the simulator takes `op` over, and tells no more of it. */
 bool rl_sim_send(struct rl_sim *sim, struct rl_sim_op *op, rl_time time,
                  struct rl_sim_message message);
 void rl_sim_receive(struct rl_sim *sim, struct rl_sim_op *op, rl_time time,

@@ -85,6 +85,8 @@ void rl_transfer_has_left(struct rl_sim *sim, struct rl_sim_op *op)
     struct rl_sim_queue *lane = op->transfer.lane;
     rl_end_flow(&sim->flows, &op->flow);
     rl_go_on(sim, op, op->transfer.then, rl_sim_now(sim) + op->transfer.latency);
+    if (op->sender != NULL)
+        rl_go_on(sim, op->sender, RL_OP_COMPLETES, rl_sim_now(sim));
     if (lane == NULL)
         return;
     rl_dequeue(lane, NULL);

@@ -98,6 +98,7 @@ typedef struct rl_srumma_options {
     int panel;          /* the most of k in one task */
     rl_cut cut;         /* if k is 1, m and n must be C's grid */
     bool unshifted;     /* every rank starts at k = 0, to show what the shift is for */
+    bool blocking;      /* each task's gets begin only when it does, to show what overlap is for */
 } rl_srumma_options;
 
 /* By one-sided gets. `options` may be NULL. */

@@ -28,6 +28,7 @@ struct run {
     struct slot slots[2];
     struct panel sum;
     int panel;
+    bool is_blocking;
 };
 
 static rl_range everyone(const struct job *job)
@@ -87,6 +88,12 @@ static void start_task(const struct run *run, int task, struct slot *slot)
                    box_of_b(job, k, share.columns));
 }
 
+static void finish_task(struct job *job, struct slot *slot)
+{
+    rl_panel_finish(&slot->a, job);
+    rl_panel_finish(&slot->b, job);
+}
+
 /* Each pair of pieces makes its own part of C, and together they cover it once. */
 static void multiply(const struct job *job, const struct slot *slot, double beta, struct view c)
 {
@@ -102,7 +109,7 @@ static void run_tasks(struct run *run, double beta, struct view c)
     struct job *job = run->reader.job;
     const int count = run->plan.task_count;
     int local = 0;
-    while (local < count && run->plan.tasks[local].bytes == 0)
+    while (local < count && (run->plan.tasks[local].bytes == 0 || run->is_blocking))
         local++;
     if (count == 0)
         rl_view_scale(c, beta);
@@ -111,12 +118,12 @@ static void run_tasks(struct run *run, double beta, struct view c)
     start_task(run, local, &run->slots[0]);
     for (int task = 0; task < local; task++) {
         start_task(run, task, &run->slots[1]);
+        finish_task(job, &run->slots[1]);
         multiply(job, &run->slots[1], task == 0 ? beta : 1, c);
     }
     for (int task = local; task < count; task++) {
         struct slot *ready = &run->slots[(task - local) % 2];
-        rl_panel_finish(&ready->a, job);
-        rl_panel_finish(&ready->b, job);
+        finish_task(job, ready);
         /*
          * Before the product, or nothing would overlap; and into the slot that is not being read.
          */
@@ -173,7 +180,7 @@ rl_status rl_srumma(const rl_gemm *gemm, const rl_srumma_options *options)
 {
     const rl_srumma_options chosen = options != NULL ? *options : (rl_srumma_options){0};
     struct job job;
-    struct run run = {.reader = {&job, chosen.ranks_per_node}, .panel = panel_of(&chosen)};
+    struct run run = {.reader = {&job, chosen.ranks_per_node}, .panel = panel_of(&chosen), .is_blocking = chosen.blocking};
     rl_status status = rl_job_from(gemm, &job);
     if (status == RL_OK)
         status = rl_boot_agree(rl_make_plan(&job, &chosen, &run.plan));

@@ -28,7 +28,7 @@ struct rl_activity {
     struct rl_sim_op *op;
 };
 
-/* True if the message is eager. Then it is complete already, and on_completion is not called. */
+/* True if the message is buffered. Then it is complete already, and on_completion is not called. */
 bool rl_start_send(struct rl_activity *activity, struct rl_sim_message message);
 
 void rl_start_receive(struct rl_activity *activity, struct rl_sim_pattern pattern);
