@@ -17,6 +17,9 @@ read -ra counting < <("$count" --options "$isa")
 "${prefix}gcc" -std=c11 -D_GNU_SOURCE -O2 -Wall -Wextra -Werror -fPIC -shared -Ilib/common -Ilib/runtime \
     lib/runtime/machine/work/*.c tests/model/lone_core.c -o "$folder/libwork.so" -lm -ldl -pthread
 
+# QEMU would take many seconds over the terabyte of addresses that the heap asks for first.
+ulimit -v $((12 << 20))
+
 for source in tests/cli/programs/counted_{idioms.c,objects.cpp}; do
     [[ $source == *.c ]] && compiler=${prefix}gcc || compiler=${prefix}g++
     for options in -O0 -Os -O2 "-O3 -funroll-loops -fPIC $newer"; do
