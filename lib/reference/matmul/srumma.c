@@ -180,7 +180,9 @@ rl_status rl_srumma(const rl_gemm *gemm, const rl_srumma_options *options)
 {
     const rl_srumma_options chosen = options != NULL ? *options : (rl_srumma_options){0};
     struct job job;
-    struct run run = {.reader = {&job, chosen.ranks_per_node}, .panel = panel_of(&chosen), .is_blocking = chosen.blocking};
+    struct run run = {.reader = {&job, chosen.ranks_per_node},
+                      .panel = panel_of(&chosen),
+                      .is_blocking = chosen.blocking};
     rl_status status = rl_job_from(gemm, &job);
     if (status == RL_OK)
         status = rl_boot_agree(rl_make_plan(&job, &chosen, &run.plan));

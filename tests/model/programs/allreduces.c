@@ -28,8 +28,8 @@ static void time_allreduce(const char *name, int algorithm, int count)
         }
         if (algorithm == BY_MPI)
             MPI_Allreduce(input, output, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-        else if (rl_coll_allreduce(coll, input, output, (size_t)count, RL_ELEMENT_DOUBLE, RL_REDUCE_SUM,
-                                   (rl_algorithm)algorithm) != RL_OK)
+        else if (rl_coll_allreduce(coll, input, output, (size_t)count, RL_ELEMENT_DOUBLE,
+                                   RL_REDUCE_SUM, (rl_algorithm)algorithm) != RL_OK)
             exit(EXIT_FAILURE);
     }
     seconds += MPI_Wtime();
@@ -47,8 +47,9 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    if (argc < 2 || (strcmp(argv[1], "all") == 0 &&
-                     (rl_comm_open(&rl_backend_ucp, &comm) != RL_OK || rl_coll_open(comm, 0, &coll) != RL_OK)))
+    if (argc < 2 ||
+        (strcmp(argv[1], "all") == 0 &&
+         (rl_comm_open(&rl_backend_ucp, &comm) != RL_OK || rl_coll_open(comm, 0, &coll) != RL_OK)))
         return EXIT_FAILURE;
     for (int i = 2; i < argc; i++) {
         const int count = (int)(strtoul(argv[i], NULL, 10) / sizeof(double));

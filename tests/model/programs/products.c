@@ -1,6 +1,7 @@
 /*
  * Times the reference library's matrix products side by side. Usage: products N [NAME]...
- * Prints "NAME<TAB>SECONDS". `alone` is each rank's arithmetic as one call of BLAS, with no data to fetch.
+ * Prints "NAME<TAB>SECONDS". `alone` is each rank's arithmetic as one call of BLAS, with no data to
+ * fetch.
  */
 #include <cblas.h>
 #include <mpi.h>
@@ -39,7 +40,8 @@ static rl_status alone(const rl_gemm *product)
     const int m = own.rows.count, n = own.columns.count;
     if (rank != 0)
         return RL_OK;
-    double *a = calloc((size_t)m * (size_t)side, sizeof *a), *b = calloc((size_t)n * (size_t)side, sizeof *b);
+    double *a = calloc((size_t)m * (size_t)side, sizeof *a),
+           *b = calloc((size_t)n * (size_t)side, sizeof *b);
     if (a != NULL && b != NULL)
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, side, 1, a, side, b, n, 0,
                     rl_matrix_data(product->c), n);
@@ -66,8 +68,9 @@ static void time_product(const char *name)
     static const struct {
         const char *name;
         rl_status (*multiply)(const rl_gemm *);
-    } ways[] = {{"alone", alone},     {"srumma", srumma},  {"plain", plain},     {"overlapped", overlapped},
-                {"shifted", shifted}, {"summa", rl_summa}, {"cannon", rl_cannon}};
+    } ways[] = {{"alone", alone},           {"srumma", srumma},   {"plain", plain},
+                {"overlapped", overlapped}, {"shifted", shifted}, {"summa", rl_summa},
+                {"cannon", rl_cannon}};
     size_t way = 0;
     while (strcmp(ways[way].name, name) != 0)
         if (++way == sizeof ways / sizeof *ways)

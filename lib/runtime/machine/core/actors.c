@@ -23,6 +23,7 @@ struct rl_actor *rl_actor_new(int core, rl_time delay)
 void rl_actor_begin(struct rl_actor *actor)
 {
     rl_modelled_self = (struct rl_modelled_thread){actor, 1, actor->core};
+    rl_hang_bell(actor);
     rl_await_turn();
     rl_work_begin();
     rl_change_library_depth(0);

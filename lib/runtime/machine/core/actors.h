@@ -6,6 +6,7 @@
 #include "sim/sim.h"
 #include "trace/record.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 
 #pragma GCC visibility push(hidden)
@@ -15,9 +16,8 @@ enum rl_bell {
     RL_BELL_TURN = 1 << 0,
     RL_BELL_ARRIVAL = 1 << 1,  /* it has the turn, but only to act for its process's `arrival` */
     RL_BELL_MEETING = 1 << 2,  /* the rest do not give it the turn */
-    RL_BELL_PROGRESS = 1 << 3, /* for as long as this is set */
-    RL_BELL_PROGRESS_ONCE = 1 << 4,
-    RL_BELL_MEETING_LASTS = 1 << 5, /* progress too, but it may nap */
+    RL_BELL_PROGRESS = 1 << 3, /* once */
+    RL_BELL_MEETING_LASTS = 1 << 4, /* progress for as long as this is set */
 };
 
 /* What, beside its alarm, ends an actor's wait. */
@@ -29,9 +29,16 @@ enum rl_awaited {
     RL_AWAITS_RESUME,
 };
 
+enum {
+    RL_ANY_PROCESSOR = -1,
+    RL_UNKNOWN_PROCESSOR = -2
+};
+
 struct rl_actor {
     struct rl_event alarm;
     _Atomic uint32_t bell;
+    int thread_id; /* these two are this computer's */
+    int processor;
     int process;
     int core;
     rl_time clock;
@@ -55,6 +62,9 @@ struct rl_modelled_process {
 /* At the start of the memory that all processes share. */
 struct rl_modelled_run {
     struct rl_sim *sim;
+    cpu_set_t processors; /* of this computer, that the run may use */
+    uint64_t rings;
+    _Atomic uint32_t progress_owed; /* by so many processes, to the one that has the turn */
     struct rl_modelled_process processes[RL_MAX_RANKS];
 };
 
@@ -67,10 +77,15 @@ static inline struct rl_modelled_process *rl_own_process(void)
 }
 
 /* bells.c */
+void rl_hang_bell(struct rl_actor *actor); /* in its own thread */
 void rl_ring(struct rl_actor *actor, enum rl_bell bell);
 void rl_silence(struct rl_actor *actor, enum rl_bell bell);
-enum rl_bell rl_await_bell(void); /* any but a call for progress, which it sees to itself */
+enum rl_bell rl_await_bell(void);      /* any but a call for progress, which it sees to itself */
+void rl_have_peers_progress(int peer); /* once, and returns when they have */
+
+/* real_progress.c */
 void rl_make_real_progress(void);
+bool rl_stand_in_for_yield(void); /* of a real library; false if it should really yield */
 
 /* scheduler.c */
 
@@ -93,6 +108,7 @@ bool rl_run_completions(void); /* false if there were none */
 
 /* How long a member should sleep, in nanoseconds, where it would otherwise spin. Mostly 0. */
 long rl_nap_in_meeting(void);
+bool rl_is_in_meeting(void);    /* and in its real call */
 bool rl_nap_in_real_call(void); /* takes it, and is false if there is none */
 
 /* clock.c */

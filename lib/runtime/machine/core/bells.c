@@ -1,4 +1,7 @@
-/* A thread without the turn sleeps, unless another needs its real libraries to make progress. */
+/*
+ * A thread without the turn sleeps until its bell is rung. Since one thread runs at a time, each is
+ * woken on the processor of its waker: that is several times quicker than to wake an idle one.
+ */
 #include "machine/core/actors.h"
 
 #include <linux/futex.h>
@@ -8,32 +11,37 @@
 #include <unistd.h>
 
 enum {
-    MOST_LIBRARIES = 8,
-    TRIES_ALONE = 2, /* most real operations are complete already, or need no peer */
-    TRIES_WITH_PEER = 512,
-    ANY_PROGRESS = RL_BELL_PROGRESS | RL_BELL_PROGRESS_ONCE | RL_BELL_MEETING_LASTS
+    ANY_PROGRESS = RL_BELL_PROGRESS | RL_BELL_MEETING_LASTS,
+    /* Now and then the kernel chooses afresh, so that runs side by side spread out. */
+    RINGS_ON_ONE_PROCESSOR = 4096
 };
 
-static void (*progress_functions[MOST_LIBRARIES])(void);
-
-void rl_add_real_progress(void (*progress)(void))
+static void place(struct rl_actor *actor, int processor)
 {
-    size_t i = 0;
-    while (progress_functions[i] != NULL && progress_functions[i] != progress)
-        i++;
-    progress_functions[i] = progress;
+    if (actor->thread_id == 0 || actor->processor == processor)
+        return;
+    cpu_set_t allowed = rl_modelled_run->processors;
+    if (processor != RL_ANY_PROCESSOR) {
+        CPU_ZERO(&allowed);
+        CPU_SET((size_t)processor, &allowed);
+    }
+    actor->processor = processor;
+    syscall(SYS_sched_setaffinity, actor->thread_id, sizeof allowed, &allowed);
 }
 
-void rl_make_real_progress(void)
+void rl_hang_bell(struct rl_actor *actor)
 {
-    for (size_t i = 0; progress_functions[i] != NULL; i++)
-        progress_functions[i]();
+    actor->processor = RL_UNKNOWN_PROCESSOR;
+    actor->thread_id = gettid();
 }
 
 void rl_ring(struct rl_actor *actor, enum rl_bell bell)
 {
-    if (atomic_fetch_or(&actor->bell, bell) == 0)
-        syscall(SYS_futex, &actor->bell, FUTEX_WAKE, 1, NULL, NULL, 0);
+    const bool is_free =
+        (bell & RL_BELL_MEETING) || ++rl_modelled_run->rings % RINGS_ON_ONE_PROCESSOR == 0;
+    place(actor, is_free ? RL_ANY_PROCESSOR : sched_getcpu());
+    atomic_fetch_or(&actor->bell, bell);
+    syscall(SYS_futex, &actor->bell, FUTEX_WAKE, 1, NULL, NULL, 0);
 }
 
 void rl_silence(struct rl_actor *actor, enum rl_bell bell)
@@ -45,15 +53,20 @@ static void progress_for_another(struct rl_actor *self)
 {
     struct rl_modelled_process *process = rl_own_process();
     process->progressing++;
-    if (atomic_fetch_and(&self->bell, ~(uint32_t)RL_BELL_PROGRESS_ONCE) & ANY_PROGRESS)
+    const uint32_t bell = atomic_fetch_and(&self->bell, ~(uint32_t)RL_BELL_PROGRESS);
+    if (bell & ANY_PROGRESS)
         rl_make_real_progress();
     process->progressing--;
-    const struct timespec nap = {.tv_nsec =
-                                     self->bell == RL_BELL_MEETING_LASTS ? rl_nap_in_meeting() : 0};
+    if (bell & RL_BELL_PROGRESS) {
+        if (--rl_modelled_run->progress_owed == 0)
+            syscall(SYS_futex, &rl_modelled_run->progress_owed, FUTEX_WAKE, 1, NULL, NULL, 0);
+        return;
+    }
+    const struct timespec nap = {.tv_nsec = rl_nap_in_meeting()};
     if (nap.tv_nsec > 0)
         syscall(SYS_futex, &self->bell, FUTEX_WAIT, RL_BELL_MEETING_LASTS, &nap, NULL, 0);
     else
-        sched_yield();
+        syscall(SYS_sched_yield);
 }
 
 enum rl_bell rl_await_bell(void)
@@ -69,45 +82,21 @@ enum rl_bell rl_await_bell(void)
     bell &= ~(uint32_t)ANY_PROGRESS;
     rl_silence(self, bell);
     while (rl_own_process()->progressing > 0)
-        sched_yield();
+        syscall(SYS_sched_yield);
     return bell;
 }
 
-static void tell_peers(int peer, void (*tell)(struct rl_actor *, enum rl_bell), enum rl_bell bell)
+void rl_have_peers_progress(int peer)
 {
+    struct rl_modelled_run *run = rl_modelled_run;
     const int first = peer >= 0 ? peer : 0, last = peer >= 0 ? peer : rl_own_plan->processes - 1;
-    for (int process = first; process <= last; process++)
-        if (process != rl_own_rank)
-            tell(rl_modelled_run->processes[process].actors, bell);
-}
-
-void rl_progress_until(bool (*is_done)(void *context), void *context, int peer)
-{
-    RL_IN_LIBRARY();
-    for (int tries = 0; tries < TRIES_ALONE; tries++) {
-        if (is_done(context))
-            return;
-        rl_make_real_progress();
+    for (int number = first; number <= last; number++) {
+        const struct rl_modelled_process *process = &run->processes[number];
+        if (number == rl_own_rank || process->pid == 0 || process->is_gone)
+            continue;
+        run->progress_owed++;
+        rl_ring(process->actors, RL_BELL_PROGRESS);
     }
-    if (is_done(context))
-        return;
-    tell_peers(peer, rl_ring, RL_BELL_PROGRESS);
-    uint64_t tries = 0;
-    do {
-        tries++;
-        /* The peer may be short of buffers that hold its messages to sleeping processes. */
-        if (tries >= TRIES_WITH_PEER && (tries & (tries - 1)) == 0)
-            tell_peers(RL_ALL_PEERS, rl_ring, RL_BELL_PROGRESS_ONCE);
-        sched_yield();
-        rl_make_real_progress();
-    } while (!is_done(context));
-    tell_peers(peer, rl_silence, RL_BELL_PROGRESS);
-}
-
-void rl_call_with_peer(void (*call)(void *context), void *context, int peer)
-{
-    RL_IN_LIBRARY();
-    tell_peers(peer, rl_ring, RL_BELL_PROGRESS);
-    call(context);
-    tell_peers(peer, rl_silence, RL_BELL_PROGRESS);
+    for (uint32_t owed; (owed = run->progress_owed) != 0;)
+        syscall(SYS_futex, &run->progress_owed, FUTEX_WAIT, owed, NULL, NULL, 0);
 }

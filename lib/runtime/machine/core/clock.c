@@ -45,8 +45,18 @@ int rl_change_library_depth(int depth)
     return old;
 }
 
+/* A poll that finds nothing leaves no record, so a trace would show the wait as computing. */
+static void record_polling(bool is_polling)
+{
+    struct rl_polling_record record = {RL_HEAD(RL_REC_POLLING, record), is_polling, 0};
+    record.head.site = rl_own_block->tables.state.last_site;
+    rl_deliver(&record.head);
+}
+
 static void end_streak(void)
 {
+    if (streak.napped > 0)
+        record_polling(false);
     rl_modelled_self.actor->clock += streak.owed;
     streak = (struct streak){0};
 }
@@ -160,6 +170,8 @@ static void sleep_out_streak(void)
     struct rl_actor *self = rl_modelled_self.actor;
     const rl_time began = self->clock, part = streak.napped / NAPS_IN_A_WAIT;
     self->after_lull = began + streak.owed;
+    if (streak.napped == 0)
+        record_polling(true);
     rl_wait(RL_AWAITS_NEWS_OR_LULL, !streak.reads_clock  ? RL_SIM_NEVER
                                     : part > streak.owed ? began + part
                                                          : self->after_lull);

@@ -150,7 +150,7 @@ unsigned sleep(unsigned seconds)
 int sched_yield(void)
 {
     if (!rl_is_modelled())
-        return rl_nap_in_real_call() ? 0 : RL_NEXT(sched_yield)();
+        return rl_stand_in_for_yield() ? 0 : RL_NEXT(sched_yield)();
     rl_look(NULL);
     return 0;
 }

@@ -38,6 +38,11 @@ long rl_nap_in_meeting(void)
     return nap < SHORTEST_NAP ? 0 : nap < longest ? nap : longest;
 }
 
+bool rl_is_in_meeting(void)
+{
+    return attended.is_in_real_call;
+}
+
 bool rl_nap_in_real_call(void)
 {
     const struct timespec nap = {.tv_nsec = attended.is_in_real_call ? rl_nap_in_meeting() : 0};

@@ -77,6 +77,7 @@ static void found_run(const char *directory)
             rl_sim_set_alarm(sim, &actor->alarm, 0);
     }
     rl_modelled_run->processes[0].actors->bell = RL_BELL_TURN;
+    sched_getaffinity(0, sizeof rl_modelled_run->processors, &rl_modelled_run->processors);
     rl_modelled_run->sim = sim;
 }
 
@@ -117,6 +118,7 @@ static void join(bool has_turn)
     rl_raise_flags(RL_STATE_AWAITS_TURN);
     pthread_atfork(NULL, NULL, leave_parents_place);
     rl_modelled_self = (struct rl_modelled_thread){actor, 1, actor->core};
+    rl_hang_bell(actor);
     rl_clock_for_records();
     if (!has_turn)
         rl_await_turn();

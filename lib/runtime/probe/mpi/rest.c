@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "probe/core/directory.h"
+#include "probe/core/next.h"
 #include "probe/mpi/probe.h"
 
 #include <fcntl.h>
@@ -39,7 +40,7 @@ int sched_yield(void)
 {
     if (rl_recording() && rl_strict())
         atomic_fetch_add_explicit(&rl_own_block->yields, 1, memory_order_relaxed);
-    return (int)syscall(SYS_sched_yield);
+    return RL_NEXT(sched_yield)();
 }
 
 /* What is known of another rank, within one wait. */
