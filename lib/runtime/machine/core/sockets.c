@@ -98,7 +98,7 @@ int listen(int socket, int backlog)
         return RL_NEXT(listen)(socket, backlog);
     RL_IN_LIBRARY();
     rl_take_turn();
-    struct sockaddr_storage own;
+    struct sockaddr_in6 own = {0};
     const int result = listen(socket, SOMAXCONN);
     if (result == 0 && kind == RL_NETWORK_SOCKET &&
         getsockname(socket, (struct sockaddr *)&own, &(socklen_t){sizeof own}) == 0)

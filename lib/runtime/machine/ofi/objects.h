@@ -239,7 +239,7 @@ struct endpoint {
     bool is_connected;
 };
 
-int open_endpoint(struct fid_domain *domain, struct fi_info *info, struct fid_ep **made,
+int open_endpoint(struct fid_domain *fid, struct fi_info *info, struct fid_ep **made,
                   void *context);
 int open_passive_endpoint(struct fid_fabric *fabric, struct fi_info *info, struct fid_pep **made,
                           void *context);
@@ -252,7 +252,7 @@ static inline bool is_connection(const struct endpoint *endpoint)
     return endpoint->info->ep_attr->type == FI_EP_MSG;
 }
 
-void adopt_request(struct endpoint *endpoint, struct fid *request);
+void adopt_request(struct endpoint *endpoint, struct fid *fid);
 void disconnect(struct endpoint *endpoint);
 
 extern struct fi_ops_cm connection_ops;

@@ -129,7 +129,7 @@ ucs_status_t ucp_ep_query(ucp_ep_h handle, ucp_ep_attr_t *attributes)
         status = real != NULL ? REAL(ep_query)(real, attributes) : UCS_ERR_CONNECTION_RESET;
         attributes->field_mask = fields;
     }
-#if UCP_API_VERSION >= UCP_VERSION(1, 17)
+#if UCP_API_VERSION >= UCP_VERSION(1, 18)
     if (fields & UCP_EP_ATTR_FIELD_USER_DATA)
         attributes->user_data = endpoint->user_data;
 #endif
