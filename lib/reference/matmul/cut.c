@@ -16,12 +16,12 @@
 #include "matmul/box.h"
 
 /* Of the first brick, which is the largest: the others wait for it. */
-static uint64_t words_touched(int m, int n, int k, rl_cut cut)
+static uint64_t words_touched(int m, int n, int k, rl_cut cut, uint64_t times_for_c)
 {
     const uint64_t height = (uint64_t)share_of(m, cut.m, 0).count,
                    width = (uint64_t)share_of(n, cut.n, 0).count,
                    depth = (uint64_t)share_of(k, cut.k, 0).count;
-    return height * depth + depth * width + (cut.k > 1 ? height * width : 0);
+    return height * depth + depth * width + (cut.k > 1 ? times_for_c * height * width : 0);
 }
 
 /* On a tie the taller grid wins: a block of whole rows is the one that is contiguous. */
@@ -31,13 +31,13 @@ rl_grid rl_squarest_grid(int rows, int columns, int ranks)
     for (int across = 2; across <= ranks; across++) {
         const rl_cut cut = {ranks / across, across, 1};
         if (ranks % across == 0 &&
-            words_touched(rows, columns, 1, cut) < words_touched(rows, columns, 1, best))
+            words_touched(rows, columns, 1, cut, 0) < words_touched(rows, columns, 1, best, 0))
             best = cut;
     }
     return (rl_grid){best.m, best.n};
 }
 
-rl_cut rl_cut_for(int m, int n, int k, int ranks, rl_grid grid)
+static rl_cut best_cut(int m, int n, int k, int ranks, rl_grid grid, uint64_t times_for_c)
 {
     /*
      * With k whole, any grid but C's own would have to move the result, so only that one is tried.
@@ -47,15 +47,24 @@ rl_cut rl_cut_for(int m, int n, int k, int ranks, rl_grid grid)
         for (int across = 1; across <= ranks / layers; across++) {
             const rl_cut cut = {ranks / layers / across, across, layers};
             if (cut.m * cut.n * cut.k == ranks &&
-                words_touched(m, n, k, cut) < words_touched(m, n, k, best))
+                words_touched(m, n, k, cut, times_for_c) < words_touched(m, n, k, best, times_for_c))
                 best = cut;
         }
     }
     return best;
 }
 
+/*
+ * SRUMMA fetches A and B while it multiplies, but nothing hides the sum of the partial results,
+ * each of which is written and then fetched. So for its own use it counts them twice.
+ */
+rl_cut rl_cut_for(int m, int n, int k, int ranks, rl_grid grid)
+{
+    return best_cut(m, n, k, ranks, grid, 2);
+}
+
 rl_cut rl_choose_cut(int m, int n, int k, int ranks)
 {
     ranks = greatest(ranks, 1);
-    return rl_cut_for(m, n, k, ranks, rl_squarest_grid(m, n, ranks));
+    return best_cut(m, n, k, ranks, rl_squarest_grid(m, n, ranks), 1);
 }
