@@ -75,6 +75,7 @@ help:
 	@echo 'make test-slurm | test-vagrant      likewise: under Slurm; in two virtual machines'
 	@echo 'make test-oldest [PART=NAME]        likewise: on the oldest libraries that are supported'
 	@echo 'make test-deb                       likewise: the package in a bare Debian'
+	@echo 'make validate-model [PART=NAME]     likewise: modelled times against arithmetic, SimGrid and real runs'
 	@echo 'make test-aarch64                   likewise: counted code for that processor, under QEMU'
 	@echo 'make test-gradescope | bench-grade  the bundle in a bare root; a class of 200'
 	@echo 'make test-scalapack                 slow too: the test programs of ScaLAPACK under the probe'

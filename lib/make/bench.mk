@@ -14,6 +14,7 @@ bench: all
 	@$(RANKLAB) bench feedback
 	@$(RANKLAB) bench probe
 	@$(RANKLAB) bench order
+	@$(RANKLAB) bench model
 	@$(RANKLAB) bench ucp
 	@$(RANKLAB) bench ofi
 	@$(RANKLAB) bench allreduce

@@ -91,6 +91,11 @@ bench-grade: all
 	@sh lib/make/setup.sh grading sandbox archer
 	@bash tests/grading/bench.sh $(RUNS)
 
+.PHONY: validate-model
+validate-model: all
+	@sh lib/make/setup.sh apis
+	@BUILD=$(BUILD) bash tests/model/validate.sh $(PART)
+
 .PHONY: test-aarch64
 test-aarch64: $(COUNT)
 	@STACK= sh lib/make/setup.sh aarch64

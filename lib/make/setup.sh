@@ -149,6 +149,9 @@ survey() {
             program qemu-aarch64 qemu-user
             [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || need libc6-dev-arm64-cross
             ;;
+        simgrid)
+            program smpirun libsimgrid-dev
+            ;;
         slurm)
             [ -x /usr/sbin/slurmctld ] || need slurmctld
             [ -x /usr/sbin/slurmd ] || need slurmd

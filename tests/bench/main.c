@@ -11,7 +11,7 @@ static const struct benchmark {
                   {"order", bench_order},       {"ucp", bench_ucp},
                   {"ofi", bench_ofi},           {"gpu", bench_gpu},
                   {"matmul", bench_matmul},     {"allreduce", bench_allreduce},
-                  {"sharp", bench_sharp}};
+                  {"sharp", bench_sharp},       {"model", bench_model}};
 
 static const struct benchmark *benchmark_named(const char *name, GError **error)
 {

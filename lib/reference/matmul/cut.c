@@ -46,8 +46,8 @@ static rl_cut best_cut(int m, int n, int k, int ranks, rl_grid grid, uint64_t ti
     for (int layers = 2; layers <= ranks; layers++) {
         for (int across = 1; across <= ranks / layers; across++) {
             const rl_cut cut = {ranks / layers / across, across, layers};
-            if (cut.m * cut.n * cut.k == ranks &&
-                words_touched(m, n, k, cut, times_for_c) < words_touched(m, n, k, best, times_for_c))
+            if (cut.m * cut.n * cut.k == ranks && words_touched(m, n, k, cut, times_for_c) <
+                                                      words_touched(m, n, k, best, times_for_c))
                 best = cut;
         }
     }
