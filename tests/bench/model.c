@@ -79,8 +79,8 @@ static bool measure_large_run(struct bench *bench, const char *name, const char 
     for (; waitpid(pid, &status, WNOHANG) == 0; rl_sleep(50 * RL_MILLISECOND))
         least = fmin(least, available_megabytes());
     const double seconds = (double)(rl_now() - start) / RL_SECOND, used = before - least;
-    if (!g_spawn_check_wait_status(status, error))
-        return false;
+    if (status != 0)
+        return rl_fail(error, RL_EXIT_FAILED, "`%s` failed", script);
     add_row(bench, (struct bench_row){name, "a minute", "s", seconds, MOST_SECONDS,
                                       MOST_SECONDS / seconds});
     add_row(bench, (struct bench_row){"  its memory", "4 GB", "MB", used, MOST_MEGABYTES,
@@ -97,9 +97,10 @@ static bool compare_loops(struct bench *bench, GError **error)
         g_environ_setenv(g_get_environ(), "MACHINE", "infiniband", true), "BUILD", tree, true);
     int status;
     if (!g_spawn_sync(NULL, (char *[]){"bash", script, "--speed", NULL}, environment,
-                      G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, &status, error) ||
-        !g_spawn_check_wait_status(status, error))
+                      G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, &status, error))
         return false;
+    if (status != 0)
+        return rl_fail(error, RL_EXIT_FAILED, "%s failed", script);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(output), "\n", -1);
     for (char **line = lines; *line != NULL; line++) {
         g_auto(GStrv) fields = g_strsplit(*line, "\t", 3);
