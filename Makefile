@@ -19,9 +19,18 @@ in-turn:
 else
 
 include lib/make/stack.mk
+RANKLAB := $(BUILD)/bin/ranklab
+
+# A student waits for these goals many times an hour. To read what each object depends on would be
+# most of that wait, so it is left out if nothing has changed since a whole build began.
+OTHER_GOALS := $(filter-out lab-% watch,$(or $(MAKECMDGOALS),all))
+CHANGED := $(or $(OTHER_GOALS),$(shell find Makefile lib tui $(wildcard tests/bench) $(BUILD)/config.mk \
+    $(BUILD)/bin $(BUILD)/lib $(BUILD)/libexec -newer $(BUILD)/built -print -quit 2>&1))
+ifneq ($(CHANGED),)
 include lib/make/build.mk
-# A student waits for these goals many times an hour, and they need none of the following.
-ifneq ($(filter-out lab-% watch,$(or $(MAKECMDGOALS),all)),)
+BEGUN := $(shell date +@%s.%N)
+endif
+ifneq ($(OTHER_GOALS),)
 include lib/make/fuzz.mk
 include lib/make/quality.mk
 include lib/make/oldest.mk
@@ -31,7 +40,7 @@ endif
 
 .PHONY: all watch submit clean help FORCE
 all: $(PRODUCTS)
-	@:
+	@$(if $(BEGUN),touch -d $(BEGUN) $(BUILD)/built 2>/dev/null ||) :
 
 lab-%: all FORCE
 	$(if $(wildcard labs/$*-*/*.cu),@sh lib/make/setup.sh cuda)

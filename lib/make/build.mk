@@ -35,7 +35,6 @@ SOURCES := $(COMMON_SOURCES) $(RECORDER_SOURCES) $(PROBE_SOURCES) $(PROBE_MPI_SO
     $(THREADS_SOURCES) $(RACES_SOURCES) $(COPIES_SOURCES) \
     $(STANDALONE_SOURCE) $(HOOK_SOURCES) $(WILDCARD_SOURCES) $(ENGINE_SOURCES) $(REPORT_SOURCES) $(CLI_SOURCES)
 
-RANKLAB := $(BUILD)/bin/ranklab
 CORE_LIBRARY := $(BUILD)/lib/libranklab-core.so
 PRODUCTS := $(RANKLAB) $(BUILD)/libexec/ranklab-rank $(CORE_LIBRARY) $(BUILD)/lib/libranklab.so \
     $(BUILD)/lib/libranklab-probe.so $(BUILD)/lib/libranklab-probe-mpi.so $(BUILD)/lib/libranklab-solo.so \
