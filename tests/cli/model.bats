@@ -54,3 +54,11 @@ load helpers
     reported 1 run --machine myrinet "$programs/lookalikes.c" two_halves
     holds '.findings[0] | .kind == "unsupported" and (.message | contains("MPI_Intercomm_create"))'
 }
+
+@test "a modelled run that can go no further ends at once" {
+    reported 1 run --machine myrinet -n 2 "$programs/modelled_time.c" joins_with_the_lock_held
+    holds '.findings[0] | .kind == "deadlock" and (.message | contains("every thread waits"))'
+    reported 1 run --machine myrinet -n 2 "$programs/modelled_time.c" roots_differ
+    holds '.findings[0].kind | IN("deadlock", "collective-mismatch")'
+    says "MPI_Reduce(&word"
+}

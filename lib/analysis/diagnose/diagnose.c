@@ -4,8 +4,10 @@
 
 static struct rl_finding *hang_of(const struct rl_model *model)
 {
-    struct rl_finding *mismatch = rl_collective_mismatch(model);
-    return mismatch != NULL ? mismatch : rl_deadlock(model);
+    struct rl_finding *hang = rl_collective_mismatch(model);
+    if (hang == NULL)
+        hang = rl_deadlock(model);
+    return hang != NULL ? hang : rl_modelled_standstill(model);
 }
 
 /* What the launcher said when it stopped the run: a limit, or the time. */

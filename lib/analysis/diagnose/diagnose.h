@@ -24,6 +24,9 @@ bool rl_is_held_by_seed(const struct rl_model *model);
 /* Where each rank is, if all have been waiting or polling in vain for a while. Else NULL. */
 struct rl_finding *rl_stall(const struct rl_model *model);
 
+/* A modelled machine has nothing more to do, though some rank has not ended. Else NULL. */
+struct rl_finding *rl_modelled_standstill(const struct rl_model *model);
+
 /* The finding for a source file or a folder that did not build, from the compiler's log. */
 struct rl_finding *rl_build_failure(const char *path, const char *log, bool is_stage);
 

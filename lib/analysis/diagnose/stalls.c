@@ -116,9 +116,19 @@ static bool may_work_unseen(const struct rl_model *model)
     return false;
 }
 
+static bool anyone_polls(const struct rl_model *model)
+{
+    for (int rank = 0; rank < model->ranks; rank++)
+        if (rl_is_polling(model, &model->processes[rank]))
+            return true;
+    return false;
+}
+
 struct rl_finding *rl_stall(const struct rl_model *model)
 {
-    if (!is_stalled(model, STALL_NOTICE) || may_work_unseen(model))
+    /* A modelled machine knows when ranks that wait in calls are stuck. */
+    if (!is_stalled(model, STALL_NOTICE) || may_work_unseen(model) ||
+        (model->machine != NULL && !anyone_polls(model)))
         return NULL;
     struct rl_finding *finding =
         rl_finding_new("no-progress", "every rank has been waiting for %d seconds; still running",
@@ -127,12 +137,34 @@ struct rl_finding *rl_stall(const struct rl_model *model)
     return locate_all(model, finding);
 }
 
-static bool anyone_polls(const struct rl_model *model)
+struct rl_finding *rl_modelled_standstill(const struct rl_model *model)
 {
-    for (int rank = 0; rank < model->ranks; rank++)
-        if (rl_is_polling(model, &model->processes[rank]))
-            return true;
-    return false;
+    bool anyone = false;
+    for (int rank = 0; rank < model->ranks && model->machine != NULL; rank++) {
+        const struct rl_process *process = &model->processes[rank];
+        const uint32_t flags =
+            process->state.flags & (RL_STATE_AWAITS_TURN | RL_STATE_NO_THREAD_FREE);
+        if (!process->exited &&
+            (flags != RL_STATE_NO_THREAD_FREE || process->still_for < RL_BUFFERING_PATIENCE))
+            return NULL;
+        anyone |= !process->exited;
+    }
+    if (!anyone)
+        return NULL;
+    struct rl_finding *finding =
+        rl_finding_new("deadlock", "every thread waits, and nothing is on its way to any of them");
+    finding->advice =
+        g_strdup("Run it without --machine. Strict mode compares the ranks' calls, and "
+                 "can mostly say which of them do not fit together.");
+    for (int rank = 0; rank < model->ranks; rank++) {
+        const struct rl_process *process = &model->processes[rank];
+        if (!process->exited && process->call == 0)
+            rl_finding_cite(finding, rank, NULL,
+                            "waits outside MPI, as for a lock or another thread");
+        else if (!process->exited)
+            locate(model, finding, rank);
+    }
+    return finding;
 }
 
 /* Two ways in which Open MPI itself hangs on a file. NULL if neither fits. */

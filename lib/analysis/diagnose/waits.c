@@ -9,9 +9,6 @@
 #include "order/counts.h"
 #include "order/order.h"
 
-/* A wait that the library may end by itself, by buffering, is given this long to do so. */
-#define BUFFERING_PATIENCE (500 * RL_MILLISECOND)
-
 enum {
     NOBODY = -1
 };
@@ -44,7 +41,7 @@ bool rl_stands_in_call(const struct rl_process *process)
         (process->state.flags & RL_STATE_UNMODELLED))
         return false;
     const bool may_yet_buffer =
-        process->still_for < BUFFERING_PATIENCE || (process->state.flags & RL_STATE_AWAITS_TURN);
+        process->still_for < RL_BUFFERING_PATIENCE || (process->state.flags & RL_STATE_AWAITS_TURN);
     RL_EACH (const struct rl_op, op, process->pending)
         if ((op->flags & RL_OP_AWAITED) && (op->flags & RL_OP_MAY_BUFFER) && may_yet_buffer)
             return false;

@@ -4,6 +4,9 @@
 
 #include "model/model.h"
 
+/* A wait that the library may end by itself, by buffering, is given this long to do so. */
+#define RL_BUFFERING_PATIENCE (500 * RL_MILLISECOND)
+
 struct rl_obstacle {
     const struct rl_op *op; /* NULL unless the rank is stuck */
     int rank;               /* one whose move it needs */

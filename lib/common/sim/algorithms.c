@@ -38,7 +38,7 @@ static void act(const struct team *team, struct rl_sim_action action)
 
 static int wrapped(const struct team *team, int rank)
 {
-    return (rank + team->size) % team->size;
+    return rank < 0 ? rank + team->size : rank < team->size ? rank : rank - team->size;
 }
 
 static void start_send(const struct team *team, int to, uint64_t bytes)

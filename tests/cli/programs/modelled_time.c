@@ -109,6 +109,27 @@ SCENARIO(neighbours_share_memory)
     MPI_Comm_free(&node);
 }
 
+SCENARIO(roots_differ)
+{
+    int word = 0, sum;
+    MPI_Reduce(&word, &sum, 1, MPI_INT, MPI_SUM, rank, WORLD);
+}
+
+static void *lock_it(void *mutex)
+{
+    pthread_mutex_lock(mutex);
+    return NULL;
+}
+
+SCENARIO(joins_with_the_lock_held)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_t thread;
+    lock_it(&mutex);
+    pthread_create(&thread, NULL, lock_it, &mutex);
+    pthread_join(thread, NULL);
+}
+
 static double sink;
 
 static double work(int amount)

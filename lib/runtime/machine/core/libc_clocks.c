@@ -54,6 +54,7 @@ static rl_time processor_time(void)
     return rl_read_clock() - slept;
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
     if (!rl_is_modelled())
@@ -164,3 +165,4 @@ int gethostname(char *name, size_t room)
     errno = ENAMETOOLONG;
     return -1;
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

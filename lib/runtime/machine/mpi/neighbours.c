@@ -20,7 +20,7 @@ static struct rl_buffer share_of(const struct shares *shares, int index)
     if (shares->types != NULL)
         return rl_part_of((const char *)shares->address + shares->byte_places[index], 0,
                           shares->counts[index], shares->types[index]);
-    if (shares->counts != NULL)
+    if (shares->places != NULL)
         return rl_part_of(shares->address, shares->places[index], shares->counts[index],
                           shares->type);
     return rl_part_of(shares->address, shares->is_one_block ? 0 : (MPI_Aint)index * shares->count,

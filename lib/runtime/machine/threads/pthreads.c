@@ -95,6 +95,7 @@ static int acquire(const volatile void *lock, bool (*try_lock)(void *), rl_time 
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved
 LOCKS(pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_t, try_mutex)
 LOCKS(pthread_spin_lock, pthread_spin_trylock, pthread_spinlock_t, try_spin_lock)
 LOCKS(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, pthread_rwlock_t, try_to_read)
@@ -275,3 +276,4 @@ long syscall(long number, ...)
         return futex(words[0], operation, (uint32_t)(uintptr_t)words[2], words[3]);
     return RL_NEXT(syscall)(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

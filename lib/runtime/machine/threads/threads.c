@@ -116,6 +116,7 @@ static bool is_probe(const void *caller)
     return dladdr(caller, &module) != 0 && strstr(module.dli_fname, "libranklab-probe") != NULL;
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved
 int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*body)(void *),
                    void *argument)
 {
@@ -224,3 +225,4 @@ int pthread_setaffinity_np(pthread_t id, size_t bytes, const cpu_set_t *cores)
 {
     return rl_is_modelled() ? 0 : RL_NEXT(pthread_setaffinity_np)(id, bytes, cores);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
