@@ -25,14 +25,16 @@ load helpers
 }
 
 @test "clocks, sleeps, polls, wildcards and atomics follow modelled time" {
-    reported 0 run --machine myrinet -n 4 "$programs/modelled_time.c" an_hour_passes_at_once polls_that_give_up \
+    reported 0 run --machine myrinet -n 4 "$programs/modelled_time.c" a_count_of_polls_runs_out_first \
+        a_column_costs_more_than_a_row an_hour_passes_at_once polls_that_give_up \
         the_earliest_sender_comes_first the_earliest_atomic_comes_first neighbours_share_memory
     holds '.model.seconds > 3602 and .model.seconds < 3603'
 }
 
 @test "threads take the modelled cores and share their memory" {
     reported 0 run --machine infiniband -n 1 "$programs/modelled_time.c" threads_scale_by_their_schedule \
-        threads_share_the_memory_that_they_first_touched
+        threads_share_the_memory_that_they_first_touched threads_queue_for_rand_and_add_to_the_processor_time \
+        threads_take_turns_on_a_plain_flag
     says "speed-ups:"
     says "sweeps:"
 }

@@ -23,7 +23,7 @@ static const struct rl_sim_plan plan = {
 static struct rl_cache *new_cache(int core)
 {
     struct rl_cache *cache = g_new0(struct rl_cache, 1);
-    cache->shape = rl_cache_shape_of(&plan, core, core);
+    cache->shape = rl_cache_shape_of(&plan, core, 1, core);
     cache->tables = g_new0(struct rl_counting_tables, 1);
     rl_cache_begin(cache);
     return cache;

@@ -148,7 +148,9 @@ bool rl_moment_was_polling(const struct rl_moment *moment, const struct rl_recor
                            uint64_t time)
 {
     const struct rl_lane *lane = &moment->lanes[next->process];
-    if (lane->call != 0 || lane->mark != NULL || time - MIN(time, lane->changed) >= RL_UNSAMPLED)
+    /* A modelled rank records its polling itself. */
+    if (moment->names->machine != NULL || lane->call != 0 || lane->mark != NULL ||
+        time - MIN(time, lane->changed) >= RL_UNSAMPLED)
         return false;
     return next->kind == RL_REC_FINISH ||
            (next->kind == RL_REC_ENTER &&

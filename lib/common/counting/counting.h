@@ -98,6 +98,7 @@ enum rl_call_charge {
     RL_CALL_READ_STREAM,
     RL_CALL_WRITE_STREAM,
     RL_CALL_FLUSH_STREAM,
+    RL_CALL_LOCKED, /* all threads use one state, under one lock */
 
     RL_CALL_GEMM,
     RL_CALL_SYMM,

@@ -87,6 +87,8 @@ static char *fault_of_unit(const char *typed, enum rl_dimension dimension)
         return g_strdup_printf("needs a unit, as in %s", dimensions[dimension].example);
     if (rl_matches("^[,.'\\s]*\\d", typed, 0))
         return g_strdup("needs one number, with a point for its fraction and no commas or spaces");
+    if (dimension == RL_BYTES_A_SECOND && rl_matches("^[kKMGT]i?B$", typed, 0))
+        return g_strdup_printf("has \"%s\", which is a size; write %s/s", typed, typed);
     if (dimension == RL_BYTES_A_SECOND && rl_matches("^(?i)[kmgt]b?(/s|ps)?$", typed, 0))
         return g_strdup_printf("has \"%s\", which may be bits or bytes; write %cbit/s or %cB/s",
                                typed, g_ascii_toupper(*typed), g_ascii_toupper(*typed));

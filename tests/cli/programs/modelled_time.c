@@ -54,6 +54,44 @@ SCENARIO(polls_that_give_up)
         MPI_Iprobe(left, 77, WORLD, &found, IGNORE);
 }
 
+/* It must be a run's first scenario, while long loops of polls are still paid for. */
+SCENARIO(a_count_of_polls_runs_out_first)
+{
+    int found = 0;
+    if (rank == 1) {
+        usleep(100000);
+        MPI_Send(NULL, 0, MPI_INT, 0, 78, WORLD);
+    }
+    for (int i = 0; rank == 0 && i < 20000 && !found; i++)
+        MPI_Iprobe(1, 78, WORLD, &found, IGNORE);
+    EXPECT(!found);
+    if (rank == 0)
+        MPI_Recv(NULL, 0, MPI_INT, 1, 78, WORLD, IGNORE);
+}
+
+static double time_shift(int count, MPI_Datatype type)
+{
+    static double matrix[512 * 512];
+    const double start = MPI_Wtime();
+    MPI_Sendrecv_replace(matrix, count, type, right, 0, left, 0, WORLD, IGNORE);
+    return MPI_Wtime() - start;
+}
+
+SCENARIO(a_column_costs_more_than_a_row)
+{
+    MPI_Datatype column, row;
+    MPI_Type_vector(512, 1, 512, MPI_DOUBLE, &column);
+    MPI_Type_vector(512, 1, 1, MPI_DOUBLE, &row);
+    MPI_Type_commit(&column);
+    MPI_Type_commit(&row);
+    MPI_Barrier(WORLD);
+    time_shift(512, MPI_DOUBLE);
+    const double by_row = time_shift(1, row);
+    EXPECT(time_shift(1, column) > 1.5 * by_row);
+    MPI_Type_free(&column);
+    MPI_Type_free(&row);
+}
+
 SCENARIO(the_earliest_sender_comes_first)
 {
     MPI_Barrier(WORLD);
@@ -186,5 +224,40 @@ SCENARIO(threads_share_the_memory_that_they_first_touched)
     const double alone = time_sweep(1, 1), near = time_sweep(16, 16), far = time_sweep(1, 16);
     printf("sweeps: %g %g %g\n", alone, near, far);
     EXPECT(near < alone / 8);
+    EXPECT(near > 8.0 * (1 << 24) / 200e9); /* both sockets' bandwidth */
     EXPECT(far > 1.8 * near);
+}
+
+static double time_rand(int threads)
+{
+    long sum = 0;
+    const double start = omp_get_wtime();
+#pragma omp parallel for num_threads(threads) reduction(+ : sum)
+    for (int i = 0; i < 100000; i++)
+        sum += rand() % 2; // NOLINT(*-msc30-c,*-msc50-cpp)
+    sink += (double)sum;
+    return omp_get_wtime() - start;
+}
+
+SCENARIO(threads_queue_for_rand_and_add_to_the_processor_time)
+{
+    const double alone = time_rand(1);
+    const clock_t before = clock();
+    const double together = time_rand(4);
+    EXPECT(together > alone);
+    EXPECT((double)(clock() - before) / CLOCKS_PER_SEC > 3 * together);
+}
+
+SCENARIO(threads_take_turns_on_a_plain_flag)
+{
+    static int turn;
+    const double start = omp_get_wtime();
+#pragma omp parallel num_threads(2)
+    for (int round = 0; round < 100; round++) {
+        while (turn % 2 != omp_get_thread_num()) {
+#pragma omp flush
+        }
+        turn++;
+    }
+    EXPECT(turn == 200 && omp_get_wtime() - start < 200 * 110e-6);
 }

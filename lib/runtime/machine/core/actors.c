@@ -44,6 +44,15 @@ void rl_actor_end(void)
     rl_give_up_turn();
 }
 
+int rl_busy_threads(void)
+{
+    int count = 0;
+    for (const struct rl_actor *actor = rl_own_process()->actors; actor != NULL;
+         actor = actor->next)
+        count += actor->awaited == RL_AWAITS_ALARM;
+    return count;
+}
+
 bool rl_suspend(rl_time deadline)
 {
     RL_IN_LIBRARY();

@@ -113,6 +113,7 @@ bool rl_nap_in_real_call(void); /* takes it, and is false if there is none */
 
 /* clock.c */
 rl_time rl_settled_clock(void); /* for anything but a poll or a look at the clock */
+rl_time rl_work_of_other_threads(void);
 uint64_t rl_clock_for_records(void);
 void rl_settle_for_records(void);
 

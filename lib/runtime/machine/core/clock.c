@@ -5,6 +5,9 @@
  * rank. So the first poll of a streak takes a turn, and the next ones take neither a turn nor, as
  * yet, any time. If the streak ends by itself, its time is added then. If it goes on, the thread is
  * waiting: it sleeps from the streak's first poll until there is news, and wakes exactly then.
+ *
+ * A loop may also give up after some count of its own. So a thread first pays for its polls in
+ * full, until it has made so many that its loops seem to have no such end.
  */
 #include "machine/core/actors.h"
 #include "machine/work/work.h"
@@ -16,6 +19,7 @@
 enum {
     POLLS_OF_A_WAIT = 256,
     ROUNDS_OF_A_WAIT = 3,
+    POLLS_PAID_IN_FULL = 1 << 16,
     READINGS_FOR_A_POLL = 8, /* with more, the loop is one that watches the clock alone */
     /* A wait that reads the clock may have a time limit, which it overshoots by one such part. */
     NAPS_IN_A_WAIT = 128
@@ -28,8 +32,14 @@ static __thread struct streak {
     unsigned readings; /* of the clock, since the latest poll */
     bool reads_clock;
     rl_time owed;
-    rl_time napped; /* in the streaks that led straight to this one */
+    rl_time napped;   /* in the streaks that led straight to this one */
+    bool had_no_news; /* in the latest of those */
 } streak __attribute__((tls_model("initial-exec")));
+
+static __thread uint64_t polls_paid
+    __attribute__((tls_model("initial-exec"))); /* since a loop gave up */
+static __thread rl_time worked __attribute__((tls_model("initial-exec")));
+static rl_time worked_by_all;
 
 int rl_change_library_depth(int depth)
 {
@@ -57,6 +67,8 @@ static void end_streak(void)
 {
     if (streak.napped > 0)
         record_polling(false);
+    if (streak.had_no_news)
+        polls_paid = 0;
     rl_modelled_self.actor->clock += streak.owed;
     streak = (struct streak){0};
 }
@@ -81,6 +93,8 @@ static void take_core(const struct rl_work *work)
     if (self->clock < *free_at)
         self->clock = *free_at;
     *free_at = self->clock + work->time;
+    worked += work->time;
+    worked_by_all += work->time;
     if (rl_sim_competes(rl_own_sim, rl_own_rank, rl_modelled_self.core, work))
         compete_for_memory(work);
     else
@@ -129,6 +143,11 @@ rl_time rl_read_clock(void)
     return rl_modelled_self.actor->clock += CLOCK_READING_TIME;
 }
 
+rl_time rl_work_of_other_threads(void)
+{
+    return worked_by_all - worked;
+}
+
 void rl_settle_for_records(void)
 {
     if (rl_is_modelled())
@@ -172,10 +191,15 @@ static void sleep_out_streak(void)
     self->after_lull = began + streak.owed;
     if (streak.napped == 0)
         record_polling(true);
-    rl_wait(RL_AWAITS_NEWS_OR_LULL, !streak.reads_clock  ? RL_SIM_NEVER
-                                    : part > streak.owed ? began + part
-                                                         : self->after_lull);
-    streak = (struct streak){.napped = streak.napped + (self->clock - began)};
+    rl_time deadline = RL_SIM_NEVER;
+    if (streak.reads_clock && part > streak.owed)
+        deadline = began + part;
+    else if (streak.reads_clock || polls_paid < POLLS_PAID_IN_FULL)
+        deadline = self->after_lull;
+    polls_paid += streak.polls;
+    rl_wait(RL_AWAITS_NEWS_OR_LULL, deadline);
+    streak = (struct streak){.napped = streak.napped + (self->clock - began),
+                             .had_no_news = !self->was_woken};
 }
 
 /* The mark moves at each power of two, so it comes to lie in a loop of any length. */
@@ -183,7 +207,7 @@ static bool is_waiting(const void *what)
 {
     const unsigned polls = ++streak.polls;
     streak.readings = 0;
-    streak.owed += polls > 1 ? POLL_TIME : 0;
+    streak.owed += POLL_TIME;
     if (what == streak.mark)
         streak.rounds++;
     else if ((polls & (polls - 1)) == 0) {

@@ -49,9 +49,15 @@ static struct timeval timeval_of(rl_time time)
                             (suseconds_t)(time % RL_SIM_SECOND / RL_SIM_MICROSECOND)};
 }
 
-static rl_time processor_time(void)
+/* A rank spins as it waits. */
+static rl_time thread_time(void)
 {
     return rl_read_clock() - slept;
+}
+
+static rl_time processor_time(void)
+{
+    return thread_time() + rl_work_of_other_threads();
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved
@@ -59,9 +65,12 @@ int clock_gettime(clockid_t clock, struct timespec *time)
 {
     if (!rl_is_modelled())
         return RL_NEXT(clock_gettime)(clock, time);
-    const bool is_processor_time =
-        clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
-    *time = timespec_of(is_processor_time ? processor_time() : ORIGIN + rl_read_clock());
+    if (clock == CLOCK_PROCESS_CPUTIME_ID)
+        *time = timespec_of(processor_time());
+    else if (clock == CLOCK_THREAD_CPUTIME_ID || clock < 0)
+        *time = timespec_of(thread_time());
+    else
+        *time = timespec_of(ORIGIN + rl_read_clock());
     return 0;
 }
 

@@ -106,6 +106,9 @@ struct rl_actor *rl_actor_new(int core, rl_time delay);
 void rl_actor_begin(struct rl_actor *actor);
 void rl_actor_end(void);
 
+/* Of this process, that are not waiting for anything. */
+int rl_busy_threads(void);
+
 /* Sleeps until rl_resume, and is then true; or until `deadline`. Call it after a turn. */
 bool rl_suspend(rl_time deadline);
 

@@ -87,6 +87,9 @@ static int start(struct access asked, int target, MPI_Win win, MPI_Request *hand
             rl_complete_now(asked.request);
         return MPI_SUCCESS;
     }
+    rl_charge_packing(asked.origin);
+    rl_charge_packing(asked.result);
+    rl_charge_packing(asked.there);
     struct access *access = rl_probe_memory(sizeof *access);
     *access = asked;
     access->base = (struct rl_window_access){.activity = {.on_arrival = arrive},

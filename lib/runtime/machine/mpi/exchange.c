@@ -56,16 +56,16 @@ void rl_give(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, int
 {
     if (!is_valid(exchange, buffer) || rl_bytes_of(buffer) == 0)
         return;
+    rl_charge_packing(buffer);
     for (int peer = first; peer <= last; peer++)
         add_bytes(&exchange->gives[peer], buffer);
     rl_send_payload(buffer, &exchange->team->members[first], last - first + 1,
                     rl_label_of_collective(exchange->timing.key, slot));
 }
 
-void rl_take(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, int from, int slot)
+static void expect(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, int from,
+                   int slot)
 {
-    if (!is_valid(exchange, buffer) || rl_bytes_of(buffer) == 0)
-        return;
     add_bytes(&exchange->takes[from], buffer);
     struct rl_takings *takings = &exchange->takings;
     if (takings->count == takings->room) {
@@ -79,6 +79,15 @@ void rl_take(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, int
     buffer.type = rl_hold_type(buffer.type);
     takings->shares[takings->count++] =
         (struct rl_share){buffer, exchange->team->members[from], slot};
+}
+
+void rl_take(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, int from, int slot)
+{
+    if (!is_valid(exchange, buffer) || rl_bytes_of(buffer) == 0)
+        return;
+    if (exchange->takings.op == NULL || exchange->takings.count == 0)
+        rl_charge_packing(buffer);
+    expect(exchange, buffer, from, slot);
 }
 
 void rl_combine(struct rl_modelled_exchange *exchange, struct rl_buffer buffer, MPI_Op op)
@@ -189,7 +198,7 @@ void rl_pass_on(struct rl_modelled_exchange *exchange, struct rl_buffer whole)
     if (exchange->team->rank == 0)
         givers->relay = prepare_relay(exchange, whole);
     else
-        rl_take(exchange, whole, 0, SLOT_OF_WHOLE);
+        expect(exchange, whole, 0, SLOT_OF_WHOLE);
     if (++givers->count < exchange->team->size)
         return;
     rl_interrupt(givers->relay);

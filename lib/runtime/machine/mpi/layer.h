@@ -82,6 +82,10 @@ struct rl_buffer {
 
 void rl_payloads_begin(void);
 uint64_t rl_bytes_of(struct rl_buffer buffer);
+bool rl_is_derived_type(MPI_Datatype type);
+
+/* packing.c: the time to gather it from its pieces, or to spread it out. */
+void rl_charge_packing(struct rl_buffer buffer);
 
 /* The program may free its datatype as soon as a call returns. */
 MPI_Datatype rl_hold_type(MPI_Datatype type);

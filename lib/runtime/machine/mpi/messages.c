@@ -68,6 +68,7 @@ static void take_payload(struct rl_activity *activity)
         receive->status.MPI_ERROR = rl_receive_payload(receive->buffer, activity->message.source,
                                                        activity->message.label, &receive->status);
         describe(&activity->message, &receive->status);
+        rl_charge_packing(receive->buffer);
     }
     rl_request_completed(activity);
 }
@@ -105,6 +106,7 @@ static void start(struct rl_modelled_request *request)
         rl_start_receive(&state->activity, state->pattern);
         return;
     }
+    rl_charge_packing(state->buffer);
     state->message.label = rl_label_of_message();
     rl_send_payload(state->buffer, &state->message.target, 1, state->message.label);
     if (state->mode != RL_BUFFERED_SEND) {

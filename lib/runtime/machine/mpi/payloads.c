@@ -54,7 +54,7 @@ uint64_t rl_bytes_of(struct rl_buffer buffer)
     return (uint64_t)size * (uint64_t)buffer.count;
 }
 
-static bool is_derived(MPI_Datatype type)
+bool rl_is_derived_type(MPI_Datatype type)
 {
     int integers, addresses, types, combiner = MPI_COMBINER_NAMED;
     if (rl_mpi_is_modelled && type != NULL && type != MPI_DATATYPE_NULL)
@@ -64,14 +64,14 @@ static bool is_derived(MPI_Datatype type)
 
 MPI_Datatype rl_hold_type(MPI_Datatype type)
 {
-    if (is_derived(type))
+    if (rl_is_derived_type(type))
         PMPI_Type_dup(type, &type);
     return type;
 }
 
 void rl_drop_type(MPI_Datatype type)
 {
-    if (is_derived(type))
+    if (rl_is_derived_type(type))
         PMPI_Type_free(&type);
 }
 

@@ -50,7 +50,8 @@ struct rl_cache {
 };
 
 /* For a thread on `core` of the node of `rank`. */
-struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank, int core);
+struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank, int threads,
+                                        int core);
 
 /* For a zeroed cache that has its shape and tables. */
 void rl_cache_begin(struct rl_cache *cache);

@@ -20,11 +20,13 @@ static struct rl_miss_cost cost_of(double latency, double line)
                                  llround(fmax(latency, line) * RL_TICKS_PER_CYCLE)};
 }
 
-static int cores_in_use(const struct rl_sim_plan *plan, int rank, int socket)
+static int cores_in_use(const struct rl_sim_plan *plan, int rank, int threads, int socket)
 {
     const int each = rl_ranks_per_node(plan), left = plan->ranks - rl_node_of(plan, rank) * each;
     int cores = 0;
-    for (int core = 0; core < (left < each ? left : each) * plan->cores_per_rank; core++)
+    const int wanted = (left < each ? left : each) *
+                       (threads > plan->cores_per_rank ? threads : plan->cores_per_rank);
+    for (int core = 0; core < wanted && core < plan->machine.cores; core++)
         cores += rl_socket_of(&plan->machine, core) == socket;
     return cores > 0 ? cores : 1;
 }
@@ -34,7 +36,8 @@ static uint32_t lines_in(uint64_t bytes)
     return (uint32_t)fmin(fmax((double)bytes / RL_LINE_BYTES, 1), INT32_MAX);
 }
 
-struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank, int core)
+struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank, int threads,
+                                        int core)
 {
     const struct rl_processor *processor = &plan->machine.processor;
     const struct rl_memory *memory = &plan->machine.memory;
@@ -46,7 +49,7 @@ struct rl_cache_shape rl_cache_shape_of(const struct rl_sim_plan *plan, int rank
     /* A core has only so many lines on their way, so it draws less from further off. */
     const double far_bandwidth =
         fmin(near > 0 ? bandwidth * near / far : bandwidth, memory->remote_bandwidth);
-    const uint64_t share = processor->l3 / (uint64_t)cores_in_use(plan, rank, socket);
+    const uint64_t share = processor->l3 / (uint64_t)cores_in_use(plan, rank, threads, socket);
     return (struct rl_cache_shape){
         .ways = (uint32_t)fmin(fmax((double)processor->l1 / RL_PAGE_BYTES, 1), RL_MOST_WAYS),
         .l2_lines = lines_in(processor->l2),

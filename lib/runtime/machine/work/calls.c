@@ -137,6 +137,9 @@ void rl_serve_call(unsigned charge, const uint64_t *registers, int count, const 
         return;
     if (charge <= RL_CALL_SORT) {
         charge_memory(charge, &arguments);
+    } else if (charge == RL_CALL_LOCKED) {
+        /* The lock's line and the state's go round all the other threads. */
+        rl_own_tally.ticks += 2 * counter->line_move * (rl_busy_threads() - 1);
     } else if (charge >= RL_CALL_GEMM) {
         rl_charge_blas(counter, charge, &arguments);
     } else {

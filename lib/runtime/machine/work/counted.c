@@ -10,7 +10,7 @@
 /* In seconds. */
 #define LEAST_PROGRESS 50e-9
 #define LONGEST_QUANTUM 20e-6
-#define FIRST_OVERDUE_TURN 100e-6
+#define LONGEST_WITHOUT_TURN 100e-6
 
 /* Code that runs as a library's, or in a thread that is not modelled, counts in vain. */
 #define NEVER_DUE (INT64_MIN / 2)
@@ -21,9 +21,9 @@ __thread struct rl_counter *rl_own_counter RL_QUICK_THREAD_LOCAL;
 static __thread struct {
     struct rl_counter *counter;
     struct rl_sparse_array memory;
-    int64_t paused_at, taken_at, last_call;
+    int64_t paused_at, taken_at;
     uint64_t operations, operations_taken, misses_taken, frames_freed;
-    bool is_overdue;
+    int threads;
     void *stack;
     size_t stack_bytes;
 } own RL_QUICK_THREAD_LOCAL;
@@ -54,6 +54,13 @@ static void pause_counting(void)
     rl_own_counter = NULL;
 }
 
+/* Its share of the last cache depends on how many threads there are. */
+static void shape_cache(struct rl_counter *counter)
+{
+    own.threads = rl_modelled_threads;
+    counter->cache.shape = rl_cache_shape_of(rl_own_plan, rl_own_rank, own.threads, counter->core);
+}
+
 static void resume_counting(void)
 {
     struct rl_counter *counter = own.counter;
@@ -62,10 +69,8 @@ static void resume_counting(void)
     if (filters_owner != counter->number)
         rl_clear_filters();
     filters_owner = counter->number;
-    if (counter->core != rl_modelled_self.core) {
-        counter->core = rl_modelled_self.core;
-        counter->cache.shape = rl_cache_shape_of(rl_own_plan, rl_own_rank, counter->core);
-    }
+    if (own.threads != rl_modelled_threads)
+        shape_cache(counter);
     counter->resumptions++;
     rl_own_tally = (struct rl_tally){own.paused_at - counter->due, own.operations};
     rl_own_counter = counter;
@@ -96,11 +101,11 @@ static void begin(void)
     rl_grow_array(&own.memory, sizeof *own.counter);
     struct rl_counter *counter = own.counter = own.memory.items;
     counter->core = rl_modelled_self.core;
-    counter->cache.shape = rl_cache_shape_of(rl_own_plan, rl_own_rank, counter->core);
+    shape_cache(counter);
     counter->cache.tables = RL_TABLES;
     rl_cache_begin(&counter->cache);
     counter->number = ++threads;
-    counter->due = ticks_of(FIRST_OVERDUE_TURN);
+    counter->due = ticks_of(LONGEST_WITHOUT_TURN);
     counter->least_progress = ticks_of(LEAST_PROGRESS);
     counter->longest_quantum = ticks_of(LONGEST_QUANTUM);
     counter->line_move = ticks_of(rl_seconds_of(rl_own_plan->machine.memory.latency) / 2);
@@ -138,19 +143,13 @@ static struct rl_work take(void)
     own.misses_taken = counter->cache.misses;
     own.operations_taken = own.operations;
     own.taken_at = own.paused_at;
-    if (!own.is_overdue)
-        own.last_call = own.paused_at;
-    const int64_t step = (own.paused_at - own.last_call) / 4, first = ticks_of(FIRST_OVERDUE_TURN);
-    counter->due = own.paused_at + (step > first ? step : first);
+    counter->due = own.paused_at + ticks_of(LONGEST_WITHOUT_TURN);
     return work;
 }
 
 void rl_take_overdue_turn(void)
 {
-    RL_IN_LIBRARY();
-    own.is_overdue = true;
     rl_take_turn();
-    own.is_overdue = false;
 }
 
 const struct rl_work_source rl_counted_work = {begin, end, pause_counting, resume_counting, take};
