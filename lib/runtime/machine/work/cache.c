@@ -9,6 +9,7 @@ enum {
     PREFETCH_TICKS = 256 * RL_TICKS_PER_CYCLE, /* how far a stream may get ahead of its use */
     LONG_STREAM = 8,                           /* lines, after which L1 gets several at once */
     LINES_AT_ONCE = 8,
+    STRIDES_AHEAD = 4,
     TLB_PAGES = 64,
     TLB_TICKS = 2 * RL_TICKS_PER_CYCLE, /* to find a page that is not among them */
 };
@@ -74,6 +75,18 @@ QUICK void prefetch_stamps(const struct rl_cache *cache, uint64_t line)
         return;
     __builtin_prefetch((struct frame *)cache->frames.items + page->frame);
     __builtin_prefetch((struct stamps *)cache->stamps.items + rl_line_number(page, line));
+}
+
+/* The real processor sees a walk too seldom to follow it, among the model's own accesses. */
+QUICK void follow_stride(struct rl_cache *cache, uint64_t line)
+{
+    const uint64_t stride = line - cache->last_miss;
+    cache->last_miss = line;
+    if (stride - cache->last_stride + 1 <= 2) {
+        prefetch(line + STRIDES_AHEAD * stride);
+        prefetch_stamps(cache, line + STRIDES_AHEAD * stride);
+    }
+    cache->last_stride = stride;
 }
 
 QUICK enum rl_level memory_of(const struct rl_cache *cache, struct rl_page page)
@@ -207,6 +220,7 @@ QUICK int64_t access_line(struct rl_cache *cache, uint64_t line, enum rl_count_e
     if ((after & 1) == 0) {
         if (~before >> (64 - LONG_STREAM) == 0)
             return wait_for_stream(cache, fetch_ahead(cache, page, frame, line, writes), now);
+        follow_stride(cache, line);
         const struct rl_miss_cost *cost = read_line(cache, page, frame, line);
         /* A prefetcher follows a walk up or down a page. */
         if ((before >> 62 | (after & 2)) == 0)

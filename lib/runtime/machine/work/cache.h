@@ -42,6 +42,7 @@ struct rl_cache {
     struct rl_sparse_array frames, stamps;
     uint32_t last_frame; /* for which they have room */
     bool has_volatile_lines;
+    uint64_t last_miss, last_stride; /* in lines; they affect only the real speed */
     uint32_t oldest[RL_L1_SETS];
     struct rl_way {
         uint32_t frame;
