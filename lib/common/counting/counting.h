@@ -18,7 +18,7 @@
 
 enum {
     RL_TICKS_PER_CYCLE = 64,
-    RL_MISPREDICTION_TICKS = 20 * RL_TICKS_PER_CYCLE,
+    RL_MISPREDICTION_TICKS = 25 * RL_TICKS_PER_CYCLE,
     RL_LINE_BITS = 6,
     RL_FILTER_BITS = 12,
     /* Neighbours get neighbouring slots, and a golden part more keeps powers of two apart. */
