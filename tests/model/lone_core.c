@@ -48,6 +48,11 @@ void rl_poll(const void *what)
     rl_take_turn();
 }
 
+int rl_busy_threads(void)
+{
+    return 1;
+}
+
 void rl_poll_succeeded(void)
 {
 }
