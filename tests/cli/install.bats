@@ -45,7 +45,7 @@ offered() {
     exits 1 grep -rlF "$sandbox" "$stage"
     grep -qx prefix=/opt/hpc "$stage/opt/hpc/lib/pkgconfig/ranklab.pc"
     cd "$stage/opt/hpc"
-    for path in "$checkout/$build"/lib*/*; do cmp "$path" "lib/ranklab/${path#"$checkout/$build/"}"; done
+    for path in "$checkout/$build"/lib*/*; do diff -r "$path" "lib/ranklab/${path#"$checkout/$build/"}"; done
     [[ -e share/ranklab/tests/grade/lab-16.bats && -e share/ranklab/lib/programs/hello.c ]]
     [[ -d share/ranklab/solutions && ! -e share/ranklab/lib/reference/matmul ]]
     exits 0 in_checkout install "${where[@]}"

@@ -16,7 +16,9 @@ struct transfer {
     bool is_on_socket; /* it must be, for the call that the program has made */
     int flags;
     struct msghdr *message;
-    ssize_t result;
+    bool wants_all;
+    ssize_t done;
+    ssize_t result; /* of the latest piece */
     int error;
 };
 
@@ -51,6 +53,21 @@ static size_t advance(struct msghdr *message, size_t done)
     return left;
 }
 
+/* The kernel decides how many pieces there are, so all of them together count as one poll. */
+static bool transfer_pieces(void *context)
+{
+    struct transfer *call = context;
+    while (try_transfer(call)) {
+        if (call->result <= 0)
+            return true;
+        rl_descriptors_have_changed();
+        call->done += call->result;
+        if (!call->wants_all || advance(call->message, (size_t)call->result) == 0)
+            return true;
+    }
+    return false;
+}
+
 static ssize_t transfer(struct transfer call, enum rl_descriptor_kind kind)
 {
     RL_IN_LIBRARY();
@@ -59,21 +76,14 @@ static ssize_t transfer(struct transfer call, enum rl_descriptor_kind kind)
     message->msg_iov = memcpy(pieces, given, message->msg_iovlen * sizeof *pieces);
     const rl_time deadline =
         rl_deadline_on(call.descriptor, call.flags, call.writes ? SO_SNDTIMEO : SO_RCVTIMEO);
-    const bool wants_all =
+    call.wants_all =
         deadline != 0 && (call.writes || (call.flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL);
     if (call.writes && kind == RL_NETWORK_SOCKET)
         rl_cross_network(advance(message, 0));
-    ssize_t done = 0;
-    while (rl_await_descriptors(try_transfer, &call, (void *)(intptr_t)call.descriptor, deadline) &&
-           call.result > 0) {
-        rl_descriptors_have_changed();
-        done += call.result;
-        if (!wants_all || advance(message, (size_t)call.result) == 0)
-            break;
-    }
+    rl_await_descriptors(transfer_pieces, &call, (void *)(intptr_t)call.descriptor, deadline);
     message->msg_iov = given;
     errno = call.error;
-    return done > 0 ? done : call.result;
+    return call.done > 0 ? call.done : call.result;
 }
 
 static struct msghdr message_of(const struct iovec *pieces, size_t count)
