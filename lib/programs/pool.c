@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    ROWS = 1024,
-    COLUMNS = 256,
+    ROWS = 512,
+    COLUMNS = 1024,
     MOST_STEPS = 400
 };
 

@@ -8,8 +8,8 @@ enum {
 
 /* Each node has these. It stands for the switches whose first node it is. */
 enum slot {
-    UP,                           /* a pair for each level, the node's own first */
-    DOWN = UP + MOST_LEVELS,      /* in a torus, the node's own are its adapter's */
+    UP, /* a pair for each level, the node's own first */
+    DOWN = UP + MOST_LEVELS,
     FORWARD = DOWN + MOST_LEVELS, /* one for each dimension of a torus */
     BACK = FORWARD + RL_TORUS_DIMENSIONS,
     MEMORY = BACK + RL_TORUS_DIMENSIONS, /* one for each socket */
@@ -81,11 +81,9 @@ static void cross_tree(const struct rl_network *network, int from, int to, struc
     route->latency += 2 * (rl_time)(levels - 1) * network->hop_latency;
 }
 
-/* One dimension after another, each the shorter way round. */
+/* One dimension after another, each the shorter way round. A node can use all its links at once. */
 static void cross_torus(const struct rl_network *network, int from, int to, struct rl_route *route)
 {
-    cross(route, from, UP);
-    cross(route, to, DOWN);
     rl_time hops = 0;
     for (int dimension = 0, stride = 1; dimension < RL_TORUS_DIMENSIONS; dimension++) {
         const int size = network->torus[dimension] > 0 ? network->torus[dimension] : 1;

@@ -47,12 +47,13 @@ void rl_enter_lane(struct rl_sim *sim, struct rl_sim_op *op)
 static rl_time copying_time(const struct rl_sim_plan *plan, int from, int to, uint64_t bytes)
 {
     const struct rl_machine *machine = &plan->machine;
-    /* A switch has a port for each neighbour. */
-    if (bytes > machine->network.eager_limit || from >= plan->ranks)
+    if (bytes > machine->network.eager_limit)
         return 0;
-    const bool is_local = to < plan->ranks && rl_node_of(plan, from) == rl_node_of(plan, to);
-    return rl_time_of((double)bytes /
-                      (is_local ? machine->memory.core_bandwidth : machine->network.bandwidth));
+    if (from < plan->ranks && to < plan->ranks && rl_node_of(plan, from) == rl_node_of(plan, to))
+        return rl_time_of((double)bytes / machine->memory.core_bandwidth);
+    /* A switch, and a node of a torus, have a port for each neighbour. */
+    const bool has_one_port = from < plan->ranks && machine->network.shape != RL_TORUS;
+    return has_one_port ? rl_time_of((double)bytes / machine->network.bandwidth) : 0;
 }
 
 void rl_carry_request(struct rl_sim *sim, struct rl_sim_op *op, int from, int to, uint64_t bytes,
