@@ -55,12 +55,12 @@ static rl_cut best_cut(int m, int n, int k, int ranks, rl_grid grid, uint64_t ti
 }
 
 /*
- * SRUMMA fetches A and B while it multiplies, but nothing hides the sum of the partial results,
- * each of which is written and then fetched. So for its own use it counts them twice.
+ * SRUMMA fetches A and B while it multiplies, but nothing hides the sum of the partial results. So
+ * for its own use it counts them four times, which keeps k whole for a cube on up to 256 ranks.
  */
 rl_cut rl_cut_for(int m, int n, int k, int ranks, rl_grid grid)
 {
-    return best_cut(m, n, k, ranks, grid, 2);
+    return best_cut(m, n, k, ranks, grid, 4);
 }
 
 rl_cut rl_choose_cut(int m, int n, int k, int ranks)
