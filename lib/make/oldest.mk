@@ -1,5 +1,6 @@
 # The oldest libraries and tools that are supported, in a build tree of their own.
-OLDEST_PARTS := unit grade $(patsubst %,cli/%.bats,ucp ucp_findings ofi ofi_findings coll matmul sharp topo out_of_memory)
+OLDEST_PARTS := unit grade $(patsubst %,cli/%.bats,ucp ucp_findings ofi ofi_findings coll matmul sharp topo out_of_memory \
+    model model_fabrics)
 
 .PHONY: test-oldest
 test-oldest:

@@ -52,7 +52,9 @@ repeats() {
 @test "correct libfabric programs are right, and take the same time whichever provider carries them" {
     local scenarios=(messages tagged rma atomics landed_by_remote_data all_by_counter counted_sends
         plain_contexts spare_receives multi_receive told_by_multi_receive_and_claim watched threads)
-    FI_PROVIDER=shm modelled 0 3 "$programs/ofi_correct.c" "${scenarios[@]}"
+    local first=shm
+    pkg-config --atleast-version 1.12 libfabric || first=shm,tcp # the older shm carries nothing
+    FI_PROVIDER=$first modelled 0 3 "$programs/ofi_correct.c" "${scenarios[@]}"
     holds '.findings == []'
     seconds=$(jq .model.seconds report.json)
     FI_PROVIDER=tcp modelled 0 3 "$programs/ofi_correct.c" "${scenarios[@]}"

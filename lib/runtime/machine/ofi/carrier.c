@@ -48,7 +48,7 @@ static struct {
 static void require(ssize_t result, const char *call)
 {
     if (result != 0)
-        rl_cannot_model("Leave FI_PROVIDER unset, or let it allow shm or tcp.",
+        rl_cannot_model("Leave FI_PROVIDER unset, or let it allow tcp.",
                         "libfabric cannot carry the modelled machine's bytes: %s gives \"%s\"",
                         call, REAL(fi_strerror)((int)labs(result)));
 }
@@ -73,7 +73,9 @@ static void choose_provider(void)
     hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
     hints->tx_attr->size = hints->rx_attr->size = QUEUE_LENGTH;
     int result = -FI_ENODATA;
-    for (size_t i = 0; result != 0 && i < sizeof providers / sizeof *providers; i++) {
+    /* As a carrier of remote accesses, the shm of libfabric 1.11 crashes. */
+    const size_t first = FI_VERSION(FI_MAJOR_VERSION, FI_MINOR_VERSION) < FI_VERSION(1, 12);
+    for (size_t i = first; result != 0 && i < sizeof providers / sizeof *providers; i++) {
         hints->fabric_attr->prov_name = (char *)providers[i];
         result = REAL(fi_getinfo)(FI_VERSION(1, 9), NULL, NULL, 0, hints, &own.info);
     }
