@@ -184,12 +184,9 @@ void rl_await_all(struct rl_activity *const activities[], size_t count)
 void rl_use_file_system(uint64_t bytes)
 {
     RL_IN_LIBRARY();
-    struct rl_actor *self = rl_modelled_self.actor;
     const rl_time time = rl_settled_clock();
     struct rl_sim_op *op = rl_sim_op_new(rl_own_sim, rl_own_rank, NULL);
-    op->waiter = self;
-    self->missing = 1;
     rl_sim_use_files(rl_own_sim, op, time, bytes);
-    rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
+    rl_wait_for_op(op);
     rl_sim_op_free(rl_own_sim, op);
 }

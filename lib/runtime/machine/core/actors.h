@@ -94,6 +94,7 @@ bool rl_stand_in_for_yield(void); /* of a real library; false if it should reall
  * False if it has been called to a meeting, and must then come back with rl_await_turn.
  */
 bool rl_wait(enum rl_awaited awaited, rl_time deadline);
+void rl_wait_for_op(struct rl_sim_op *op); /* the same, for one that has just been started */
 bool rl_await_turn(void);
 void rl_give_up_turn(void); /* for good */
 

@@ -75,12 +75,9 @@ static void end_streak(void)
 
 static void compete_for_memory(const struct rl_work *work)
 {
-    struct rl_actor *self = rl_modelled_self.actor;
     struct rl_sim_op *op = rl_sim_op_new(rl_own_sim, rl_own_rank, NULL);
-    op->waiter = self;
-    self->missing = 1;
-    rl_sim_compute(rl_own_sim, op, self->clock, rl_modelled_self.core, work);
-    rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
+    rl_sim_compute(rl_own_sim, op, rl_modelled_self.actor->clock, rl_modelled_self.core, work);
+    rl_wait_for_op(op);
     rl_sim_op_free(rl_own_sim, op);
 }
 

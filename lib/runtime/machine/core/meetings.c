@@ -66,9 +66,7 @@ void rl_begin_meeting(struct rl_meeting *meeting, const struct rl_sim_collective
         for (int i = 0; i < room->count - 1; i++)
             rl_ring(room->members[i], RL_BELL_MEETING | RL_BELL_MEETING_LASTS);
     } else {
-        meeting->activity.op->waiter = self;
-        self->missing = 1;
-        rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
+        rl_wait_for_op(meeting->activity.op);
     }
     attended.size = collective->size;
     attended.began = rl_now();

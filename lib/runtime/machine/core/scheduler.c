@@ -119,6 +119,13 @@ bool rl_wait(enum rl_awaited awaited, rl_time deadline)
     return run_simulator() || rl_await_turn();
 }
 
+void rl_wait_for_op(struct rl_sim_op *op)
+{
+    op->waiter = rl_modelled_self.actor;
+    rl_modelled_self.actor->missing = 1;
+    rl_wait(RL_AWAITS_OPERATIONS, RL_SIM_NEVER);
+}
+
 void rl_give_up_turn(void)
 {
     run_simulator();
